@@ -36,3 +36,5 @@ set_source_files_properties(io/version.cpp PROPERTIES COMPILE_DEFINITIONS LOTKA_
 
 # One unit, so that the simulator's parts inline into its event loop.
 set_target_properties(lotka_sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Loading two counters at once stalls just after one of them was stored.
+target_compile_options(lotka_sim PRIVATE -fno-tree-slp-vectorize)

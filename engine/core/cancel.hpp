@@ -23,13 +23,15 @@ public:
     explicit StopPoll(std::stop_token stop) : stop_(std::move(stop)) {}
 
     void operator()() {
-        if ((++calls_ & 1023U) == 0)
+        if (--calls_left_ == 0) [[unlikely]] {
+            calls_left_ = 1024;
             throwIfStopped(stop_);
+        }
     }
 
 private:
     std::stop_token stop_;
-    std::uint32_t calls_ = 0;
+    int calls_left_ = 1024;
 };
 
 } // namespace lotka

@@ -10,27 +10,30 @@ namespace lotka {
 template <class T>
 class Fifo {
 public:
-    bool empty() const { return head_ == items_.size(); }
-    std::size_t size() const { return items_.size() - head_; }
-    const T& front() const { return items_[head_]; }
-    std::span<const T> items() const { return std::span(items_).subspan(head_); }
+    bool empty() const { return head_ == tail_; }
+    std::size_t size() const { return tail_ - head_; }
+    const T& front() const { return places_[head_]; }
+    std::span<const T> items() const { return {places_.data() + head_, size()}; }
 
-    void push(const T& item) { items_.push_back(item); }
+    void push(T item) {
+        if (tail_ == places_.size())
+            makeRoom();
+        places_[tail_++] = item;
+    }
+
+    T take() { return places_[head_++]; }
 
     /// Removes the item at `position` from the front, shifting whichever side is shorter.
-    T take(std::size_t position = 0) {
-        const auto first = items_.begin() + static_cast<std::ptrdiff_t>(head_);
-        const auto taken = first + static_cast<std::ptrdiff_t>(position);
+    T take(std::size_t position) {
+        T* const first = places_.data() + head_;
+        T* const taken = first + position;
         const T item = *taken;
         if (2 * position < size()) {
             std::move_backward(first, taken, taken + 1);
             ++head_;
         } else {
-            items_.erase(taken);
-        }
-        if (2 * head_ >= items_.size()) {
-            items_.erase(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(head_));
-            head_ = 0;
+            std::move(taken + 1, first + size(), taken);
+            --tail_;
         }
         return item;
     }
@@ -42,8 +45,16 @@ public:
     }
 
 private:
-    std::vector<T> items_;
-    std::size_t head_ = 0;
+    /// Moves the items to the start, and leaves at least as many places free.
+    [[gnu::noinline]] void makeRoom() {
+        places_.erase(places_.begin(), places_.begin() + static_cast<std::ptrdiff_t>(head_));
+        tail_ = size();
+        head_ = 0;
+        places_.resize(std::max<std::size_t>(2 * tail_, 16));
+    }
+
+    std::vector<T> places_;
+    std::size_t head_ = 0, tail_ = 0;
 };
 
 } // namespace lotka

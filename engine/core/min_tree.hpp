@@ -2,6 +2,7 @@
 
 #include "engine/core/text.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -35,17 +36,18 @@ public:
     void set(std::size_t index, double key) {
         if (index >= leaves_)
             grow(index + 1);
-        std::uint64_t* const keys = keys_.data();
+        Key* const keys = keys_.data();
         std::uint32_t* const winners = winners_.data();
-        std::uint64_t best = encode(key);
+        Key best = encode(key);
         auto winner = static_cast<std::uint32_t>(index);
         for (std::size_t n = leaves_ + index; n > 1; n /= 2) {
             keys[n] = best;
             winners[n] = winner;
-            const std::uint64_t rival = keys[n ^ 1];
+            const Key rival_key = keys[n ^ 1];
+            const std::uint32_t rival = winners[n ^ 1];
             // Against a right child (odd n), the rival wins ties too.
-            winner = select(rival < best + (n & 1), winners[n ^ 1], winner);
-            best = rival < best ? rival : best;
+            winner = tossUp(rival_key < best + static_cast<Key>(n & 1)) ? rival : winner;
+            best = std::min(best, rival_key);
         }
         keys[1] = best;
         winners[1] = winner;
@@ -54,7 +56,7 @@ public:
 
     /// The lowest index whose key is at most `bound`.
     std::optional<std::size_t> firstAtMost(double bound) const {
-        const std::uint64_t most = encode(bound);
+        const Key most = encode(bound);
         if (keys_[1] > most)
             return std::nullopt;
         std::size_t n = 1;
@@ -64,23 +66,19 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t sign = 1ULL << 63;
-
-    /// Without a branch.
-    static std::uint32_t select(bool condition, std::uint32_t yes, std::uint32_t no) {
-        return no ^ ((no ^ yes) & -static_cast<std::uint32_t>(condition));
-    }
-
     /// Integers that sort as the doubles do.
-    static std::uint64_t encode(double key) {
-        const auto bits = std::bit_cast<std::uint64_t>(key + 0.0);
-        return (bits & sign) ? ~bits : bits | sign;
-    }
-    static double decode(std::uint64_t key) {
-        return std::bit_cast<double>((key & sign) ? key ^ sign : ~key);
+    using Key = std::int64_t;
+
+    static Key mirrorIfNegative(Key bits) { return bits ^ ((bits >> 63) & INT64_MAX); }
+    static Key encode(double key) { return mirrorIfNegative(std::bit_cast<Key>(key + 0.0)); }
+    static double decode(Key key) { return std::bit_cast<double>(mirrorIfNegative(key)); }
+
+    /// Has the compiler choose a conditional move over a branch.
+    static bool tossUp(bool condition) {
+        return __builtin_expect_with_probability(condition, true, 0.5);
     }
 
-    void grow(std::size_t size) {
+    [[gnu::noinline, gnu::cold]] void grow(std::size_t size) {
         std::vector<double> keys(size, infinity);
         for (std::size_t i = 0; i < leaves_; ++i)
             keys[i] = decode(keys_[leaves_ + i]);
@@ -90,7 +88,7 @@ private:
     std::size_t leaves_;
     // Node n has the children 2n and 2n + 1. Two arrays, because GCC vectorises pairs into slower
     // code.
-    std::vector<std::uint64_t> keys_;
+    std::vector<Key> keys_;
     std::vector<std::uint32_t> winners_;
     double least_;
 };

@@ -9,7 +9,7 @@ namespace lotka {
 Random::Random(std::uint64_t seed, std::size_t replication, std::string_view name)
     : engine_(hashOf(fmt::format("{}/{}/{}", seed, replication, name))) {}
 
-double Random::exponential(double mean) {
+[[gnu::flatten]] double Random::exponential(double mean) {
     return mean * boost::random::exponential_distribution<double>()(engine_);
 }
 

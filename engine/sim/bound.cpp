@@ -30,7 +30,7 @@ double makespanBound(const Scenario& scenario, const Workload& workload) {
     };
     for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet) {
         const double least_s = leastSeconds(cloudlet);
-        if (workload.runtime_s[cloudlet])
+        if (workload.runtime_s[cloudlet]) [[unlikely]]
             matrix_pe_s += least_s * workload.pes[cloudlet];
         else
             work_mi += workload.length_mi[cloudlet] * workload.pes[cloudlet];

@@ -12,7 +12,8 @@ Broker::Broker(World& world, Fleet& fleet, Ledger& ledger, Deliveries& deliverie
     : world_(world), fleet_(fleet), ledger_(ledger), deliveries_(deliveries),
       admission_(std::move(admission)), router_(std::move(router)), desks_(std::move(desks)),
       poll_(stop), strict_(desks_[0].isStrict()),
-      needs_dispatch_(admission_ || !dynamic_cast<ArrivalScheduler*>(&desks_[0].scheduler())),
+      needs_dispatch_(admission_ || !desks_[0].decidesOnArrival()),
+      is_direct_(!needs_dispatch_ && !router_ && deliveries.areImmediate()),
       widest_(desks_.size()) {
     const bool can_grow = world.scenario.scaler.kind() != "none";
     for (const VmGroup& group : world.scenario.vms)
@@ -25,23 +26,36 @@ void Broker::announce(CloudletId first_task) {
         route(first_task);
 }
 
-// Inlined whole, as is `finishUntil`. What they seldom call is marked noinline.
-[[gnu::flatten]] void Broker::arrive(CloudletId cloudlet) {
-    if (const int pes = world_.workload.pes[cloudlet]; pes > widest_possible_)
-        return reject(cloudlet,
-                      fmt::format("needs {} PEs; the largest VM has {}", pes, widest_possible_));
+void Broker::arrive(CloudletId cloudlet) {
+    const Demand demand = world_.demandOf(cloudlet);
+    if (!is_direct_ || demand.pes > fleet_.whole().widest()) [[unlikely]]
+        return screen(cloudlet);
+    ledger_.enter(demand);
+    if (!desks_[0].decide(demand))
+        strand(cloudlet);
+}
+
+[[gnu::noinline]] void Broker::strand(CloudletId cloudlet) {
+    stranded_.push_back(cloudlet);
+}
+
+[[gnu::noinline]] void Broker::screen(CloudletId cloudlet) {
+    const Demand demand = world_.demandOf(cloudlet);
+    if (demand.pes > widest_possible_)
+        return reject(cloudlet, fmt::format("needs {} PEs; the largest VM has {}", demand.pes,
+                                            widest_possible_));
     const Admission::Verdict verdict =
         admission_ ? admission_->judge(fleet_.whole(), cloudlet) : Admission::Verdict::Admit;
     if (verdict == Admission::Verdict::Reject)
         return reject(cloudlet, admission_->rejection());
-    ledger_.enter(cloudlet);
+    ledger_.enter(demand);
     if (verdict == Admission::Verdict::Admit)
         return admit(cloudlet);
     held_.push(cloudlet);
     ++world_.totals.held;
 }
 
-[[gnu::noinline]] void Broker::reject(CloudletId cloudlet, const std::string& reason) {
+void Broker::reject(CloudletId cloudlet, const std::string& reason) {
     ledger_.turnAway(cloudlet, Status::Rejected, reason);
     deliveries_.lost(cloudlet);
 }
@@ -55,7 +69,7 @@ void Broker::admit(CloudletId cloudlet) {
 void Broker::route(CloudletId cloudlet) {
     Desk* desk = chooseDesk(cloudlet);
     if (!desk || !desk->accept(cloudlet))
-        stranded_.push_back(cloudlet);
+        strand(cloudlet);
 }
 
 Desk* Broker::chooseDesk(CloudletId cloudlet) {

@@ -17,6 +17,8 @@ public:
     /// A workflow, given by its first task, has arrived.
     void announce(CloudletId first_task);
     void arrive(CloudletId cloudlet);
+    /// Whether a policy keeps cloudlets for later, so that every event needs a `dispatch`.
+    bool needsDispatch() const { return needs_dispatch_; }
     /// Offers waiting cloudlets again if the ready VMs have changed.
     void followFleet() {
         if (fleet_.whole().revision() != revision_)
@@ -37,6 +39,8 @@ public:
     std::vector<std::pair<std::string, std::size_t>> queues() const;
 
 private:
+    void screen(CloudletId cloudlet);
+    void strand(CloudletId cloudlet);
     void admit(CloudletId cloudlet);
     void route(CloudletId cloudlet);
     Desk* chooseDesk(CloudletId cloudlet);
@@ -55,6 +59,7 @@ private:
     StopPoll poll_;
     bool strict_;
     bool needs_dispatch_;
+    bool is_direct_; ///< Nothing stands between an arrival and the scheduler's choice of a VM.
     int widest_possible_ = 0;
     Fifo<CloudletId> held_;
     std::vector<CloudletId> stranded_;

@@ -25,7 +25,7 @@ void Cloud::prune() {
     ++revision_;
 }
 
-[[gnu::noinline]] std::span<const VmId> Cloud::readyWithPes(int pes) const {
+[[gnu::noinline]] std::span<const VmId> Cloud::selectReady(int pes) const {
     const auto [entry, is_new] = by_pes_.try_emplace(pes);
     if (is_new)
         std::ranges::copy_if(ready_, std::back_inserter(entry->second),

@@ -29,6 +29,23 @@ struct Totals {
     Integral used_mips, draining_used_mips;
 };
 
+/// What one cloudlet asks of a VM, looked up once for all the steps that it passes through.
+struct Demand {
+    CloudletId cloudlet;
+    int pes;
+    double length_mi;
+    const double* runtime_s;
+    double share_left;
+
+    /// PE-MI, while its VM is not known.
+    double nominalMi() const { return length_mi * pes * share_left; }
+
+    /// The MI that each PE of `vm` has to execute.
+    double workMi(const Vm& vm) const {
+        return (runtime_s ? runtime_s[vm.id] * vm.mips : length_mi) * share_left;
+    }
+};
+
 /// The state of a run. The simulator changes it, and policies read it through a Cloud.
 struct World {
     World(const Scenario& of, Workload cloudlets)
@@ -45,16 +62,9 @@ struct World {
     Totals totals;
     double now = 0;
 
-    /// PE-MI, for a cloudlet whose VM is not known.
-    double nominalMi(CloudletId cloudlet) const {
-        return workload.length_mi[cloudlet] * workload.pes[cloudlet] * share_left[cloudlet];
-    }
-
-    /// The MI that each PE of `vm` has to execute for `cloudlet`.
-    double workMi(CloudletId cloudlet, const Vm& vm) const {
-        const double* runtime_s = workload.runtime_s[cloudlet];
-        return (runtime_s ? runtime_s[vm.id] * vm.mips : workload.length_mi[cloudlet]) *
-               share_left[cloudlet];
+    Demand demandOf(CloudletId cloudlet) const {
+        return {cloudlet, workload.pes[cloudlet], workload.length_mi[cloudlet],
+                workload.runtime_s[cloudlet], share_left[cloudlet]};
     }
 };
 
@@ -92,8 +102,10 @@ public:
     std::span<const VmId> ready() const { return ready_; }
     /// Those of them with enough PEs for `cloudlet`.
     std::span<const VmId> candidates(CloudletId cloudlet) const {
-        const int pes = workload().pes[cloudlet];
-        return pes <= narrowest_ ? ready_ : readyWithPes(pes);
+        return readyWith(workload().pes[cloudlet]);
+    }
+    std::span<const VmId> readyWith(int pes) const {
+        return pes <= narrowest_ ? ready_ : selectReady(pes);
     }
     int widest() const { return widest_; }
     /// Changes whenever `ready` does.
@@ -103,7 +115,7 @@ public:
     std::int64_t fleetSize() const { return std::ssize(ready_) + totals().booting; }
 
     double seconds(CloudletId cloudlet, VmId id) const {
-        return world_->workMi(cloudlet, vm(id)) / vm(id).mips;
+        return world_->demandOf(cloudlet).workMi(vm(id)) / vm(id).mips;
     }
     /// The VM's `free_at_s` plus the cloudlet's own time on it.
     double finishOn(CloudletId cloudlet, VmId id) const {
@@ -119,7 +131,7 @@ public:
     void prune();
 
 private:
-    std::span<const VmId> readyWithPes(int pes) const;
+    std::span<const VmId> selectReady(int pes) const;
 
     const World* world_;
     std::optional<std::uint32_t> datacenter_;

@@ -54,14 +54,14 @@ void Deliveries::send(CloudletId cloudlet) {
         agenda_.add(due_s, cloudlet);
         executor_.announce(vm);
     } else {
-        executor_.deliver(cloudlet, vm);
+        executor_.deliver(world_.demandOf(cloudlet), vm);
     }
 }
 
 void Deliveries::advance(double until_s) {
     while (agenda_.nextTime() <= until_s) {
         const CloudletId cloudlet = agenda_.take();
-        executor_.deliver(cloudlet, world_.vms[states_[cloudlet].vm]);
+        executor_.deliver(world_.demandOf(cloudlet), world_.vms[states_[cloudlet].vm]);
     }
 }
 
@@ -78,7 +78,7 @@ void Deliveries::advance(double until_s) {
 }
 
 void Deliveries::lost(CloudletId cloudlet) {
-    if (states_.empty())
+    if (areImmediate())
         return;
     Workload& workload = world_.workload;
     std::string reason;

@@ -15,15 +15,18 @@ public:
     /// Call once, after the executor knows whether it keeps plans.
     void prepare();
 
-    void assign(CloudletId cloudlet, Vm& vm) {
-        executor_.assign(cloudlet, vm);
-        if (states_.empty())
-            executor_.deliver(cloudlet, vm);
+    /// Whether every cloudlet may run as soon as it has a VM.
+    bool areImmediate() const { return states_.empty(); }
+
+    void assign(const Demand& demand, Vm& vm) {
+        executor_.assign(demand, vm);
+        if (areImmediate()) [[likely]]
+            executor_.deliver(demand, vm);
         else
-            assigned(cloudlet, vm);
+            assigned(demand.cloudlet, vm);
     }
     void admitted(CloudletId cloudlet) {
-        if (!states_.empty())
+        if (!areImmediate())
             markAdmitted(cloudlet);
     }
     void completed(CloudletId cloudlet) {
@@ -32,9 +35,9 @@ public:
     }
     /// The cloudlet has ended without running, so its descendants end too.
     void lost(CloudletId cloudlet);
-    bool isLost(CloudletId cloudlet) const { return !states_.empty() && states_[cloudlet].lost; }
+    bool isLost(CloudletId cloudlet) const { return !areImmediate() && states_[cloudlet].lost; }
     bool isAdmitted(CloudletId cloudlet) const {
-        return states_.empty() || states_[cloudlet].admitted;
+        return areImmediate() || states_[cloudlet].admitted;
     }
 
     /// The tasks whose last parent has just finished.
@@ -61,7 +64,7 @@ private:
     World& world_;
     Executor& executor_;
     Ledger& ledger_;
-    std::vector<State> states_; ///< Empty without workflows or plans, when delivery is immediate.
+    std::vector<State> states_; ///< Empty without workflows or plans.
     std::vector<CloudletId> freed_;
     Agenda agenda_;
 };

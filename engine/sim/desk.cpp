@@ -17,20 +17,24 @@ Desk::Desk(std::unique_ptr<Scheduler> scheduler, const Cloud& cloud, World& worl
       journal_(context.journal), poll_(context.stop),
       in_queue_(arrival_scheduler_ ? 0 : world.workload.size()) {}
 
-[[gnu::noinline]] void Desk::refuse(const std::string& what) const {
+void Desk::refuse(const std::string& what) const {
     throw PolicyError("scheduler", world_.scenario.scheduler, world_.now, what);
 }
 
-Vm& Desk::checkedVm(CloudletId cloudlet, VmId vm) const {
-    if (vm < world_.vms.size()) {
-        Vm& chosen = world_.vms[vm];
-        const bool takes_work =
-            chosen.state == VmState::Ready || (chosen.state == VmState::Booting && isStrict());
-        if (takes_work && chosen.pes >= world_.workload.pes[cloudlet] && cloud_->contains(chosen))
-            return chosen;
-    }
+[[gnu::noinline]] void Desk::refuseVm(CloudletId cloudlet, VmId vm) const {
     refuse(fmt::format("sent cloudlet {} to VM {}, which is not one that can take it",
                        world_.workload.idOf(cloudlet), vm));
+}
+
+Vm& Desk::checkedVm(const Demand& demand, VmId vm) const {
+    if (vm >= world_.vms.size())
+        refuseVm(demand.cloudlet, vm);
+    Vm& chosen = world_.vms[vm];
+    const bool takes_work =
+        chosen.state == VmState::Ready || (chosen.state == VmState::Booting && isStrict());
+    if (!takes_work || chosen.pes < demand.pes || !cloud_->contains(chosen))
+        refuseVm(demand.cloudlet, vm);
+    return chosen;
 }
 
 void Desk::countQueued(CloudletId cloudlet, int sign) {
@@ -41,15 +45,18 @@ void Desk::countQueued(CloudletId cloudlet, int sign) {
             std::int64_t{sign} * world_.workload.pes[cloudlet];
 }
 
+bool Desk::decide(const Demand& demand) {
+    const VmId vm =
+        arrival_scheduler_->schedule(*cloud_, demand.cloudlet, cloud_->readyWith(demand.pes));
+    if (vm == no_vm) [[unlikely]]
+        return false;
+    deliveries_.assign(demand, checkedVm(demand, vm));
+    return true;
+}
+
 bool Desk::accept(CloudletId cloudlet) {
-    if (arrival_scheduler_) {
-        const VmId vm =
-            arrival_scheduler_->schedule(*cloud_, cloudlet, cloud_->candidates(cloudlet));
-        if (vm == no_vm)
-            return false;
-        deliveries_.assign(cloudlet, checkedVm(cloudlet, vm));
-        return true;
-    }
+    if (decidesOnArrival())
+        return decide(world_.demandOf(cloudlet));
     countQueued(cloudlet, 1);
     if (queue_scheduler_) {
         queue_scheduler_->enqueue(*cloud_, cloudlet);
@@ -75,7 +82,7 @@ double Desk::wakeAt() const {
     return queued_ > 0 && queue_scheduler_ ? queue_scheduler_->wakeAt() : batch_due_s_;
 }
 
-void Desk::dispatchQueue() {
+[[gnu::flatten]] void Desk::dispatchQueue() {
     while (queued_ > 0) {
         poll_();
         const std::optional<Assignment> next = queue_scheduler_->next(*cloud_);
@@ -83,7 +90,8 @@ void Desk::dispatchQueue() {
             return;
         if (next->cloudlet >= in_queue_.size() || !in_queue_[next->cloudlet])
             refuse("dispatched a cloudlet that is not in its queue");
-        Vm& vm = checkedVm(next->cloudlet, next->vm);
+        const Demand demand = world_.demandOf(next->cloudlet);
+        Vm& vm = checkedVm(demand, next->vm);
         countQueued(next->cloudlet, -1);
         if (next->swap_out != no_cloudlet) {
             if (next->swap_out >= in_queue_.size() || !executor_.swapOut(next->swap_out, vm))
@@ -93,7 +101,7 @@ void Desk::dispatchQueue() {
                        "; lengthen residency_s");
             accept(next->swap_out);
         }
-        deliveries_.assign(next->cloudlet, vm);
+        deliveries_.assign(demand, vm);
     }
 }
 
@@ -118,7 +126,8 @@ void Desk::dispatchBatch() {
     checkPlan(batch, plan);
     for (const Assignment& step : plan) {
         poll_();
-        deliveries_.assign(step.cloudlet, checkedVm(step.cloudlet, step.vm));
+        const Demand demand = world_.demandOf(step.cloudlet);
+        deliveries_.assign(demand, checkedVm(demand, step.vm));
     }
 }
 

@@ -14,12 +14,15 @@ public:
 
     Scheduler& scheduler() const { return *scheduler_; }
     const Cloud& cloud() const { return *cloud_; }
+    bool decidesOnArrival() const { return arrival_scheduler_ != nullptr; }
     bool isStrict() const { return batch_scheduler_ && batch_scheduler_->isStrict(); }
     std::size_t queued() const { return queued_; }
 
     /// False if the scheduler leaves the cloudlet at the broker. A strict scheduler takes the first
     /// task of a workflow to stand for all of them.
     bool accept(CloudletId cloudlet);
+    /// `accept`, for a scheduler that decides on arrival.
+    bool decide(const Demand& demand);
     /// Lets the scheduler place what it has queued.
     void dispatch(double until_s);
     /// When to dispatch again if nothing else happens.
@@ -34,7 +37,8 @@ private:
     void dispatchBatch();
     void leaseRequested(std::span<const CloudletId> batch);
     void checkPlan(std::span<const CloudletId> batch, const Plan& plan) const;
-    Vm& checkedVm(CloudletId cloudlet, VmId vm) const;
+    Vm& checkedVm(const Demand& demand, VmId vm) const;
+    [[noreturn]] void refuseVm(CloudletId cloudlet, VmId vm) const;
     [[noreturn]] void refuse(const std::string& what) const;
 
     std::unique_ptr<Scheduler> scheduler_;

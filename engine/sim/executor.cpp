@@ -3,82 +3,100 @@
 #include <utility>
 
 namespace lotka {
+namespace {
+
+bool hasPesFor(const Vm& vm, int pes) {
+    return vm.processor.pesInUse() + pes <= vm.pes;
+}
+
+void updateRate(Vm& vm) {
+    if (vm.processor.size() > 0)
+        vm.processor.setRate(vm.rate());
+}
+
+/// Exactly 0 when nothing is left, whatever the rounding.
+void reduceUnstarted(Vm& vm, double work_mi) {
+    vm.unstarted_mi =
+        std::cmp_equal(vm.processor.size(), vm.cloudlets) ? 0 : vm.unstarted_mi - work_mi;
+}
+
+} // namespace
 
 void Executor::claim(Vm& vm, int pes, int sign) {
-    const bool was_idle = vm.isIdle();
     vm.cloudlets += sign;
     vm.claimed_pes += std::int64_t{sign} * pes;
+    const bool is_first_or_last = vm.cloudlets == (sign > 0 ? 1 : 0);
     if (vm.state == VmState::Ready)
-        world_.totals.busy += static_cast<int>(was_idle) - static_cast<int>(vm.isIdle());
+        world_.totals.busy += sign * static_cast<std::int64_t>(is_first_or_last);
     if (vm.host != no_host)
         fleet_.datacenters()[vm.datacenter].claimed_pes += std::int64_t{sign} * pes;
 }
 
-void Executor::assign(CloudletId cloudlet, Vm& vm) {
-    const int pes = world_.workload.pes[cloudlet];
-    const double work_mi = world_.workMi(cloudlet, vm) * pes;
-    claim(vm, pes, 1);
-    world_.totals.unassigned_mi -= world_.nominalMi(cloudlet);
+void Executor::assign(const Demand& demand, Vm& vm) {
+    const double work_mi = demand.workMi(vm) * demand.pes;
+    claim(vm, demand.pes, 1);
+    world_.totals.unassigned_mi -= demand.nominalMi();
     vm.unstarted_mi += work_mi;
     vm.assigned_mi += work_mi;
-    if (keepsPlans())
-        vm.waiting.push(cloudlet);
+    if (keeps_plans_) [[unlikely]]
+        vm.waiting.push(demand.cloudlet);
 }
 
-void Executor::deliver(CloudletId cloudlet, Vm& vm) {
-    if (keepsPlans()) {
-        delivered_[cloudlet] = true;
-        startWaiting(vm);
+void Executor::deliver(const Demand& demand, Vm& vm) {
+    if (keeps_plans_) [[unlikely]] {
+        delivered_[demand.cloudlet] = true;
+        followPlan(vm);
     } else if (vm.sharing == Sharing::Time ||
-               (canStart(cloudlet, vm) &&
+               (hasPesFor(vm, demand.pes) &&
                 (vm.waiting.empty() || vm.sharing == Sharing::SpaceBackfill))) {
-        start(cloudlet, vm);
+        start(demand, vm);
     } else {
-        const int pes = world_.workload.pes[cloudlet];
-        vm.narrowest_waiting = vm.waiting.empty() ? pes : std::min(vm.narrowest_waiting, pes);
-        vm.waiting.push(cloudlet);
+        vm.narrowest_waiting = std::min(vm.narrowest_waiting, demand.pes);
+        vm.waiting.push(demand.cloudlet);
         fleet_.changed(vm);
         return;
     }
     settle(vm);
 }
 
-bool Executor::canStart(CloudletId cloudlet, const Vm& vm) const {
-    if (vm.processor.pesInUse() + world_.workload.pes[cloudlet] > vm.pes)
-        return false;
-    return !keepsPlans() ||
-           (delivered_[cloudlet] &&
-            (vm.slot_count == 0 || std::cmp_less(vm.processor.size(), vm.slot_count)));
-}
-
-void Executor::start(CloudletId cloudlet, Vm& vm) {
-    const int pes = world_.workload.pes[cloudlet];
-    const double work_mi = world_.workMi(cloudlet, vm);
-    vm.processor.start(world_.now, cloudlet, work_mi, pes);
+void Executor::start(const Demand& demand, Vm& vm) {
+    const double work_mi = demand.workMi(vm);
+    vm.processor.start(world_.now, demand.cloudlet, work_mi, demand.pes);
     vm.processor.setRate(vm.rate());
-    // Exactly 0 when nothing is left, whatever the rounding, and with no branch to mispredict.
-    vm.unstarted_mi = (vm.unstarted_mi - work_mi * pes) *
-                      static_cast<int>(std::cmp_not_equal(vm.processor.size(), vm.cloudlets));
-    ledger_.start(cloudlet, vm.id);
+    reduceUnstarted(vm, work_mi * demand.pes);
+    ledger_.start(demand.cloudlet, vm.id);
 }
 
 void Executor::startWaiting(Vm& vm) {
-    while (!vm.waiting.empty() && canStart(vm.waiting.front(), vm))
-        start(vm.waiting.take(), vm);
-    if (vm.sharing == Sharing::SpaceBackfill && !keepsPlans())
-        backfill(vm);
+    if (vm.waiting.empty())
+        return;
+    if (keeps_plans_) [[unlikely]]
+        return followPlan(vm);
+    if (vm.sharing == Sharing::SpaceBackfill) [[unlikely]]
+        return backfill(vm);
+    while (hasPesFor(vm, world_.workload.pes[vm.waiting.front()])) {
+        start(world_.demandOf(vm.waiting.take()), vm);
+        if (!hasPesFor(vm, 1) || vm.waiting.empty())
+            return;
+    }
+}
+
+[[gnu::noinline]] void Executor::followPlan(Vm& vm) {
+    while (!vm.waiting.empty() && delivered_[vm.waiting.front()] &&
+           hasPesFor(vm, world_.workload.pes[vm.waiting.front()]) &&
+           (vm.slot_count == 0 || std::cmp_less(vm.processor.size(), vm.slot_count)))
+        start(world_.demandOf(vm.waiting.take()), vm);
 }
 
 [[gnu::noinline]] void Executor::backfill(Vm& vm) {
     int narrowest = vm.pes;
     for (std::size_t i = 0; i < vm.waiting.size();) {
-        if (vm.pes - vm.processor.pesInUse() < vm.narrowest_waiting)
+        if (!hasPesFor(vm, vm.narrowest_waiting))
             return;
-        const CloudletId cloudlet = vm.waiting.items()[i];
-        if (canStart(cloudlet, vm)) {
-            start(vm.waiting.take(i), vm);
+        if (const int pes = world_.workload.pes[vm.waiting.items()[i]]; hasPesFor(vm, pes)) {
+            start(world_.demandOf(vm.waiting.take(i)), vm);
         } else {
-            narrowest = std::min(narrowest, world_.workload.pes[cloudlet]);
+            narrowest = std::min(narrowest, pes);
             ++i;
         }
     }
@@ -89,10 +107,16 @@ CloudletId Executor::finishFirst(Vm& vm) {
     const CloudletId cloudlet = vm.processor.first();
     const int pes = world_.workload.pes[cloudlet];
     vm.processor.finishFirst(world_.now, pes);
-    vm.processor.setRate(vm.rate());
+    updateRate(vm);
     claim(vm, pes, -1);
-    ledger_.complete(cloudlet);
+    ledger_.complete(cloudlet, pes);
     return cloudlet;
+}
+
+void Executor::unassign(const Demand& demand, Vm& vm, double work_mi) {
+    claim(vm, demand.pes, -1);
+    vm.assigned_mi = std::max(0.0, vm.assigned_mi - work_mi);
+    world_.totals.unassigned_mi += demand.nominalMi();
 }
 
 bool Executor::withdraw(CloudletId cloudlet, Vm& vm) {
@@ -101,32 +125,26 @@ bool Executor::withdraw(CloudletId cloudlet, Vm& vm) {
     if (found == waiting.rend())
         return false;
     vm.waiting.take(static_cast<std::size_t>(waiting.rend() - found) - 1);
-    const int pes = world_.workload.pes[cloudlet];
-    const double work_mi = world_.workMi(cloudlet, vm) * pes;
-    claim(vm, pes, -1);
-    vm.unstarted_mi =
-        std::cmp_equal(vm.processor.size(), vm.cloudlets) ? 0 : vm.unstarted_mi - work_mi;
-    vm.assigned_mi = std::max(0.0, vm.assigned_mi - work_mi);
-    world_.totals.unassigned_mi += world_.nominalMi(cloudlet);
+    const Demand demand = world_.demandOf(cloudlet);
+    const double work_mi = demand.workMi(vm) * demand.pes;
+    unassign(demand, vm, work_mi);
+    reduceUnstarted(vm, work_mi);
     startWaiting(vm);
     settle(vm);
     return true;
 }
 
 bool Executor::swapOut(CloudletId cloudlet, Vm& vm) {
-    const int pes = world_.workload.pes[cloudlet];
-    const std::optional<double> left_mi = vm.processor.evict(world_.now, cloudlet, pes);
+    const Demand demand = world_.demandOf(cloudlet);
+    const std::optional<double> left_mi = vm.processor.evict(world_.now, cloudlet, demand.pes);
     if (!left_mi)
         return false;
-    const double work_mi = world_.workMi(cloudlet, vm);
-    world_.share_left.set(cloudlet,
-                          work_mi > 0 ? world_.share_left[cloudlet] * *left_mi / work_mi : 0);
+    const double work_mi = demand.workMi(vm);
+    world_.share_left.set(cloudlet, work_mi > 0 ? demand.share_left * *left_mi / work_mi : 0);
     vm.processor.stall(vm.group->swap_s);
-    vm.processor.setRate(vm.rate());
+    updateRate(vm);
     vm.stalled_s += vm.group->swap_s;
-    vm.assigned_mi -= *left_mi * pes;
-    world_.totals.unassigned_mi += world_.nominalMi(cloudlet);
-    claim(vm, pes, -1);
+    unassign(world_.demandOf(cloudlet), vm, *left_mi * demand.pes);
     ledger_.swapOut(cloudlet);
     startWaiting(vm);
     settle(vm);
@@ -140,15 +158,12 @@ void Executor::settle(Vm& vm) {
     vm.busy_pes = busy_pes;
     totals.used_mips.set(world_.now,
                          totals.running == 0 ? 0 : totals.used_mips.value() + more_mips);
-    if (world_.hosts.hasPower() && more_mips != 0)
+    if (world_.hosts.hasPower()) [[unlikely]]
         world_.hosts.use(world_.now, vm.host, more_mips);
     finishes_.set(vm.id, vm.processor.nextFinish());
     fleet_.changed(vm);
-    if (vm.state == VmState::Draining) {
-        totals.draining_used_mips.add(world_.now, more_mips);
-        if (vm.isIdle())
-            fleet_.emptied(vm);
-    }
+    if (vm.state == VmState::Draining) [[unlikely]]
+        fleet_.drain(vm, more_mips);
 }
 
 } // namespace lotka

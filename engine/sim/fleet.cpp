@@ -130,7 +130,7 @@ void Fleet::setState(Vm& vm, VmState state) {
     changed(vm);
 }
 
-[[gnu::noinline]] void Fleet::release(Vm& vm) {
+void Fleet::release(Vm& vm) {
     setState(vm, VmState::Released);
     vm.released_s = world_.now;
     vm.processor = {};
@@ -144,8 +144,9 @@ void Fleet::setState(Vm& vm, VmState state) {
     }
 }
 
-void Fleet::emptied(Vm& vm) {
-    if (vm.state == VmState::Draining)
+[[gnu::noinline]] void Fleet::drain(Vm& vm, double more_mips) {
+    world_.totals.draining_used_mips.add(world_.now, more_mips);
+    if (vm.isIdle())
         release(vm);
 }
 

@@ -17,7 +17,7 @@ public:
     /// datacenter.
     void watchWith(std::vector<Scheduler*> schedulers) { watchers_ = std::move(schedulers); }
     void changed(const Vm& vm) {
-        if (!watchers_.empty())
+        if (!watchers_.empty()) [[unlikely]]
             notify(vm);
     }
 
@@ -33,8 +33,8 @@ public:
     std::string resize(std::int64_t size);
     /// Leases one VM from the pool of `group`. Returns why it could not, or nothing.
     std::string leaseFromPool(std::size_t group);
-    /// Call when the last cloudlet leaves a VM.
-    void emptied(Vm& vm);
+    /// Call when a draining VM's use changes by `more_mips`. It is released once it is idle.
+    void drain(Vm& vm, double more_mips);
 
     /// Writes the metrics of leases, loads and hosts.
     void measure(Metrics& metrics) const;

@@ -110,6 +110,8 @@ void Hosts::change(double now, Host& host, const VmGroup& vm, int count) {
 }
 
 [[gnu::noinline]] void Hosts::use(double now, std::size_t host, double more_mips) {
+    if (more_mips == 0)
+        return;
     Host& used = hosts_[host];
     const double before_w = used.powerNow();
     used.used_mips += more_mips;

@@ -30,7 +30,10 @@ double upperEdge(std::size_t bin) {
 
 Ledger::Ledger(World& world, Results& results, const Recording& recording)
     : world_(world), results_(results), warmup_s_(world.scenario.warmup_s),
-      keeps_records_(world.workload.size() <= recording.cloudlets), whole_(world.workload.size()) {
+      keeps_records_(world.workload.size() <= recording.cloudlets),
+      is_detailed_(keeps_records_ || world.workload.sources.size() > 1 ||
+                   world.workload.categories.size() > 1),
+      whole_(world.workload.size()) {
     const Workload& workload = world.workload;
     if (workload.sources.size() > 1)
         for (const SourceRange& source : workload.sources)
@@ -49,47 +52,55 @@ Ledger::Ledger(World& world, Results& results, const Recording& recording)
 }
 
 template <class Update>
-void Ledger::count(CloudletId cloudlet, const Update& update) {
+void Ledger::countInGroups(CloudletId cloudlet, const Update& update) {
     if (world_.workload.arrival_s[cloudlet] < warmup_s_)
         return;
-    update(whole_);
     if (!sources_.empty())
         update(sources_[world_.workload.source[cloudlet]]);
     if (!categories_.empty())
         update(categories_[world_.workload.category[cloudlet]]);
 }
 
-void Ledger::enter(CloudletId cloudlet) {
+void Ledger::enter(const Demand& demand) {
     Totals& totals = world_.totals;
     ++totals.present;
-    totals.demand_pes += world_.workload.pes[cloudlet];
+    totals.demand_pes += demand.pes;
     totals.arrival_sum_s += world_.now;
-    totals.unassigned_mi += world_.nominalMi(cloudlet);
+    totals.unassigned_mi += demand.nominalMi();
 }
 
-void Ledger::leave(CloudletId cloudlet) {
+void Ledger::leave(double arrival_s, int pes) {
     Totals& totals = world_.totals;
     --totals.present;
-    totals.demand_pes -= world_.workload.pes[cloudlet];
-    totals.arrival_sum_s -= world_.workload.arrival_s[cloudlet];
+    totals.demand_pes -= pes;
+    totals.arrival_sum_s -= arrival_s;
 }
 
+// Whatever starts also completes, so the wait can be counted now and the start forgotten.
 void Ledger::start(CloudletId cloudlet, VmId vm) {
     ++world_.totals.running;
+    if (is_detailed_ && !startInDetail(cloudlet, vm))
+        return;
+    if (const double arrival_s = world_.workload.arrival_s[cloudlet]; arrival_s >= warmup_s_)
+        [[likely]]
+        whole_.wait_sum_s += world_.now - arrival_s;
+}
+
+[[gnu::noinline]] bool Ledger::startInDetail(CloudletId cloudlet, VmId vm) {
     if (keeps_records_)
         recordOf(cloudlet).vm = vm;
     if (!resumed_s_.empty() && resumed_s_.contains(cloudlet)) {
         resumed_s_[cloudlet] = world_.now;
-        return;
+        return false;
     }
-    // Whatever starts also completes, so the wait can be counted now and the start forgotten.
     const double wait_s = world_.now - world_.workload.arrival_s[cloudlet];
-    count(cloudlet, [&](Tally& tally) { tally.wait_sum_s += wait_s; });
+    countInGroups(cloudlet, [&](Tally& tally) { tally.wait_sum_s += wait_s; });
     if (keeps_records_)
         recordOf(cloudlet).start_s = world_.now;
+    return true;
 }
 
-[[gnu::noinline]] void Ledger::endStint(CloudletId cloudlet) {
+void Ledger::endStint(CloudletId cloudlet) {
     if (!keeps_records_)
         return;
     const CloudletRecord& record = recordOf(cloudlet);
@@ -99,34 +110,33 @@ void Ledger::start(CloudletId cloudlet, VmId vm) {
 
 void Ledger::swapOut(CloudletId cloudlet) {
     --world_.totals.running;
+    is_detailed_ = true;
     resumed_s_.try_emplace(cloudlet, 0);
     endStint(cloudlet);
 }
 
-void Ledger::complete(CloudletId cloudlet) {
+void Ledger::complete(CloudletId cloudlet, int pes) {
     const double now = world_.now;
     const double arrival_s = world_.workload.arrival_s[cloudlet];
-    const double deadline_s = world_.workload.deadline_s[cloudlet];
-    const double response_s = now - arrival_s;
-    leave(cloudlet);
-    ++ended_;
+    leave(arrival_s, pes);
     --world_.totals.running;
     ++world_.totals.completed;
-    world_.totals.response_sum_s += response_s;
-    count(cloudlet, [&](Tally& tally) {
-        ++tally.completed;
-        tally.first_arrival_s = std::min(tally.first_arrival_s, arrival_s);
-        tally.last_finish_s = now;
-        tally.response_sum_s += response_s;
-        tally.responses.add(response_s);
-        if (deadline_s < infinity) {
-            ++tally.with_deadline;
-            tally.violations +=
-                now > (arrival_s + deadline_s) * (1 + 1e-13) ? 1 : 0; // not by rounding alone
-        }
+    world_.totals.response_sum_s += now - arrival_s;
+    if (arrival_s >= warmup_s_) [[likely]] {
+        if (!histogram_.empty())
+            ++histogram_[binOf(now - arrival_s)];
+        whole_.complete(arrival_s, now, world_.workload.deadline_s[cloudlet]);
+    }
+    if (is_detailed_)
+        completeInDetail(cloudlet);
+}
+
+[[gnu::noinline]] void Ledger::completeInDetail(CloudletId cloudlet) {
+    const double now = world_.now;
+    const double arrival_s = world_.workload.arrival_s[cloudlet];
+    countInGroups(cloudlet, [&](Tally& tally) {
+        tally.complete(arrival_s, now, world_.workload.deadline_s[cloudlet]);
     });
-    if (!histogram_.empty() && arrival_s >= warmup_s_)
-        ++histogram_[binOf(response_s)];
     if (!resumed_s_.empty() && resumed_s_.contains(cloudlet)) {
         endStint(cloudlet);
         resumed_s_.erase(cloudlet);
@@ -142,13 +152,16 @@ void Ledger::complete(CloudletId cloudlet) {
 void Ledger::turnAway(CloudletId cloudlet, Status status, const std::string& reason) {
     const double arrival_s = world_.workload.arrival_s[cloudlet];
     const int has_deadline = world_.workload.deadline_s[cloudlet] < infinity ? 1 : 0;
-    ++ended_;
-    count(cloudlet, [&](Tally& tally) {
+    const auto update = [&](Tally& tally) {
         ++(status == Status::Rejected ? tally.rejected : tally.unfinished);
         tally.first_arrival_s = std::min(tally.first_arrival_s, arrival_s);
         tally.with_deadline += has_deadline;
         tally.violations += has_deadline;
-    });
+    };
+    ++turned_away_;
+    if (arrival_s >= warmup_s_)
+        update(whole_);
+    countInGroups(cloudlet, update);
     const auto [known, is_new] =
         reasons_.try_emplace(reason, static_cast<std::uint32_t>(results_.reasons.size()));
     if (is_new)
@@ -162,8 +175,9 @@ void Ledger::turnAway(CloudletId cloudlet, Status status, const std::string& rea
 }
 
 void Ledger::giveUp(CloudletId cloudlet, const std::string& reason) {
-    leave(cloudlet);
-    world_.totals.unassigned_mi -= world_.nominalMi(cloudlet);
+    const Demand demand = world_.demandOf(cloudlet);
+    leave(world_.workload.arrival_s[cloudlet], demand.pes);
+    world_.totals.unassigned_mi -= demand.nominalMi();
     turnAway(cloudlet, Status::Unfinished, reason);
 }
 

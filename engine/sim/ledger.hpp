@@ -12,13 +12,15 @@ class Ledger {
 public:
     Ledger(World& world, Results& results, const Recording& recording);
 
-    bool allEnded() const { return ended_ == world_.workload.size(); }
+    bool allEnded() const {
+        return world_.totals.completed + turned_away_ == std::ssize(world_.workload);
+    }
 
     /// It is present from now.
-    void enter(CloudletId cloudlet);
+    void enter(const Demand& demand);
     void start(CloudletId cloudlet, VmId vm);
     void swapOut(CloudletId cloudlet);
-    void complete(CloudletId cloudlet);
+    void complete(CloudletId cloudlet, int pes);
     /// Ends a cloudlet that never entered.
     void turnAway(CloudletId cloudlet, Status status, const std::string& reason);
     /// Ends a present cloudlet as unfinished.
@@ -30,10 +32,13 @@ public:
     void close();
 
 private:
-    /// Calls `update` with each tally that counts the cloudlet.
+    /// Calls `update` with the tallies of the cloudlet's source and category, if it counts there.
     template <class Update>
-    void count(CloudletId cloudlet, const Update& update);
-    void leave(CloudletId cloudlet);
+    void countInGroups(CloudletId cloudlet, const Update& update);
+    void leave(double arrival_s, int pes);
+    /// False if the cloudlet resumes after a swap.
+    bool startInDetail(CloudletId cloudlet, VmId vm);
+    void completeInDetail(CloudletId cloudlet);
     CloudletRecord& recordOf(CloudletId cloudlet) {
         return results_.cloudlets[world_.workload.numberOf(cloudlet)];
     }
@@ -44,7 +49,8 @@ private:
     Results& results_;
     double warmup_s_;
     bool keeps_records_;
-    std::size_t ended_ = 0;
+    bool is_detailed_; ///< Records, groups or swaps need more than the tally of the whole.
+    std::int64_t turned_away_ = 0;
     std::size_t migrations_ = 0;
     Tally whole_;
     std::vector<Tally> sources_;    ///< Empty if there is one source.

@@ -54,7 +54,7 @@ void Periodic::balance(Balancer& balancer, const Cloud& cloud) {
         // An earlier move may have unblocked the queue, so that this cloudlet has started.
         if (!executor_.withdraw(move.cloudlet, world_.vms[move.from]))
             continue;
-        deliveries_.assign(move.cloudlet, world_.vms[move.to]);
+        deliveries_.assign(world_.demandOf(move.cloudlet), world_.vms[move.to]);
         ledger_.migrate(move.from, move.to);
         ++moved;
     }

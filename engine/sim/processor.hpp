@@ -14,63 +14,71 @@ namespace lotka {
 /// between.
 class Processor {
 public:
-    std::size_t size() const { return jobs_.size(); }
+    std::size_t size() const { return size_; }
     std::int64_t pesInUse() const { return pes_in_use_; }
-    CloudletId first() const { return jobs_.front().cloudlet; }
+    CloudletId first() const { return first_.cloudlet; }
 
     bool runs(CloudletId cloudlet) const {
-        return std::ranges::any_of(jobs_, [&](const Job& job) { return job.cloudlet == cloudlet; });
+        return (size_ > 0 && first() == cloudlet) || findOther(cloudlet) != others_.end();
     }
 
     /// When the first cloudlet ends, if nothing changes.
     double nextFinish() const { return next_finish_s_; }
+
     /// PE-MI left at `now`.
     double remaining(double now) const {
         return std::max(0.0, remaining_mi_ - progress(now) * static_cast<double>(pes_in_use_));
     }
+
     /// The end of the present stall, if that is later than `now`.
     double resumesAt(double now) const { return std::max(now, since_s_); }
 
     void start(double now, CloudletId cloudlet, double work_mi, int pes) {
-        advance(now, progress(now));
-        jobs_.push_back({clock_mi_ + work_mi, cloudlet});
-        std::push_heap(jobs_.begin(), jobs_.end(), EndsLater());
+        if (size_++ == 0) {
+            since_s_ = resumesAt(now);
+            first_ = {work_mi, cloudlet};
+        } else {
+            advance(now, progress(now));
+            Job job{clock_mi_ + work_mi, cloudlet};
+            if (EndsLater()(first_, job))
+                std::swap(first_, job);
+            others_.push_back(job);
+            std::push_heap(others_.begin(), others_.end(), EndsLater());
+        }
         pes_in_use_ += pes;
         remaining_mi_ += work_mi * pes;
     }
 
     /// Removes the first cloudlet, which has `pes`, at its `nextFinish`.
     void finishFirst(double now, int pes) {
-        advance(now, std::max(0.0, jobs_.front().end_mi - clock_mi_));
-        std::pop_heap(jobs_.begin(), jobs_.end(), EndsLater());
-        jobs_.pop_back();
-        vacate(pes);
+        if (size_ > 1)
+            advance(now, leftOf(first_));
+        removeFirst(pes);
     }
 
     /// Removes a running cloudlet and returns the MI per PE that it has left; nothing if it is not
     /// here.
     std::optional<double> evict(double now, CloudletId cloudlet, int pes) {
-        const auto job = std::ranges::find_if(
-            jobs_, [&](const Job& other) { return other.cloudlet == cloudlet; });
-        if (job == jobs_.end())
+        if (!runs(cloudlet))
             return std::nullopt;
         advance(now, progress(now));
-        const double left_mi = std::max(0.0, job->end_mi - clock_mi_);
-        jobs_.erase(job);
-        std::make_heap(jobs_.begin(), jobs_.end(), EndsLater());
+        if (first() != cloudlet) {
+            std::swap(first_, others_[findOther(cloudlet) - others_.cbegin()]);
+            std::make_heap(others_.begin(), others_.end(), EndsLater());
+        }
+        const double left_mi = leftOf(first_);
         remaining_mi_ -= left_mi * pes;
-        vacate(pes);
+        removeFirst(pes);
         return left_mi;
     }
 
     /// Nothing advances for `seconds` more. Call after `evict`.
     void stall(double seconds) { since_s_ += seconds; }
-    /// Call after any of the above, at the same instant.
+
+    /// Call after any of the above, at the same instant, unless no cloudlet is left.
     void setRate(double mips_per_pe) {
-        rate_mips_ = jobs_.empty() ? 0 : mips_per_pe;
-        next_finish_s_ =
-            jobs_.empty() ? infinity
-                          : since_s_ + std::max(0.0, jobs_.front().end_mi - clock_mi_) / rate_mips_;
+        rate_mips_ = mips_per_pe;
+        next_finish_s_ = since_s_ + leftOf(first_) / rate_mips_;
     }
 
 private:
@@ -85,6 +93,12 @@ private:
         bool operator()(const Job& a, const Job& b) const { return a.end_mi > b.end_mi; }
     };
 
+    std::vector<Job>::const_iterator findOther(CloudletId cloudlet) const {
+        return std::ranges::find_if(others_,
+                                    [&](const Job& job) { return job.cloudlet == cloudlet; });
+    }
+
+    double leftOf(const Job& job) const { return std::max(0.0, job.end_mi - clock_mi_); }
     double progress(double now) const { return std::max(0.0, now - since_s_) * rate_mips_; }
 
     void advance(double now, double mi) {
@@ -93,19 +107,27 @@ private:
         since_s_ = resumesAt(now);
     }
 
-    void vacate(int pes) {
+    void removeFirst(int pes) {
         pes_in_use_ -= pes;
-        if (jobs_.empty()) // Restarting the clock sheds its rounding error.
-            clock_mi_ = remaining_mi_ = 0;
+        if (--size_ == 0) {
+            clock_mi_ = remaining_mi_ = 0; // Restarting the clock sheds its rounding error.
+            next_finish_s_ = infinity;
+        } else {
+            std::pop_heap(others_.begin(), others_.end(), EndsLater());
+            first_ = others_.back();
+            others_.pop_back();
+        }
     }
 
-    std::vector<Job> jobs_; ///< A heap.
     double clock_mi_ = 0;
+    double remaining_mi_ = 0;
     double since_s_ = 0;
     double rate_mips_ = 0;
     double next_finish_s_ = infinity;
-    double remaining_mi_ = 0;
     std::int64_t pes_in_use_ = 0;
+    Job first_{}; ///< The one that ends first. It is often alone, so it is kept out of the heap.
+    std::uint32_t size_ = 0;
+    std::vector<Job> others_; ///< A heap.
 };
 
 } // namespace lotka

@@ -14,6 +14,8 @@ public:
     Recorder(const World& world, const Fleet& fleet, const Broker& broker,
              const Recording& recording, Results& results);
 
+    double nextEvent() const { return next_s_; }
+
     /// Call before the events at `time_s`: the state has held since the previous ones.
     void sampleBefore(double time_s) {
         if (next_s_ < time_s)

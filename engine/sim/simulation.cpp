@@ -17,6 +17,11 @@ constexpr double same_instant = 1 + 1e-14;
 /// With nothing else left to happen, a scaler gets this many chances to supply a VM.
 constexpr int patience_ticks = 1000;
 
+/// Of two times that count as one instant, the one that the scenario states is the exact one.
+double instantOf(double stated_s, double computed_s) {
+    return stated_s <= computed_s * same_instant ? stated_s : computed_s;
+}
+
 class Simulation {
 public:
     Simulation(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options)
@@ -37,8 +42,12 @@ public:
             world_.workload.size() > 0 ? world_.workload.arrival_s[world_.workload.size() - 1] : 0;
         findNextArrival();
         fleet_.advance(0);
-        while (!ledger_.allEnded())
+        const bool may_cruise = !broker_.needsDispatch() && deliveries_.areImmediate();
+        while (!ledger_.allEnded()) {
             step();
+            if (may_cruise)
+                cruise();
+        }
         recorder_.finish();
         measure(bound_s);
         return std::move(results_);
@@ -98,16 +107,11 @@ private:
             std::min(std::min(executor_.nextFinish(), deliveries_.nextEvent()), broker_.wakeAt());
         if (work_s == infinity && next_arrival_s_ == infinity && !vmMayCome())
             return giveUp();
-        // Of times that count as one instant, those that the scenario states are the exact ones.
-        const double stated_s =
-            std::min(std::min(next_arrival_s_, fleet_.nextEvent()), periodic_.nextEvent());
-        moveTo(stated_s <= work_s * same_instant ? stated_s : work_s);
-        const double until_s = world_.now * same_instant;
-
-        executor_.finishUntil(until_s, [&](CloudletId cloudlet) {
-            heartbeat();
-            deliveries_.completed(cloudlet);
-        });
+        const double time_s = instantOf(
+            std::min({next_arrival_s_, fleet_.nextEvent(), periodic_.nextEvent()}), work_s);
+        recorder_.sampleBefore(time_s);
+        const double until_s = moveTo(time_s);
+        completions(until_s);
         if (fleet_.nextEvent() <= until_s)
             fleet_.advance(until_s);
         if (deliveries_.nextEvent() <= until_s)
@@ -119,15 +123,35 @@ private:
             tick(until_s);
     }
 
-    void moveTo(double time_s) {
-        if (time_s <= world_.now)
-            return;
-        recorder_.sampleBefore(time_s);
-        const double elapsed_s = time_s - world_.now;
+    [[gnu::flatten]] void completions(double until_s) {
+        executor_.finishUntil(until_s, [&](CloudletId cloudlet) {
+            heartbeat();
+            deliveries_.completed(cloudlet);
+        });
+    }
+
+    /// `step`, for as long as cloudlets only finish and arrive. Most of a large run is spent here,
+    /// so it is inlined whole, and what it seldom calls is marked noinline.
+    [[gnu::flatten, gnu::noinline]] void cruise() {
+        const double limit_s =
+            std::min({fleet_.nextEvent(), periodic_.nextEvent(), recorder_.nextEvent()}) /
+            (same_instant * same_instant);
+        for (double time_s = 0;
+             (time_s = instantOf(next_arrival_s_, executor_.nextFinish())) < limit_s;) {
+            const double until_s = moveTo(time_s);
+            executor_.finishUntil(until_s, [&](CloudletId) { heartbeat(); });
+            while (next_arrival_s_ <= until_s)
+                arriveNext();
+        }
+    }
+
+    /// Returns the latest time that counts as the same instant.
+    double moveTo(double time_s) {
+        const double before_s = world_.now;
         const std::int64_t shortfall = world_.totals.demand_pes - fleet_.whole().readyPes();
-        under_s_ += elapsed_s * static_cast<int>(shortfall > 0);
-        over_s_ += elapsed_s * static_cast<int>(shortfall < 0);
-        world_.now = time_s;
+        world_.now = std::max(before_s, time_s);
+        provision_s_[std::clamp<std::int64_t>(shortfall, -1, 1) + 1] += world_.now - before_s;
+        return world_.now * same_instant;
     }
 
     void findNextArrival() {
@@ -135,16 +159,21 @@ private:
             next_ < world_.workload.size() ? world_.workload.arrival_s[next_] : infinity;
     }
 
+    void arriveNext() {
+        heartbeat();
+        const CloudletId cloudlet = next_++;
+        findNextArrival();
+        broker_.arrive(cloudlet);
+    }
+
     void arrivals(double until_s) {
         const Workload& workload = world_.workload;
         std::vector<CloudletId>& due = deliveries_.freed();
         while (next_arrival_s_ <= until_s) {
-            heartbeat();
             if (workload.runs.empty())
-                broker_.arrive(next_++);
+                arriveNext();
             else
                 collectNext(due);
-            findNextArrival();
         }
         if (due.empty())
             return;
@@ -158,12 +187,16 @@ private:
     /// Adds the next cloudlet to `due`, or of the next workflow the tasks without parents.
     void collectNext(std::vector<CloudletId>& due) {
         const Workload& workload = world_.workload;
-        if (!workload.isTask(next_))
-            return due.push_back(next_++);
-        broker_.announce(next_);
-        for (const CloudletId end = workload.runOf(next_).end(); next_ < end; ++next_)
-            if (workload.taskOf(next_).parents.empty())
-                due.push_back(next_);
+        heartbeat();
+        if (workload.isTask(next_)) {
+            broker_.announce(next_);
+            for (const CloudletId end = workload.runOf(next_).end(); next_ < end; ++next_)
+                if (workload.taskOf(next_).parents.empty())
+                    due.push_back(next_);
+        } else {
+            due.push_back(next_++);
+        }
+        findNextArrival();
     }
 
     void tick(double until_s) {
@@ -197,8 +230,12 @@ private:
     }
 
     void heartbeat() {
-        if ((++events_ & 255U) != 0)
-            return;
+        if (--events_to_report_ == 0)
+            report();
+    }
+
+    [[gnu::noinline, gnu::cold]] void report() {
+        events_to_report_ = 256;
         throwIfStopped(options_.stop);
         if (options_.observer)
             options_.observer(results_, static_cast<double>(world_.totals.completed) /
@@ -214,8 +251,8 @@ private:
         if (metrics.completed == everything)
             metrics.makespan_bound_s = bound_s;
         if (world_.now > 0) {
-            metrics.underprovisioned_share = std::min(1.0, under_s_ / world_.now);
-            metrics.overprovisioned_share = std::min(1.0, over_s_ / world_.now);
+            metrics.underprovisioned_share = std::min(1.0, provision_s_[2] / world_.now);
+            metrics.overprovisioned_share = std::min(1.0, provision_s_[0] / world_.now);
         }
         results_.horizon_s = world_.now;
     }
@@ -238,9 +275,9 @@ private:
     CloudletId next_ = 0;
     double next_arrival_s_ = infinity;
     double last_arrival_s_ = 0;
-    double under_s_ = 0;
-    double over_s_ = 0;
-    std::uint32_t events_ = 0;
+    std::array<double, 3>
+        provision_s_{}; ///< Time with more PEs than asked for, as many, and fewer.
+    int events_to_report_ = 256;
     int idle_ticks_ = 0;
 };
 

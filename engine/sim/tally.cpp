@@ -5,7 +5,10 @@
 
 namespace lotka {
 
-[[gnu::noinline]] void Tail::trim() {
+[[gnu::noinline]] void Tail::keep(double value) {
+    values_.push_back(value);
+    if (values_.size() < 2 * kept_)
+        return;
     const auto last_kept = values_.begin() + static_cast<std::ptrdiff_t>(kept_ - 1);
     std::nth_element(values_.begin(), last_kept, values_.end(), std::greater<>());
     floor_ = *last_kept;

@@ -15,18 +15,15 @@ public:
 
     void add(double value) {
         ++count_;
-        if (value <= floor_)
-            return;
-        values_.push_back(value);
-        if (values_.size() >= 2 * kept_)
-            trim();
+        if (value > floor_)
+            keep(value);
     }
 
     /// The nearest-rank percentile.
     double percentile(std::size_t percent);
 
 private:
-    void trim();
+    void keep(double value);
 
     std::size_t kept_;
     std::size_t count_ = 0;
@@ -45,6 +42,19 @@ struct Tally {
     double response_sum_s = 0;
     double wait_sum_s = 0;
     Tail responses;
+
+    void complete(double arrival_s, double finish_s, double deadline_s) {
+        ++completed;
+        first_arrival_s = std::min(first_arrival_s, arrival_s);
+        last_finish_s = finish_s;
+        response_sum_s += finish_s - arrival_s;
+        if (deadline_s < infinity) {
+            ++with_deadline;
+            violations +=
+                finish_s > (arrival_s + deadline_s) * (1 + 1e-13) ? 1 : 0; // not by rounding alone
+        }
+        responses.add(finish_s - arrival_s);
+    }
 
     Metrics metrics();
 };

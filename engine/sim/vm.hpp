@@ -31,7 +31,7 @@ struct Vm {
     double assigned_mi = 0;  ///< PE-MI over the whole run.
     std::int64_t busy_pes = 0;
     Fifo<CloudletId> waiting;
-    int narrowest_waiting = 0; ///< At most the fewest PEs that a waiting cloudlet needs.
+    int narrowest_waiting = 1; ///< At most the fewest PEs that a waiting cloudlet needs.
 
     std::uint32_t host = no_host;
     std::uint32_t datacenter = 0;
@@ -57,9 +57,9 @@ struct Vm {
     /// The speed of each running cloudlet's PEs: mips * min(1, pes / PEs in use). With n cloudlets
     /// in fewer slots, a share 1 - slots / n of the quanta begin with a swap.
     double rate() const {
-        const double shared =
-            capacityMips() / static_cast<double>(std::max<std::int64_t>(processor.pesInUse(), pes));
-        if (slot_count == 0 || std::cmp_less_equal(processor.size(), slot_count))
+        const std::int64_t in_use = processor.pesInUse();
+        const double shared = in_use <= pes ? mips : capacityMips() / static_cast<double>(in_use);
+        if (slot_count == 0 || std::cmp_less_equal(processor.size(), slot_count)) [[likely]]
             return shared;
         return shared * group->quantum_s /
                (group->quantum_s +

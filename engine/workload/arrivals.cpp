@@ -1,5 +1,7 @@
 #include "engine/workload/arrivals.hpp"
 
+#include "engine/core/memory.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -43,7 +45,7 @@ public:
     std::vector<double> draw() && {
         const double expected =
             std::min(1.01 * expectedArrivals(source_) + 100, 1.0 * limits::cloudlets);
-        times_.reserve(std::min(count_, static_cast<std::size_t>(expected)));
+        times_ = roomFor<double>(std::min(count_, static_cast<std::size_t>(expected)));
         const std::string& kind = arrival_.text("kind");
         if (kind == "at")
             times_.assign(count_, arrival_.number("time_s"));
@@ -85,9 +87,16 @@ private:
         if (stretch.rate_per_s <= 0)
             return;
         const double gap_s = 1 / stretch.rate_per_s;
-        for (double time = stretch.from_s;
-             wantsMore() && (time += random_.exponential(gap_s)) < stretch.to_s;)
-            times_.push_back(time);
+        // Each draw but the last gives an arrival, so the checks can be a block apart.
+        for (double time = stretch.from_s; wantsMore();) {
+            for (std::size_t left = std::min<std::size_t>(count_ - times_.size(), 64); left > 0;
+                 --left) {
+                time += random_.exponential(gap_s);
+                if (time >= stretch.to_s)
+                    return;
+                times_.push_back(time);
+            }
+        }
     }
 
     void periodic() {

@@ -1,43 +1,45 @@
 #pragma once
 
+#include "engine/core/memory.hpp"
+
 #include <cstdint>
 #include <span>
 #include <vector>
 
 namespace lotka {
 
-/// One value for each cloudlet. It takes no memory while they are all the same.
+/// One value for each cloudlet. It keeps just one while they are all the same.
 template <class T>
 class Column {
 public:
-    T operator[](std::size_t index) const { return values_.empty() ? constant_ : values_[index]; }
+    T operator[](std::size_t index) const { return values_[index & mask_]; }
     std::size_t size() const { return size_; }
-    bool varies() const { return !values_.empty(); }
+    bool varies() const { return mask_ != 0; }
 
     void append(T value, std::size_t count = 1) {
-        if (size_ == 0)
-            constant_ = value;
-        if (count > 0 && (varies() || value != constant_)) {
-            values_.resize(size_, constant_);
+        if (size_ == 0) {
+            values_[0] = value;
+        } else if (count > 0 && (varies() || value != values_[0])) {
+            spread();
             values_.insert(values_.end(), count, value);
         }
         size_ += count;
     }
 
     void append(std::vector<T> values) {
-        const std::size_t count = values.size();
-        if (size_ == 0) {
+        if (values.empty())
+            return;
+        values_.reserve(size_ > 0 ? size_ + values.size() : 0);
+        spread();
+        if (size_ == 0)
             values_ = std::move(values);
-        } else {
-            values_.reserve(size_ + count);
-            values_.resize(size_, constant_);
+        else
             values_.insert(values_.end(), values.begin(), values.end());
-        }
-        size_ += count;
+        size_ = values_.size();
     }
 
     void set(std::size_t index, T value) {
-        values_.resize(size_, constant_);
+        spread();
         values_[index] = value;
     }
 
@@ -45,16 +47,21 @@ public:
     void reorder(std::span<const std::uint32_t> order) {
         if (!varies())
             return;
-        std::vector<T> moved;
-        moved.reserve(size_);
+        std::vector<T> moved = roomFor<T>(size_);
         for (const std::uint32_t from : order)
             moved.push_back(values_[from]);
         values_ = std::move(moved);
     }
 
 private:
-    std::vector<T> values_;
-    T constant_{};
+    /// Gives each cloudlet a value of its own.
+    void spread() {
+        values_.resize(size_, T(values_[0]));
+        mask_ = SIZE_MAX;
+    }
+
+    std::vector<T> values_ = {T()};
+    std::size_t mask_ = 0; ///< 0 turns every index into that of the one value.
     std::size_t size_ = 0;
 };
 

@@ -131,15 +131,18 @@ inline double Distribution::drawOnce(Random& random) const {
     return first_;
 }
 
-double Distribution::draw(Random& random) const {
-    if (shape_ == Shape::Constant)
-        return first_;
-    if (shape_ == Shape::Uniform && first_ > 0 && !whole_) // No draw of it needs a check.
-        return random.uniform(first_, second_);
-    return drawChecked(random);
+[[gnu::flatten]] void Distribution::drawMany(std::size_t count, Random& random, StopPoll& poll,
+                                             std::vector<double>& values) const {
+    const bool needs_no_check = shape_ == Shape::Uniform && first_ > 0 && !whole_;
+    for (std::size_t i = 0; i < count; ++i) {
+        poll();
+        values.push_back(needs_no_check ? random.uniform(first_, second_) : draw(random));
+    }
 }
 
-[[gnu::noinline]] double Distribution::drawChecked(Random& random) const {
+[[gnu::noinline]] double Distribution::draw(Random& random) const {
+    if (shape_ == Shape::Constant)
+        return first_;
     for (int attempt = 0; attempt < 10'000; ++attempt) {
         const double value = whole_ ? std::round(drawOnce(random)) : drawOnce(random);
         if (value > limits::magnitude * 1e6)

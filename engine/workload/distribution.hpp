@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/cancel.hpp"
 #include "engine/core/parameter.hpp"
 #include "engine/core/random.hpp"
 
@@ -32,12 +33,14 @@ public:
 
     /// A draw of 0 or less is drawn again.
     double draw(Random& random) const;
+    /// Adds `count` draws to `values`.
+    void drawMany(std::size_t count, Random& random, StopPoll& poll,
+                  std::vector<double>& values) const;
 
 private:
     enum class Shape { Constant, Uniform, Exponential, Normal, Lognormal, Pareto, Weibull, Choice };
 
     double drawOnce(Random& random) const;
-    double drawChecked(Random& random) const;
 
     Shape shape_ = Shape::Constant;
     double first_ = 0;

@@ -144,8 +144,13 @@ private:
             setting.isEmpty() ? std::nullopt
                               : std::optional(Distribution(setting, std::is_integral_v<T>));
         Random random = stream(key);
-        std::vector<T> values;
-        values.reserve(count);
+        std::vector<T> values = roomFor<T>(count);
+        if constexpr (std::is_same_v<T, double>) {
+            if (!in_file) {
+                distribution->drawMany(count, random, poll_, values);
+                return column.append(std::move(values));
+            }
+        }
         for (std::size_t i = 0; i < count; ++i) {
             poll_();
             double value = in_file ? ((*source_.trace).*cells)[range_.rows[i]] : absent;
