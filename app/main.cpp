@@ -46,7 +46,7 @@ int writeFigures(const Arguments& arguments, char** argv) {
     if (!results.stopped)
         std::ranges::move(runFigures(study, results), std::back_inserter(figures));
     for (const Figure& figure : figures)
-        exportWithData(figure, arguments.out, arguments.format, paper);
+        Print(figure, paper).writeWithData(arguments.out, arguments.format);
     fmt::print("{}\nWrote {} and the tables to {}.\n", summaryText(results),
                counted(figures.size(), "figure"), arguments.out);
     return status;

@@ -1,5 +1,7 @@
 #include "widgets/code_editor.hpp"
 
+#include "widgets/controls.hpp"
+
 #include <QFontDatabase>
 #include <QPainter>
 #include <QRegularExpression>
@@ -16,7 +18,7 @@ public:
 
 protected:
     void highlightBlock(const QString& text) override {
-        static const std::array colours{QColor(0x7b838c), QColor(0x1f9d6b), QColor(0x2f86d1),
+        static const std::array colours{hint_colour, QColor(0x1f9d6b), QColor(0x2f86d1),
                                         QColor(0xd0701a)}; // for either theme
         for (const QRegularExpressionMatch& match : pattern_.globalMatch(text))
             setFormat(static_cast<int>(match.capturedStart()),
@@ -53,7 +55,9 @@ CodeEditor::CodeEditor(Language language, const char* name) : gutter_(new QWidge
 void CodeEditor::markLine(int line) {
     QTextEdit::ExtraSelection mark;
     mark.cursor = QTextCursor(document()->findBlockByNumber(line - 1));
-    mark.format.setBackground(QColor(224, 79, 63, 50));
+    QColor wash = error_colour;
+    wash.setAlpha(50);
+    mark.format.setBackground(wash);
     mark.format.setProperty(QTextFormat::FullWidthSelection, true);
     setExtraSelections(line > 0 ? QList{mark} : QList<QTextEdit::ExtraSelection>());
 }
@@ -90,7 +94,7 @@ bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
 void CodeEditor::paintNumbers() {
     QPainter painter(gutter_);
     painter.fillRect(gutter_->rect(), palette().alternateBase());
-    painter.setPen(QColor(0x7b838c));
+    painter.setPen(hint_colour);
     for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
         const QRectF line = blockBoundingGeometry(block).translated(contentOffset());
         if (line.top() > height())

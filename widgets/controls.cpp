@@ -25,9 +25,7 @@ QLabel* colouredLabel(const QString& text, const QColor& colour) {
     QFont font = label->font();
     font.setPointSizeF(font.pointSizeF() * 0.92);
     label->setFont(font);
-    QPalette palette;
-    palette.setColor(QPalette::WindowText, colour);
-    label->setPalette(palette);
+    setTextColour(label, colour);
     return label;
 }
 
@@ -41,13 +39,18 @@ QLabel* plainLabel(const QString& text) {
     return label;
 }
 
-// Both colours read on a light and on a dark background.
+void setTextColour(QLabel* label, const QColor& colour) {
+    QPalette palette;
+    palette.setColor(QPalette::WindowText, colour);
+    label->setPalette(palette);
+}
+
 QLabel* hintLabel(const QString& text) {
-    return colouredLabel(text, QColor(0x7b, 0x83, 0x8c));
+    return colouredLabel(text, hint_colour);
 }
 
 QLabel* errorLabel() {
-    QLabel* label = colouredLabel({}, QColor(0xe0, 0x4f, 0x3f));
+    QLabel* label = colouredLabel({}, error_colour);
     label->hide();
     return label;
 }

@@ -12,6 +12,13 @@
 /// Small widgets that every page uses.
 namespace lotka {
 
+// These read on a light and on a dark background.
+constexpr QColor hint_colour(0x7b, 0x83, 0x8c);
+constexpr QColor warning_colour(0xc0, 0x78, 0x10);
+constexpr QColor error_colour(0xe0, 0x4f, 0x3f);
+
+void setTextColour(QLabel* label, const QColor& colour);
+
 /// Wraps, and never reads its text as markup.
 QLabel* plainLabel(const QString& text = {});
 /// A plain label in smaller, quieter type.

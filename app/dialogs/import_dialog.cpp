@@ -66,6 +66,9 @@ Parameter sourceForm(const Node& source) {
     });
     for (Parameter& field : form.fields)
         field.condition = nullptr;
+    // An error may ask for this one, so it must be in view.
+    std::ranges::stable_partition(form.fields,
+                                  [](const Parameter& field) { return field.key == "decimal"; });
     return form;
 }
 
@@ -96,7 +99,7 @@ ImportDialog::ImportDialog(Document& document, const std::filesystem::path& file
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(format_, &QComboBox::activated, this,
-            [this] { chooseFormat(format_->currentText().toStdString(), headers_); });
+            [this] { chooseFormat(format_->currentText().toStdString()); });
     connect(form_, &Form::edited, this, [this](const Path& in_form, const Node& value) {
         const Path path(in_form.begin() + 1, in_form.end());
         if (path.back() == "kind") // The old kind's settings go with it.
@@ -106,19 +109,47 @@ ImportDialog::ImportDialog(Document& document, const std::filesystem::path& file
     });
     connect(&job_, &LatestJob::failed, this,
             [this](const QString& message) { showText(error_, message); });
-    job_.start([this, file](const std::stop_token& stop, const LatestJob::Post& post) {
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this,
+            [this] { QTimer::singleShot(100, this, &ImportDialog::lookAtFile); });
+    lookAtFile();
+}
+
+/// Again whenever the file changes, keeping the settings if its headers are the same.
+void ImportDialog::lookAtFile() {
+    watcher_.addPath(qs(file_.string())); // A file that is replaced is no longer watched.
+    job_.start([this, file = file_](const std::stop_token& stop, const LatestJob::Post& post) {
         const std::string text = readText(file, limits::input_bytes);
         const Input input{text, file.string(), {}, stop};
-        post([this, format = guessFormat(input),
-              headers = Table(input, "length_mi", true).headers()] {
-            chooseFormat(format, headers);
+        const Table table(input, "length_mi", true);
+        std::vector<std::vector<std::string>> cells(table.rows());
+        for (std::size_t row = 0; row < cells.size(); ++row)
+            for (std::size_t column = 0; column < std::min<std::size_t>(table.width(), 50);
+                 ++column)
+                cells[row].emplace_back(cutTo(table.cell(row, column), 80));
+        post([this, format = guessFormat(input), headers = table.headers(), cells] {
+            cells_ = cells;
+            if (std::exchange(headers_, headers) == headers && !source_.isEmpty())
+                read();
+            else
+                chooseFormat(format);
         });
     });
 }
 
-void ImportDialog::chooseFormat(const std::string& format,
-                                const std::vector<std::string>& headers) {
-    headers_ = headers;
+void ImportDialog::showCells() {
+    QStringList headers;
+    for (std::size_t column = 0; !cells_.empty() && column < cells_[0].size(); ++column)
+        headers << (column < headers_.size() ? qs(headers_[column]) : "");
+    const bool is_table = format_->currentText() == "csv" || format_->currentText() == "rates";
+    preview_->setRows(
+        headers, is_table ? cells_.size() : 0,
+        [cells = cells_](std::size_t row, int column) {
+            return cells[row][static_cast<std::size_t>(column)];
+        },
+        tr("Nothing can be shown until the error below is mended."));
+}
+
+void ImportDialog::chooseFormat(const std::string& format) {
     const std::vector<std::string> formats = traceFormats();
     setItems(format_, formats, std::ranges::find(formats, format) - formats.begin());
     const std::string name = file_.filename().string();
@@ -134,11 +165,11 @@ void ImportDialog::chooseFormat(const std::string& format,
     while (mapping_->rowCount() > 1)
         mapping_->removeRow(1);
     std::vector<std::string> choices{"(by its own name)"};
-    choices.insert(choices.end(), headers.begin(), headers.end());
+    choices.insert(choices.end(), headers_.begin(), headers_.end());
     for (const std::string& target :
-         headers.size() < 2 ? std::vector<std::string>()
-         : format == "csv"  ? cloudletColumns()
-                            : std::vector<std::string>(format == "rates" ? 1 : 0, "count")) {
+         headers_.size() < 2 ? std::vector<std::string>()
+         : format == "csv"   ? cloudletColumns()
+                             : std::vector<std::string>(format == "rates" ? 1 : 0, "count")) {
         QComboBox* box =
             comboBox(("column " + target).c_str(), tr("The file's column for %1").arg(qs(target)));
         setItems(box, choices, std::ranges::find(choices, target, headerKey) - choices.begin());
@@ -163,11 +194,12 @@ void ImportDialog::read() {
                   [&](const Node& entry) { return !findParameter(form.fields, entry.key); });
     form_->show(form, shown, {"source"}, {}, {qs(document_.origin().file.parent_path().string())});
     confirm_->setEnabled(false);
-    job_.start([this, source = source_, reader = readerPath(), origin = document_.origin()](
+    Node tree = document_.tree(); // whose VMs the cloudlets must fit
+    tree.set({"workload"}, Node::list({source_}));
+    job_.start([this, tree, reader = readerPath(), origin = document_.origin()](
                    const std::stop_token& stop, const LatestJob::Post& post) {
         Reading reading;
-        const Scenario scenario = resolve(Node::map({{"workload", Node::list({source})}}),
-                                          {origin.file, origin.inputs, stop}, reading.problems);
+        const Scenario scenario = resolve(tree, origin.forWorker(stop), reading.problems);
         std::erase_if(reading.problems, [](const Problem& problem) {
             return !startsWith(problem.path, {"workload"});
         });
@@ -195,7 +227,7 @@ void ImportDialog::present(const Reading& reading) {
                            trace->format == "rates" ? tr("about ") : "",
                            qs(roundedText(std::round(reading.cloudlets))));
     } else {
-        preview_->setRows({}, 0, {}, tr("Nothing can be shown until the error below is mended."));
+        showCells();
     }
     for (const Problem& problem : reading.problems)
         (problem.severity == Severity::Error ? errors : report)

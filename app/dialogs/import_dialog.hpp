@@ -1,12 +1,13 @@
 #pragma once
 
 #include "app/document/document.hpp"
-#include "app/run/latest_job.hpp"
 #include "widgets/form/form.hpp"
+#include "widgets/latest_job.hpp"
 #include "widgets/text_table.hpp"
 
 #include <QComboBox>
 #include <QDialog>
+#include <QFileSystemWatcher>
 #include <QFormLayout>
 
 namespace lotka {
@@ -25,7 +26,9 @@ signals:
 private:
     struct Reading;
 
-    void chooseFormat(const std::string& format, const std::vector<std::string>& headers);
+    void lookAtFile();
+    void chooseFormat(const std::string& format);
+    void showCells();
     void read();
     void present(const Reading& reading);
     /// Where the file's own settings are: in the source, or for a rate series in its arrival.
@@ -34,6 +37,8 @@ private:
     Document& document_;
     std::filesystem::path file_;
     std::vector<std::string> headers_;
+    std::vector<std::vector<std::string>> cells_; ///< Of the first rows, as the file has them.
+    QFileSystemWatcher watcher_;
     Node source_;
     QComboBox* format_;
     QFormLayout* mapping_ = new QFormLayout;

@@ -76,7 +76,8 @@ void Document::recover(Node tree, const fs::path& file, bool as_own) {
 void Document::adopt(Node tree, const fs::path& file, bool as_own, std::string text) {
     has_comments_ = lotka::hasComments(text, tree);
     tree_ = std::move(tree);
-    origin_ = {fs::absolute(file)};
+    origin_ = {.file = fs::absolute(file), .in_haste = true};
+    inputs_revision_ = 0;
     has_own_file_ = as_own;
     text_on_disk_ = std::move(text);
     undo_.clear();
@@ -127,12 +128,21 @@ void Document::restore(Node tree, const fs::path& folder) {
     emit changed();
 }
 
-bool Document::differsOnDisk() const {
+std::optional<std::string> Document::readDisk() const {
     try {
-        return has_own_file_ && readText(origin_.file, limits::scenario_bytes) != text_on_disk_;
+        return readText(origin_.file, limits::scenario_bytes);
     } catch (const InputError&) {
-        return true;
+        return std::nullopt;
     }
+}
+
+bool Document::differsOnDisk() const {
+    return has_own_file_ && readDisk() != text_on_disk_;
+}
+
+void Document::keepOverDisk() {
+    text_on_disk_ = readDisk();
+    undo_.resetClean();
 }
 
 Document::Stamps Document::inputStamps() const {
@@ -167,8 +177,10 @@ void Document::watch() {
 void Document::lookAtDisk() {
     const Stamps before = stamps_;
     watch();
-    if (stamps_ != before)
+    if (stamps_ != before) {
+        ++inputs_revision_;
         emit inputsChanged();
+    }
     if (differsOnDisk())
         emit changedOnDisk();
 }

@@ -17,6 +17,7 @@ public:
     ~Document() override;
 
     const Node& tree() const { return tree_; }
+    /// It is in haste, as the GUI thread must be.
     const Origin& origin() const { return origin_; }
     QUndoStack& undoStack() { return undo_; }
     bool isModified() const { return !undo_.isClean(); }
@@ -28,6 +29,8 @@ public:
     bool hasComments() const { return has_comments_; }
     /// Whether the file no longer holds what was last opened or saved.
     bool differsOnDisk() const;
+    /// Counts the changes to its traces and scripts since it was opened.
+    int inputsRevision() const { return inputs_revision_; }
     /// `file` as the scenario should name it.
     std::string nameFor(const std::filesystem::path& file) const;
 
@@ -38,6 +41,11 @@ public:
     void recover(Node tree, const std::filesystem::path& file, bool as_own);
     /// Throws std::runtime_error, leaving the document and the file as they were.
     void saveAs(const std::filesystem::path& file);
+
+    /// Notices now what has changed on disk, without waiting for the system to tell.
+    void lookAtDisk();
+    /// The user has seen the file's change, and prefers the scenario as it is here.
+    void keepOverDisk();
 
     /// Edits with one `gesture`, other than 0, are one step to undo.
     void edit(const Path& path, Node value, int gesture = 0);
@@ -61,13 +69,14 @@ private:
     void restore(Node tree, const std::filesystem::path& folder);
     Stamps inputStamps() const;
     void watch();
-    void lookAtDisk();
+    std::optional<std::string> readDisk() const;
 
     Node tree_;
     Origin origin_;
     bool has_own_file_ = false;
     bool has_comments_ = false;
-    std::string text_on_disk_;
+    std::optional<std::string> text_on_disk_; ///< Nothing if the file is known to be unreadable.
+    int inputs_revision_ = 0;
     QUndoStack undo_;
     int step_ = 0;
     int last_gesture_ = 0;

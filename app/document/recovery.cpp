@@ -16,8 +16,8 @@ QDir folder() {
 
 } // namespace
 
-Recovery::Recovery(Document& document)
-    : document_(document),
+Recovery::Recovery(Document& document, std::map<std::string, Draft*> drafts)
+    : document_(document), drafts_(std::move(drafts)),
       copy_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".yaml")),
       lock_(copy_ + ".lock") {
     folder().mkpath(".");
@@ -25,10 +25,12 @@ Recovery::Recovery(Document& document)
     timer_.setSingleShot(true);
     timer_.setInterval(500);
     connect(&timer_, &QTimer::timeout, this, &Recovery::write);
-    connect(&document, &Document::changed, this, [this] {
-        if (!timer_.isActive())
-            timer_.start();
-    });
+    connect(&document, &Document::changed, this, &Recovery::schedule);
+}
+
+void Recovery::schedule() {
+    if (!timer_.isActive())
+        timer_.start();
 }
 
 Recovery::~Recovery() {
@@ -36,7 +38,10 @@ Recovery::~Recovery() {
 }
 
 void Recovery::write() {
-    if (!document_.isModified()) {
+    Node drafts;
+    for (const auto& [name, draft] : drafts_)
+        drafts.set({name}, draft->unsaved());
+    if (!document_.isModified() && drafts.isEmpty()) {
         QFile::remove(copy_);
         return;
     }
@@ -45,7 +50,8 @@ void Recovery::write() {
             copy_.toStdString(),
             writeYaml(Node::map({{"file", Node::scalar(document_.origin().file.string())},
                                  {"own", Node::scalar(document_.hasOwnFile() ? "true" : "false")},
-                                 {"scenario", document_.tree()}})));
+                                 {"scenario", document_.tree()},
+                                 {"drafts", drafts}})));
     } catch (const std::exception& error) {
         emit failed(tr("Unsaved work could not be recovered after a crash: %1").arg(error.what()));
     }
@@ -68,6 +74,9 @@ void Recovery::restore(const QString& copy) {
     Node tree = saved["scenario"];
     tree.key.clear();
     document_.recover(std::move(tree), saved.text("file"), saved.flag("own"));
+    for (const auto& [name, draft] : drafts_)
+        if (saved["drafts"].has(name))
+            draft->resume(saved["drafts"][name]);
     write();
     QFile::remove(copy);
 }

@@ -66,21 +66,17 @@ std::vector<Figure> runFigures(const Study& study, const StudyResults& results,
             continue;
         const auto run = liveRun(std::make_shared<Scenario>(study.cases[case_index]), 0, stop);
         const std::vector<NamedSearch> search{{"", static_cast<Colour>(variant), &run->results}};
+        const bool has_phases = run->results.metrics.scaling_actions > 0 ||
+                                run->scenario->admission.kind() == "lv-gate";
         for (const Figure& figure :
-             {fleetFigure(*run), phaseFigure(*run), signalFigure(*run), responseFigure(*run),
-              run->gantt, vmLoadFigure(*run), partitionFigure(*run), queueFigure(*run),
-              powerFigure(*run), workflowFigure(*run), convergenceFigure(search),
+             {fleetFigure(*run), has_phases ? phaseFigure(*run) : Figure(), signalFigure(*run),
+              responseFigure(*run), run->gantt, vmLoadFigure(*run), partitionFigure(*run),
+              queueFigure(*run), powerFigure(*run), workflowFigure(*run), convergenceFigure(search),
               paretoFigure(search)})
             keep(figures, figure, "run-",
                  design.variants.size() > 1 ? slugOf(variant, design.variants[variant]) : "");
     }
     return figures;
-}
-
-void exportWithData(const Figure& figure, const std::filesystem::path& folder,
-                    const std::string& format, Paper paper) {
-    exportFigure(figure, folder / (figure.name + "." + format), paper);
-    exportFigure(figure, folder / (figure.name + ".csv"));
 }
 
 } // namespace lotka

@@ -12,8 +12,4 @@ std::vector<Figure> comparisonFigures(const StudyResults& results);
 std::vector<Figure> runFigures(const Study& study, const StudyResults& results,
                                const std::stop_token& stop = {});
 
-/// Writes NAME.FORMAT, and its data as NAME.csv.
-void exportWithData(const Figure& figure, const std::filesystem::path& folder,
-                    const std::string& format, Paper paper = {});
-
 } // namespace lotka

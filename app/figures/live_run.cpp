@@ -1,6 +1,7 @@
 #include "app/figures/live_run.hpp"
 
 #include "app/figures/gantt.hpp"
+#include "engine/core/limits.hpp"
 #include "engine/study/study.hpp"
 
 namespace lotka {
@@ -37,10 +38,10 @@ std::shared_ptr<const LiveRun> partialRun(std::shared_ptr<const Scenario> scenar
 }
 
 std::vector<Point> overTime(const Results& results, double (*value)(const Sample&)) {
+    const std::size_t stride = results.timeline.size() / (limits::drawn_samples + 1) + 1;
     std::vector<Point> points;
-    points.reserve(results.timeline.size());
-    for (const Sample& sample : results.timeline)
-        points.push_back({sample.time_s, value(sample)});
+    for (std::size_t i = 0; i < results.timeline.size(); i += stride)
+        points.push_back({results.timeline[i].time_s, value(results.timeline[i])});
     return points;
 }
 

@@ -28,7 +28,7 @@ std::shared_ptr<const LiveRun> liveRun(std::shared_ptr<const Scenario> scenario,
 std::shared_ptr<const LiveRun> partialRun(std::shared_ptr<const Scenario> scenario,
                                           const Results& so_far, double done);
 
-/// One point for each sample of the timeline.
+/// A point for each sample of the timeline, or for every few of a very long one.
 std::vector<Point> overTime(const Results& results, double (*value)(const Sample&));
 double leasedVms(const Sample& sample);
 double presentCloudlets(const Sample& sample);

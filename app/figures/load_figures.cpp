@@ -8,8 +8,8 @@ namespace {
 std::vector<Point> loadOverTime(const Results& results, std::vector<float> LoadSample::*values,
                                 std::size_t index) {
     std::vector<Point> points;
-    for (std::size_t i = 0; i < results.loads.size(); ++i)
-        points.push_back({results.timeline[i].time_s, (results.loads[i].*values)[index]});
+    for (const LoadSample& sample : results.loads)
+        points.push_back({sample.time_s, (sample.*values)[index]});
     return points;
 }
 
@@ -27,7 +27,7 @@ Figure vmLoadFigure(const LiveRun& run) {
                 .whole = true,
                 .reversed = true};
     figure.cells = {"PEs asked per PE", (results.loads.size() - 1) / stride + 1,
-                    results.timeline[stride].time_s};
+                    results.loads[stride].time_s};
     for (std::size_t vm = 0; vm < vms; ++vm)
         for (std::size_t i = 0; i < results.loads.size(); i += stride)
             figure.cells.values.push_back(

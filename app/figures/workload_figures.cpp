@@ -39,9 +39,11 @@ WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop)
     };
     StopPoll poll(stop);
     double work_mi = 0;
+    double lengths_mi = 0;
     double longest_mi = 0;
     for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet) {
         work_mi += workOf(cloudlet);
+        lengths_mi += workload.length_mi[cloudlet];
         longest_mi = std::max(longest_mi, workload.length_mi[cloudlet]);
     }
     double capacity_mips = 0;
@@ -67,7 +69,7 @@ WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop)
              [](CloudletId, double) { return 1; }),
          0, Style::Series, true});
     view.lengths.note = fmt::format("{}, mean {} MI.", counted(workload.size(), "cloudlet"),
-                                    roundedText(work_mi / static_cast<double>(workload.size())));
+                                    roundedText(lengths_mi / static_cast<double>(workload.size())));
 
     const Range span{workload.arrival_s[0], workload.arrival_s[workload.size() - 1]};
     if (span.size() <= 1e-9) {

@@ -1,8 +1,8 @@
 #include "app/pages/compare_page.hpp"
 
 #include "app/figures/study_figures.hpp"
+#include "app/pages/comparison_table.hpp"
 #include "app/pages/policy_picker.hpp"
-#include "engine/io/summary.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -39,6 +39,7 @@ ComparePage::ComparePage(Document& document, StudyRunner& runner)
     connect(replications_, &QSpinBox::valueChanged, this,
             [this](int count) { document_.edit({"replications"}, Node::scalar(count)); });
     connect(&document, &Document::changed, this, &ComparePage::showStatus);
+    connect(&document, &Document::inputsChanged, this, &ComparePage::showStatus);
     connect(&runner, &StudyRunner::busyChanged, this, &ComparePage::showStatus);
     connect(&runner, &StudyRunner::outcomeChanged, this, &ComparePage::showOutcome);
     connect(kind_, &QComboBox::currentIndexChanged, this, &ComparePage::showFigure);
@@ -51,7 +52,7 @@ ComparePage::ComparePage(Document& document, StudyRunner& runner)
         showFigure();
     });
     connect(view_, &FigureView::picked, this, [this](std::size_t case_index) {
-        if (runner_.outcome()->tree == document_.tree())
+        if (isCurrent() && !figure_job_.isBusy())
             emit caseOpened(case_index);
     });
     showOutcome();
@@ -59,7 +60,15 @@ ComparePage::ComparePage(Document& document, StudyRunner& runner)
 
 void ComparePage::run() {
     replications_->interpretText();
-    runner_.run(document_.tree(), document_.origin());
+    emit aboutToRun();
+    document_.lookAtDisk();
+    runner_.run(document_.tree(), document_.origin(), document_.inputsRevision());
+}
+
+bool ComparePage::isCurrent() const {
+    const auto& outcome = runner_.outcome();
+    return outcome && outcome->tree == document_.tree() &&
+           outcome->inputs_revision == document_.inputsRevision();
 }
 
 void ComparePage::chooseExportFolder() {
@@ -119,46 +128,36 @@ void ComparePage::showOutcome() {
 }
 
 void ComparePage::showFigure() {
+    figure_job_.cancel();
     if (kind_->currentIndex() < 0)
         return view_->setFigure(
             {.note = "Tick the policies to compare, set the replications, and press Run all."});
-    const Analysis& analysis = runner_.outcome()->analysis;
-    view_->setFigure(studyFigures(analysis)[static_cast<std::size_t>(kind_->currentIndex())].make(
-        {analysis, chosenMetric(), case_index_}));
+    figure_job_.start([this, outcome = runner_.outcome(), &metric = chosenMetric(),
+                       kind = static_cast<std::size_t>(kind_->currentIndex()),
+                       case_index = case_index_](const std::stop_token& /*stop*/,
+                                                 const LatestJob::Post& post) {
+        const Analysis& analysis = outcome->analysis;
+        post([this, figure = studyFigures(analysis)[kind].make({analysis, metric, case_index})] {
+            view_->setFigure(figure);
+        });
+    });
 }
 
 void ComparePage::showTable() {
+    table_job_.cancel();
+    table_->setRows({}, 0, {});
     if (!runner_.outcome())
-        return table_->setRows({}, 0, {});
-    const Design& design = runner_.outcome()->results.design;
-    const bool has_bound = chosenMetric().name == "makespan_s";
-    QStringList headers{design.axes.empty() ? tr("Variant") : tr("Case"), tr("Mean ± 95%"),
-                        has_bound ? tr("Lower bound") : tr("Runs")};
-    headers << (design.variants.size() > 1
-                    ? QStringList{tr("Effect size"), tr("Against %1").arg(qs(design.variants[0]))}
-                    : QStringList{tr("Note")});
-    table_->setRows(
-        headers, design.cases(),
-        [outcome = runner_.outcome(), &shown = chosenMetric(),
-         has_bound](std::size_t i, int column) -> TextTableModel::Cell {
-            const Analysis& analysis = outcome->analysis;
-            const Design& cases = analysis.design();
-            if (column == 0)
-                return cases.titleOf(i);
-            const Estimate estimate = analysis.estimateOf(i, shown);
-            if (column == 1)
-                return {estimateText(estimate), estimate.mean};
-            if (column == 2)
-                return has_bound ? analysis.estimateOf(i, metricNamed("makespan_bound_s")).mean
-                                 : static_cast<double>(estimate.n);
-            if (cases.variants.size() == 1)
-                return caveatOf(estimate);
-            const Comparison comparison =
-                analysis.compare(cases.pointOf(i), shown)[cases.variantOf(i)];
-            if (column == 3)
-                return comparison.effect_size;
-            return cases.variantOf(i) == 0 ? std::string("the baseline") : comparison.verdict();
+        return;
+    table_job_.start([this, outcome = runner_.outcome(), &metric = chosenMetric()](
+                         const std::stop_token& stop, const LatestJob::Post& post) {
+        post([this, table = std::make_shared<ComparisonTable>(
+                        comparisonTable(outcome->analysis, metric, stop))] {
+            table_->setRows(table->headers, table->rows.size(),
+                            [table](std::size_t row, int column) {
+                                return table->rows[row][static_cast<std::size_t>(column)];
+                            });
         });
+    });
 }
 
 void ComparePage::showStatus() {
@@ -183,10 +182,11 @@ void ComparePage::showStatus() {
                         "run") +
                 " failed, first in " + results.design.titleOf(first->case_index) + ": " +
                 first->failure + ".");
-        notes << (outcome->tree == document_.tree()
-                      ? tr("Click a bar or a cell to open its run in Live.")
-                      : tr("The scenario has changed since these runs. Press Run all."));
+        notes << (isCurrent() ? tr("Click a bar or a cell to open its run in Live.")
+                              : tr("The scenario or one of its files has changed since these runs. "
+                                   "Press Run all."));
     }
+    setTextColour(status_, isCurrent() ? hint_colour : warning_colour);
     showText(status_, notes.join(' '));
 }
 

@@ -22,11 +22,17 @@ public:
     void run();
     void chooseExportFolder();
 
+    /// Whether the figure or the table is still being worked out.
+    bool isBusy() const { return figure_job_.isBusy() || table_job_.isBusy(); }
+
 signals:
+    void aboutToRun();
     void caseOpened(std::size_t case_index);
 
 private:
     const Metric& chosenMetric() const;
+    /// Whether the outcome is of the scenario and its files as they stand.
+    bool isCurrent() const;
     void showOutcome();
     void showFigure();
     void showTable();
@@ -43,6 +49,7 @@ private:
     FigureView* view_ = new FigureView("comparison");
     TextTable* table_ = new TextTable("summary");
     std::size_t case_index_ = 0; ///< The row that figures of a part of the sweep are about.
+    LatestJob figure_job_, table_job_;
 };
 
 } // namespace lotka

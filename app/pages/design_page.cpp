@@ -63,8 +63,7 @@ void DesignPage::refresh() {
         return job_.cancel();
     job_.start([this, tree = document_.tree(), origin = document_.origin()](
                    const std::stop_token& stop, const LatestJob::Post& post) {
-        const std::shared_ptr<const Placed> placed =
-            place(tree, {origin.file, origin.inputs, stop});
+        const std::shared_ptr<const Placed> placed = place(tree, origin.forWorker(stop));
         post([this, tree, placed] { canvas_->present(tree, placed); });
         post([this, view = workloadView(placed->scenario, stop)] {
             load_->setFigure(view.load);

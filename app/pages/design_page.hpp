@@ -2,8 +2,8 @@
 
 #include "app/document/document.hpp"
 #include "app/pages/datacenter_canvas.hpp"
-#include "app/run/latest_job.hpp"
 #include "widgets/figure/figure_view.hpp"
+#include "widgets/latest_job.hpp"
 
 namespace lotka {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/run/latest_job.hpp"
 #include "widgets/figure/figure_view.hpp"
 #include "widgets/form/form.hpp"
+#include "widgets/latest_job.hpp"
 
 namespace lotka {
 

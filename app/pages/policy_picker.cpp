@@ -56,8 +56,7 @@ void PolicyPicker::refresh() {
     const std::string role = role_->currentText().toStdString();
     const std::vector<Kind>& kinds = *findParameter(policiesParameter().fields, role)->kinds;
     const std::vector<std::string> used = kindsInUse(role);
-    const bool is_swept = document_.tree()["sweep"].has("policies." + role) ||
-                          document_.tree()["sweep"].has("policies." + role + ".kind");
+    const bool is_swept = isSwept(document_.tree(), role);
     const QSignalBlocker quiet(list_);
     list_->setEnabled(!is_swept);
     list_->setToolTip(is_swept ? tr("The sweep chooses this policy.") : "");
@@ -78,8 +77,12 @@ void PolicyPicker::toggle(const std::string& kind, bool wanted) {
     if (!wanted && std::cmp_equal(std::ranges::count(used, kind), used.size()))
         return refresh(); // One must stay.
     document_.undoStack().beginMacro(tr("Compare %1").arg(qs(kind)));
-    if (wanted && document_.tree()["variants"].children.empty())
-        addItem(document_, {"variants"}, Node::map({{"name", Node::scalar(used[0])}}));
+    if (wanted && document_.tree()["variants"].children.empty()) {
+        const std::filesystem::path script = document_.tree()["policies"][role].text("file");
+        addItem(
+            document_, {"variants"},
+            Node::map({{"name", Node::scalar(script.empty() ? used[0] : script.stem().string())}}));
+    }
     if (wanted)
         addItem(
             document_, {"variants"},

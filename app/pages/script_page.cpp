@@ -1,5 +1,6 @@
 #include "app/pages/script_page.hpp"
 
+#include "app/document/structure.hpp"
 #include "engine/core/files.hpp"
 #include "engine/scenario/edits.hpp"
 #include "widgets/controls.hpp"
@@ -15,50 +16,80 @@ namespace fs = std::filesystem;
 
 ScriptPage::ScriptPage(Session& session)
     : session_(session), scripts_(comboBox("scripts", tr("The script to edit"), 24)),
-      save_(button(tr("Save and run"), "save script", [this] { save(); })), error_(errorLabel()) {
+      save_(button(tr("Save and run"), "save script", [this] { save(); })), error_(errorLabel()),
+      result_(hintLabel()) {
     auto* templates = new QMenu(this);
     for (const auto& [name, title] : {std::pair{"scheduler", tr("Scheduler, on arrival…")},
                                       {"planner", tr("Scheduler, over a batch or workflow…")},
                                       {"scaler", tr("Scaler…")},
                                       {"admission", tr("Admission…")},
                                       {"placement", tr("Placement…")}}) {
-        templates->addAction(title, this, [this, name = QString(name)] {
-            const QString folder =
-                session_.document().hasOwnFile()
-                    ? qs(session_.document().origin().file.parent_path().string())
-                    : QDir::currentPath();
-            if (const QString file = QFileDialog::getSaveFileName(
-                    this, tr("New script"), QDir(folder).filePath("my-" + name + ".lua"),
-                    tr("Lua (*.lua)"));
-                !file.isEmpty())
-                create(name, file);
-        });
+        templates->addAction(title, this, [this, name = QString(name)] { chooseFile(name); })
+            ->setObjectName(title);
     }
-    auto* fresh = new QPushButton(tr("New script"));
-    fresh->setMenu(templates);
+    new_->setMenu(templates);
+    new_->setObjectName("new script");
+    result_->setObjectName("script result");
     error_->setObjectName("script error");
     editor_->setPlaceholderText(
         tr("Write a policy of your own in Lua: New script starts one from a template."));
     auto* layout = new QVBoxLayout(this);
-    layout->addLayout(row({fresh, scripts_, nullptr, save_}));
+    layout->addLayout(row({new_, scripts_, nullptr, save_}));
     layout->addWidget(editor_, 1);
     layout->addWidget(error_);
+    layout->addWidget(result_);
 
     connect(scripts_, &QComboBox::activated, this, [this](int index) {
         file_ = files_[static_cast<std::size_t>(index)];
         load();
     });
-    connect(editor_, &QPlainTextEdit::modificationChanged, this, [this, fresh](bool modified) {
-        save_->setEnabled(modified);
-        for (QWidget* way_out : std::initializer_list<QWidget*>{scripts_, fresh})
-            way_out->setEnabled(!modified); // Unsaved text is never swapped for another file's.
-    });
+    connect(editor_, &QPlainTextEdit::modificationChanged, this, &ScriptPage::showModified);
+    connect(editor_, &QPlainTextEdit::textChanged, this, &ScriptPage::typed);
+    connect(&session, &Session::runChanged, this, &ScriptPage::showResult);
+    connect(&session, &Session::caseChanged, this, &ScriptPage::showResult);
     connect(&session.document(), &Document::replaced, this,
             [this] { editor_->document()->setModified(false); });
     connect(&session.document(), &Document::changed, this, &ScriptPage::listScripts);
     connect(&session.document(), &Document::inputsChanged, this, &ScriptPage::followDisk);
     connect(&session, &Session::problemsChanged, this, &ScriptPage::showProblem);
     load();
+}
+
+void ScriptPage::showModified() {
+    save_->setEnabled(hasUnsavedText());
+    for (QWidget* way_out : std::initializer_list<QWidget*>{scripts_, new_})
+        way_out->setEnabled(!hasUnsavedText()); // Unsaved text is never swapped for another file's.
+    emit typed();
+}
+
+void ScriptPage::showResult() {
+    const LiveRun* run = session_.isCurrent() ? session_.run().get() : nullptr;
+    const auto is_this = [&](const auto& role) {
+        return (*run->scenario.*role.second).script_file == file_;
+    };
+    if (!run || file_.empty() || std::ranges::none_of(policy_roles, is_this))
+        return result_->clear();
+    const Metrics& metrics = run->results.metrics;
+    result_->setText(tr("The saved script ran: %1 of %2 cloudlets completed, with a mean response "
+                        "of %3 s. Live has the figures.")
+                         .arg(qs(roundedText(metrics.completed)), qs(roundedText(metrics.arrived)),
+                              qs(roundedText(metrics.response_mean_s))));
+}
+
+Node ScriptPage::unsaved() const {
+    return hasUnsavedText()
+               ? Node::map({{"file", Node::scalar(file_.string())},
+                            {"text", Node::scalar(editor_->toPlainText().toStdString())}})
+               : Node();
+}
+
+void ScriptPage::resume(const Node& typing) {
+    file_ = typing.text("file");
+    load();
+    editor_->setPlainText(qs(typing.text("text")));
+    editor_->document()->setModified(true);
+    showModified();
+    listScripts();
 }
 
 void ScriptPage::listScripts() {
@@ -89,8 +120,9 @@ void ScriptPage::load() {
     if (text != editor_->toPlainText())
         editor_->setPlainText(text);
     editor_->document()->setModified(false);
-    save_->setEnabled(false);
+    showModified();
     showProblem();
+    showResult();
 }
 
 void ScriptPage::followDisk() {
@@ -102,9 +134,10 @@ void ScriptPage::followDisk() {
 }
 
 bool ScriptPage::save() {
+    if (!hasUnsavedText())
+        return true;
     try {
-        if (hasUnsavedText())
-            writeFile(file_, editor_->toPlainText().toStdString());
+        writeFile(file_, editor_->toPlainText().toStdString());
     } catch (const std::exception& error) {
         showText(
             error_,
@@ -112,10 +145,42 @@ bool ScriptPage::save() {
         return false;
     }
     editor_->document()->setModified(false);
+    session_.document().lookAtDisk();
+    chooseItsCase();
     return true;
 }
 
+void ScriptPage::chooseItsCase() {
+    const Document& document = session_.document();
+    const Design& design = session_.design();
+    const auto uses_it = [&](const Node& tree) {
+        return std::ranges::any_of(filesNamedIn(tree), [&](const std::string& name) {
+            return document.origin().locate(name) == file_;
+        });
+    };
+    Problems ignored; // The session reports them.
+    for (std::size_t variant = 0; variant < design.variants.size() && !uses_it(session_.caseTree());
+         ++variant)
+        if (const std::size_t i = design.caseOf(variant, design.pointOf(session_.caseIndex()));
+            uses_it(treeOfCase(document.tree(), design, i, document.origin(), ignored)))
+            session_.choose(i, session_.replication());
+}
+
+void ScriptPage::chooseFile(const QString& name) {
+    const Document& document = session_.document();
+    const QDir folder(document.hasOwnFile() ? qs(document.origin().file.parent_path().string())
+                                            : QDir::currentPath());
+    QFileDialog dialog(this, tr("New script"), folder.filePath("my-" + name + ".lua"),
+                       tr("Lua (*.lua)"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("lua");
+    if (dialog.exec() == QDialog::Accepted)
+        create(name, dialog.selectedFiles().value(0));
+}
+
 void ScriptPage::create(const QString& name, const QString& file) {
+    if (!file.endsWith(".lua", Qt::CaseInsensitive))
+        return showText(error_, tr("No script was made. End its name with .lua."));
     QFile source(":/templates/" + name + ".lua");
     source.open(QIODevice::ReadOnly);
     try {
@@ -123,12 +188,22 @@ void ScriptPage::create(const QString& name, const QString& file) {
     } catch (const std::exception& error) {
         return showText(error_, error.what());
     }
-    const std::string relative = session_.document().nameFor(file.toStdString());
-    file_ = session_.document().origin().locate(relative);
-    session_.editCase(
-        {"policies", name == "planner" ? "scheduler" : name.toStdString()},
-        Node::map({{"kind", Node::scalar("script")}, {"file", Node::scalar(relative)}}));
+    use(name == "planner" ? "scheduler" : name.toStdString(), file.toStdString());
     load();
+}
+
+void ScriptPage::use(const std::string& role, const fs::path& file) {
+    Document& document = session_.document();
+    document.lookAtDisk(); // It may have replaced a script that is in use.
+    file_ = document.origin().locate(document.nameFor(file));
+    const Node policy = Node::map(
+        {{"kind", Node::scalar("script")}, {"file", Node::scalar(document.nameFor(file))}});
+    if (document.tree()["variants"].children.empty() || isSwept(document.tree(), role))
+        return session_.editCase({"policies", role}, policy);
+    addItem(document, {"variants"},
+            Node::map({{"name", Node::scalar(file.stem().string())},
+                       {"set", Node::map({{"policies." + role, policy}})}}));
+    chooseItsCase();
 }
 
 void ScriptPage::showProblem() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/draft.hpp"
 #include "app/run/session.hpp"
 #include "widgets/code_editor.hpp"
 
@@ -10,7 +11,7 @@
 namespace lotka {
 
 /// An editor for the scenario's Lua policies. Saving a script runs the scenario again.
-class ScriptPage : public QWidget {
+class ScriptPage : public QWidget, public Draft {
     Q_OBJECT
 
 public:
@@ -19,12 +20,26 @@ public:
     bool hasUnsavedText() const { return editor_->document()->isModified(); }
     /// False, with the cause shown, if it could not be written.
     bool save();
-    /// Writes the template `name` to `file`, and makes that the policy of its role.
+    /// Writes the template `name` to `file`, and makes that the policy of its role: in a variant of
+    /// its own if the scenario has variants.
     void create(const QString& name, const QString& file);
     /// Goes to the place if it is in one of the scripts.
     bool reveal(const Place& place);
 
+    Node unsaved() const override;
+    void resume(const Node& typing) override;
+
+signals:
+    /// What `unsaved` gives may have changed.
+    void typed();
+
 private:
+    void chooseFile(const QString& name);
+    void use(const std::string& role, const std::filesystem::path& file);
+    /// Has the session show a case that uses the script.
+    void chooseItsCase();
+    void showModified();
+    void showResult();
     void listScripts();
     void load();
     void followDisk();
@@ -32,9 +47,11 @@ private:
 
     Session& session_;
     QComboBox* scripts_;
+    QPushButton* new_ = new QPushButton(tr("New script"));
     QPushButton* save_;
     CodeEditor* editor_ = new CodeEditor(CodeEditor::Language::Lua, "script");
     QLabel* error_;
+    QLabel* result_;
     std::vector<std::filesystem::path> files_;
     std::filesystem::path file_;
 };

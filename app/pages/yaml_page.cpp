@@ -29,6 +29,16 @@ YamlPage::YamlPage(Document& document) : document_(document), error_(errorLabel(
     connect(&document, &Document::replaced, this, &YamlPage::discardTyping);
 }
 
+Node YamlPage::unsaved() const {
+    return has_unapplied_text_ ? Node::scalar(editor_->toPlainText().toStdString()) : Node();
+}
+
+void YamlPage::resume(const Node& typing) {
+    editor_->setPlainText(qs(typing.value));
+    editor_->document()->setModified(true);
+    apply();
+}
+
 void YamlPage::showEvent(QShowEvent* /*event*/) {
     refresh();
 }
@@ -48,6 +58,7 @@ void YamlPage::discardTyping() {
     trouble_->hide();
     editor_->markLine(0);
     refresh();
+    emit typed();
 }
 
 void YamlPage::refresh() {
@@ -83,6 +94,7 @@ void YamlPage::apply() {
                  tr("Not applied. Line %1: %2").arg(problem.place.line).arg(qs(problem.message)));
     }
     trouble_->setVisible(has_unapplied_text_);
+    emit typed();
 }
 
 } // namespace lotka

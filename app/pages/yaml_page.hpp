@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/document/document.hpp"
+#include "app/document/draft.hpp"
 #include "widgets/code_editor.hpp"
 
 #include <QLabel>
@@ -8,7 +9,7 @@
 namespace lotka {
 
 /// The scenario as text. Typing changes the document whenever the text parses.
-class YamlPage : public QWidget {
+class YamlPage : public QWidget, public Draft {
     Q_OBJECT
 
 public:
@@ -16,6 +17,13 @@ public:
 
     /// Whether it holds typing that does not parse, and so is not in the document.
     bool hasUnappliedText() const { return has_unapplied_text_; }
+
+    Node unsaved() const override;
+    void resume(const Node& typing) override;
+
+signals:
+    /// What `unsaved` gives may have changed.
+    void typed();
 
 protected:
     void showEvent(QShowEvent* event) override;

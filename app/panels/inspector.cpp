@@ -20,15 +20,17 @@ void noteOverrides(const Results& results, const Node& policy, const Path& path,
          {std::pair{"alpha", &LvChoice::alpha}, {"gamma", &LvChoice::gamma}}) {
         std::size_t decisions = 0, tuned = 0, capped = 0;
         Range range{infinity, 0};
+        const std::string& kind = policy.text("kind");
+        const double given = policy.numberOr(key, absent);
         for (const Decision& decision : results.decisions) {
-            if (!decision.lv || decision.policy != policy.text("kind"))
+            if (!decision.lv || decision.policy != kind)
                 continue;
             ++decisions;
             capped += decision.lv->unclamped > decision.vms_after &&
                               decision.vms_after > decision.vms_before
                           ? 1
                           : 0;
-            if (const double value = (*decision.lv).*used; value != policy.numberOr(key, absent)) {
+            if (const double value = (*decision.lv).*used; value != given) {
                 ++tuned;
                 range = {std::min(range.from, value), std::max(range.to, value)};
             }

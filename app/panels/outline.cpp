@@ -25,8 +25,12 @@ Outline::Outline(Document& document) : document_(document) {
 
     auto* additions = new QMenu(this);
     for (std::string list; const Preset& preset : presets()) {
-        if (std::exchange(list, preset.list) != preset.list)
+        if (std::exchange(list, preset.list) != preset.list) {
             additions->addSeparator();
+            if (list == "workload")
+                additions->addAction(tr("Workload: a trace from a file…"), this,
+                                     &Outline::importWanted);
+        }
         additions->addAction(preset.title, this, [this, &preset] { add(preset); })
             ->setObjectName(preset.title);
     }
@@ -145,7 +149,7 @@ void Outline::markProblems(const Problems& problems) {
         item->setData(0, Qt::ForegroundRole, {});
     for (const Problem& problem : problems_)
         if (problem.severity == Severity::Error && !problem.path.empty())
-            items_[holderOf(problem.path)]->setForeground(0, QColor(0xe0, 0x4f, 0x3f));
+            items_[holderOf(problem.path)]->setForeground(0, error_colour);
 }
 
 void Outline::add(const Preset& preset) {

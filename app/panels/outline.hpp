@@ -20,6 +20,7 @@ public:
 
 signals:
     void selectionChanged();
+    void importWanted();
     void noticed(const QString& message);
 
 private:

@@ -1,5 +1,7 @@
 #include "app/run/session.hpp"
 
+#include "engine/io/manifest.hpp"
+#include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/study/study.hpp"
 
@@ -10,10 +12,11 @@
 namespace lotka {
 
 struct Session::Request {
-    Node tree, case_tree;
+    Node tree;
     Origin origin;
+    Design design;
     Problems problems;
-    std::size_t replication;
+    std::size_t case_index, replication;
 };
 
 Session::Session(Document& document) : document_(document) {
@@ -49,8 +52,8 @@ void Session::rerun() {
     design_ = designOf(request.tree, request.origin.file.string(), request.problems);
     case_index_ = std::min(case_index_, design_.cases() - 1);
     replication_ = std::min(replication_, design_.replications - 1);
-    case_tree_ = request.case_tree =
-        treeOfCase(request.tree, design_, case_index_, request.origin, request.problems);
+    request.design = design_;
+    request.case_index = case_index_;
     request.replication = replication_;
 
     if (const std::tuple step{document_.step(), case_index_, replication_};
@@ -61,17 +64,26 @@ void Session::rerun() {
                                                     const LatestJob::Post& post) {
         compute(request, stop, post);
     });
+    Problems ignored; // The worker reports them.
+    setCaseTree(treeOfCase(document_.tree(), design_, case_index_, document_.origin(), ignored));
+}
+
+void Session::setCaseTree(Node tree) {
+    case_tree_ = std::move(tree);
     emit caseChanged();
 }
 
 /// On the worker thread.
 void Session::compute(const Request& request, const std::stop_token& stop,
                       const LatestJob::Post& post) {
-    Origin origin = request.origin;
-    origin.stop = stop;
+    const Origin origin = request.origin.forWorker(stop);
     Problems problems = request.problems;
-    const auto scenario =
-        std::make_shared<const Scenario>(resolve(request.case_tree, origin, problems));
+    const Node case_tree =
+        treeOfCase(request.tree, request.design, request.case_index, origin, problems);
+    const auto scenario = std::make_shared<const Scenario>(resolve(case_tree, origin, problems));
+    if (!filesNamedIn(case_tree["policies"])
+             .empty()) // The parameters of a slow script are known only now.
+        post([this, case_tree] { setCaseTree(case_tree); });
     post([this, problems] { setProblems(problems); });
 
     Problems failure;
@@ -95,7 +107,9 @@ void Session::compute(const Request& request, const std::stop_token& stop,
     }
     // The other cases are checked once the run is drawn.
     try {
-        problems = prepareStudy(request.tree, origin).warnings;
+        const Study study = prepareStudy(request.tree, origin);
+        problems = study.warnings;
+        std::ranges::copy(changesSinceManifest(study), std::back_inserter(problems));
     } catch (const InputError& error) {
         problems = error.problems();
     }

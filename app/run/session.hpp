@@ -2,8 +2,8 @@
 
 #include "app/document/document.hpp"
 #include "app/figures/live_run.hpp"
-#include "app/run/latest_job.hpp"
 #include "engine/study/design.hpp"
+#include "widgets/latest_job.hpp"
 
 namespace lotka {
 
@@ -45,6 +45,7 @@ signals:
 private:
     struct Request;
     void compute(const Request& request, const std::stop_token& stop, const LatestJob::Post& post);
+    void setCaseTree(Node tree);
     void setProblems(Problems problems);
     void setRun(std::shared_ptr<const LiveRun> run);
 

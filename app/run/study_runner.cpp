@@ -14,13 +14,21 @@ namespace lotka {
 namespace fs = std::filesystem;
 
 StudyRunner::StudyRunner() {
-    connect(&job_, &LatestJob::busyChanged, this, &StudyRunner::busyChanged);
+    connect(&job_, &LatestJob::busyChanged, this, [this] {
+        if (!isBusy()) {
+            is_exporting_ = false;
+            unwritten_.clear();
+        }
+        emit busyChanged();
+    });
     connect(&job_, &LatestJob::failed, this, &StudyRunner::failed);
 }
 
-void StudyRunner::run(const Node& tree, const Origin& origin) {
-    job_.start([this, tree, origin](const std::stop_token& stop, const LatestJob::Post& post) {
-        Study study = prepareStudy(tree, {origin.file, origin.inputs, stop}, coreCount());
+void StudyRunner::run(const Node& tree, const Origin& origin, int inputs_revision) {
+    stop();
+    job_.start([this, tree, origin, inputs_revision](const std::stop_token& stop,
+                                                     const LatestJob::Post& post) {
+        Study study = prepareStudy(tree, origin.forWorker(stop), coreCount());
         const auto report = [&](const Progress& progress) {
             post([this, progress] { emit progressed(progress); });
         };
@@ -29,6 +37,7 @@ void StudyRunner::run(const Node& tree, const Origin& origin) {
             runStudy(study, {.jobs = coreCount(), .stop = stop, .progress = report}));
         study.origin.stop = {};
         outcome->tree = tree;
+        outcome->inputs_revision = inputs_revision;
         outcome->study = std::move(study);
         post([this, outcome] { setOutcome(outcome); });
     });
@@ -45,6 +54,7 @@ void StudyRunner::open(const fs::path& folder) {
 }
 
 void StudyRunner::exportAll(const fs::path& folder, const std::string& format) {
+    is_exporting_ = true;
     job_.start([this, outcome = outcome_, folder, format](const std::stop_token& stop,
                                                           const LatestJob::Post& post) {
         const StudyResults& results = outcome->results;
@@ -63,32 +73,26 @@ void StudyRunner::exportAll(const fs::path& folder, const std::string& format) {
     });
 }
 
-/// Charts are drawn on the GUI thread, so one at a time.
+/// Each is laid out on the GUI thread, so they go one at a time.
 void StudyRunner::writeNextFigure(const fs::path& folder, const std::string& format) {
-    try {
-        if (!unwritten_.empty()) {
-            exportWithData(unwritten_.back(), folder, format);
-            unwritten_.pop_back();
-        }
-        if (unwritten_.empty())
-            emit exported(qs(folder.string()));
-    } catch (const std::exception& error) {
-        unwritten_.clear();
-        emit failed(error.what());
+    if (unwritten_.empty()) {
+        is_exporting_ = false;
+        emit exported(qs(folder.string()));
+        return;
     }
-    if (unwritten_.empty())
-        emit busyChanged();
-    QTimer::singleShot(0, this, [this, folder, format] {
-        if (!unwritten_.empty())
-            writeNextFigure(folder, format);
+    job_.start([this, print = Print(std::move(unwritten_.back())), folder,
+                format](const std::stop_token& stop, const LatestJob::Post& post) {
+        print.writeWithData(folder, format, stop);
+        post([this, folder, format] { writeNextFigure(folder, format); });
     });
+    unwritten_.pop_back();
 }
 
 void StudyRunner::stop() {
-    job_.stop();
-    if (!std::exchange(unwritten_, {}).empty())
-        emit failed(tr("The export was stopped before every figure was written."));
-    emit busyChanged();
+    if (!is_exporting_)
+        return job_.stop();
+    job_.cancel();
+    emit failed(tr("The export was stopped before every file was written."));
 }
 
 void StudyRunner::clear() {

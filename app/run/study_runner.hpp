@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/run/latest_job.hpp"
 #include "engine/study/analysis.hpp"
 #include "widgets/figure/figure.hpp"
+#include "widgets/latest_job.hpp"
 
 namespace lotka {
 
@@ -17,6 +17,7 @@ public:
         StudyResults results;
         Analysis analysis;
         Node tree;                    ///< The scenario that gave them.
+        int inputs_revision = 0;      ///< The document's, at that time.
         std::optional<Study> study;   ///< If it ran here,
         std::filesystem::path folder; ///< or else where it was read from.
     };
@@ -25,9 +26,9 @@ public:
 
     /// Null until there is one.
     const std::shared_ptr<const Outcome>& outcome() const { return outcome_; }
-    bool isBusy() const { return job_.isBusy() || !unwritten_.empty(); }
+    bool isBusy() const { return job_.isBusy(); }
 
-    void run(const Node& tree, const Origin& origin);
+    void run(const Node& tree, const Origin& origin, int inputs_revision = 0);
     void open(const std::filesystem::path& folder);
     /// Writes the tables, the manifest, and every figure in `format` with its data.
     void exportAll(const std::filesystem::path& folder, const std::string& format);
@@ -47,6 +48,7 @@ private:
     void writeNextFigure(const std::filesystem::path& folder, const std::string& format);
 
     std::shared_ptr<const Outcome> outcome_;
+    bool is_exporting_ = false;
     std::vector<Figure> unwritten_;
     LatestJob job_;
 };

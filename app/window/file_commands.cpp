@@ -13,7 +13,9 @@ namespace fs = std::filesystem;
 FileCommands::FileCommands(QWidget* window, Document& document, StudyRunner& runner, YamlPage& yaml,
                            ScriptPage& scripts)
     : QObject(window), window_(window), document_(document), runner_(runner), yaml_(yaml),
-      scripts_(scripts), recovery_(document) {
+      scripts_(scripts), recovery_(document, {{"yaml", &yaml}, {"script", &scripts}}) {
+    connect(&yaml, &YamlPage::typed, &recovery_, &Recovery::schedule);
+    connect(&scripts, &ScriptPage::typed, &recovery_, &Recovery::schedule);
     connect(&document, &Document::changedOnDisk, this, &FileCommands::noticeChangeOnDisk);
     connect(
         &recovery_, &Recovery::failed, this,
@@ -28,8 +30,12 @@ bool FileCommands::confirm(const QString& question, const QString& verb) {
     return box.clickedButton() == yes;
 }
 
+bool FileCommands::hasUnsavedWork() const {
+    return document_.isModified() || yaml_.hasUnappliedText() || scripts_.hasUnsavedText();
+}
+
 bool FileCommands::mayDiscard() {
-    if (!document_.isModified() && !yaml_.hasUnappliedText() && !scripts_.hasUnsavedText())
+    if (!hasUnsavedWork())
         return true;
     const auto answer = QMessageBox::warning(
         window_, tr("Unsaved changes"), tr("Save your changes first?"),
@@ -121,7 +127,7 @@ void FileCommands::noticeChangeOnDisk() {
     disk_banner_ = new Banner(
         tr("%1 has changed on disk.").arg(qs(document_.origin().file.filename().string())),
         {{tr("Reload"), [this] { open(fs::path(document_.origin().file)); }},
-         {tr("Keep mine"), [this] { document_.undoStack().resetClean(); }}});
+         {tr("Keep mine"), [this] { document_.keepOverDisk(); }}});
     connect(&document_, &Document::replaced, disk_banner_, &QObject::deleteLater);
     emit announced(disk_banner_);
 }
@@ -130,8 +136,10 @@ void FileCommands::offerRecovery() {
     for (const QString& copy : Recovery::orphans()) {
         const auto recover = [this, copy] {
             try {
-                if (mayDiscard())
+                if (mayDiscard()) {
                     recovery_.restore(copy);
+                    emit recovered();
+                }
             } catch (const InputError& error) {
                 emit announced(new Banner(tr("Not recovered. %1").arg(error.what())));
             }

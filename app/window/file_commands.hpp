@@ -18,6 +18,7 @@ public:
     FileCommands(QWidget* window, Document& document, StudyRunner& runner, YamlPage& yaml,
                  ScriptPage& scripts);
 
+    bool hasUnsavedWork() const;
     /// Asks about unsaved work. False if the user wants to stay.
     bool mayDiscard();
 
@@ -36,6 +37,7 @@ signals:
     /// Takes ownership.
     void announced(lotka::Banner* banner);
     void resultsOpened();
+    void recovered();
 
 private:
     bool write(const std::filesystem::path& file);

@@ -5,6 +5,7 @@
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
+#include <QFileDialog>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QSettings>
@@ -40,7 +41,7 @@ MainWindow::MainWindow() {
 /// The widgets refer to the document and the session, which would otherwise go first.
 MainWindow::~MainWindow() {
     for (QObject* source : std::initializer_list<QObject*>{
-             pages_, &document_, &document_.undoStack(), &session_, &runner_})
+             pages_, &document_, &document_.undoStack(), &session_, &runner_, scripts_, yaml_})
         source->disconnect();
     delete files_;
     delete takeCentralWidget();
@@ -84,6 +85,16 @@ void MainWindow::layOut() {
 void MainWindow::connectParts() {
     connect(&document_, &Document::changed, this, &MainWindow::showTitle);
     connect(&document_.undoStack(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    connect(scripts_, &ScriptPage::typed, this, &MainWindow::showTitle);
+    connect(yaml_, &YamlPage::typed, this, &MainWindow::showTitle);
+    connect(compare_, &ComparePage::aboutToRun, this, &MainWindow::saveScript);
+    connect(outline_, &Outline::importWanted, this, &MainWindow::chooseAndImport);
+    connect(files_, &FileCommands::recovered, this, [this] {
+        if (scripts_->hasUnsavedText())
+            pages_->setCurrentWidget(scripts_);
+        else if (yaml_->hasUnappliedText())
+            pages_->setCurrentWidget(yaml_);
+    });
     connect(&document_, &Document::replaced, &runner_, &StudyRunner::clear);
     connect(&session_, &Session::problemsChanged, this,
             [this] { outline_->markProblems(session_.problems()); });
@@ -136,13 +147,25 @@ void MainWindow::import(const std::filesystem::path& file) {
     dialog->open();
 }
 
+void MainWindow::chooseAndImport() {
+    if (const QString file = QFileDialog::getOpenFileName(this, tr("Import a trace"));
+        !file.isEmpty())
+        import(file.toStdString());
+}
+
+void MainWindow::saveScript() {
+    if (!scripts_->save())
+        notify(
+            tr("The script could not be saved, so its version on disk runs. See the Script page."));
+}
+
 void MainWindow::showTitle() {
     const std::string& name = document_.tree().text("name");
     setWindowTitle(qs(document_.hasOwnFile() || name.empty()
                           ? document_.origin().file.filename().string()
                           : name) +
                    "[*]");
-    setWindowModified(document_.isModified());
+    setWindowModified(files_->hasUnsavedWork());
 }
 
 void MainWindow::showPage() {

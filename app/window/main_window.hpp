@@ -49,6 +49,9 @@ private:
     void addHelpMenu();
     void listFigures(QMenu* menu);
 
+    void chooseAndImport();
+    /// A run reads scripts from disk, so it saves the one being edited first.
+    void saveScript();
     void showTitle();
     void showPage();
     void showActivity();

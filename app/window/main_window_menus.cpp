@@ -6,7 +6,6 @@
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
@@ -60,11 +59,7 @@ void MainWindow::addFileMenu() {
     command(menu, tr("&Save"), QKeySequence::Save, [save] { save(false); });
     command(menu, tr("Save &as…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S, [save] { save(true); });
     menu->addSeparator();
-    command(menu, tr("&Import a trace…"), Qt::CTRL | Qt::Key_I, [this] {
-        if (const QString file = QFileDialog::getOpenFileName(this, tr("Import a trace"));
-            !file.isEmpty())
-            import(file.toStdString());
-    });
+    command(menu, tr("&Import a trace…"), Qt::CTRL | Qt::Key_I, [this] { chooseAndImport(); });
     QMenu* figures = menu->addMenu(tr("&Export"));
     figures->setObjectName("export menu");
     connect(figures, &QMenu::aboutToShow, this, [this, figures] { listFigures(figures); });
@@ -92,7 +87,9 @@ void MainWindow::addRunMenu() {
     QAction* run = command(menu, tr("&Run"), Qt::Key_F5, [this] {
         if (pages_->currentWidget() == compare_)
             return compare_->run();
-        pages_->setCurrentWidget(live_);
+        saveScript();
+        if (pages_->currentWidget() != scripts_)
+            pages_->setCurrentWidget(live_);
         session_.rerun();
     });
     command(menu, tr("Run &all"), Qt::SHIFT | Qt::Key_F5, [this] {

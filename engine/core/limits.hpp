@@ -19,6 +19,7 @@ constexpr std::size_t cases = 20'000; // variants x sweep points
 constexpr std::size_t runs = 1'000'000;
 constexpr std::size_t ticks = 10'000'000;
 constexpr std::size_t samples = 2'000'000;
+constexpr std::size_t drawn_samples = 10'000; // a longer curve is thinned, not refused
 constexpr std::size_t logged_decisions = 200'000;
 constexpr std::size_t plan_cells = 50'000'000; // cloudlets x VMs in one search
 constexpr std::size_t solver_steps = 5'000'000;

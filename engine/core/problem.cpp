@@ -18,6 +18,10 @@ std::string describeAll(const Problems& problems) {
 
 } // namespace
 
+Problem warningAbout(std::string file, std::string message) {
+    return {{std::move(file)}, std::move(message), {}, Severity::Warning};
+}
+
 std::string describe(const Problem& problem) {
     const Place& place = problem.place;
     std::string where = place.file;

@@ -31,6 +31,9 @@ struct Problem {
 
 using Problems = std::vector<Problem>;
 
+/// A warning about a file as a whole.
+Problem warningAbout(std::string file, std::string message);
+
 /// "FILE:LINE:COLUMN: message".
 std::string describe(const Problem& problem);
 bool hasErrors(const Problems& problems);

@@ -72,11 +72,16 @@ std::string lowercase(std::string_view text) {
     return result;
 }
 
+std::string_view cutTo(std::string_view text, std::size_t bytes) {
+    while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80)
+        --bytes;
+    return text.substr(0, bytes);
+}
+
 std::string inQuotes(std::string_view text) {
-    std::size_t end = std::min({text.size(), text.find_first_of("\r\n"), std::size_t{80}});
-    while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) // inside a UTF-8 character
-        --end;
-    return fmt::format("'{}{}'", text.substr(0, end), end < text.size() ? "..." : "");
+    const std::string_view shown =
+        cutTo(text, std::min<std::size_t>(text.find_first_of("\r\n"), 80));
+    return fmt::format("'{}{}'", shown, shown.size() < text.size() ? "..." : "");
 }
 
 std::string joined(const std::vector<std::string>& words, std::string_view separator) {

@@ -23,6 +23,9 @@ std::string fixedText(double value, int decimals);
 
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
+/// At most `bytes` of `text`, ending between two UTF-8 characters.
+std::string_view cutTo(std::string_view text, std::size_t bytes);
+
 /// `text` in quotes and cut to a length that suits a message.
 std::string inQuotes(std::string_view text);
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");

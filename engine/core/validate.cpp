@@ -187,7 +187,11 @@ std::optional<Parameters> fieldsOf(const Parameter& declaration, const Node& val
     if (!kind)
         return std::nullopt;
     try {
-        return kind->parameters + own(value);
+        // Its own come straight after the first, which names the file that declares them.
+        const Parameters added = own(value);
+        return added.empty()
+                   ? kind->parameters
+                   : Parameters{kind->parameters.at(0)} + added + kind->parameters + added;
     } catch (const InputError&) {
         return std::nullopt;
     }

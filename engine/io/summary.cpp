@@ -1,11 +1,8 @@
 #include "engine/io/summary.hpp"
 
-#include "engine/io/run_tables.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
-#include <map>
 
 namespace lotka {
 namespace {
@@ -34,6 +31,36 @@ std::string aligned(const Rows& rows) {
     return text;
 }
 
+/// Enough for two digits of the interval.
+int decimalsOf(const Estimate& estimate) {
+    return std::clamp(
+        1 - static_cast<int>(std::floor(std::log10(estimate.ci_high - estimate.mean))), 0, 9);
+}
+
+std::string verdictLines(const Analysis& analysis) {
+    const Design& design = analysis.design();
+    if (design.variants.size() < 2)
+        return {};
+    if (design.points() > 1)
+        return "The tests at each point of the sweep are in comparison.csv, which --out writes.\n";
+    std::string text =
+        fmt::format("\nAgainst {} (paired t-test, Holm's correction):\n", design.variants[0]);
+    for (const Metric* metric : analysis.headlineMetrics()) {
+        const std::vector<Comparison> comparisons = analysis.compare(0, *metric);
+        if (std::ranges::none_of(comparisons, [](const Comparison& comparison) {
+                return std::abs(comparison.difference.mean) > 0;
+            }))
+            continue;
+        text += fmt::format("  {}\n", metric->name);
+        for (std::size_t variant = 1; variant < comparisons.size(); ++variant)
+            text += fmt::format("    {}: {}\n", design.variants[variant],
+                                comparisons[variant].verdict());
+    }
+    return text;
+}
+
+} // namespace
+
 std::string intervalNote(const Analysis& analysis) {
     std::size_t fewest = SIZE_MAX;
     std::size_t most = 0;
@@ -58,163 +85,28 @@ std::string intervalNote(const Analysis& analysis) {
         "Means of {} replications with 95% intervals; a value without one did not vary.", runs);
 }
 
-std::string verdictLines(const Analysis& analysis) {
-    const Design& design = analysis.design();
-    if (design.variants.size() < 2 || design.points() > 1)
-        return {};
-    std::string text =
-        fmt::format("\nAgainst {} (paired t-test, Holm's correction):\n", design.variants[0]);
-    for (const Metric* metric : analysis.headlineMetrics()) {
-        const std::vector<Comparison> comparisons = analysis.compare(0, *metric);
-        if (std::ranges::none_of(comparisons, [](const Comparison& comparison) {
-                return std::abs(comparison.difference.mean) > 0;
-            }))
-            continue;
-        text += fmt::format("  {}\n", metric->name);
-        for (std::size_t variant = 1; variant < comparisons.size(); ++variant)
-            text += fmt::format("    {}: {}\n", design.variants[variant],
-                                comparisons[variant].verdict());
-    }
-    return text;
-}
-
-} // namespace
-
 std::string estimateText(const Estimate& estimate) {
     if (!estimate.hasInterval())
         return roundedText(estimate.mean);
-    const double half = estimate.ci_high - estimate.mean;
-    const int decimals = std::clamp(1 - static_cast<int>(std::floor(std::log10(half))), 0,
-                                    9); // two digits of the interval
-    const auto text = [&](double value) { return fixedText(value, decimals); };
-    return text(estimate.mean) + " ± " + text(half);
+    const auto text = [&](double value) { return fixedText(value, decimalsOf(estimate)); };
+    return text(estimate.mean) + " ± " + text(estimate.ci_high - estimate.mean);
 }
 
-std::string summaryCsv(const Analysis& analysis) {
-    const Design& design = analysis.design();
-    CsvWriter out;
-    (out << caseColumns(design)
-         << std::vector<std::string>{"metric", "n", "mean", "stddev", "ci_low", "ci_high", "note"})
-        .endRow();
-    for (std::size_t i = 0; i < design.cases(); ++i) {
-        const std::vector<std::string> labels = design.labelsOf(i);
-        for (const Metric& metric : allMetrics()) {
-            const Estimate of = analysis.estimateOf(i, metric);
-            (out << labels << metric.name << of.n << of.mean << of.stddev << of.ci_low << of.ci_high
-                 << caveatOf(of))
-                .endRow();
-        }
+std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& metric,
+                                     std::size_t cases) {
+    std::vector<Estimate> estimates;
+    int decimals = 0;
+    for (std::size_t i = 0; i < cases; ++i)
+        if (estimates.emplace_back(analysis.estimateOf(i, metric)).hasInterval())
+            decimals = std::max(decimals, decimalsOf(estimates.back()));
+    std::vector<std::string> texts;
+    for (const Estimate& estimate : estimates) {
+        texts.push_back(estimateText(estimate));
+        if (estimate.n > 0 && !estimate.hasInterval())
+            texts.back() = std::ranges::max(texts.back(), fixedText(estimate.mean, decimals), {},
+                                            &std::string::size);
     }
-    return out.take();
-}
-
-std::string comparisonCsv(const Analysis& analysis) {
-    const Design& design = analysis.design();
-    CsvWriter out;
-    (out << caseColumns(design)
-         << std::vector<std::string>{"baseline", "metric", "difference", "ci_low", "ci_high",
-                                     "percent", "p_value", "p_adjusted", "effect_size",
-                                     "p_wilcoxon", "n", "verdict"})
-        .endRow();
-    for (std::size_t point = 0; point < design.points() && design.variants.size() > 1; ++point) {
-        for (const Metric* metric : analysis.metrics()) {
-            const std::vector<Comparison> comparisons = analysis.compare(point, *metric);
-            for (std::size_t variant = 1; variant < comparisons.size(); ++variant) {
-                const Comparison& of = comparisons[variant];
-                out << design.labelsOf(design.caseOf(variant, point)) << design.variants[0]
-                    << metric->name << of.difference.mean << of.difference.ci_low
-                    << of.difference.ci_high << of.percent << of.p_value << of.p_adjusted
-                    << of.effect_size << of.p_wilcoxon << of.difference.n << of.verdict();
-                out.endRow();
-            }
-        }
-    }
-    return out.take();
-}
-
-std::string latexText(std::string_view text) {
-    static const std::map<std::string_view, std::string_view> commands{{"\\", "\\textbackslash{}"},
-                                                                       {"~", "\\textasciitilde{}"},
-                                                                       {"^", "\\textasciicircum{}"},
-                                                                       {"<", "\\textless{}"},
-                                                                       {">", "\\textgreater{}"},
-                                                                       {"|", "\\textbar{}"},
-                                                                       {"\"", "\\texttt{\\char34}"},
-                                                                       {"`", "\\textasciigrave{}"},
-                                                                       {"[", "{[}"},
-                                                                       {"*", "{*}"},
-                                                                       {"\n", " "},
-                                                                       {"\r", " "},
-                                                                       {"&", "\\&"},
-                                                                       {"%", "\\%"},
-                                                                       {"$", "\\$"},
-                                                                       {"#", "\\#"},
-                                                                       {"_", "\\_"},
-                                                                       {"{", "\\{"},
-                                                                       {"}", "\\}"},
-                                                                       {"±", "$\\pm$"},
-                                                                       {"–", "--"},
-                                                                       {"≤", "$\\le$"},
-                                                                       {"≥", "$\\ge$"},
-                                                                       {"α", "$\\alpha$"},
-                                                                       {"β", "$\\beta$"},
-                                                                       {"γ", "$\\gamma$"},
-                                                                       {"δ", "$\\delta$"},
-                                                                       {"ε", "$\\varepsilon$"},
-                                                                       {"λ", "$\\lambda$"},
-                                                                       {"μ", "$\\mu$"},
-                                                                       {"ρ", "$\\rho$"}};
-    std::string result;
-    while (!text.empty()) {
-        const auto command = std::ranges::find_if(
-            commands, [&](const auto& entry) { return text.starts_with(entry.first); });
-        result += command == commands.end() ? text.substr(0, 1) : command->second;
-        text.remove_prefix(command == commands.end() ? 1 : command->first.size());
-    }
-    return result;
-}
-
-std::string summaryLatex(const Analysis& analysis) {
-    const Design& design = analysis.design();
-    std::vector<const Metric*> metrics = analysis.headlineMetrics();
-    std::erase(metrics, &metricNamed("completed"));
-    std::vector<std::string> header{"Variant"};
-    for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
-        header.push_back(latexText(design.shortName(axis)));
-    const std::string columns = std::string(header.size(), 'l') + std::string(metrics.size(), 'r');
-    for (const Metric* metric : metrics) {
-        std::string title = latexText(metric->title());
-        if (const std::size_t space = title.rfind(' ', title.size() * 2 / 3);
-            title.size() > 13 && space != std::string::npos)
-            title.replace(space, 1, "\\\\");
-        header.push_back("\\begin{tabular}[b]{@{}r@{}}" + title + "\\end{tabular}");
-    }
-
-    std::string body;
-    std::map<std::pair<std::size_t, const Metric*>, std::vector<Comparison>> comparisons;
-    for (std::size_t i = 0; i < design.cases(); ++i) {
-        std::vector<std::string> cells = design.labelsOf(i);
-        std::ranges::transform(cells, cells.begin(), latexText);
-        for (const Metric* metric : metrics) {
-            auto& at_point = comparisons[{design.pointOf(i), metric}];
-            if (at_point.empty())
-                at_point = analysis.compare(design.pointOf(i), *metric);
-            cells.push_back(
-                latexText(estimateText(analysis.estimateOf(i, *metric))) +
-                (at_point[design.variantOf(i)].p_adjusted < 0.05 ? "\\rlap{$^{*}$}" : ""));
-        }
-        body += joined(cells, " & ") + " \\\\\n";
-    }
-    const std::string legend = body.find("\\rlap") == std::string::npos
-                                   ? ""
-                                   : " $^{*}$Differs from " + latexText(design.variants[0]) +
-                                         " (paired $t$-test, Holm's correction, $p<0.05$).";
-    return fmt::format("% Needs "
-                       "\\usepackage{{booktabs}}.\n\\begin{{table*}}\n\\centering\n\\caption{{{}{}}"
-                       "}\n\\footnotesize\n\\begin{{tabular}}{{{}}}\n\\toprule\n{} "
-                       "\\\\\n\\midrule\n{}\\bottomrule\n\\end{{tabular}}\n\\end{{table*}}\n",
-                       latexText(intervalNote(analysis)), legend, columns, joined(header, " & "),
-                       body);
+    return texts;
 }
 
 std::string summaryText(const StudyResults& results) {
@@ -223,13 +115,14 @@ std::string summaryText(const StudyResults& results) {
     const std::vector<const Metric*> metrics = analysis.headlineMetrics();
     if (metrics.empty())
         return "No run gave results.\n";
+    const std::size_t shown = std::min(results.design.cases(), most_rows);
     Rows rows{{"variant"}};
-    for (const Metric* metric : metrics)
-        rows[0].emplace_back(metric->name);
-    for (std::size_t i = 0; i < std::min(results.design.cases(), most_rows); ++i) {
+    for (std::size_t i = 0; i < shown; ++i)
         rows.push_back({results.design.titleOf(i)});
-        for (const Metric* metric : metrics)
-            rows.back().push_back(estimateText(analysis.estimateOf(i, *metric)));
+    for (const Metric* metric : metrics) {
+        rows[0].emplace_back(metric->name);
+        for (std::size_t row = 1; const std::string& cell : columnTexts(analysis, *metric, shown))
+            rows[row++].push_back(cell);
     }
     std::string text = aligned(rows);
     if (results.design.cases() > most_rows)

@@ -6,13 +6,21 @@ namespace lotka {
 
 std::string summaryCsv(const Analysis& analysis);
 std::string comparisonCsv(const Analysis& analysis);
-/// A booktabs table of the headline metrics, as wide as a two-column page.
+/// A booktabs table of the headline metrics. With graphicx it shrinks to fit a narrow page.
 std::string summaryLatex(const Analysis& analysis);
 /// The same table for a terminal, with each variant's verdicts and what did not complete.
 std::string summaryText(const StudyResults& results);
 
 /// "160.2 ± 3.1".
 std::string estimateText(const Estimate& estimate);
+/// The cells of one metric's column, for the first `cases`. A value with no interval gets as many
+/// decimals as the others have.
+std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& metric,
+                                     std::size_t cases);
+
+/// A sentence on how many replications the intervals rest on.
+std::string intervalNote(const Analysis& analysis);
+
 std::string latexText(std::string_view text);
 
 } // namespace lotka

@@ -26,8 +26,10 @@ struct Sample {
     double response_sum_s = 0; ///< Over those completed so far.
 };
 
-/// More of the state at the time of a Sample, for the window.
+/// More of the state at the time of a Sample, for the window. A long timeline has one for every
+/// few.
 struct LoadSample {
+    double time_s = 0;
     std::vector<float> queues;      ///< Lengths, in the order of `Results::queue_names`.
     std::vector<float> datacenters; ///< Claimed PEs over ready PEs.
     std::vector<float> vms;         ///< Claimed PEs over PEs, for the first VMs; NaN if not leased.

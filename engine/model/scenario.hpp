@@ -4,6 +4,7 @@
 #include "engine/core/text.hpp"
 #include "engine/model/trace.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -101,6 +102,28 @@ struct Scenario {
     std::vector<VmGroup> vms;
     std::vector<Source> workload;
     PolicyChoice admission, router, scheduler, balancer, scaler, placement;
+
+    /// All 0 where there is no datacenter, or it states none.
+    Prices pricesAt(std::size_t datacenter) const {
+        return datacenters.empty() ? Prices() : datacenters[datacenter].prices.value_or(Prices());
+    }
+
+    /// The starting VMs and the pools together.
+    std::size_t possibleVms() const {
+        std::size_t total = 0;
+        for (const VmGroup& group : vms)
+            total += group.count + group.pool;
+        return total;
+    }
+
+    /// The PEs of the widest VM that can be leased.
+    int widestPossible() const {
+        int widest = 0;
+        for (const VmGroup& group : vms)
+            if (group.count > 0 || (group.pool > 0 && scaler.kind() != "none"))
+                widest = std::max(widest, group.pes);
+        return widest;
+    }
 };
 
 /// Each key under `policies`, and where a Scenario keeps that choice.

@@ -7,27 +7,46 @@
 namespace lotka {
 namespace fs = std::filesystem;
 
+namespace {
+
+ScriptFile readScript(const fs::path& file, const std::stop_token& stop, std::size_t instructions) {
+    const std::string text = readText(file, limits::scenario_bytes);
+    return {text, script::declaredParameters(file.string(), text, stop, instructions)};
+}
+
+} // namespace
+
+Inputs::Stamp Inputs::stampOf(const fs::path& file) {
+    std::error_code ignored;
+    return {fs::last_write_time(file, ignored), fs::file_size(file, ignored)};
+}
+
+std::optional<Inputs::Entry> Inputs::known(const Key& key, const Stamp& stamp) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = entries_.find(key);
+    return found != entries_.end() && found->second.stamp == stamp ? std::optional(found->second)
+                                                                   : std::nullopt;
+}
+
+// The lock is not held while reading, so a long read does not hold up a thread that wants another
+// file.
 template <class Content, class Read>
 std::shared_ptr<const Content> Inputs::fetch(const Key& key, const Read& read) {
-    std::error_code ignored;
-    Entry entry{{fs::last_write_time(key.first, ignored), fs::file_size(key.first, ignored)}};
-    std::unique_lock lock(mutex_);
-    if (const auto known = entries_.find(key);
-        known != entries_.end() && known->second.stamp == entry.stamp) {
-        entry = known->second;
-    } else {
-        lock.unlock(); // A long read must not hold up a thread that wants another file.
+    const Stamp stamp = stampOf(key.first);
+    std::optional<Entry> entry = known(key, stamp);
+    if (!entry) {
+        entry = Entry{stamp};
         try {
-            entry.content = std::make_shared<const Content>(read());
+            entry->content = std::make_shared<const Content>(read());
         } catch (const InputError& error) {
-            entry.problems = error.problems();
+            entry->problems = error.problems();
         }
-        lock.lock();
-        entries_[key] = entry;
+        const std::scoped_lock lock(mutex_);
+        entries_[key] = *entry;
     }
-    if (!entry.content)
-        throw InputError(entry.problems);
-    return std::static_pointer_cast<const Content>(entry.content);
+    if (!entry->content)
+        throw InputError(entry->problems);
+    return std::static_pointer_cast<const Content>(entry->content);
 }
 
 std::shared_ptr<const Trace> Inputs::trace(const fs::path& file, const ReadOptions& options,
@@ -42,16 +61,23 @@ std::shared_ptr<const Trace> Inputs::trace(const fs::path& file, const ReadOptio
 
 std::shared_ptr<const ScriptFile> Inputs::script(const fs::path& file,
                                                  const std::stop_token& stop) {
-    return fetch<ScriptFile>({file, {.format = "lua"}}, [&] {
-        const std::string text = readText(file, limits::scenario_bytes);
-        return ScriptFile{text, script::declaredParameters(file.string(), text, stop)};
-    });
+    return fetch<ScriptFile>({file, {.format = "lua"}},
+                             [&] { return readScript(file, stop, limits::script_instructions); });
+}
+
+std::shared_ptr<const ScriptFile> Inputs::scriptInHaste(const fs::path& file) {
+    constexpr std::size_t instructions = 200'000; // a few milliseconds
+    if (known({file, {.format = "lua"}}, stampOf(file)))
+        return script(file, {});
+    return fetch<ScriptFile>({file, {.format = "lua, in haste"}},
+                             [&] { return readScript(file, {}, instructions); });
 }
 
 Parameters Origin::ownParameters(const Node& settings) const {
     if (lowercase(settings.text("kind")) != "script" || !settings["file"].isScalar())
         return {};
-    return inputs->script(locate(settings.text("file")), stop)->parameters;
+    const fs::path script = locate(settings.text("file"));
+    return (in_haste ? inputs->scriptInHaste(script) : inputs->script(script, stop))->parameters;
 }
 
 } // namespace lotka

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 namespace lotka {
 
@@ -24,14 +25,23 @@ public:
                                        const ReadOptions& options, const std::stop_token& stop);
     std::shared_ptr<const ScriptFile> script(const std::filesystem::path& file,
                                              const std::stop_token& stop);
+    /// As `script`, for a thread that must not wait. It throws for a script whose top level is
+    /// slow, until another thread has read that.
+    std::shared_ptr<const ScriptFile> scriptInHaste(const std::filesystem::path& file);
 
 private:
     using Key = std::pair<std::filesystem::path, ReadOptions>;
+    using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
     struct Entry {
-        std::pair<std::filesystem::file_time_type, std::uintmax_t> stamp;
+        Stamp stamp;
         std::shared_ptr<const void> content;
         Problems problems;
     };
+
+    /// The entry for the file as it is now, if there is one.
+    std::optional<Entry> known(const Key& key, const Stamp& stamp);
+    static Stamp stampOf(const std::filesystem::path& file);
 
     template <class Content, class Read>
     std::shared_ptr<const Content> fetch(const Key& key, const Read& read);
@@ -45,6 +55,10 @@ struct Origin {
     std::filesystem::path file;
     std::shared_ptr<Inputs> inputs = std::make_shared<Inputs>();
     std::stop_token stop;
+    bool in_haste = false; ///< Scripts are read with `scriptInHaste`.
+
+    /// The same place and files, for a worker thread.
+    Origin forWorker(std::stop_token token = {}) const { return {file, inputs, std::move(token)}; }
 
     std::filesystem::path locate(const std::string& name) const {
         return file.parent_path() / name;

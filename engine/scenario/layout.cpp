@@ -9,8 +9,7 @@
 namespace lotka {
 
 Layout layOut(const Scenario& scenario, const std::stop_token& stop) {
-    Results unused;
-    Journal journal(unused, false);
+    Journal journal;
     double now = 0;
     const PolicyContext context{
         scenario.placement,  scenario.placement.settings, scenario, journal, now, stop, 0,

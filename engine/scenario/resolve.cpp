@@ -104,9 +104,9 @@ private:
         if (!isSound(path))
             return;
         checkSource(source, path, reporter_);
-        std::size_t vms = 0;
-        for (const VmGroup& group : scenario_.vms)
-            vms += group.count + group.pool;
+        if (!scenario_.vms.empty())
+            checkWidths(source, scenario_.widestPossible(), path, reporter_);
+        const std::size_t vms = scenario_.possibleVms();
         const Trace* matrix = source.runtimes ? source.runtimes.get() : source.trace.get();
         if (const std::size_t columns = matrix ? matrix->matrix_vms : 0; columns > 0 && vms > 0) {
             const bool elastic = scenario_.scaler.kind() != "none" ||

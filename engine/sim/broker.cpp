@@ -14,12 +14,7 @@ Broker::Broker(World& world, Fleet& fleet, Ledger& ledger, Deliveries& deliverie
       poll_(stop), strict_(desks_[0].isStrict()),
       needs_dispatch_(admission_ || !desks_[0].decidesOnArrival()),
       is_direct_(!needs_dispatch_ && !router_ && deliveries.areImmediate()),
-      widest_(desks_.size()) {
-    const bool can_grow = world.scenario.scaler.kind() != "none";
-    for (const VmGroup& group : world.scenario.vms)
-        if (group.count > 0 || (can_grow && group.pool > 0))
-            widest_possible_ = std::max(widest_possible_, group.pes);
-}
+      widest_possible_(world.scenario.widestPossible()), widest_(desks_.size()) {}
 
 void Broker::announce(CloudletId first_task) {
     if (strict_)

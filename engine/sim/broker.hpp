@@ -60,7 +60,7 @@ private:
     bool strict_;
     bool needs_dispatch_;
     bool is_direct_; ///< Nothing stands between an arrival and the scheduler's choice of a VM.
-    int widest_possible_ = 0;
+    int widest_possible_;
     Fifo<CloudletId> held_;
     std::vector<CloudletId> stranded_;
     std::vector<std::size_t> able_;

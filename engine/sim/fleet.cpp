@@ -226,8 +226,7 @@ void Fleet::measure(Metrics& metrics) const {
         if (vm.state == VmState::Unleased)
             continue;
         const double lease_s = std::min(now, vm.released_s) - vm.leased_s;
-        const Prices prices =
-            datacenters.empty() ? Prices() : datacenters[vm.datacenter].prices.value_or(Prices());
+        const Prices prices = world_.scenario.pricesAt(vm.datacenter);
         const Resources& needs = vm.group->needs;
         vm_seconds += lease_s;
         cost += prices.vm_s * lease_s + prices.ram_mb * needs.ram_mb +

@@ -3,21 +3,10 @@
 #include <cmath>
 
 namespace lotka {
-namespace {
-
-template <class Item>
-void keepEveryOther(std::vector<Item>& items) {
-    for (std::size_t i = 1; 2 * i < items.size(); ++i)
-        items[i] = std::move(items[2 * i]);
-    items.resize((items.size() + 1) / 2);
-}
-
-} // namespace
-
 Recorder::Recorder(const World& world, const Fleet& fleet, const Broker& broker,
                    const Recording& recording, Results& results)
     : world_(world), fleet_(fleet), broker_(broker), recording_(recording), results_(results),
-      gap_s_(world.scenario.sample_s.value_or(0x1p-30)),
+      load_thinner_(2 * recording.samples + 2), gap_s_(world.scenario.sample_s.value_or(0x1p-30)),
       next_s_(recording.samples > 0 ? 0 : infinity) {}
 
 void Recorder::catchUp(double time_s) {
@@ -33,13 +22,12 @@ void Recorder::catchUp(double time_s) {
                                                      "; lengthen sample_s or leave it out");
     }
     Sample state = sample();
-    const bool keeps_loads = recording_.loads && results_.loads.size() < 20 * recording_.samples;
-    const LoadSample loads = keeps_loads ? loadSample() : LoadSample();
     while ((next_s_ = static_cast<double>(results_.timeline.size()) * gap_s_) < time_s) {
+        if (recording_.loads)
+            load_thinner_.offer(results_.loads, results_.timeline.size(),
+                                [&] { return loadSample(); });
         state.time_s = next_s_;
         results_.timeline.push_back(state);
-        if (keeps_loads && results_.loads.size() < 20 * recording_.samples)
-            results_.loads.push_back(loads);
     }
 }
 
@@ -74,7 +62,7 @@ Sample Recorder::sample() const {
 }
 
 LoadSample Recorder::loadSample() {
-    LoadSample loads;
+    LoadSample loads{next_s_};
     results_.queue_names.clear();
     auto on_vms = static_cast<float>(world_.totals.present - world_.totals.running);
     for (const auto& [name, length] : broker_.queues()) {

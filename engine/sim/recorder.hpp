@@ -36,6 +36,7 @@ private:
     const Broker& broker_;
     Recording recording_;
     Results& results_;
+    Thinner load_thinner_; ///< Never acts on an automatic timeline, which is shorter.
     double gap_s_;
     double next_s_;
 };

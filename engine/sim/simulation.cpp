@@ -27,7 +27,7 @@ public:
     Simulation(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options)
         : options_(options), makers_(makers),
           world_(scenario, drawWorkload(scenario, options.replication, options.stop)),
-          journal_(results_, options.recording.samples > 0),
+          journal_(options.recording.samples > 0 ? &results_ : nullptr),
           placement_(makers.placement(context(scenario.placement, "placement"))),
           ledger_(world_, results_, options.recording), fleet_(world_, *placement_, journal_),
           executor_(world_, fleet_, ledger_), deliveries_(world_, executor_, ledger_),

@@ -116,6 +116,10 @@ std::string Design::titleOf(std::size_t case_index) const {
                         : (variants.size() > 1 ? variant + ", " : "") + pointTitle(case_index);
 }
 
+bool isSwept(const Node& tree, const std::string& role) {
+    return tree["sweep"].has("policies." + role) || tree["sweep"].has("policies." + role + ".kind");
+}
+
 Design designOf(const Node& tree, const std::string& file, Problems& problems) {
     Reporter reporter(tree, file, problems);
     Design design{.axes = readAxes(tree, reporter)};

@@ -41,6 +41,9 @@ struct Design {
     std::string shortName(std::size_t axis) const;
 };
 
+/// Whether an axis of the sweep chooses the policy for `role`.
+bool isSwept(const Node& tree, const std::string& role);
+
 /// Reads the variants and the sweep of `tree`. If they have an error, the design has one case.
 Design designOf(const Node& tree, const std::string& file, Problems& problems);
 

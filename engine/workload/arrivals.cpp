@@ -156,7 +156,7 @@ Parameter arrivalParameter() {
     const Parameter from = seconds("from_s", "When arrivals begin.").byDefault(0).notAbove("to_s");
     const Parameters span{from, seconds("to_s", "Arrivals end before this time, or at the count.")};
     return kinded(
-               "arrival", "When the cloudlets arrive.",
+               "arrival", "When the cloudlets arrive, unless their file has its own times.",
                {{"at", "All at once.", {seconds("time_s", "When they arrive.").byDefault(0)}},
                 {"uniform",
                  "Each at a random time in a range.",

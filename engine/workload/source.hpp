@@ -6,14 +6,22 @@
 
 namespace lotka {
 
-/// The `workload` list of a scenario.
+/// The `workload` list of a scenario, as source_schema.cpp declares it.
 Parameter workloadParameter();
+
+/// The format of the file that a source's settings name; empty if there is none.
+std::string formatOf(const Node& source);
+
+bool namesWorkflow(const Node& source);
 
 /// How the file of a source, or of its `arrival` or `runtimes`, is to be read.
 ReadOptions readOptionsOf(const Node& settings);
 
 /// Reports what the declarations cannot say about a source whose files have been read.
 void checkSource(const Source& source, const Path& path, Reporter& reporter);
+
+/// Warns of cloudlets that are known to need more PEs than `widest_vm`.
+void checkWidths(const Source& source, int widest_vm, const Path& path, Reporter& reporter);
 
 bool isWorkflow(const Source& source);
 /// The most arrivals that the source asks for, of cloudlets or of whole workflows.

@@ -86,11 +86,9 @@ void zeroNegatives(std::vector<TaskEntry>& entries, const std::string& file, Pro
                 repair(used.bytes, sizes, entry);
     }
     if (times + sizes > 0)
-        notes.push_back({{file},
-                         fmt::format("{} and {} count as 0", counted(times, "negative run time"),
-                                     counted(sizes, "negative size")),
-                         {},
-                         Severity::Warning});
+        notes.push_back(warningAbout(file, fmt::format("{} and {} count as 0",
+                                                       counted(times, "negative run time"),
+                                                       counted(sizes, "negative size"))));
 }
 
 /// Sorts by name, keeps each name once, and returns the total size.

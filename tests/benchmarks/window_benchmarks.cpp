@@ -1,11 +1,16 @@
 #include "app/document/examples.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
+#include "engine/core/files.hpp"
 #include "engine/io/scenario_file.hpp"
+#include "engine/io/yaml.hpp"
 
 #include <QApplication>
 #include <QTemporaryDir>
 #include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <numeric>
 
 namespace {
 
@@ -39,7 +44,19 @@ public:
         window.document().edit({"workload", "0", "count"}, Node::scalar(cloudlets));
     }
 
+    void settle() {
+        waitUntil([&] {
+            return !window.session().isBusy() && !window.runner().isBusy() &&
+                   !window.findChild<ComparePage*>()->isBusy();
+        });
+    }
+
+    void edit(const Path& path, const std::string& yaml) {
+        window.document().edit(path, parseYaml(yaml, ""));
+    }
+
     MainWindow window;
+    QTemporaryDir folder;
     double longest_block_ms = 0;
 
 private:
@@ -97,12 +114,60 @@ void designTenThousandHosts(benchmark::State& state) {
     state.counters["longest_block_ms"] = bench.longest_block_ms;
 }
 
+/// The longest that the window's thread is blocked during `work`.
+void block(benchmark::State& state, void (*work)(Bench&)) {
+    Bench bench;
+    for ([[maybe_unused]] auto turn : state) {
+        work(bench);
+        bench.settle();
+    }
+    state.counters["longest_block_ms"] = bench.longest_block_ms;
+}
+
+void exportAMillion(Bench& bench) {
+    bench.load(1e6);
+    bench.window.findChild<QAction*>("Run all")->trigger();
+    bench.settle();
+    bench.window.runner().exportAll(bench.folder.path().toStdString(), "png");
+}
+
+/// 1.8 million samples, and 180,000 decisions of the scaler.
+void denseTimeline(Bench& bench) {
+    const double horizon_s = bench.window.session().run()->results.horizon_s;
+    bench.edit({"sample_s"}, exactText(horizon_s / 1.8e6));
+    bench.edit({"policies", "scaler", "interval_s"}, exactText(horizon_s / 1.8e5));
+}
+
+void endlessScript(Bench& bench) {
+    const std::string file = bench.folder.filePath("endless.lua").toStdString();
+    writeFile(file, "while true do end");
+    bench.edit({"policies", "scaler"}, "{kind: script, file: " + file + "}");
+}
+
+/// 19,600 cases: shown on Live, run, and shown on Compare.
+void largestSweep(Bench& bench) {
+    std::vector<int> values(140);
+    std::iota(values.begin(), values.end(), 1);
+    bench.edit({"workload", "0", "count"}, "20");
+    bench.edit({"variants"}, "~");
+    bench.edit({"sweep"},
+               fmt::format("{{policies.scaler.alpha: [{0}], policies.scaler.gamma: [{0}]}}",
+                           fmt::join(values, ",")));
+    bench.settle();
+    bench.window.findChild<QAction*>("Run all")->trigger();
+}
+
 } // namespace
 
 BENCHMARK(sliderMove)->UseRealTime();
 BENCHMARK(playback)->Arg(0)->Arg(1)->UseRealTime()->Iterations(60);
 BENCHMARK(closeDuringARun)->UseRealTime()->Iterations(2);
 BENCHMARK(designTenThousandHosts)->UseRealTime();
+
+BENCHMARK_CAPTURE(block, exportAMillion, exportAMillion)->UseRealTime()->Iterations(1);
+BENCHMARK_CAPTURE(block, denseTimeline, denseTimeline)->UseRealTime()->Iterations(1);
+BENCHMARK_CAPTURE(block, endlessScript, endlessScript)->UseRealTime()->Iterations(1);
+BENCHMARK_CAPTURE(block, largestSweep, largestSweep)->UseRealTime()->Iterations(1);
 
 int main(int argc, char** argv) {
     const QTemporaryDir home;

@@ -47,9 +47,9 @@ private slots:
     }
 
     void doubtfulCellsAreNamed() {
-        VERIFY_CONTAINS(
-            errorOf("csv", "id;length_mi\na;5\nb;12.000"),
-            "f:3:2: row 3, column 'length_mi': '12.000' could be a fraction or thousands");
+        VERIFY_CONTAINS(errorOf("csv", "id;length_mi\na;5\nb;12.000"),
+                        "f:3:2: row 3, column 'length_mi': '12.000' could be a fraction or "
+                        "thousands; set decimal to point to read 12, or to comma to read 12000");
         QCOMPARE(readTrace({"id;length_mi\nb;12.000", "f", {"csv", ','}}).length_mi[0], 12000.0);
         VERIFY_CONTAINS(errorOf("csv", "id,length_mi\r\n\r\n1,ten"),
                         "row 3, column 'length_mi': 'ten' is not a number");
@@ -65,6 +65,23 @@ private slots:
         VERIFY_CONTAINS(errorOf("csv", "id,length_mi\na,1\nb,2\nTotal,3"), "marks a row of totals");
         VERIFY_CONTAINS(errorOf("rates", "period,count\n35988.5,1\n35988.75,2"),
                         "a spreadsheet's day number");
+    }
+
+    void arrivalsMayBeDates() {
+        for (const char* text :
+             {"arrival_s,length_mi\n2026-02-14 00:00:30,1.5\n2026-02-13 23:59:00,2",
+              "Arrival_S;length_mi\n14.02.2026 00:00:30;1,5\n13.02.2026 23:59;2",
+              "arrival_s,length_mi\n2/14/26 12:00:30 AM,1.5\n2/13/26 11:59 PM,2",
+              "arrival_s,length_mi\n09:01:30,1.5\n09:00:00,2"}) {
+            QCOMPARE(read("csv", text).arrival_s, (Numbers{90, 0}));
+            QCOMPARE(read("csv", text).length_mi, (Numbers{1.5, 2}));
+            VERIFY_CONTAINS(read("csv", text).notes[0].message, "from the earliest");
+        }
+        VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n23:59,1\n00:01,1"), "past midnight");
+        VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n2026-02-13 08:00,1\n09:00,1"),
+                        "with and without a date");
+        VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n01/02/2026,1\n02/02/2026,1"),
+                        "is ambiguous");
     }
 
     void columnsCanBeMappedCutAndScaled() {
@@ -142,6 +159,35 @@ private slots:
             "the parent 'b' of task 'a' is missing");
         VERIFY_CONTAINS(errorOf("dax", "<adag>\n<job id='a' runt"), "truncated");
         VERIFY_CONTAINS(errorOf("dax", "<adag><job id='a'/></adag>"), "no run times");
+    }
+
+    void dax3StatesSizesAndTimesInSeveralPlaces() {
+        const Trace trace = read("dax", R"(<adag>
+        <file name="f"><metadata key="size">100</metadata></file>
+        <executable name="x"><profile namespace="pegasus" key="runtime">2</profile></executable>
+        <job id="a" name="x">
+          <uses name="f" link="output"/>
+          <uses name="g" link="output"><metadata key="size">20</metadata></uses></job>
+        <job id="b" name="x">
+          <profile namespace="pegasus" key="runtime">10</profile>
+          <profile namespace="env" key="runtime">99</profile>
+          <uses name="f" link="input"/><uses name="g" link="input" size="20"/></job>
+        <child ref="b"><parent ref="a"/></child></adag>)");
+        QCOMPARE(trace.workflow->critical_path_s, 12.0);
+        QCOMPARE(trace.workflow->tasks[1].parents[0].bytes, 120.0);
+        QVERIFY(trace.notes.empty());
+    }
+
+    void earlyWfFormatRefersByNameOrById() {
+        const auto twoTasks = [](const char* second, const char* parent) {
+            return fmt::format(
+                R"({{"schemaVersion": "1.4", "workflow": {{"tasks": [{{"name": "a", "id": "1", "runtime": 2}},)"
+                R"({{"name": "{}", "id": "2", "runtime": 3, "parents": ["{}"]}}]}}}})",
+                second, parent);
+        };
+        for (const std::string& text : {twoTasks("b", "a"), twoTasks("b", "1"), twoTasks("a", "1")})
+            QCOMPARE(read("wfformat", text).workflow->critical_path_s, 5.0);
+        VERIFY_CONTAINS(errorOf("wfformat", twoTasks("a", "a")), "several tasks share a name");
     }
 
     void wfformat() {

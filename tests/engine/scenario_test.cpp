@@ -107,6 +107,30 @@ private slots:
         VERIFY_CONTAINS(folder.errorOf(least + "variants: [{name: a}, {name: a}]"), "used twice");
     }
 
+    void whatWouldMisleadIsWarnedOf() {
+        const Folder folder;
+        const auto warnings = [&](const std::string& yaml,
+                                  const std::vector<std::string>& edits = {}) {
+            std::string text;
+            for (const Problem& problem : folder.load(yaml, edits).warnings)
+                text += problem.message;
+            return text;
+        };
+        const std::string named =
+            least + "variants: [{name: round-robin}, {name: mct, set: {policies.scheduler: mct}}]";
+        QCOMPARE(warnings(named), ""s);
+        VERIFY_CONTAINS(warnings(named, {"policies.scheduler=olb"}),
+                        "variants.round-robin.name: its scheduler is 'olb'");
+        QCOMPARE(warnings(least + "variants: [{name: random}, {name: steady}]"), ""s);
+
+        folder.write("t.csv", "length_mi,pes\n1,2\n1,3\n1,8\n");
+        const std::string wide = "{vms: [{mips: 1, pes: 2}], workload: [{file: t.csv}]}";
+        VERIFY_CONTAINS(warnings(wide),
+                        "2 cloudlets will be rejected, needing more than the 2 PEs");
+        QCOMPARE(warnings(wide, {"workload.0.max_pes=2"}), ""s);
+        VERIFY_CONTAINS(warnings(least, {"workload.w.pes=2"}), "will be rejected");
+    }
+
     void yamlIsReadAsPeopleMeanIt() {
         const Scenario scenario = Folder()
                                       .load("\xEF\xBB\xBF# note\r\nvms:\r\n  - &base {count: 010, "

@@ -89,6 +89,29 @@ private slots:
         QCOMPARE(results.decisions[0].reason, "2abc 89.108 73.824"s);
     }
 
+    /// The answers are those of the Lua 5.4 manual.
+    void replacedFunctionsBehaveAsLuasOwn() {
+        const auto logOf = [&](const std::string& code) {
+            return run("scheduler", code + "\nfunction schedule(c, vms) return vms[1] end")
+                .decisions.at(0)
+                .reason;
+        };
+        QCOMPARE(logOf("select, pairs, getmetatable = 1, 2, 3 local t = {} table.insert(t, 7) "
+                       "log(next(t))"),
+                 "1 7"s);
+        QCOMPARE(logOf("log(type(next{}), next{b = 1, a = 2})"), "nil a 2"s);
+        QCOMPARE(logOf("local t = {} for i = 1, 6000 do t[i] = i end while next(t) do "
+                       "table.remove(t) end log(#t)"),
+                 "0"s);
+        QCOMPARE(logOf("local t, n = setmetatable({a = 1, b = 2}, {__index = function() return 0 "
+                       "end}), 0 for _ in pairs(t) do t.b, n = nil, n + 1 end log(n)"),
+                 "1"s);
+        QCOMPARE(logOf("log(xpcall(error, function() return 1, 2 end))"), "false 1"s);
+        QCOMPARE(logOf("log((xpcall(error, error)))"), "false"s);
+        QCOMPARE(logOf("log(('é'):rep(249) .. 'aé')").size(), 499U);
+        VERIFY_CONTAINS(errorInHook("error(42)"), "p.lua:2:1: 42");
+    }
+
     void sortingKeepsTiesInOrder() {
         const Results results =
             run("scheduler",

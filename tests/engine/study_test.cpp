@@ -57,6 +57,17 @@ private slots:
         VERIFY_CONTAINS(summaryText(results), "no randomness");
     }
 
+    /// The values 1 and 1.02 have the interval 12.706 x 0.01.
+    void aColumnHasEvenDigits() {
+        StudyResults results{{.variants = {"varies", "fixed"}, .replications = 2}};
+        for (const double makespan_s : {1.0, 1.7, 1.02, 1.7})
+            results.runs.push_back({results.runs.size() % 2,
+                                    results.runs.size() / 2,
+                                    {.metrics = {.makespan_s = makespan_s}}});
+        QCOMPARE(columnTexts(Analysis(results), metricNamed("makespan_s"), 2),
+                 (std::vector{"1.01 ± 0.13"s, "1.70"s}));
+    }
+
     void stoppingKeepsTheFinishedRuns() {
         const Study endless = Folder().load(
             "{vms: [{mips: 1}], workload: [{count: 2000, length_mi: 1}], replications: 100000}");

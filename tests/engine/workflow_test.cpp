@@ -103,6 +103,28 @@ private slots:
         }
     }
 
+    /// With its own moves switched off, a search keeps the best of its first 50 plans.
+    void eachSearchImprovesByItsOwnMoves() {
+        const auto lastImprovement = [](const std::string& settings) {
+            const std::vector<Point> steps =
+                Folder()
+                    .run("{vms: [{count: 8, mips: 1}], workload: [{count: 60, length_mi: {kind: "
+                         "uniform, min: 1, max: 9}}], policies: {scheduler: {evaluations: 2000, "
+                         "kind: " +
+                         settings + "}}}")
+                    .search.convergence;
+            return steps[steps.size() - 2].x;
+        };
+        const std::string still = ", inertia: 0, cognitive: 0, social: 0";
+        QVERIFY(lastImprovement("ga, crossover: 0, mutation: 0") <= 50);
+        QVERIFY(lastImprovement("ga, crossover: 0") > 50 &&
+                lastImprovement("ga, mutation: 0") > 50);
+        QVERIFY(lastImprovement("pso" + still) <= 50 && lastImprovement("pso") > 50);
+        QCOMPARE(lastImprovement("fimpso, firefly_share: 0"), lastImprovement("pso"));
+        // The fireflies have 30% of the 1,950 evaluations that are left.
+        QVERIFY(lastImprovement("fimpso" + still) > 50 && lastImprovement("fimpso" + still) <= 635);
+    }
+
     void annealIsNeverWorseThanHeft() {
         for (const std::string& shape : workflowShapes()) {
             const std::string yaml = "{vms: [{count: 2, mips: 1000}, {count: 2, mips: 2500, pes: "

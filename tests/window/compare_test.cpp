@@ -27,7 +27,7 @@ private slots:
         driver.click("run all");
         QCOMPARE(driver.figure("comparison").y.categories, (std::vector{"round-robin"s, "mct"s}));
         VERIFY_CONTAINS(
-            driver.find<TextTable>("summary").model()->index(1, 4).data().toString().toStdString(),
+            driver.find<TextTable>("summary").model()->index(1, 2).data().toString().toStdString(),
             "lower, significant (p < 0.001)");
 
         const auto outcome = driver.window.runner().outcome();
@@ -81,7 +81,7 @@ private slots:
         const auto file = folder.write(
             "s.yaml",
             queue +
-                R"(variants: [{name: '=1+1'}, {name: 'a,"b"'}, {name: '<b>'}, {name: '50%_&'}, {name: '../up'}])");
+                R"(variants: [{name: '=1+1'}, {name: 'a,"b"'}, {name: '<b>'}, {name: '50%_&'}, {name: '../up'}, {name: "x\x01y"}])");
         QCOMPARE(runProgram("lotka", {"figures", file, "--out", folder / "out", "--format", "svg"})
                      .status,
                  0);

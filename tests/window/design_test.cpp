@@ -141,18 +141,48 @@ private slots:
         QCOMPARE(driver.tree().text("seed"), "6"s);
     }
 
-    /// A crash leaves the copy with no lock held.
+    void keepingMineSettlesThatVersion() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", small));
+        folder.write("s.yaml", small + "seed: 6");
+        driver.window.document().lookAtDisk();
+        driver.settle();
+        driver.click("Keep mine");
+        QVERIFY(driver.window.isWindowModified() && !driver.window.document().differsOnDisk());
+        folder.write("s.yaml", small + "seed: 7");
+        QVERIFY(driver.window.document().differsOnDisk());
+    }
+
+    void theMeanLengthIsPerPe() {
+        const Folder folder;
+        Driver driver(folder.write(
+            "s.yaml", "{vms: [{mips: 1, pes: 4}], workload: [{count: 2, length_mi: 5, pes: 4}]}"));
+        driver.trigger("Design");
+        Driver::waitFor([&] { return !driver.figure("lengths").isEmpty(); });
+        QCOMPARE(driver.figure("lengths").note, "2 cloudlets, mean 5 MI."s);
+    }
+
+    void anImportShowsItsCellsAndFollowsItsFile() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", small));
+        driver.pickNext(folder.write("t.csv", "length_mi,pes\nten,1\n"));
+        driver.find<QAction>("Import a trace").trigger();
+        const auto said = [&](const char* label, const char* part) {
+            return driver.window.findChild<QLabel*>(label)->text().contains(part);
+        };
+        Driver::waitFor([&] { return said("import error", "'ten' is not a number"); });
+        QCOMPARE(driver.find<TextTable>("preview").model()->index(0, 0).data().toString().trimmed(),
+                 "ten");
+        folder.write("t.csv", "length_mi,pes\n10,4\n");
+        Driver::waitFor([&] { return said("report", "1 cloudlet will be rejected"); });
+    }
+
     void unsavedWorkIsRecovered() {
         const Folder folder;
-        const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) +
-                          "/recovery");
         {
             Driver crashed(folder.write("s.yaml", small));
             crashed.type("seed", "41");
-            Driver::waitFor([&] { return !copies.entryList({"*.yaml"}).empty(); });
-            QVERIFY(Recovery::orphans().empty());
-            QVERIFY(QFile::copy(copies.filePath(copies.entryList({"*.yaml"})[0]),
-                                copies.filePath("left.yaml")));
+            Driver::leaveRecoveryCopy("seed: 41");
         }
         Driver driver;
         driver.window.files().offerRecovery();

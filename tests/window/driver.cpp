@@ -1,6 +1,7 @@
 #include "tests/window/driver.hpp"
 
 #include "app/document/examples.hpp"
+#include "engine/core/files.hpp"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -24,7 +25,10 @@ void Driver::waitFor(const std::function<bool()>& condition) {
 
 void Driver::settle() {
     QCoreApplication::processEvents();
-    waitFor([&] { return !window.session().isBusy() && !window.runner().isBusy(); });
+    waitFor([&] {
+        return !window.session().isBusy() && !window.runner().isBusy() &&
+               !window.findChild<ComparePage*>()->isBusy();
+    });
     QCoreApplication::processEvents();
 }
 
@@ -100,6 +104,18 @@ void Driver::undo() {
     waitFor([&] { return window.isActiveWindow(); });
     QTest::keySequence(&window, QKeySequence::Undo);
     settle();
+}
+
+void Driver::leaveRecoveryCopy(const std::string& text) {
+    const QDir copies(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) +
+                      "/recovery");
+    const auto copy = [&] { return copies.filePath(copies.entryList({"*.yaml"}).value(0)); };
+    waitFor([&] {
+        return QFileInfo(copy()).isFile() &&
+               readText(copy().toStdString(), 1 << 20).find(text) != std::string::npos;
+    });
+    if (!Recovery::orphans().empty() || !QFile::copy(copy(), copies.filePath("left.yaml")))
+        throw std::runtime_error("the copy of a running window is not locked, or cannot be copied");
 }
 
 void Driver::whenModal(std::function<bool(QWidget*)> respond) {

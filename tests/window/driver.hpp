@@ -40,6 +40,10 @@ public:
     void dragSlider(const QString& name, int pixels);
     static void drag(QWidget& widget, QPoint from, QPoint to);
     void undo();
+    /// Waits until the copy of unsaved work holds `text`, and leaves it as a crash would: with no
+    /// lock held.
+    static void leaveRecoveryCopy(const std::string& text);
+
     /// Presses the button of the next message box to open whose text contains `part`.
     void answerNext(const QString& part);
     /// Enters `path` in the next file dialog to open.

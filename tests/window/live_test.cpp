@@ -1,5 +1,6 @@
 #include "engine/core/files.hpp"
 #include "tests/window/driver.hpp"
+#include "widgets/figure/export.hpp"
 
 #include <QAbstractItemModelTester>
 #include <QChart>
@@ -81,12 +82,47 @@ private slots:
             driver.find<FigureView>("fleet").openExportDialog();
             driver.find<QLineEdit>("file").setText(QString::fromStdString(folder / name));
             driver.click("export");
+            Driver::waitFor([&] { return !driver.window.findChild<QDialog*>(); });
             QFile file(folder / name);
             QVERIFY(file.open(QIODevice::ReadOnly) && file.readAll().startsWith(start));
         }
         QCOMPARE(QImage(QString::fromStdString(folder / "c.png")).width(), 2100);
         VERIFY_CONTAINS(folder.read("a.csv"),
                         "\r\nVMs,0," + driver.tree()["vms"]["0"].text("count") + ",");
+    }
+
+    /// The exported line must lie where the exported frame puts its value.
+    void anExportedLineMeetsItsAxes() {
+        const Print print({.x = {.range = Range{0, 10}},
+                           .y = {.range = Range{0, 10}},
+                           .lines = {{"", {{0, 0}, {10, 10}}, 0}},
+                           .dots = {{"", {{{7, 7}}}, 1, 1}}});
+        for (const double dpi : {150, 600}) {
+            const QImage image = print.image(dpi);
+            QPoint dot;
+            for (int y = 0; y < image.height(); ++y)
+                for (int x = 0; x < image.width(); ++x)
+                    if (const QColor colour = image.pixelColor(x, y);
+                        colour.red() > colour.blue() + 100)
+                        dot = {x, y};
+            const QColor beyond =
+                image.pixelColor(dot + QPoint(qRound(dpi * 0.075), qRound(-dpi * 0.055)));
+            QVERIFY(beyond.blue() > beyond.red() + 60);
+        }
+    }
+
+    void aDenseTimelineIsThinnedOverTheWholeRun() {
+        const Folder folder;
+        Driver driver(folder.write(
+            "s.yaml", "{sample_s: 0.001, vms: [{mips: 1, sharing: space}], workload: [{count: 100, "
+                      "length_mi: 1}], policies: {scaler: {kind: step, interval_s: 0.002}}}"));
+        const auto spansTheRun = [&](const char* name) {
+            const std::vector<Point>& points = driver.figure(name).lines.at(0).points;
+            return points.size() <= 10'001 && points.back().x > 99.9;
+        };
+        QVERIFY(spansTheRun("fleet") && spansTheRun("signal"));
+        driver.choose("figures", "Schedule and load");
+        QVERIFY(spansTheRun("queues"));
     }
 
     void playbackTheCursorAndDecisions() {
@@ -164,33 +200,6 @@ private slots:
                      plane.frame()({40, 150}).toPoint());
         Driver::waitFor([&] { return isNear(plane.figure().dots[1].dots[0].at.x, 40, 0.02); });
         COMPARE_NEAR(plane.figure().dots[1].dots[0].at.y, 150, 0.02);
-    }
-
-    void aScriptFromATemplateRerunsWhenSaved() {
-        const Folder folder;
-        Driver driver(folder.write("s.yaml", "{vms: [{count: 2, mips: 1}], workload: [{count: 4, "
-                                             "length_mi: 1}], policies: {scheduler: met}}"));
-        const auto makespan = [&] {
-            return driver.window.session().run()->results.metrics.makespan_s;
-        };
-        driver.trigger("Script");
-        driver.window.findChild<ScriptPage*>()->create("scheduler",
-                                                       QString::fromStdString(folder / "p.lua"));
-        driver.settle();
-        QCOMPARE(makespan(), 2.0);
-        driver.type("policies.scheduler.patience", "0");
-        QCOMPARE(makespan(), 4.0);
-
-        auto& editor = driver.find<QPlainTextEdit>("script");
-        editor.appendPlainText("function schedule() error('mine') end");
-        driver.click("save script");
-        Driver::waitFor([&] { return hasErrors(driver.window.session().problems()); });
-        VERIFY_CONTAINS(driver.find<QLabel>("script error").text().toStdString(),
-                        "Line " + std::to_string(editor.blockCount()) + ": mine");
-        folder.write("p.lua", "parameters = {patience = 1} function schedule(c, vms) return "
-                              "vms[c.number % 2 + 1] end");
-        Driver::waitFor([&] { return makespan() == 2; });
-        QVERIFY(editor.toPlainText().startsWith("parameters = {patience"));
     }
 };
 

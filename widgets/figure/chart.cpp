@@ -12,7 +12,7 @@
 namespace lotka {
 namespace {
 
-/// A child of the chart that paints through a function, and so exports as vectors.
+/// A child of the chart that paints through a function.
 class Layer : public QGraphicsItem {
 public:
     Layer(QChart* chart, double z, std::function<void(QPainter&)> painting)
@@ -94,8 +94,8 @@ Chart::Chart(QObject* parent)
     y_axis_->hide();
     chart_->addAxis(x_axis_, Qt::AlignBottom);
     chart_->addAxis(y_axis_, Qt::AlignLeft);
-    new Layer(chart_, 1, [this](QPainter& painter) { paintBelow(painter); });
-    new Layer(chart_, 100, [this](QPainter& painter) {
+    layers_[0] = new Layer(chart_, 1, [this](QPainter& painter) { paintBelow(painter); });
+    layers_[1] = new Layer(chart_, 100, [this](QPainter& painter) {
         Marks(figure_, frame_, until_).paintAboveLines(painter);
         frame_.paint(painter);
     });
@@ -105,7 +105,7 @@ void Chart::show(Figure figure, const Look& look, QSizeF size) {
     figure_ = std::move(figure);
     frame_ = Frame(figure_, look, size);
     raster_ = {};
-    setBackgroundBrush(look.background);
+    setBackgroundBrush(look.is_paper ? QBrush() : look.background);
     setSceneRect({{}, size});
     chart_->setGeometry({{}, size});
     if (!figure_.isEmpty()) {
@@ -121,6 +121,19 @@ void Chart::show(Figure figure, const Look& look, QSizeF size) {
 void Chart::showUntil(double x) {
     if (std::exchange(until_, x) != x)
         updateLines();
+}
+
+QPicture Chart::recordLines() {
+    for (QGraphicsItem* layer : layers_)
+        layer->hide();
+    QPicture picture;
+    QPainter painter(&picture);
+    painter.setRenderHint(QPainter::Antialiasing);
+    render(&painter, sceneRect(), sceneRect());
+    painter.end();
+    for (QGraphicsItem* layer : layers_)
+        layer->show();
+    return picture;
 }
 
 void Chart::updateLines() {
@@ -153,7 +166,7 @@ void Chart::updateLines() {
 void Chart::paintBelow(QPainter& painter) {
     frame_.paintGrid(painter);
     const Marks marks(figure_, frame_, until_);
-    if (!frame_.look().is_paper && (figure_.spans || !figure_.cells.values.empty())) {
+    if (figure_.spans || !figure_.cells.values.empty()) {
         if (raster_.isNull())
             raster_ = marks.raster(painter.device()->devicePixelRatioF());
         const double share = std::clamp(

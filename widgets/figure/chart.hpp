@@ -3,6 +3,9 @@
 #include "widgets/figure/frame.hpp"
 
 #include <QGraphicsScene>
+#include <QPicture>
+
+#include <array>
 
 class QChart;
 class QLineSeries;
@@ -10,8 +13,7 @@ class QValueAxis;
 
 namespace lotka {
 
-/// A scene that draws a Figure, for the screen and for export. This is the only user of Qt Charts,
-/// which draws the lines.
+/// A scene that draws a Figure. This is the only user of Qt Charts, which draws the lines.
 class Chart : public QGraphicsScene {
 public:
     explicit Chart(QObject* parent = nullptr);
@@ -19,6 +21,9 @@ public:
     void show(Figure figure, const Look& look, QSizeF size);
     /// Hides what lies beyond this x, as during playback.
     void showUntil(double x);
+
+    /// The lines alone, without the frame or the other marks.
+    QPicture recordLines();
 
     const Figure& figure() const { return figure_; }
     const Frame& frame() const { return frame_; }
@@ -35,6 +40,7 @@ private:
     Frame frame_;
     double until_ = infinity;
     QImage raster_;
+    std::array<QGraphicsItem*, 2> layers_; ///< Below and above the lines.
 };
 
 } // namespace lotka

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "widgets/figure/figure.hpp"
+#include "widgets/figure/frame.hpp"
 
 #include <QImage>
+#include <QPicture>
 
 #include <filesystem>
+#include <stop_token>
 
 namespace lotka {
 
@@ -18,10 +20,30 @@ struct Paper {
     bool titled = false; ///< A paper's figure has a caption instead.
 };
 
-/// The figure as it will print, at `dpi`.
-QImage renderFigure(const Figure& figure, const Paper& paper, double dpi);
-/// Writes PDF, SVG, PNG or CSV, by the file's extension, whole or not at all. Throws
-/// std::runtime_error.
-void exportFigure(const Figure& figure, const std::filesystem::path& file, const Paper& paper = {});
+/// A figure laid out for paper. Making one is quick and needs the GUI thread, as Qt Charts draws
+/// its lines then. The rest may take seconds, and can be done on any one thread.
+class Print {
+public:
+    explicit Print(Figure figure, const Paper& paper = {});
+
+    QImage image(double dpi, const std::stop_token& stop = {}) const;
+
+    /// Writes PDF, SVG, PNG or CSV, by the file's extension, whole or not at all. Throws
+    /// std::runtime_error.
+    void write(const std::filesystem::path& file, const std::stop_token& stop = {}) const;
+    /// Writes NAME.FORMAT, and its data as NAME.csv.
+    void writeWithData(const std::filesystem::path& folder, const std::string& format,
+                       const std::stop_token& stop = {}) const;
+
+private:
+    void paintOn(QPaintDevice& device, double scale, const std::stop_token& stop) const;
+    void writePdf(QIODevice& out, const std::stop_token& stop) const;
+    void writeSvg(QIODevice& out, const std::stop_token& stop) const;
+
+    Figure figure_;
+    QSize points_;
+    Frame frame_;
+    QPicture lines_;
+};
 
 } // namespace lotka

@@ -66,6 +66,10 @@ ExportDialog::ExportDialog(Figure figure, QWidget* parent)
     layout->addWidget(picture_);
     layout->addLayout(side);
     confirm->setDefault(true);
+    connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
+        setEnabled(true);
+        showText(error_, message);
+    });
     preview();
 }
 
@@ -77,12 +81,14 @@ void ExportDialog::preview() {
     figure_.title = title_->text().toStdString();
     figure_.x.title = x_title_->text().toStdString();
     figure_.y.title = y_title_->text().toStdString();
-    const double ratio = devicePixelRatioF();
-    QImage image = renderFigure(figure_, paper(), 200)
-                       .scaled((picture_->size() - QSize(24, 24)) * ratio, Qt::KeepAspectRatio,
-                               Qt::SmoothTransformation);
-    image.setDevicePixelRatio(ratio);
-    picture_->setPixmap(QPixmap::fromImage(image));
+    job_.start(
+        [this, print = Print(figure_, paper()), room = picture_->size() - QSize(24, 24),
+         ratio = devicePixelRatioF()](const std::stop_token& stop, const LatestJob::Post& post) {
+            QImage image = print.image(200, stop).scaled(room * ratio, Qt::KeepAspectRatio,
+                                                         Qt::SmoothTransformation);
+            image.setDevicePixelRatio(ratio);
+            post([this, image] { picture_->setPixmap(QPixmap::fromImage(image)); });
+        });
 }
 
 void ExportDialog::browse() {
@@ -103,14 +109,16 @@ void ExportDialog::write() {
             return showText(
                 error_,
                 tr("%1 exists. Press Export again to replace it.").arg(QFileInfo(file).fileName()));
-    try {
+    setEnabled(false);
+    job_.start([this, print = Print(figure_, paper()), files, folder = chosen.absolutePath()](
+                   const std::stop_token& stop, const LatestJob::Post& post) {
         for (const QString& file : files)
-            exportFigure(figure_, file.toStdString(), paper());
-    } catch (const std::exception& error) {
-        return showText(error_, error.what());
-    }
-    QSettings().setValue("export/folder", chosen.absolutePath());
-    accept();
+            print.write(file.toStdString(), stop);
+        post([this, folder] {
+            QSettings().setValue("export/folder", folder);
+            accept();
+        });
+    });
 }
 
 } // namespace lotka

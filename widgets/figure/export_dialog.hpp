@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/figure/export.hpp"
+#include "widgets/latest_job.hpp"
 
 #include <QCheckBox>
 #include <QDialog>
@@ -35,6 +36,7 @@ private:
     QLabel* picture_ = new QLabel;
     QLabel* error_;
     QString confirmed_; ///< The file that the user has agreed to replace.
+    LatestJob job_;
 };
 
 } // namespace lotka

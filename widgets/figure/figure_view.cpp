@@ -145,12 +145,23 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(tr("Export…"), this, &FigureView::openExportDialog);
-    menu->addAction(tr("Copy image"), this, [this] {
-        QGuiApplication::clipboard()->setImage(renderFigure(figure_, {}, 300));
-    });
-    menu->addAction(tr("Copy data"), this,
-                    [this] { QGuiApplication::clipboard()->setText(qs(figureCsv(figure_))); });
+    menu->addAction(tr("Copy image"), this, &FigureView::copyImage);
+    menu->addAction(tr("Copy data"), this, &FigureView::copyData);
     menu->popup(event->globalPos());
+}
+
+void FigureView::copyImage() {
+    copying_.start([print = Print(figure_)](const std::stop_token& stop,
+                                            const LatestJob::Post& post) {
+        post([image = print.image(300, stop)] { QGuiApplication::clipboard()->setImage(image); });
+    });
+}
+
+void FigureView::copyData() {
+    copying_.start(
+        [figure = figure_](const std::stop_token& /*stop*/, const LatestJob::Post& post) {
+            post([text = qs(figureCsv(figure))] { QGuiApplication::clipboard()->setText(text); });
+        });
 }
 
 QString FigureView::readout(double time_s) const {

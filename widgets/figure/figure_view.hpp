@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/figure/chart.hpp"
+#include "widgets/latest_job.hpp"
 
 #include <QGraphicsView>
 
@@ -47,6 +48,8 @@ protected:
 
 private:
     void layOut();
+    void copyImage();
+    void copyData();
     QString readout(double time_s) const;
 
     Chart* chart_;
@@ -55,6 +58,7 @@ private:
     std::optional<double> cursor_s_;
     std::optional<Range> zoom_;
     bool dragging_ = false;
+    LatestJob copying_;
 };
 
 } // namespace lotka

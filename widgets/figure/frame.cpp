@@ -19,6 +19,15 @@ int wrapping(const QFontMetricsF& metrics, const QString& text, double width) {
                                                                             : Qt::TextWordWrap;
 }
 
+/// An SVG file cannot hold control characters.
+QString printable(QString text) {
+    for (QChar& letter : text)
+        if ((letter < ' ' && !letter.isSpace()) || letter == '\v' || letter == '\f' ||
+            letter.isNonCharacter())
+            letter = QChar::ReplacementCharacter;
+    return text;
+}
+
 QFont weighted(QFont font, bool bold) {
     font.setBold(bold);
     return font;
@@ -250,7 +259,7 @@ void Frame::paint(QPainter& painter) const {
         painter.drawText(box,
                          text.alignment | Qt::TextDontClip |
                              wrapping(QFontMetricsF(painter.font()), text.text, box.width()),
-                         text.text);
+                         printable(text.text));
         painter.setTransform(before);
     }
 }

@@ -93,6 +93,7 @@ void Marks::paintBelowLines(QPainter& painter) const {
     if (look_.is_paper) {
         painter.setRenderHint(QPainter::Antialiasing, false);
         forEachPatch([&](QRectF box, QRgb colour, bool is_span) {
+            throwIfStopped(stop_);
             const double gap =
                 is_span ? 0.5 * look_.unit
                         : -0.2 * look_.unit; // Cells overlap, so that viewers show no seams.

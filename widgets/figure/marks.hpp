@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/cancel.hpp"
 #include "widgets/figure/frame.hpp"
 
 #include <QImage>
@@ -10,8 +11,9 @@ namespace lotka {
 /// clipping.
 class Marks {
 public:
-    Marks(const Figure& figure, const Frame& frame, double shown_until)
-        : figure_(figure), frame_(frame), look_(frame.look()), until_(shown_until) {}
+    Marks(const Figure& figure, const Frame& frame, double shown_until, std::stop_token stop = {})
+        : figure_(figure), frame_(frame), look_(frame.look()), until_(shown_until),
+          stop_(std::move(stop)) {}
 
     /// Bars and boxes, and on paper cells and spans.
     void paintBelowLines(QPainter& painter) const;
@@ -37,6 +39,7 @@ private:
     const Frame& frame_;
     const Look& look_;
     double until_;
+    std::stop_token stop_;
 };
 
 } // namespace lotka

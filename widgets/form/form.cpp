@@ -25,6 +25,20 @@ bool belongsInForm(const Parameter& field, const Path& path) {
              (field.type == Type::Group || field.type == Type::Edits || field.key == "version"));
 }
 
+/// Beside its editor, a message needs no path.
+void showProblems(QLabel* label, const Problems& problems) {
+    QStringList lines;
+    for (const Problem& problem : problems) {
+        const std::size_t prefix = problem.message.find(": ");
+        const bool has_path = !problem.path.empty() && prefix != std::string::npos &&
+                              problem.message.substr(0, prefix).ends_with(problem.path.back());
+        lines << qs(problem.message.substr(has_path ? prefix + 2 : 0));
+    }
+    if (!problems.empty())
+        setTextColour(label, hasErrors(problems) ? error_colour : warning_colour);
+    showText(label, lines.join('\n'));
+}
+
 bool looksTheSame(const Parameter& a, const Parameter& b) {
     const auto parts = [](const Parameter& p) {
         return std::tie(p.type, p.help, p.unit, p.fallback, p.min, p.max, p.slider_min,
@@ -188,21 +202,14 @@ Form::Row* Form::nearest(const Path& path) {
 }
 
 void Form::annotate(const Problems& problems, const std::map<Path, QString>& notes) {
-    std::map<QLabel*, QStringList> errors;
-    for (const Problem& problem : problems) {
-        const Row* row = nearest(problem.path);
-        // Beside its editor, a message needs no path.
-        const std::size_t prefix = problem.message.find(": ");
-        const bool has_path = !problem.path.empty() && prefix != std::string::npos &&
-                              problem.message.substr(0, prefix).ends_with(problem.path.back());
-        if (row || problem.path == path_)
-            errors[row ? row->error : error_]
-                << qs(problem.message.substr(has_path ? prefix + 2 : 0));
-    }
+    std::map<QLabel*, Problems> nearby;
+    for (const Problem& problem : problems)
+        if (const Row* row = nearest(problem.path); row || problem.path == path_)
+            nearby[row ? row->error : error_].push_back(problem);
     if (error_)
-        showText(error_, errors[error_].join('\n'));
+        showProblems(error_, nearby[error_]);
     for (const Row& row : rows_) {
-        showText(row.error, errors[row.error].join('\n'));
+        showProblems(row.error, nearby[row.error]);
         showText(row.note, notes.contains(row.path) ? notes.at(row.path) : row.about);
     }
 }

@@ -28,9 +28,7 @@ void check(const Scenario& scenario, const Path& path, Reporter& reporter) {
     if (scenario.router.kind() != "none")
         reporter.error(path, "bound fixes each cloudlet's VM, which leaves a router nothing to "
                              "choose; set the router to none");
-    std::size_t vms = 0;
-    for (const VmGroup& group : scenario.vms)
-        vms += group.count + group.pool;
+    const std::size_t vms = scenario.possibleVms();
     for (const Source& source : scenario.workload) {
         if (!source.trace || source.trace->vm.empty()) {
             reporter.error(path, fmt::format("bound needs a table with a vm column, and {} has "

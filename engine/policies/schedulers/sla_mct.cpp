@@ -25,10 +25,7 @@ public:
 
 private:
     static double pricePerSecond(const Cloud& cloud, VmId vm) {
-        const std::vector<Datacenter>& datacenters = cloud.scenario().datacenters;
-        return datacenters.empty()
-                   ? 0
-                   : datacenters[cloud.vm(vm).datacenter].prices.value_or(Prices()).vm_s;
+        return cloud.scenario().pricesAt(cloud.vm(vm).datacenter).vm_s;
     }
 
     std::string fast_category_;

@@ -72,7 +72,7 @@ Parameters readAll(lua_State* lua) {
 } // namespace
 
 Parameters declaredParameters(const std::string& file, const std::string& text,
-                              const std::stop_token& stop) {
+                              const std::stop_token& stop, std::size_t instructions) {
     // The values are not known yet, so at the top level `params` answers with the defaults.
     static const std::string defaults =
         "setmetatable(params, {__index = function(_, key) local it = (parameters or {})[key] "
@@ -80,12 +80,11 @@ Parameters declaredParameters(const std::string& file, const std::string& text,
         "it end}) ";
     const PolicyChoice choice{Node::map(), file, text};
     const Scenario scenario;
-    Results unused;
-    Journal journal(unused, false);
+    Journal journal;
     const double start_s = 0;
     const PolicyContext context{choice, choice.settings, scenario, journal, start_s, stop,
                                 0,      "declaration"};
-    Script script(context, defaults);
+    Script script(context, defaults, instructions);
     Parameters parameters;
     script.sandbox().protect([&](lua_State* lua) { parameters = readAll(lua); });
     return parameters;

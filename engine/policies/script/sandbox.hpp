@@ -16,7 +16,8 @@ namespace lotka::script {
 /// library, and bounded memory and instructions. Passing a bound, or a stop, cannot be caught.
 class Sandbox {
 public:
-    Sandbox(std::string file, std::stop_token stop);
+    /// One call may take `most_instructions`.
+    Sandbox(std::string file, std::stop_token stop, std::size_t most_instructions);
     Sandbox(const Sandbox&) = delete;
     Sandbox& operator=(const Sandbox&) = delete;
 
@@ -48,6 +49,7 @@ private:
     std::stop_token stop_;
     std::size_t bytes_ = 0;
     std::size_t refused_size_ = 0;
+    double most_instructions_;
     double instructions_ = 0;
     const char* passed_limit_ = nullptr;
     std::exception_ptr escaped_;

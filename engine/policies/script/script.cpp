@@ -35,9 +35,9 @@ void pushParams(lua_State* lua, const Node& settings) {
 
 } // namespace
 
-Script::Script(const PolicyContext& context, const std::string& preamble)
+Script::Script(const PolicyContext& context, const std::string& preamble, std::size_t instructions)
     : context_(context), random_(context.random()),
-      sandbox_(context.choice.script_file, context.stop) {
+      sandbox_(context.choice.script_file, context.stop, instructions) {
     sandbox_.protect([&](lua_State* lua) {
         openLibrary(lua);
         sandbox_.runSource(preamble);
@@ -100,17 +100,19 @@ int Script::log(lua_State* lua) {
         text += (i > 1 ? " " : "") + std::string(luaL_tolstring(lua, i, nullptr));
         lua_pop(lua, 1);
     }
-    context_.journal.log({context_.now, "script", text.substr(0, longest_entry)});
+    context_.journal.log({context_.now, "script", std::string(cutTo(text, longest_entry))});
     return 0;
 }
 
-/// As Lua's own math.random, from the policy's stream.
+/// math.random, from the policy's stream.
 int Script::draw(lua_State* lua) {
     const int arguments = lua_gettop(lua);
     if (arguments == 0) {
         push(lua, random_.uniform());
         return 1;
     }
+    if (arguments > 2)
+        raise(lua, "math.random takes at most two arguments");
     const auto least = static_cast<double>(arguments == 1 ? 1 : luaL_checkinteger(lua, 1));
     const auto most = static_cast<double>(luaL_checkinteger(lua, arguments == 1 ? 1 : 2));
     luaL_argcheck(lua, least <= most && std::max(-least, most) <= limits::magnitude, 1,
@@ -202,9 +204,7 @@ void Script::pushVm(lua_State* lua, VmId id) {
         setField(lua, "bandwidth_mbps", vm.group->needs.bandwidth_mbps);
         setField(lua, "datacenter",
                  datacenters.empty() ? std::string() : datacenters[vm.datacenter].name);
-        setField(lua, "price_per_s",
-                 datacenters.empty() ? 0
-                                     : datacenters[vm.datacenter].prices.value_or(Prices()).vm_s);
+        setField(lua, "price_per_s", cloud_->scenario().pricesAt(vm.datacenter).vm_s);
         lua_rawgeti(lua, LUA_REGISTRYINDEX, vm_metatable_);
         lua_setmetatable(lua, -2);
         vm_numbers_[lua_topointer(lua, -1)] = id;

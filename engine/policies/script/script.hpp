@@ -11,8 +11,9 @@ namespace lotka::script {
 /// every field.
 class Script {
 public:
-    /// `preamble` is Lua that runs before the script.
-    explicit Script(const PolicyContext& context, const std::string& preamble = {});
+    /// `preamble` is Lua that runs before the script. One call may take `instructions`.
+    explicit Script(const PolicyContext& context, const std::string& preamble = {},
+                    std::size_t instructions = limits::script_instructions);
 
     Sandbox& sandbox() { return sandbox_; }
     bool defines(const char* hook);

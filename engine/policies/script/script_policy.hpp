@@ -14,8 +14,8 @@ inline Parameter scriptFileParameter() {
 
 /// An optional text that a hook returned.
 inline std::string reasonAt(lua_State* lua, int index, const char* otherwise) {
-    return std::string(lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index) : otherwise)
-        .substr(0, 500);
+    return std::string(
+        cutTo(lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index) : otherwise, 500));
 }
 
 } // namespace lotka::policies

@@ -2,6 +2,7 @@
 
 #include "engine/core/limits.hpp"
 #include "engine/workload/readers/table.hpp"
+#include "engine/workload/readers/timestamps.hpp"
 
 #include <fmt/format.h>
 
@@ -60,6 +61,16 @@ Columns findColumns(Table& table, const Input& input) {
     return columns;
 }
 
+std::vector<double> sinceEarliest(Table& table, std::size_t column) {
+    std::vector<double> seconds = readTimestamps(table, column);
+    const auto earliest = std::ranges::min_element(seconds);
+    table.note("counted arrivals from the earliest, " +
+               inQuotes(table.cell(static_cast<std::size_t>(earliest - seconds.begin()), column)));
+    std::ranges::transform(seconds, seconds.begin(),
+                           [start_s = *earliest](double time_s) { return time_s - start_s; });
+    return seconds;
+}
+
 } // namespace
 
 std::vector<std::string> cloudletColumns() {
@@ -69,9 +80,11 @@ std::vector<std::string> cloudletColumns() {
 Trace readCloudletTable(const Input& input) {
     Table table(input, headerFor(input, "length_mi"));
     const Columns columns = findColumns(table, input);
+    const bool is_dated =
+        columns.contains("arrival_s") && looksLikeStamp(table.cell(0, columns.at("arrival_s")));
     std::vector<std::size_t> numeric;
     for (const auto& [name, column] : columns)
-        if (name != "id" && name != "category")
+        if (name != "id" && name != "category" && !(is_dated && name == "arrival_s"))
             numeric.push_back(column);
     table.settleDecimalMark(numeric);
 
@@ -97,7 +110,8 @@ Trace readCloudletTable(const Input& input) {
     return {.rows = table.rows(),
             .id = texts("id"),
             .category = texts("category"),
-            .arrival_s = numbers("arrival_s", true),
+            .arrival_s = is_dated ? sinceEarliest(table, columns.at("arrival_s"))
+                                  : numbers("arrival_s", true),
             .length_mi = numbers("length_mi", true),
             .pes = wholeNumbers("pes", 1, limits::pes),
             .deadline_s = numbers("deadline_s", false),

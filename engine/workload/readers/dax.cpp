@@ -15,6 +15,12 @@ std::string_view localName(pugi::xml_node node) {
     return name.substr(name.find(':') + 1);
 }
 
+/// What tells a job's executable from the others.
+std::string programOf(pugi::xml_node node) {
+    return fmt::format("{}::{}", node.attribute("namespace").value(),
+                       node.attribute("name").value());
+}
+
 class DaxReader {
 public:
     explicit DaxReader(const Input& input) : lines_(input.text, input.file), poll_(input.stop) {}
@@ -32,11 +38,16 @@ public:
             refuse(root, "this is not a DAX file, whose root element is <adag>; check the file and "
                          "its format");
         for (const pugi::xml_node node : root.children()) {
-            if (localName(node) == "job")
-                readJob(node);
+            if (localName(node) == "file")
+                catalogued_bytes_.emplace(node.attribute("name").value(), sizeOf(node));
+            else if (localName(node) == "executable")
+                catalogued_s_.emplace(programOf(node), runtimeOf(node));
             else if (localName(node) == "dax" || localName(node) == "dag")
                 refuse(node, "sub-workflows are not supported; flatten the workflow");
         }
+        for (const pugi::xml_node node : root.children())
+            if (localName(node) == "job")
+                readJob(node);
         for (const pugi::xml_node node : root.children())
             if (localName(node) == "child")
                 readParents(node);
@@ -47,6 +58,8 @@ public:
     std::size_t vague_uses = 0;
 
 private:
+    using Catalogue = std::unordered_map<std::string, double>;
+
     [[noreturn]] void refuse(pugi::xml_node node, const std::string& message) {
         throw InputError(lines_.at(node.offset_debug()), message);
     }
@@ -59,33 +72,50 @@ private:
         refuse(node, inQuotes(text) + " is not a number; correct it");
     }
 
+    /// The number that `node` gives for `key`, in an attribute or in an `element` within it.
+    double stated(pugi::xml_node node, const char* key, std::string_view element) {
+        double value = number(node, node.attribute(key).value(), absent);
+        for (const pugi::xml_node part : node.children())
+            if (localName(part) == element &&
+                std::string_view(part.attribute("key").value()) == key &&
+                lowercase(part.attribute("namespace").as_string("pegasus")) == "pegasus")
+                value = number(part, part.child_value(), value);
+        return value;
+    }
+
+    double sizeOf(pugi::xml_node node) { return stated(node, "size", "metadata"); }
+    double runtimeOf(pugi::xml_node node) { return stated(node, "runtime", "profile"); }
+
+    static double orCatalogued(double own, const Catalogue& catalogue, const std::string& name) {
+        return std::isnan(own) && catalogue.contains(name) ? catalogue.at(name) : own;
+    }
+
     void readJob(pugi::xml_node job) {
         poll_();
         TaskEntry entry{.id = job.attribute("id").value(),
                         .type = job.attribute("name").value(),
-                        .runtime_s = number(job, job.attribute("runtime").value(), absent),
+                        .runtime_s = orCatalogued(runtimeOf(job), catalogued_s_, programOf(job)),
                         .line = lines_.at(job.offset_debug()).line};
         if (entry.id.empty())
             refuse(job, "the job has no id; give it one");
-        for (const pugi::xml_node part : job.children()) {
-            if (localName(part) == "profile" &&
-                std::string_view(part.attribute("key").value()) == "runtime")
-                entry.runtime_s = number(part, part.child_value(), entry.runtime_s);
-            if (localName(part) != "uses")
-                continue;
-            // DAX 2 names a file with `file`, and DAX 3 with `name`.
-            const TaskEntry::File used{
-                part.attribute("file").as_string(part.attribute("name").value()),
-                number(part, part.attribute("size").value(), 0)};
-            const std::string_view link = part.attribute("link").value();
-            vague_uses += link.empty() || part.attribute("size").empty() ? 1 : 0;
-            if (link == "input" || link == "inout")
-                entry.inputs.push_back(used);
-            if (link == "output" || link == "inout")
-                entry.outputs.push_back(used);
-        }
+        for (const pugi::xml_node part : job.children())
+            if (localName(part) == "uses")
+                readUse(part, entry);
         numbers_.emplace(entry.id, entries_.size());
         entries_.push_back(std::move(entry));
+    }
+
+    void readUse(pugi::xml_node use, TaskEntry& entry) {
+        // DAX 2 names a file with `file`, and DAX 3 with `name`.
+        const std::string name = use.attribute("file").as_string(use.attribute("name").value());
+        const double bytes = orCatalogued(sizeOf(use), catalogued_bytes_, name);
+        const TaskEntry::File used{name, std::isnan(bytes) ? 0 : bytes};
+        const std::string link = lowercase(use.attribute("link").value());
+        if (link == "input" || link == "inout")
+            entry.inputs.push_back(used);
+        if (link == "output" || link == "inout")
+            entry.outputs.push_back(used);
+        vague_uses += link.empty() || std::isnan(bytes) ? 1 : 0;
     }
 
     void readParents(pugi::xml_node child) {
@@ -103,6 +133,8 @@ private:
 
     LineFinder lines_;
     StopPoll poll_;
+    Catalogue catalogued_bytes_; ///< By file.
+    Catalogue catalogued_s_;     ///< By executable.
     std::vector<TaskEntry> entries_;
     std::unordered_map<std::string, std::size_t> numbers_;
 };
@@ -115,11 +147,9 @@ Trace readDax(const Input& input) {
     trace.workflow =
         std::make_shared<Workflow>(buildWorkflow(reader.read(input.text), input.file, trace.notes));
     if (reader.vague_uses > 0)
-        trace.notes.push_back({{input.file},
-                               "counted no data for " + counted(reader.vague_uses, "file use") +
-                                   " without a size or a link attribute",
-                               {},
-                               Severity::Warning});
+        trace.notes.push_back(warningAbout(input.file, "counted no data for " +
+                                                           counted(reader.vague_uses, "file use") +
+                                                           " without a size or a link"));
     return trace;
 }
 

@@ -26,9 +26,7 @@ std::optional<std::size_t> namedCounts(const Table& table) {
 }
 
 bool holdsStamps(const Table& table, std::size_t column) {
-    const std::string_view cell = table.cell(0, column);
-    return looksLikeTime(cell) || (cell.find(':') != std::string_view::npos &&
-                                   cell.find_first_of("0123456789") < cell.find(':'));
+    return looksLikeStamp(table.cell(0, column));
 }
 
 std::optional<std::size_t> timeColumn(const Table& table) {

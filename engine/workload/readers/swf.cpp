@@ -64,10 +64,8 @@ Trace readSwf(const Input& input) {
     const auto note = [&](std::size_t count, const char* verb, const char* noun,
                           const char* which) {
         if (count > 0)
-            trace.notes.push_back({{input.file},
-                                   fmt::format("{} {} {}", verb, counted(count, noun), which),
-                                   {},
-                                   Severity::Warning});
+            trace.notes.push_back(warningAbout(
+                input.file, fmt::format("{} {} {}", verb, counted(count, noun), which)));
     };
     note(unknown, "skipped", "job", "whose submit time, run time or PEs are unknown");
     note(partial, "skipped", "line", "for parts of jobs that are also listed whole");

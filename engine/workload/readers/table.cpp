@@ -2,6 +2,7 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/core/limits.hpp"
+#include "engine/workload/readers/table_shape.hpp"
 
 #include <fmt/format.h>
 
@@ -9,142 +10,6 @@
 #include <cmath>
 
 namespace lotka {
-namespace {
-
-constexpr std::size_t preview_rows = 100;
-
-bool isDigit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
-/// The length of the digit-group separator that `text` starts with, or 0.
-std::size_t groupMark(std::string_view text, char decimal_mark) {
-    for (const std::string_view mark :
-         {decimal_mark == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f"})
-        if (text.starts_with(mark))
-            return mark.size();
-    return 0;
-}
-
-/// Digits before the decimal mark may be grouped in threes.
-std::optional<double> readNumber(std::string_view text, char decimal_mark) {
-    if (decimal_mark == '.' || text.find('.') == std::string_view::npos)
-        if (const std::optional<double> plain = parseNumber(text))
-            return plain;
-    std::string plain;
-    const auto takeDigits = [&] {
-        const auto count =
-            static_cast<std::size_t>(std::ranges::find_if_not(text, isDigit) - text.begin());
-        plain += text.substr(0, count);
-        text.remove_prefix(count);
-        return count;
-    };
-    if (text.starts_with('-') || text.starts_with('+')) {
-        plain = text[0];
-        text.remove_prefix(1);
-    }
-    const bool leading_zero = text.starts_with('0');
-    const std::size_t leading = takeDigits();
-    while (const std::size_t mark = groupMark(text, decimal_mark)) {
-        text.remove_prefix(mark);
-        if (leading == 0 || leading > 3 || leading_zero || takeDigits() != 3)
-            return std::nullopt;
-    }
-    if (text.starts_with(decimal_mark)) {
-        plain += '.';
-        text.remove_prefix(1);
-    }
-    return parseNumber(plain.append(text));
-}
-
-bool holdsData(const Sheet& sheet, std::size_t row) {
-    for (std::size_t column = 0; column < sheet.width(row); ++column)
-        if (const auto cell = trimmed(sheet.cell(row, column));
-            looksNumeric(cell) || looksLikeTime(cell))
-            return true;
-    return false;
-}
-
-std::optional<std::size_t> rowHolding(const Sheet& sheet, std::string_view header) {
-    const std::string key = headerKey(header);
-    for (std::size_t row = 0; row < std::min(sheet.rows(), preview_rows) && !key.empty(); ++row)
-        for (std::size_t column = 0; column < sheet.width(row); ++column)
-            if (headerKey(sheet.cell(row, column)) == key)
-                return row;
-    return std::nullopt;
-}
-
-/// The first row of data. A lone number or date above wider rows is part of a title.
-std::size_t firstDataRow(const Sheet& sheet, std::string_view key_header) {
-    if (const auto header = rowHolding(sheet, key_header))
-        return *header + 1;
-    const std::size_t end = std::min(sheet.rows(), preview_rows);
-    std::size_t row = 0;
-    while (row < end && !holdsData(sheet, row))
-        ++row;
-    for (std::size_t later = row + 1; later + 1 < std::min(end, row + 6); ++later)
-        if (!holdsData(sheet, later) && sheet.width(later) > 1 && holdsData(sheet, later + 1) &&
-            sheet.width(later + 1) <= sheet.width(later))
-            return later + 1;
-    return row;
-}
-
-/// Tabs and semicolons are never part of a number, so either wins if it splits most rows. A comma
-/// splits only if the header has one, or some row would not read as one number.
-char separatorOf(const Input& input, std::string_view key_header) {
-    for (const char separator : {'\t', ';', '|'}) {
-        const Sheet sheet(input.text, separator, input.file, preview_rows);
-        std::size_t split = 0;
-        for (std::size_t row = 0; row < sheet.rows(); ++row)
-            split += sheet.width(row) > 1 && holdsData(sheet, row) ? 1 : 0;
-        const auto header = rowHolding(sheet, key_header);
-        if (header ? sheet.width(*header) > 1 : 2 * split >= sheet.rows() && split > 0)
-            return separator;
-    }
-    const Sheet commas(input.text, ',', input.file, preview_rows);
-    const std::size_t first = firstDataRow(commas, key_header);
-    if (first > 0 && first < commas.rows() && commas.width(first - 1) > 1)
-        return ',';
-    for (const char separator : {';', '\t'}) {
-        const Sheet whole(input.text, separator, input.file, preview_rows);
-        std::size_t row = firstDataRow(whole, key_header);
-        const bool has_data = row < whole.rows();
-        while (row < whole.rows() && looksNumeric(trimmed(whole.cell(row, 0))))
-            ++row;
-        if (has_data && row == whole.rows())
-            return separator;
-    }
-    return ',';
-}
-
-} // namespace
-
-std::string headerKey(std::string_view header) {
-    std::string key;
-    std::string text = lowercase(header);
-    for (std::size_t at = 0; (at = text.find("\u00a0", at)) != std::string::npos;)
-        text[at] = text[at + 1] = ' ';
-    for (const char letter : text) {
-        if (isDigit(letter) || (letter >= 'a' && letter <= 'z') || (letter & 0x80) != 0)
-            key += letter;
-        else if (!key.empty() && key.back() != '_')
-            key += '_';
-    }
-    if (key.ends_with('_'))
-        key.pop_back();
-    return key;
-}
-
-bool looksNumeric(std::string_view text) {
-    return readNumber(text, '.') || readNumber(text, ',');
-}
-
-bool looksLikeTime(std::string_view text) {
-    const std::size_t digits = text.find_first_not_of("0123456789");
-    return digits >= 1 && digits <= 4 && digits + 1 < text.size() &&
-           std::string_view("-/.:").find(text[digits]) != std::string_view::npos &&
-           isDigit(text[digits + 1]) && !looksNumeric(text);
-}
 
 Table::Table(const Input& input, std::string_view key_header, bool preview)
     : input_(input), sheet_(input.text, separatorOf(input, key_header), input.file,
@@ -213,9 +78,14 @@ void Table::settleDecimalMark(const std::vector<std::size_t>& columns) {
                 doubtful = {row, column};
         }
     }
-    if (decimal_mark_ == 0 && doubtful)
-        refuse(doubtful->first, doubtful->second,
-               "could be a fraction or thousands; set decimal to point or comma");
+    if (decimal_mark_ == 0 && doubtful) {
+        const auto [row, column] = *doubtful;
+        refuse(row, column,
+               fmt::format("could be a fraction or thousands; set decimal to point to read {}, or "
+                           "to comma to read {}",
+                           *readNumber(cell(row, column), '.'),
+                           *readNumber(cell(row, column), ',')));
+    }
     if (decimal_mark_ == 0)
         decimal_mark_ = '.';
 }
@@ -264,7 +134,7 @@ void Table::refuseHeader(const std::string& message) const {
 }
 
 void Table::note(std::string message) {
-    notes_.push_back({{input_.file}, std::move(message), {}, Severity::Warning});
+    notes_.push_back(warningAbout(input_.file, std::move(message)));
 }
 
 } // namespace lotka

@@ -1,18 +1,12 @@
 #pragma once
 
 #include "engine/core/sheet.hpp"
+#include "engine/workload/readers/cells.hpp"
 #include "engine/workload/readers/read_trace.hpp"
 
 #include <optional>
 
 namespace lotka {
-
-/// "Length (MI)" and " length_mi " are both "length_mi".
-std::string headerKey(std::string_view header);
-/// Whether `text` is a number under some convention of decimal mark and digit grouping.
-bool looksNumeric(std::string_view text);
-/// Whether `text` starts as a date does, with digits and then a date's punctuation.
-bool looksLikeTime(std::string_view text);
 
 /// A table as a spreadsheet saves it: with commas, semicolons or tabs, perhaps under a title, and
 /// with decimal points or commas. The data begins at the first row that holds a number or a time.
@@ -25,6 +19,7 @@ public:
     std::size_t rows() const { return sheet_.rows() - first_row_; }
     std::size_t width() const { return width_; }
     std::size_t width(std::size_t row) const { return sheet_.width(first_row_ + row); }
+    const std::stop_token& stop() const { return input_.stop; }
     const std::vector<std::string>& headers() const { return headers_; }
     /// The column whose header has the same key as `header`. Two such columns are an error.
     std::optional<std::size_t> find(std::string_view header) const;

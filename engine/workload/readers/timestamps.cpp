@@ -1,5 +1,7 @@
 #include "engine/workload/readers/timestamps.hpp"
 
+#include "engine/core/cancel.hpp"
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -14,6 +16,7 @@ struct Stamp {
     int first = 1; ///< The month, unless `either_way`.
     int second = 1;
     bool either_way = false;
+    bool has_date = true;
     double clock_s = 0;
 };
 
@@ -28,7 +31,7 @@ std::optional<Stamp> readDate(const std::string& text) {
         R"((?:[a-z]+day,? )?(\d{1,4}|[a-z]{3,9})[-/., ]+(\d{1,2}|[a-z]{3,9})[-/., ]+(\d{1,4}))");
     std::smatch parts;
     if (text.empty())
-        return Stamp{};
+        return Stamp{.has_date = false};
     if (!std::regex_match(text, parts, pattern))
         return std::nullopt;
     const auto named = [&](std::size_t i) { return parts.str(i)[0] >= 'a'; };
@@ -90,10 +93,16 @@ std::vector<double> secondsOf(const std::vector<Stamp>& stamps, bool day_first) 
 std::vector<double> readTimestamps(const Table& table, std::size_t column) {
     constexpr const char* fix = "write times as 2024-12-31 23:59:00";
     std::vector<Stamp> stamps;
+    StopPoll poll(table.stop());
     for (std::size_t row = 0; row < table.rows(); ++row) {
+        poll();
         const std::optional<Stamp> stamp = readStamp(table.cell(row, column));
         if (!stamp)
             table.refuse(row, column, std::string("is not a time; ") + fix);
+        if (row > 0 && stamp->has_date != stamps[0].has_date)
+            table.refuse(row, column, std::string("mixes times with and without a date; ") + fix);
+        if (row > 0 && !stamp->has_date && stamp->clock_s < stamps.back().clock_s - 12 * 3600)
+            table.refuse(row, column, std::string("seems to be past midnight; ") + fix);
         stamps.push_back(*stamp);
     }
     std::vector<double> month_first = secondsOf(stamps, false);

@@ -7,6 +7,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <unordered_set>
+
 namespace lotka {
 namespace {
 
@@ -28,10 +31,33 @@ std::string textOf(const Json& object, const char* key) {
     return value.is_null() ? "" : value.get<std::string>();
 }
 
-/// Before 1.5, a task holds its own run time and files, and is known to others by its name.
-TaskEntry readInline(const Json& task) {
+/// Before 1.5 the schemas have tasks refer to each other by id, but most files use names.
+const char* keyOfReferences(const Json& tasks, const Input& input) {
+    std::unordered_set<std::string> names, ids;
+    for (const Json& task : tasks) {
+        names.insert(textOf(task, "name"));
+        if (const Json& id = member(task, "id"); id.is_string())
+            ids.insert(id.get<std::string>());
+    }
+    const auto tells_tasks_apart = [&](const std::unordered_set<std::string>& keys) {
+        return keys.size() == tasks.size() && std::ranges::all_of(tasks, [&](const Json& task) {
+                   return std::ranges::all_of(member(task, "parents"), [&](const Json& parent) {
+                       return keys.contains(parent.get<std::string>());
+                   });
+               });
+    };
+    if (!tells_tasks_apart(names) && tells_tasks_apart(ids))
+        return "id";
+    if (names.size() < tasks.size() && ids.size() == tasks.size())
+        throw InputError({input.file}, "several tasks share a name, so their dependencies are "
+                                       "ambiguous; get the instance in WfFormat 1.5 or later");
+    return "name";
+}
+
+/// Before 1.5, a task holds its own run time and files.
+TaskEntry readInline(const Json& task, const char* key) {
     TaskEntry entry{
-        .id = task.at("name").get<std::string>(),
+        .id = task.at(key).get<std::string>(),
         .type = textOf(task, "category"),
         .runtime_s = numberOf(task, "runtimeInSeconds", numberOf(task, "runtime", absent)),
         .ram_mb = numberOf(task, "memoryInBytes", numberOf(task, "memory", 0) * 1e3) / 1e6};
@@ -119,24 +145,24 @@ std::vector<TaskEntry> readEntries(const Json& root, const Input& input, Problem
             {input.file},
             "this is not WfFormat, as it has no 'workflow'; check the file and its format");
     if (const std::string version = textOf(root, "schemaVersion");
-        parseNumber(version).value_or(0) > 1.5)
-        notes.push_back(
-            {{input.file},
-             fmt::format("read WfFormat {} as 1.5, the newest that Lotka knows", version),
-             {},
-             Severity::Warning});
-    if (!workflow.contains("specification"))
-        return readTasks(member(workflow, workflow.contains("jobs") ? "jobs" : "tasks"), readInline,
-                         input);
+        parseNumber(version).value_or(0) > 1.6)
+        notes.push_back(warningAbout(
+            input.file,
+            fmt::format("read WfFormat {} as 1.6, the newest that Lotka knows", version)));
+    if (!workflow.contains("specification")) {
+        const Json& tasks = member(workflow, workflow.contains("jobs") ? "jobs" : "tasks");
+        const auto read = [key = keyOfReferences(tasks, input)](const Json& task) {
+            return readInline(task, key);
+        };
+        return readTasks(tasks, read, input);
+    }
     SplitReader reader(workflow);
     std::vector<TaskEntry> entries =
         readTasks(member(workflow.at("specification"), "tasks"), reader, input);
     if (reader.unlisted_files > 0)
-        notes.push_back({{input.file},
-                         fmt::format("took a size of 0 for {} missing from the list of files",
-                                     counted(reader.unlisted_files, "file")),
-                         {},
-                         Severity::Warning});
+        notes.push_back(warningAbout(
+            input.file, fmt::format("took a size of 0 for {} missing from the list of files",
+                                    counted(reader.unlisted_files, "file"))));
     return entries;
 }
 

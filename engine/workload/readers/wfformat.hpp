@@ -4,7 +4,7 @@
 
 namespace lotka {
 
-/// A WfCommons workflow instance, of schema version 1.0 to 1.5.
+/// A WfCommons workflow instance, of schema version 1.0 to 1.6.
 Trace readWfFormat(const Input& input);
 
 } // namespace lotka

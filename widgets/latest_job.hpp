@@ -20,7 +20,6 @@ public:
     /// It must own what it uses, and may touch the GUI's objects only through `post`.
     using Job = std::function<void(const std::stop_token& stop, const Post& post)>;
 
-    LatestJob();
     ~LatestJob() override;
 
     void start(Job job);
@@ -44,7 +43,7 @@ private:
     std::mutex mutex_;
     std::condition_variable_any wake_;
     std::function<void()> pending_;
-    std::jthread thread_;
+    std::jthread thread_; ///< Started with the first job.
 };
 
 } // namespace lotka

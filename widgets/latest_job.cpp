@@ -1,12 +1,10 @@
-#include "app/run/latest_job.hpp"
+#include "widgets/latest_job.hpp"
 
 #include "engine/core/cancel.hpp"
 
 #include <utility>
 
 namespace lotka {
-
-LatestJob::LatestJob() : thread_([this](const std::stop_token& closing) { work(closing); }) {}
 
 LatestJob::~LatestJob() {
     stop();
@@ -36,6 +34,8 @@ void LatestJob::start(Job job) {
             post([this] { setBusy(false); });
         };
     }
+    if (!thread_.joinable())
+        thread_ = std::jthread([this](const std::stop_token& closing) { work(closing); });
     wake_.notify_one();
     setBusy(true);
 }

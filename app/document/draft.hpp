@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/core/node.hpp"
+
+namespace lotka {
+
+/// An editor that can hold typing which is in neither the document nor a file.
+class Draft {
+public:
+    virtual ~Draft() = default;
+
+    /// That typing; empty if there is none.
+    virtual Node unsaved() const = 0;
+    /// Takes back what `unsaved` gave.
+    virtual void resume(const Node& typing) = 0;
+};
+
+} // namespace lotka

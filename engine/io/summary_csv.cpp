@@ -1,0 +1,48 @@
+#include "engine/io/run_tables.hpp"
+#include "engine/io/summary.hpp"
+
+namespace lotka {
+
+std::string summaryCsv(const Analysis& analysis) {
+    const Design& design = analysis.design();
+    CsvWriter out;
+    (out << caseColumns(design)
+         << std::vector<std::string>{"metric", "n", "mean", "stddev", "ci_low", "ci_high", "note"})
+        .endRow();
+    for (std::size_t i = 0; i < design.cases(); ++i) {
+        const std::vector<std::string> labels = design.labelsOf(i);
+        for (const Metric& metric : allMetrics()) {
+            const Estimate of = analysis.estimateOf(i, metric);
+            (out << labels << metric.name << of.n << of.mean << of.stddev << of.ci_low << of.ci_high
+                 << caveatOf(of))
+                .endRow();
+        }
+    }
+    return out.take();
+}
+
+std::string comparisonCsv(const Analysis& analysis) {
+    const Design& design = analysis.design();
+    CsvWriter out;
+    (out << caseColumns(design)
+         << std::vector<std::string>{"baseline", "metric", "difference", "ci_low", "ci_high",
+                                     "percent", "p_value", "p_adjusted", "effect_size",
+                                     "p_wilcoxon", "n", "verdict"})
+        .endRow();
+    for (std::size_t point = 0; point < design.points() && design.variants.size() > 1; ++point) {
+        for (const Metric* metric : analysis.metrics()) {
+            const std::vector<Comparison> comparisons = analysis.compare(point, *metric);
+            for (std::size_t variant = 1; variant < comparisons.size(); ++variant) {
+                const Comparison& of = comparisons[variant];
+                out << design.labelsOf(design.caseOf(variant, point)) << design.variants[0]
+                    << metric->name << of.difference.mean << of.difference.ci_low
+                    << of.difference.ci_high << of.percent << of.p_value << of.p_adjusted
+                    << of.effect_size << of.p_wilcoxon << of.difference.n << of.verdict();
+                out.endRow();
+            }
+        }
+    }
+    return out.take();
+}
+
+} // namespace lotka

@@ -1,0 +1,121 @@
+#include "engine/io/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace lotka {
+namespace {
+
+/// Takes the caption, the columns, the header and the body.
+constexpr std::string_view latex_table =
+    R"(% Needs \usepackage{{booktabs}}. With graphicx too, it shrinks to fit a narrow page.
+\begin{{table*}}
+\centering
+\caption{{{}}}
+\label{{tab:summary}}
+\footnotesize
+\sbox0{{%
+\begin{{tabular}}{{{}}}
+\toprule
+{} \\
+\midrule
+{}\bottomrule
+\end{{tabular}}}}
+\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{{\resizebox{{\linewidth}}{{!}}{{\usebox0}}}}\fi\fi
+\usebox0
+\end{{table*}}
+)";
+
+} // namespace
+
+std::string latexText(std::string_view text) {
+    static const std::map<std::string_view, std::string_view> commands{{"\\", "\\textbackslash{}"},
+                                                                       {"~", "\\textasciitilde{}"},
+                                                                       {"^", "\\textasciicircum{}"},
+                                                                       {"<", "\\textless{}"},
+                                                                       {">", "\\textgreater{}"},
+                                                                       {"|", "\\textbar{}"},
+                                                                       {"\"", "\\texttt{\\char34}"},
+                                                                       {"`", "\\textasciigrave{}"},
+                                                                       {"[", "{[}"},
+                                                                       {"*", "{*}"},
+
+                                                                       {"&", "\\&"},
+                                                                       {"%", "\\%"},
+                                                                       {"$", "\\$"},
+                                                                       {"#", "\\#"},
+                                                                       {"_", "\\_"},
+                                                                       {"{", "\\{"},
+                                                                       {"}", "\\}"},
+                                                                       {"±", "$\\pm$"},
+                                                                       {"–", "--"},
+                                                                       {"≤", "$\\le$"},
+                                                                       {"≥", "$\\ge$"},
+                                                                       {"α", "$\\alpha$"},
+                                                                       {"β", "$\\beta$"},
+                                                                       {"γ", "$\\gamma$"},
+                                                                       {"δ", "$\\delta$"},
+                                                                       {"ε", "$\\varepsilon$"},
+                                                                       {"λ", "$\\lambda$"},
+                                                                       {"μ", "$\\mu$"},
+                                                                       {"ρ", "$\\rho$"}};
+    std::string result;
+    while (!text.empty()) {
+        const auto command = std::ranges::find_if(
+            commands, [&](const auto& entry) { return text.starts_with(entry.first); });
+        const bool is_control = static_cast<unsigned char>(text[0]) < ' ' || text[0] == '\x7f';
+        result += command != commands.end() ? command->second
+                  : is_control              ? " "
+                                            : text.substr(0, 1);
+        text.remove_prefix(command == commands.end() ? 1 : command->first.size());
+    }
+    return result;
+}
+
+std::string summaryLatex(const Analysis& analysis) {
+    const Design& design = analysis.design();
+    std::vector<const Metric*> metrics = analysis.headlineMetrics();
+    std::erase(metrics, &metricNamed("completed"));
+    std::vector<std::string> header{"Variant"};
+    for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
+        header.push_back(latexText(design.shortName(axis)));
+    const std::string columns = std::string(header.size(), 'l') + std::string(metrics.size(), 'r');
+    for (const Metric* metric : metrics) {
+        std::string title = latexText(metric->title());
+        if (const std::size_t space = title.rfind(' ', title.size() * 2 / 3);
+            title.size() > 13 && space != std::string::npos)
+            title.replace(space, 1, "\\\\");
+        header.push_back("\\begin{tabular}[b]{@{}r@{}}" + title + "\\end{tabular}");
+    }
+
+    std::vector<std::vector<std::string>> rows;
+    for (std::size_t i = 0; i < design.cases(); ++i)
+        rows.push_back(design.labelsOf(i));
+    for (std::vector<std::string>& cells : rows)
+        std::ranges::transform(cells, cells.begin(), latexText);
+    bool any_marked = false;
+    for (const Metric* metric : metrics) {
+        const std::vector<std::string> texts = columnTexts(analysis, *metric, design.cases());
+        for (std::size_t point = 0; point < design.points(); ++point) {
+            for (std::size_t variant = 0;
+                 const Comparison& comparison : analysis.compare(point, *metric)) {
+                const std::size_t i = design.caseOf(variant++, point);
+                const bool differs = comparison.p_adjusted < 0.05;
+                rows[i].push_back(latexText(texts[i]) + (differs ? "\\rlap{$^{*}$}" : ""));
+                any_marked = any_marked || differs;
+            }
+        }
+    }
+    std::string body;
+    for (const std::vector<std::string>& cells : rows)
+        body += joined(cells, " & ") + " \\\\\n";
+    const std::string legend = !any_marked
+                                   ? ""
+                                   : " $^{*}$Differs from " + latexText(design.variants[0]) +
+                                         " (paired $t$-test, Holm's correction, $p<0.05$).";
+    return fmt::format(latex_table, latexText(intervalNote(analysis)) + legend, columns,
+                       joined(header, " & "), body);
+}
+
+} // namespace lotka

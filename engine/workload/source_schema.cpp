@@ -1,0 +1,117 @@
+#include "engine/workload/arrivals.hpp"
+#include "engine/workload/distribution.hpp"
+#include "engine/workload/readers/cloudlet_table.hpp"
+#include "engine/workload/source.hpp"
+#include "engine/workload/workflow_shapes.hpp"
+
+#include <algorithm>
+
+namespace lotka {
+namespace {
+
+Parameter onlyFor(Parameter parameter, const std::vector<std::string>& formats) {
+    return std::move(parameter).when("to a file in the format " + joined(formats, " or "),
+                                     [formats](const Node& source) {
+                                         return std::ranges::count(formats, formatOf(source)) > 0;
+                                     });
+}
+
+Parameter columnsParameter() {
+    Parameters headers;
+    for (const std::string& name : cloudletColumns())
+        headers.push_back(declare::text(name, "The header of the column that holds " + name + "."));
+    return declare::group("columns", "The file's own headers, where they differ from Lotka's.",
+                          headers);
+}
+
+Parameter categoryParameter() {
+    using namespace declare;
+    Parameter category = kinded(
+        "category", "A label for results, and the rank under two-level: high, medium or low.",
+        {Distribution::choiceKind(text("", ""))});
+    category.fields.push_back(text("category", category.help));
+    return category;
+}
+
+} // namespace
+
+Parameter workloadParameter() {
+    using namespace declare;
+    const auto has_file = [](const Node& source) { return source.has("file"); };
+    const auto is_drawn = [](const Node& source) {
+        return !source.has("file") && !source.has("workflow");
+    };
+    Parameter shape = choice("workflow", workflowShapes(),
+                             "Generates workflows of this shape, in place of cloudlets.");
+    shape.fallback = {};
+    const Parameters fields{
+        text("name", "Names its results and its random streams."),
+        file("file", "A trace to read, in place of drawing cloudlets."),
+        choice("format", {"auto", "csv", "swf", "dax", "wfformat", "etc"},
+               "auto follows the file's extension.")
+            .when("to a file", has_file),
+        std::move(shape),
+        integer("tasks", "Tasks in each generated workflow.")
+            .atLeast(least_generated_tasks)
+            .atMost(limits::tasks)
+            .byDefault(100)
+            .when("to a generated workflow",
+                  [](const Node& source) { return source.has("workflow"); }),
+        integer("count", "How many cloudlets or workflows arrive; of a file, its first rows.")
+            .atMost(limits::cloudlets),
+        arrivalParameter(),
+        Distribution::parameter(number("length_mi", "Instructions on each PE, in millions.")
+                                    .in("MI")
+                                    .atLeast(0)
+                                    .required())
+            .when("to drawn cloudlets", is_drawn),
+        Distribution::parameter(seconds("deadline_s", "Counted from arrival.").above(0)),
+        Distribution::parameter(integer("pes", "PEs that a cloudlet needs; 1 if left out.")
+                                    .labelled("PEs")
+                                    .atLeast(1)
+                                    .atMost(limits::pes))
+            .when("to cloudlets, not tasks",
+                  [](const Node& source) { return !namesWorkflow(source); }),
+        Distribution::parameter(number("ram_mb", "Memory demand, which queue-pso matches to VMs.")
+                                    .labelled("RAM")
+                                    .in("MB")
+                                    .atLeast(0))
+            .when("to cloudlets, not tasks",
+                  [](const Node& source) { return !namesWorkflow(source); }),
+        categoryParameter(),
+        number("reference_mips", "The speed at which the run times were measured.")
+            .labelled("Reference speed")
+            .in("MIPS")
+            .above(0)
+            .byDefault(1000)
+            .when("to workflows and SWF logs",
+                  [](const Node& source) {
+                      return namesWorkflow(source) || formatOf(source) == "swf";
+                  }),
+        onlyFor(seconds("cut_from_s", "Drops earlier rows, and moves this time to 0.")
+                    .notAbove("cut_to_s"),
+                {"csv", "swf"}),
+        onlyFor(seconds("cut_to_s", "Drops the rows from this time of the file on."),
+                {"csv", "swf"}),
+        onlyFor(number("time_scale", "Multiplies arrival times.").above(0), {"csv", "swf"}),
+        onlyFor(number("length_scale", "Multiplies lengths.").above(0),
+                {"csv", "swf", "dax", "wfformat"}),
+        onlyFor(integer("max_pes", "Wider jobs get this many PEs, and keep their run time.")
+                    .labelled("Max PEs")
+                    .atLeast(1)
+                    .atMost(limits::pes),
+                {"csv", "swf"}),
+        onlyFor(choice("decimal", {"auto", "point", "comma"},
+                       "The decimal mark, for a file in which it is ambiguous."),
+                {"csv", "etc"}),
+        onlyFor(columnsParameter(), {"csv"}),
+        onlyFor(group("runtimes",
+                      "Each task's seconds on each VM, in place of the workflow's own run times.",
+                      {file("file", "A run-time matrix with a row for each task.").required()}),
+                {"dax", "wfformat"})};
+    return list("workload", "Where the cloudlets come from.",
+                group("source", "A source of cloudlets.", fields))
+        .required();
+}
+
+} // namespace lotka
