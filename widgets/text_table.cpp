@@ -91,9 +91,11 @@ void TextTable::setRows(const QStringList& headers, std::size_t rows, TextTableM
     model_->reset(headers, rows, std::move(cells));
     horizontalHeader()->setVisible(rows > 0);
     setSortingEnabled(rows <= 50'000); // More would hold up the window.
-    for (int column = 0; column + 1 < headers.size(); ++column)
-        setColumnWidth(column, std::max(sizeHintForColumn(column) + 12,
+    for (int column = 0; column < headers.size(); ++column) {
+        const bool takes_the_rest = column + 1 == headers.size();
+        setColumnWidth(column, std::max(takes_the_rest ? 0 : sizeHintForColumn(column) + 4,
                                         horizontalHeader()->sectionSizeHint(column)));
+    }
     viewport()->update();
 }
 

@@ -233,7 +233,9 @@ void ImportDialog::present(const Reading& reading) {
         (problem.severity == Severity::Error ? errors : report)
             << qs(problem.message)
                    .replace(qs(document_.origin().locate(document_.nameFor(file_)).string()) + ": ",
-                            "");
+                            "")
+                   .replace(QRegularExpression("map it with columns: \\{(\\w+): HEADER\\}"),
+                            tr("choose it beside \\1 on the left"));
     if (reading.trace && reading.problems.empty())
         report << tr("Nothing was skipped or repaired.");
     showText(report_, report.join('\n'));

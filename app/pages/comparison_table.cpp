@@ -48,8 +48,7 @@ ComparisonTable comparisonTable(const Analysis& analysis, const Metric& metric,
     addColumn(QObject::tr("Against %1").arg(qs(design.variants[0])), [&](std::size_t i) {
         return design.variantOf(i) == 0 ? "the baseline" : comparisonOf(i).verdict();
     });
-    addColumn(QObject::tr("Effect size"),
-              [&](std::size_t i) { return comparisonOf(i).effect_size; });
+    addColumn(QObject::tr("Effect"), [&](std::size_t i) { return comparisonOf(i).effect_size; });
     return table;
 }
 

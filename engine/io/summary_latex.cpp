@@ -14,7 +14,7 @@ constexpr std::string_view latex_table =
 \centering
 \caption{{{}}}
 \label{{tab:summary}}
-\footnotesize
+\smallskip\footnotesize
 \sbox0{{%
 \begin{{tabular}}{{{}}}
 \toprule

@@ -1,6 +1,6 @@
 -- Each parameter becomes a slider and can be swept. Read it as params.NAME.
 parameters = {
-  per_vm = { default = 5, min = 1, max = 20, help = "The most cloudlets present for each VM." },
+  per_vm = { default = 5, min = 1, max = 20, help = "Cloudlets allowed for each VM." },
 }
 
 -- Called as each cloudlet arrives. Return true to let it in, or false and a reason.

@@ -1,6 +1,6 @@
 -- Called with every waiting cloudlet, and whole workflows, parents first.
 -- Return a list with one of `vms` for each of `cloudlets`.
---   evaluate(list) gives a score (lower is better), the makespan, the energy and the load spread.
+--   evaluate(list) gives a score (lower is better), the makespan, energy and load spread.
 --   budget() gives the evaluations left. The built-in searches have the same budget.
 function plan(cloudlets, vms)
   local function any_vm(cloudlet)

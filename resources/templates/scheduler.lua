@@ -1,6 +1,6 @@
 -- Each parameter becomes a slider and can be swept. Read it as params.NAME.
 parameters = {
-  patience = { default = 1, min = 0, max = 2, help = "How much a VM's queue counts against its speed." },
+  patience = { default = 1, min = 0, max = 2, help = "The weight of a VM's queue." },
 }
 
 -- Called as each cloudlet arrives. Return one of `vms`: the ready VMs with enough PEs.
@@ -10,7 +10,8 @@ parameters = {
 function schedule(cloudlet, vms, cloud)
   local best, least = nil, math.huge
   for _, vm in ipairs(vms) do
-    local cost = params.patience * (vm.free_at_s - cloud.time_s) + cloudlet.length_mi / vm.mips
+    local wait_s = vm.free_at_s - cloud.time_s
+    local cost = params.patience * wait_s + cloudlet.length_mi / vm.mips
     if cost < least then best, least = vm, cost end
   end
   return best
