@@ -3,6 +3,7 @@
 #include "widgets/qt_text.hpp"
 
 #include <QAbstractItemView>
+#include <QMessageBox>
 
 namespace lotka {
 namespace {
@@ -65,6 +66,14 @@ QPushButton* button(const QString& text, const char* name, const std::function<v
     made->setObjectName(name);
     QObject::connect(made, &QPushButton::clicked, made, pressed);
     return made;
+}
+
+bool confirm(QWidget* parent, const QString& question, const QString& verb) {
+    QMessageBox box(QMessageBox::Warning, verb, question, QMessageBox::Cancel, parent);
+    box.setTextFormat(Qt::PlainText);
+    const QPushButton* yes = box.addButton(verb, QMessageBox::AcceptRole);
+    box.exec();
+    return box.clickedButton() == yes;
 }
 
 QComboBox* comboBox(const char* name, const QString& tip, int characters) {

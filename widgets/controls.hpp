@@ -29,6 +29,9 @@ QLabel* errorLabel();
 void showText(QLabel* label, const QString& text);
 QPushButton* button(const QString& text, const char* name, const std::function<void()>& pressed);
 
+/// Asks before something is lost. True if the button `verb` is pressed.
+bool confirm(QWidget* parent, const QString& question, const QString& verb);
+
 /// A combo box that does not widen its layout for a long item.
 QComboBox* comboBox(const char* name, const QString& tip, int characters = 10);
 /// Replaces the items if they differ, and selects `current`, without a signal.

@@ -56,6 +56,13 @@ Columns columnsOf(const Trace& trace) {
     return columns;
 }
 
+/// 0 if the scenario has no sound VMs yet.
+int widestVmOf(Node tree, const Origin& origin) {
+    Problems ignored; // The session reports them.
+    tree.set({"workload"}, {});
+    return resolve(tree, origin, ignored).widestPossible();
+}
+
 /// The settings that apply to `source`, less those that the dialog has controls of its own for.
 Parameter sourceForm(const Node& source) {
     Parameter form = workloadParameter().fields[0];
@@ -107,10 +114,18 @@ ImportDialog::ImportDialog(Document& document, const std::filesystem::path& file
         source_.set(path, value);
         read();
     });
-    connect(&job_, &LatestJob::failed, this,
-            [this](const QString& message) { showText(error_, message); });
-    connect(&watcher_, &QFileSystemWatcher::fileChanged, this,
-            [this] { QTimer::singleShot(100, this, &ImportDialog::lookAtFile); });
+    connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
+        confirm_->setEnabled(false);
+        showText(error_, message);
+    });
+    // Programs save in several steps, and some remove the file first.
+    const auto lookSoon = [this] { QTimer::singleShot(100, this, &ImportDialog::lookAtFile); };
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, this, lookSoon);
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this, lookSoon] {
+        if (watcher_.files().empty())
+            lookSoon();
+    });
+    watcher_.addPath(QFileInfo(qs(file.string())).absolutePath());
     lookAtFile();
 }
 
@@ -194,9 +209,8 @@ void ImportDialog::read() {
                   [&](const Node& entry) { return !findParameter(form.fields, entry.key); });
     form_->show(form, shown, {"source"}, {}, {qs(document_.origin().file.parent_path().string())});
     confirm_->setEnabled(false);
-    Node tree = document_.tree(); // whose VMs the cloudlets must fit
-    tree.set({"workload"}, Node::list({source_}));
-    job_.start([this, tree, reader = readerPath(), origin = document_.origin()](
+    job_.start([this, tree = Node::map({{"workload", Node::list({source_})}}),
+                cloud = document_.tree(), reader = readerPath(), origin = document_.origin()](
                    const std::stop_token& stop, const LatestJob::Post& post) {
         Reading reading;
         const Scenario scenario = resolve(tree, origin.forWorker(stop), reading.problems);
@@ -207,6 +221,9 @@ void ImportDialog::read() {
             reading.trace =
                 reader.empty() ? scenario.workload[0].trace : scenario.workload[0].rates;
             reading.cloudlets = expectedCloudlets(scenario.workload[0]);
+            Reporter reporter(tree, "", reading.problems);
+            if (const int widest = widestVmOf(cloud, origin.forWorker(stop)); widest > 0)
+                checkWidths(scenario.workload[0], widest, {"workload", "0"}, reporter);
         }
         post([this, reading] { present(reading); });
     });

@@ -77,7 +77,7 @@ void Document::adopt(Node tree, const fs::path& file, bool as_own, std::string t
     has_comments_ = lotka::hasComments(text, tree);
     tree_ = std::move(tree);
     origin_ = {.file = fs::absolute(file), .in_haste = true};
-    inputs_revision_ = 0;
+
     has_own_file_ = as_own;
     text_on_disk_ = std::move(text);
     undo_.clear();
@@ -177,10 +177,8 @@ void Document::watch() {
 void Document::lookAtDisk() {
     const Stamps before = stamps_;
     watch();
-    if (stamps_ != before) {
-        ++inputs_revision_;
+    if (stamps_ != before)
         emit inputsChanged();
-    }
     if (differsOnDisk())
         emit changedOnDisk();
 }

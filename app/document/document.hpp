@@ -13,6 +13,9 @@ class Document : public QObject {
     Q_OBJECT
 
 public:
+    /// The time of change and the size of each file.
+    using Stamps = std::map<QString, std::pair<qint64, qint64>>;
+
     Document();
     ~Document() override;
 
@@ -29,8 +32,8 @@ public:
     bool hasComments() const { return has_comments_; }
     /// Whether the file no longer holds what was last opened or saved.
     bool differsOnDisk() const;
-    /// Counts the changes to its traces and scripts since it was opened.
-    int inputsRevision() const { return inputs_revision_; }
+    /// Of its traces and scripts, when it last looked.
+    const Stamps& stamps() const { return stamps_; }
     /// `file` as the scenario should name it.
     std::string nameFor(const std::filesystem::path& file) const;
 
@@ -63,7 +66,6 @@ signals:
 
 private:
     class Change;
-    using Stamps = std::map<QString, std::pair<qint64, qint64>>;
 
     void adopt(Node tree, const std::filesystem::path& file, bool as_own, std::string text);
     void restore(Node tree, const std::filesystem::path& folder);
@@ -76,7 +78,7 @@ private:
     bool has_own_file_ = false;
     bool has_comments_ = false;
     std::optional<std::string> text_on_disk_; ///< Nothing if the file is known to be unreadable.
-    int inputs_revision_ = 0;
+
     QUndoStack undo_;
     int step_ = 0;
     int last_gesture_ = 0;

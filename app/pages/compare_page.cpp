@@ -8,7 +8,6 @@
 
 #include <QFileDialog>
 #include <QMenu>
-#include <QMessageBox>
 #include <QSplitter>
 
 namespace lotka {
@@ -42,6 +41,10 @@ ComparePage::ComparePage(Document& document, StudyRunner& runner)
     connect(&document, &Document::inputsChanged, this, &ComparePage::showStatus);
     connect(&runner, &StudyRunner::busyChanged, this, &ComparePage::showStatus);
     connect(&runner, &StudyRunner::outcomeChanged, this, &ComparePage::showOutcome);
+    connect(&figure_job_, &LatestJob::failed, this,
+            [this](const QString& message) { view_->setFigure({.note = message.toStdString()}); });
+    connect(&table_job_, &LatestJob::failed, this,
+            [this](const QString& message) { table_->setRows({}, 0, {}, message); });
     connect(kind_, &QComboBox::currentIndexChanged, this, &ComparePage::showFigure);
     connect(metric_, &QComboBox::currentIndexChanged, this, [this] {
         showFigure();
@@ -62,13 +65,12 @@ void ComparePage::run() {
     replications_->interpretText();
     emit aboutToRun();
     document_.lookAtDisk();
-    runner_.run(document_.tree(), document_.origin(), document_.inputsRevision());
+    runner_.run(document_);
 }
 
 bool ComparePage::isCurrent() const {
     const auto& outcome = runner_.outcome();
-    return outcome && outcome->tree == document_.tree() &&
-           outcome->inputs_revision == document_.inputsRevision();
+    return outcome && outcome->tree == document_.tree() && outcome->stamps == document_.stamps();
 }
 
 void ComparePage::chooseExportFolder() {
@@ -80,13 +82,11 @@ void ComparePage::chooseExportFolder() {
         formats->addAction(tr("With %1 figures").arg(qs(format).toUpper()), this, [this, format] {
             const QString folder =
                 QFileDialog::getExistingDirectory(this, tr("Export every figure and table to"));
-            const auto may_replace = [&] {
-                return QMessageBox::question(
-                           this, tr("Export all"),
-                           tr("This folder already holds results. Replace them?")) ==
-                       QMessageBox::Yes;
-            };
-            if (!folder.isEmpty() && (!QDir(folder).exists("manifest.yaml") || may_replace()))
+
+            if (!folder.isEmpty() &&
+                (!QDir(folder).exists("manifest.yaml") ||
+                 confirm(this, tr("This folder already holds results. Replace them?"),
+                         tr("Replace"))))
                 runner_.exportAll(folder.toStdString(), format);
         });
     }

@@ -47,8 +47,7 @@ ScriptPage::ScriptPage(Session& session)
     connect(editor_, &QPlainTextEdit::textChanged, this, &ScriptPage::typed);
     connect(&session, &Session::runChanged, this, &ScriptPage::showResult);
     connect(&session, &Session::caseChanged, this, &ScriptPage::showResult);
-    connect(&session.document(), &Document::replaced, this,
-            [this] { editor_->document()->setModified(false); });
+    connect(&session.document(), &Document::replaced, this, &ScriptPage::load);
     connect(&session.document(), &Document::changed, this, &ScriptPage::listScripts);
     connect(&session.document(), &Document::inputsChanged, this, &ScriptPage::followDisk);
     connect(&session, &Session::problemsChanged, this, &ScriptPage::showProblem);
@@ -79,6 +78,7 @@ void ScriptPage::showResult() {
 Node ScriptPage::unsaved() const {
     return hasUnsavedText()
                ? Node::map({{"file", Node::scalar(file_.string())},
+                            {"loaded", Node::scalar(loaded_)},
                             {"text", Node::scalar(editor_->toPlainText().toStdString())}})
                : Node();
 }
@@ -86,9 +86,11 @@ Node ScriptPage::unsaved() const {
 void ScriptPage::resume(const Node& typing) {
     file_ = typing.text("file");
     load();
+    loaded_ = typing.text("loaded");
     editor_->setPlainText(qs(typing.text("text")));
     editor_->document()->setModified(true);
     showModified();
+    showProblem();
     listScripts();
 }
 
@@ -109,16 +111,16 @@ void ScriptPage::listScripts() {
 }
 
 void ScriptPage::load() {
-    QString text;
+    loaded_.clear();
     try {
-        text = file_.empty() ? "" : qs(readText(file_, limits::scenario_bytes));
+        loaded_ = file_.empty() ? "" : readText(file_, limits::scenario_bytes);
         editor_->setReadOnly(file_.empty());
     } catch (const InputError&) { // It is among the problems. What could not be read must not be
                                   // written over.
         editor_->setReadOnly(fs::exists(file_));
     }
-    if (text != editor_->toPlainText())
-        editor_->setPlainText(text);
+    if (qs(loaded_) != editor_->toPlainText())
+        editor_->setPlainText(qs(loaded_));
     editor_->document()->setModified(false);
     showModified();
     showProblem();
@@ -127,17 +129,31 @@ void ScriptPage::load() {
 
 void ScriptPage::followDisk() {
     if (hasUnsavedText())
-        showText(error_, tr("A file of this scenario changed on disk. If it was this script, "
-                            "saving replaces that change."));
+        showProblem();
     else
         load();
+}
+
+bool ScriptPage::conflictsWithDisk() const {
+    try {
+        return hasUnsavedText() && readText(file_, limits::scenario_bytes) != loaded_;
+    } catch (const InputError&) {
+        return fs::exists(file_);
+    }
 }
 
 bool ScriptPage::save() {
     if (!hasUnsavedText())
         return true;
+    if (conflictsWithDisk() &&
+        !confirm(this,
+                 tr("%1 has changed on disk since it was opened here. Write over that change?")
+                     .arg(qs(file_.filename().string())),
+                 tr("Overwrite")))
+        return false;
     try {
         writeFile(file_, editor_->toPlainText().toStdString());
+        loaded_ = editor_->toPlainText().toStdString();
     } catch (const std::exception& error) {
         showText(
             error_,
@@ -145,6 +161,7 @@ bool ScriptPage::save() {
         return false;
     }
     editor_->document()->setModified(false);
+    showProblem();
     session_.document().lookAtDisk();
     chooseItsCase();
     return true;
@@ -207,6 +224,10 @@ void ScriptPage::use(const std::string& role, const fs::path& file) {
 }
 
 void ScriptPage::showProblem() {
+    if (conflictsWithDisk())
+        return showText(
+            error_,
+            tr("This script has changed on disk. Saving asks before it replaces that change."));
     const Problems& problems = session_.problems();
     const auto own = std::ranges::find_if(problems, [&](const Problem& problem) {
         return !file_.empty() && problem.place.file == file_.string();

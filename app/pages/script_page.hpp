@@ -18,7 +18,7 @@ public:
     explicit ScriptPage(Session& session);
 
     bool hasUnsavedText() const { return editor_->document()->isModified(); }
-    /// False, with the cause shown, if it could not be written.
+    /// False, with the cause shown, if it was not written.
     bool save();
     /// Writes the template `name` to `file`, and makes that the policy of its role: in a variant of
     /// its own if the scenario has variants.
@@ -38,6 +38,8 @@ private:
     void use(const std::string& role, const std::filesystem::path& file);
     /// Has the session show a case that uses the script.
     void chooseItsCase();
+    /// Whether saving would replace a change that was made elsewhere.
+    bool conflictsWithDisk() const;
     void showModified();
     void showResult();
     void listScripts();
@@ -54,6 +56,7 @@ private:
     QLabel* result_;
     std::vector<std::filesystem::path> files_;
     std::filesystem::path file_;
+    std::string loaded_; ///< The file's text when it was last read or saved.
 };
 
 } // namespace lotka

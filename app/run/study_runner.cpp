@@ -6,8 +6,6 @@
 #include "engine/io/results_folder.hpp"
 #include "widgets/qt_text.hpp"
 
-#include <QTimer>
-
 #include <utility>
 
 namespace lotka {
@@ -24,30 +22,33 @@ StudyRunner::StudyRunner() {
     connect(&job_, &LatestJob::failed, this, &StudyRunner::failed);
 }
 
-void StudyRunner::run(const Node& tree, const Origin& origin, int inputs_revision) {
+void StudyRunner::run(const Document& document) {
     stop();
-    job_.start([this, tree, origin, inputs_revision](const std::stop_token& stop,
-                                                     const LatestJob::Post& post) {
-        Study study = prepareStudy(tree, origin.forWorker(stop), coreCount());
-        const auto report = [&](const Progress& progress) {
-            post([this, progress] { emit progressed(progress); });
-        };
-        report({0, study.design.runs()});
-        auto outcome = std::make_shared<Outcome>(
-            runStudy(study, {.jobs = coreCount(), .stop = stop, .progress = report}));
-        study.origin.stop = {};
-        outcome->tree = tree;
-        outcome->inputs_revision = inputs_revision;
-        outcome->study = std::move(study);
-        post([this, outcome] { setOutcome(outcome); });
-    });
+    job_.start(
+        [this, tree = document.tree(), origin = document.origin(),
+         stamps = document.stamps()](const std::stop_token& stop, const LatestJob::Post& post) {
+            Study study = prepareStudy(tree, origin.forWorker(stop), coreCount());
+            const auto report = [&](const Progress& progress) {
+                post([this, progress] { emit progressed(progress); });
+            };
+            report({0, study.design.runs()});
+            auto outcome = std::make_shared<Outcome>(
+                runStudy(study, {.jobs = coreCount(), .stop = stop, .progress = report}));
+            study.origin.stop = {};
+            outcome->tree = tree;
+            outcome->stamps = stamps;
+            outcome->study = std::move(study);
+            post([this, outcome] { setOutcome(outcome); });
+        });
 }
 
-void StudyRunner::open(const fs::path& folder) {
-    job_.start([this, folder](const std::stop_token& /*stop*/, const LatestJob::Post& post) {
+void StudyRunner::open(const fs::path& folder, const Document& document) {
+    job_.start([this, folder, stamps = document.stamps()](const std::stop_token& /*stop*/,
+                                                          const LatestJob::Post& post) {
         SavedResults saved = readResults(folder);
         auto outcome = std::make_shared<Outcome>(std::move(saved.results));
         outcome->tree = std::move(saved.manifest);
+        outcome->stamps = stamps;
         outcome->folder = folder;
         post([this, outcome] { setOutcome(outcome); });
     });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/document.hpp"
 #include "engine/study/analysis.hpp"
 #include "widgets/figure/figure.hpp"
 #include "widgets/latest_job.hpp"
@@ -17,7 +18,7 @@ public:
         StudyResults results;
         Analysis analysis;
         Node tree;                    ///< The scenario that gave them.
-        int inputs_revision = 0;      ///< The document's, at that time.
+        Document::Stamps stamps;      ///< Of its files, at that time.
         std::optional<Study> study;   ///< If it ran here,
         std::filesystem::path folder; ///< or else where it was read from.
     };
@@ -28,8 +29,9 @@ public:
     const std::shared_ptr<const Outcome>& outcome() const { return outcome_; }
     bool isBusy() const { return job_.isBusy(); }
 
-    void run(const Node& tree, const Origin& origin, int inputs_revision = 0);
-    void open(const std::filesystem::path& folder);
+    void run(const Document& document);
+    /// `document` holds the folder's manifest.
+    void open(const std::filesystem::path& folder, const Document& document);
     /// Writes the tables, the manifest, and every figure in `format` with its data.
     void exportAll(const std::filesystem::path& folder, const std::string& format);
     /// The runs that have finished are kept.

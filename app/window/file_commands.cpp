@@ -1,6 +1,7 @@
 #include "app/window/file_commands.hpp"
 
 #include "engine/io/manifest.hpp"
+#include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QFileDialog>
@@ -21,13 +22,6 @@ FileCommands::FileCommands(QWidget* window, Document& document, StudyRunner& run
         &recovery_, &Recovery::failed, this,
         [this](const QString& message) { emit announced(new Banner(message)); },
         Qt::SingleShotConnection);
-}
-
-bool FileCommands::confirm(const QString& question, const QString& verb) {
-    QMessageBox box(QMessageBox::Warning, tr("Save"), question, QMessageBox::Cancel, window_);
-    const QPushButton* yes = box.addButton(verb, QMessageBox::AcceptRole);
-    box.exec();
-    return box.clickedButton() == yes;
 }
 
 bool FileCommands::hasUnsavedWork() const {
@@ -55,7 +49,7 @@ void FileCommands::open(const fs::path& path, bool as_own) {
     }
     remember();
     if (is_results) {
-        runner_.open(path);
+        runner_.open(path, document_);
         emit resultsOpened();
     }
 }
@@ -83,7 +77,8 @@ bool FileCommands::save() {
     if (!document_.hasOwnFile())
         return saveAs();
     if (document_.differsOnDisk() && fs::exists(document_.origin().file) &&
-        !confirm(tr("The file has changed on disk since it was opened. Write over that change?"),
+        !confirm(window_,
+                 tr("The file has changed on disk since it was opened. Write over that change?"),
                  tr("Overwrite")))
         return false;
     return write(document_.origin().file);
@@ -107,7 +102,7 @@ bool FileCommands::write(const fs::path& file) {
         return false;
     }
     if (document_.hasComments() &&
-        !confirm(tr("Saving drops the YAML comments. Text in the description is kept."),
+        !confirm(window_, tr("Saving drops the YAML comments. Text in the description is kept."),
                  tr("Save without comments")))
         return false;
     try {

@@ -41,7 +41,7 @@ signals:
 
 private:
     bool write(const std::filesystem::path& file);
-    bool confirm(const QString& question, const QString& verb);
+
     void noticeChangeOnDisk();
     void remember();
 

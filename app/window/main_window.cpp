@@ -155,8 +155,7 @@ void MainWindow::chooseAndImport() {
 
 void MainWindow::saveScript() {
     if (!scripts_->save())
-        notify(
-            tr("The script could not be saved, so its version on disk runs. See the Script page."));
+        notify(tr("The script was not saved, so its version on disk runs. See the Script page."));
 }
 
 void MainWindow::showTitle() {

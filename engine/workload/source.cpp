@@ -115,7 +115,8 @@ void checkWidths(const Source& source, int widest_vm, const Path& path, Reporter
         if (wide > 0)
             reporter.warn(path + "max_pes", counted(static_cast<std::size_t>(wide), "cloudlet") +
                                                 " will be rejected, needing more than " + largest +
-                                                "; add wider VMs, or set max_pes");
+                                                "; add wider VMs, or set max_pes to " +
+                                                std::to_string(widest_vm));
     } else if (source.settings.numberOr("pes", 1) > widest_vm) {
         reporter.warn(path + "pes", "these cloudlets will be rejected, needing more than " +
                                         largest + "; add wider VMs, or lower this");

@@ -72,12 +72,15 @@ private slots:
              {"arrival_s,length_mi\n2026-02-14 00:00:30,1.5\n2026-02-13 23:59:00,2",
               "Arrival_S;length_mi\n14.02.2026 00:00:30;1,5\n13.02.2026 23:59;2",
               "arrival_s,length_mi\n2/14/26 12:00:30 AM,1.5\n2/13/26 11:59 PM,2",
-              "arrival_s,length_mi\n09:01:30,1.5\n09:00:00,2"}) {
+              "arrival_s,length_mi\n14 Feb 2026 00:00:30,1.5\n13 Feb 2026 23:59,2"}) {
             QCOMPARE(read("csv", text).arrival_s, (Numbers{90, 0}));
             QCOMPARE(read("csv", text).length_mi, (Numbers{1.5, 2}));
             VERIFY_CONTAINS(read("csv", text).notes[0].message, "from the earliest");
         }
-        VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n23:59,1\n00:01,1"), "past midnight");
+        const Trace clock = read("csv", "arrival_s,length_mi\n00:05,1\n01:10,1");
+        QCOMPARE(clock.arrival_s, (Numbers{0, 3900}));
+        VERIFY_CONTAINS(clock.notes[0].message, "hours and minutes");
+        VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n18:00,1\n07:00,1"), "on the next day");
         VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n2026-02-13 08:00,1\n09:00,1"),
                         "with and without a date");
         VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n01/02/2026,1\n02/02/2026,1"),
@@ -164,6 +167,9 @@ private slots:
     void dax3StatesSizesAndTimesInSeveralPlaces() {
         const Trace trace = read("dax", R"(<adag>
         <file name="f"><metadata key="size">100</metadata></file>
+        <file name="g"><metadata key="size">2 MB</metadata></file>
+        <executable name="x" version="2.0"><profile namespace="pegasus" key="runtime">700</profile></executable>
+        <executable name="x"/>
         <executable name="x"><profile namespace="pegasus" key="runtime">2</profile></executable>
         <job id="a" name="x">
           <uses name="f" link="output"/>
@@ -187,6 +193,13 @@ private slots:
         };
         for (const std::string& text : {twoTasks("b", "a"), twoTasks("b", "1"), twoTasks("a", "1")})
             QCOMPARE(read("wfformat", text).workflow->critical_path_s, 5.0);
+        QCOMPARE(
+            read(
+                "wfformat",
+                R"({"workflow": {"tasks": [{"name": "a", "id": "1", "runtime": 2, "children": ["2"]},)"
+                R"({"name": "b", "id": "2", "runtime": 3}]}})")
+                .workflow->edges,
+            1U);
         VERIFY_CONTAINS(errorOf("wfformat", twoTasks("a", "a")), "several tasks share a name");
     }
 

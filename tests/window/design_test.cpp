@@ -173,8 +173,19 @@ private slots:
         Driver::waitFor([&] { return said("import error", "'ten' is not a number"); });
         QCOMPARE(driver.find<TextTable>("preview").model()->index(0, 0).data().toString().trimmed(),
                  "ten");
+        std::filesystem::remove(folder / "t.csv");
+        Driver::waitFor([&] { return said("import error", "no such file"); });
         folder.write("t.csv", "length_mi,pes\n10,4\n");
         Driver::waitFor([&] { return said("report", "1 cloudlet will be rejected"); });
+    }
+
+    void aMatrixIsImportedBeforeItsVmsExist() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", small));
+        driver.window.import(folder.write("m.etc", "1 3\n1 2 3\n"));
+        Driver::waitFor([&] { return driver.find("import").isEnabled(); });
+        driver.click("import");
+        VERIFY_CONTAINS(driver.window.session().problems().at(0).message, "has times for 3 VMs");
     }
 
     void unsavedWorkIsRecovered() {

@@ -11,6 +11,7 @@ class ScriptingTest : public QObject {
 
     /// Four cloudlets of 1 s on two VMs end at 2 if they are spread, and at 4 if not.
     const std::string pair = "vms: [{count: 2, mips: 1}]\nworkload: [{count: 4, length_mi: 1}]\n";
+    const std::string scripted = pair + "policies: {scheduler: {kind: script, file: p.lua}}";
     const std::string spreads = "function schedule(c, vms) return vms[c.number % 2 + 1] end";
     const std::string crowds = "function schedule(c, vms) return vms[1] end";
 
@@ -80,8 +81,7 @@ private slots:
     void compareNeverPassesOffAnOldScriptAsTheNewOne() {
         const Folder folder;
         folder.write("p.lua", spreads);
-        Driver driver(
-            folder.write("s.yaml", pair + "policies: {scheduler: {kind: script, file: p.lua}}"));
+        Driver driver(folder.write("s.yaml", scripted));
         retype(driver, crowds);
         QVERIFY(driver.window.isWindowModified());
         driver.trigger("Compare");
@@ -99,11 +99,36 @@ private slots:
         });
     }
 
+    void aChangeToAScriptThatIsOutOfUseIsNoticedToo() {
+        const Folder folder;
+        folder.write("p.lua", spreads);
+        Driver driver(folder.write("s.yaml", scripted));
+        driver.trigger("Run all");
+        driver.choose("policies.scheduler.kind", "mct");
+        folder.write("p.lua", crowds);
+        driver.undo();
+        VERIFY_CONTAINS(textOf(driver, "study status"), "has changed since");
+    }
+
+    void neitherAnOutsideEditNorDiscardedTextIsSavedUnasked() {
+        const Folder folder;
+        folder.write("p.lua", "-- mine\n" + spreads);
+        const auto file = folder.write("s.yaml", scripted);
+        Driver driver(file);
+        retype(driver, spreads);
+        folder.write("p.lua", crowds);
+        driver.answerNext("Cancel");
+        driver.trigger("Run");
+        QCOMPARE(folder.read("p.lua"), crowds);
+        driver.answerNext("Discard");
+        driver.window.files().open(file);
+        QCOMPARE(driver.find<QPlainTextEdit>("script").toPlainText().toStdString(), crowds);
+    }
+
     void aSlowTopLevelRunsOnTheWorkerOnly() {
         const Folder folder;
         folder.write("p.lua", "for i = 1, 2e6 do end parameters = {knob = 1}\n" + spreads);
-        const auto file =
-            folder.write("s.yaml", pair + "policies: {scheduler: {kind: script, file: p.lua}}");
+        const auto file = folder.write("s.yaml", scripted);
         Document document;
         document.open(file);
         QVERIFY_THROWS_EXCEPTION(
@@ -117,8 +142,7 @@ private slots:
         const Folder folder;
         folder.write("p.lua", spreads);
         {
-            Driver crashed(folder.write(
-                "s.yaml", pair + "policies: {scheduler: {kind: script, file: p.lua}}"));
+            Driver crashed(folder.write("s.yaml", scripted));
             crashed.trigger("YAML");
             crashed.find<QPlainTextEdit>("yaml").appendPlainText("seed: [7");
             retype(crashed, "-- half\n" + crowds);

@@ -84,6 +84,7 @@ void Print::writeSvg(QIODevice& out, const std::stop_token& stop) const {
 }
 
 void Print::write(const std::filesystem::path& file, const std::stop_token& stop) const {
+    throwIfStopped(stop);
     const std::string extension = lowercase(file.extension().string());
     if (extension == ".csv")
         return writeFile(file, figureCsv(figure_));

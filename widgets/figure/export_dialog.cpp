@@ -13,7 +13,8 @@
 namespace lotka {
 
 ExportDialog::ExportDialog(Figure figure, QWidget* parent)
-    : QDialog(parent), figure_(std::move(figure)), error_(errorLabel()) {
+    : QDialog(parent), figure_(std::move(figure)),
+      confirm_(button(tr("Export"), "export", [this] { write(); })), error_(errorLabel()) {
     setWindowTitle(tr("Export figure"));
     setAttribute(Qt::WA_DeleteOnClose);
     for (const auto& [box, inches] :
@@ -41,11 +42,11 @@ ExportDialog::ExportDialog(Figure figure, QWidget* parent)
     picture_->setAutoFillBackground(true);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    QPushButton* confirm = button(tr("Export"), "export", [this] { write(); });
-    buttons->addButton(confirm, QDialogButtonBox::AcceptRole);
+    buttons->addButton(confirm_, QDialogButtonBox::AcceptRole);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    auto* form = new QFormLayout;
+    auto* form = new QFormLayout(settings_);
+    form->setContentsMargins({});
     form->addRow(tr("Preset"), row({button(tr("One column"), "one column",
                                            [this] { width_->setValue(Paper::one_column_in); }),
                                     button(tr("Two columns"), "two columns",
@@ -60,14 +61,13 @@ ExportDialog::ExportDialog(Figure figure, QWidget* parent)
     form->addRow("", hintLabel(tr("The ending picks the format: .pdf, .svg, .png or .csv.")));
     form->addRow("", with_data_);
     form->addRow(error_);
-    QBoxLayout* side = column({nullptr, buttons});
-    side->insertLayout(0, form);
+
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(picture_);
-    layout->addLayout(side);
-    confirm->setDefault(true);
+    layout->addLayout(column({settings_, nullptr, buttons}));
+    confirm_->setDefault(true);
     connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
-        setEnabled(true);
+        setWriting(false);
         showText(error_, message);
     });
     preview();
@@ -99,6 +99,11 @@ void ExportDialog::browse() {
         file_->setText(chosen);
 }
 
+void ExportDialog::setWriting(bool writing) {
+    settings_->setEnabled(!writing);
+    confirm_->setEnabled(!writing);
+}
+
 void ExportDialog::write() {
     const QFileInfo chosen(file_->text());
     QStringList files{chosen.filePath()};
@@ -109,7 +114,7 @@ void ExportDialog::write() {
             return showText(
                 error_,
                 tr("%1 exists. Press Export again to replace it.").arg(QFileInfo(file).fileName()));
-    setEnabled(false);
+    setWriting(true);
     job_.start([this, print = Print(figure_, paper()), files, folder = chosen.absolutePath()](
                    const std::stop_token& stop, const LatestJob::Post& post) {
         for (const QString& file : files)

@@ -23,6 +23,8 @@ private:
     void preview();
     void browse();
     void write();
+    /// While it writes, only Cancel works.
+    void setWriting(bool writing);
 
     Figure figure_;
     QDoubleSpinBox* width_ = new QDoubleSpinBox;
@@ -34,6 +36,8 @@ private:
     QCheckBox* with_data_ = new QCheckBox(tr("Also write its data as CSV"));
     QLineEdit* file_ = new QLineEdit;
     QLabel* picture_ = new QLabel;
+    QWidget* settings_ = new QWidget;
+    QPushButton* confirm_;
     QLabel* error_;
     QString confirmed_; ///< The file that the user has agreed to replace.
     LatestJob job_;

@@ -64,8 +64,10 @@ Columns findColumns(Table& table, const Input& input) {
 std::vector<double> sinceEarliest(Table& table, std::size_t column) {
     std::vector<double> seconds = readTimestamps(table, column);
     const auto earliest = std::ranges::min_element(seconds);
-    table.note("counted arrivals from the earliest, " +
-               inQuotes(table.cell(static_cast<std::size_t>(earliest - seconds.begin()), column)));
+    const std::string_view first =
+        table.cell(static_cast<std::size_t>(earliest - seconds.begin()), column);
+    table.note("counted arrivals from the earliest, " + inQuotes(first) +
+               (std::ranges::count(first, ':') == 1 ? ", read as hours and minutes" : ""));
     std::ranges::transform(seconds, seconds.begin(),
                            [start_s = *earliest](double time_s) { return time_s - start_s; });
     return seconds;

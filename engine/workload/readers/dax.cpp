@@ -17,8 +17,8 @@ std::string_view localName(pugi::xml_node node) {
 
 /// What tells a job's executable from the others.
 std::string programOf(pugi::xml_node node) {
-    return fmt::format("{}::{}", node.attribute("namespace").value(),
-                       node.attribute("name").value());
+    return fmt::format("{}::{}:{}", node.attribute("namespace").value(),
+                       node.attribute("name").value(), node.attribute("version").as_string("1.0"));
 }
 
 class DaxReader {
@@ -39,9 +39,9 @@ public:
                          "its format");
         for (const pugi::xml_node node : root.children()) {
             if (localName(node) == "file")
-                catalogued_bytes_.emplace(node.attribute("name").value(), sizeOf(node));
+                files_[node.attribute("name").value()].push_back(node);
             else if (localName(node) == "executable")
-                catalogued_s_.emplace(programOf(node), runtimeOf(node));
+                executables_[programOf(node)].push_back(node);
             else if (localName(node) == "dax" || localName(node) == "dag")
                 refuse(node, "sub-workflows are not supported; flatten the workflow");
         }
@@ -58,7 +58,7 @@ public:
     std::size_t vague_uses = 0;
 
 private:
-    using Catalogue = std::unordered_map<std::string, double>;
+    using Catalogue = std::unordered_map<std::string, std::vector<pugi::xml_node>>;
 
     [[noreturn]] void refuse(pugi::xml_node node, const std::string& message) {
         throw InputError(lines_.at(node.offset_debug()), message);
@@ -72,29 +72,27 @@ private:
         refuse(node, inQuotes(text) + " is not a number; correct it");
     }
 
-    /// The number that `node` gives for `key`, in an attribute or in an `element` within it.
-    double stated(pugi::xml_node node, const char* key, std::string_view element) {
+    /// The number for `key` in an attribute of `node` or an `element` within it, or else in the
+    /// first of its entries in a catalogue that has one.
+    double stated(pugi::xml_node node, const char* key, std::string_view element,
+                  const std::vector<pugi::xml_node>& entries = {}) {
         double value = number(node, node.attribute(key).value(), absent);
         for (const pugi::xml_node part : node.children())
             if (localName(part) == element &&
                 std::string_view(part.attribute("key").value()) == key &&
                 lowercase(part.attribute("namespace").as_string("pegasus")) == "pegasus")
                 value = number(part, part.child_value(), value);
+        for (std::size_t i = 0; i < entries.size() && std::isnan(value); ++i)
+            value = stated(entries[i], key, element);
         return value;
-    }
-
-    double sizeOf(pugi::xml_node node) { return stated(node, "size", "metadata"); }
-    double runtimeOf(pugi::xml_node node) { return stated(node, "runtime", "profile"); }
-
-    static double orCatalogued(double own, const Catalogue& catalogue, const std::string& name) {
-        return std::isnan(own) && catalogue.contains(name) ? catalogue.at(name) : own;
     }
 
     void readJob(pugi::xml_node job) {
         poll_();
         TaskEntry entry{.id = job.attribute("id").value(),
                         .type = job.attribute("name").value(),
-                        .runtime_s = orCatalogued(runtimeOf(job), catalogued_s_, programOf(job)),
+                        .runtime_s =
+                            stated(job, "runtime", "profile", executables_[programOf(job)]),
                         .line = lines_.at(job.offset_debug()).line};
         if (entry.id.empty())
             refuse(job, "the job has no id; give it one");
@@ -108,7 +106,7 @@ private:
     void readUse(pugi::xml_node use, TaskEntry& entry) {
         // DAX 2 names a file with `file`, and DAX 3 with `name`.
         const std::string name = use.attribute("file").as_string(use.attribute("name").value());
-        const double bytes = orCatalogued(sizeOf(use), catalogued_bytes_, name);
+        const double bytes = stated(use, "size", "metadata", files_[name]);
         const TaskEntry::File used{name, std::isnan(bytes) ? 0 : bytes};
         const std::string link = lowercase(use.attribute("link").value());
         if (link == "input" || link == "inout")
@@ -133,8 +131,7 @@ private:
 
     LineFinder lines_;
     StopPoll poll_;
-    Catalogue catalogued_bytes_; ///< By file.
-    Catalogue catalogued_s_;     ///< By executable.
+    Catalogue files_, executables_;
     std::vector<TaskEntry> entries_;
     std::unordered_map<std::string, std::size_t> numbers_;
 };

@@ -101,8 +101,10 @@ std::vector<double> readTimestamps(const Table& table, std::size_t column) {
             table.refuse(row, column, std::string("is not a time; ") + fix);
         if (row > 0 && stamp->has_date != stamps[0].has_date)
             table.refuse(row, column, std::string("mixes times with and without a date; ") + fix);
-        if (row > 0 && !stamp->has_date && stamp->clock_s < stamps.back().clock_s - 12 * 3600)
-            table.refuse(row, column, std::string("seems to be past midnight; ") + fix);
+        if (row > 0 && !stamp->has_date && stamp->clock_s < stamps.back().clock_s)
+            table.refuse(row, column,
+                         std::string("is before the row above, so it may be on the next day; ") +
+                             fix);
         stamps.push_back(*stamp);
     }
     std::vector<double> month_first = secondsOf(stamps, false);

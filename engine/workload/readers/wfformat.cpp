@@ -40,10 +40,12 @@ const char* keyOfReferences(const Json& tasks, const Input& input) {
             ids.insert(id.get<std::string>());
     }
     const auto tells_tasks_apart = [&](const std::unordered_set<std::string>& keys) {
+        const auto is_key = [&](const Json& other) {
+            return keys.contains(other.get<std::string>());
+        };
         return keys.size() == tasks.size() && std::ranges::all_of(tasks, [&](const Json& task) {
-                   return std::ranges::all_of(member(task, "parents"), [&](const Json& parent) {
-                       return keys.contains(parent.get<std::string>());
-                   });
+                   return std::ranges::all_of(member(task, "parents"), is_key) &&
+                          std::ranges::all_of(member(task, "children"), is_key);
                });
     };
     if (!tells_tasks_apart(names) && tells_tasks_apart(ids))
