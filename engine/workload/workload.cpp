@@ -204,17 +204,20 @@ private:
     SourceRange range_;
 };
 
+/// Sorts by the time as a float, which halves the memory, and looks up the exact one only for ties.
 std::vector<std::uint32_t> arrivalOrder(const Column<double>& arrival_s, StopPoll poll) {
-    std::vector<std::pair<double, std::uint32_t>> keyed;
-    keyed.reserve(arrival_s.size());
+    using Entry = std::pair<float, std::uint32_t>;
+    std::vector<Entry> keyed = roomFor<Entry>(arrival_s.size());
     for (std::uint32_t i = 0; i < arrival_s.size(); ++i)
-        keyed.emplace_back(arrival_s[i], i);
-    std::sort(keyed.begin(), keyed.end(), [&](const auto& a, const auto& b) {
+        keyed.emplace_back(static_cast<float>(arrival_s[i]), i);
+    std::sort(keyed.begin(), keyed.end(), [&](const Entry& a, const Entry& b) {
         poll();
-        return a.first < b.first || (a.first == b.first && a.second < b.second);
+        return a.first != b.first ? a.first < b.first
+                                  : std::pair(arrival_s[a.second], a.second) <
+                                        std::pair(arrival_s[b.second], b.second);
     });
     std::vector<std::uint32_t> order(keyed.size());
-    std::ranges::transform(keyed, order.begin(), [](const auto& entry) { return entry.second; });
+    std::ranges::transform(keyed, order.begin(), &Entry::second);
     return order;
 }
 

@@ -67,6 +67,15 @@ private slots:
                         "a spreadsheet's day number");
     }
 
+    /// Seconds since 1970 that differ by less than a float can hold.
+    void closeArrivalsKeepTheirOrder() {
+        QCOMPARE(
+            vmsOf(runTable(
+                "[{count: 4, mips: 1}]",
+                "arrival_s,length_mi\n1700000003,1\n1700000001,1\n1700000002,1\n1700000001,1")),
+            "3 0 2 1"s);
+    }
+
     void arrivalsMayBeDates() {
         for (const char* text :
              {"arrival_s,length_mi\n2026-02-14 00:00:30,1.5\n2026-02-13 23:59:00,2",
