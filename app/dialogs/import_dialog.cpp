@@ -10,6 +10,9 @@
 #include "widgets/qt_text.hpp"
 
 #include <QDialogButtonBox>
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QTimer>
 
 namespace lotka {
 

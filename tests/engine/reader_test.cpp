@@ -86,6 +86,9 @@ private slots:
             QCOMPARE(read("csv", text).length_mi, (Numbers{1.5, 2}));
             VERIFY_CONTAINS(read("csv", text).notes[0].message, "from the earliest");
         }
+        VERIFY_CONTAINS(
+            read("csv", "arrival_s,length_mi\n46066.9986,1\n46067.5,1").notes.at(0).message,
+            "day numbers");
         const Trace clock = read("csv", "arrival_s,length_mi\n00:05,1\n01:10,1");
         QCOMPARE(clock.arrival_s, (Numbers{0, 3900}));
         VERIFY_CONTAINS(clock.notes[0].message, "hours and minutes");

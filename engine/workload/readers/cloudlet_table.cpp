@@ -73,6 +73,18 @@ std::vector<double> sinceEarliest(Table& table, std::size_t column) {
     return seconds;
 }
 
+/// A spreadsheet stores a date as days since 1900, with a fraction. Those of this century get a
+/// warning.
+std::vector<double> statedSeconds(Table& table, std::size_t column) {
+    std::vector<double> seconds = table.numbers(column, true);
+    const auto [first, last] = std::ranges::minmax(seconds);
+    if (first >= 36'526 && last <= 73'051 && last - first < 366 &&
+        std::ranges::any_of(seconds, [](double value) { return value != std::floor(value); }))
+        table.note("read arrivals such as " + inQuotes(table.cell(0, column)) +
+                   " as seconds; if they are a spreadsheet's day numbers, format them as dates");
+    return seconds;
+}
+
 } // namespace
 
 std::vector<std::string> cloudletColumns() {
@@ -112,8 +124,9 @@ Trace readCloudletTable(const Input& input) {
     return {.rows = table.rows(),
             .id = texts("id"),
             .category = texts("category"),
-            .arrival_s = is_dated ? sinceEarliest(table, columns.at("arrival_s"))
-                                  : numbers("arrival_s", true),
+            .arrival_s = columns.contains("arrival_s") ? (is_dated ? sinceEarliest : statedSeconds)(
+                                                             table, columns.at("arrival_s"))
+                                                       : std::vector<double>(),
             .length_mi = numbers("length_mi", true),
             .pes = wholeNumbers("pes", 1, limits::pes),
             .deadline_s = numbers("deadline_s", false),
