@@ -32,11 +32,13 @@ ComparePage::ComparePage(Document& document, StudyRunner& runner)
     results->insertLayout(0, row({metric_, kind_, nullptr, export_}));
     results->insertWidget(1, split, 1);
     auto* layout = new QHBoxLayout(this);
-    layout->addLayout(column({new PolicyPicker(document), replications_, run_}));
+    auto* picker = new PolicyPicker(document);
+    layout->addLayout(column({picker, replications_, run_}));
     layout->addLayout(results, 1);
 
     connect(replications_, &QSpinBox::valueChanged, this,
             [this](int count) { document_.edit({"replications"}, Node::scalar(count)); });
+    connect(picker, &PolicyPicker::noticed, this, &ComparePage::noticed);
     connect(&document, &Document::changed, this, &ComparePage::showStatus);
     connect(&document, &Document::inputsChanged, this, &ComparePage::showStatus);
     connect(&runner, &StudyRunner::busyChanged, this, &ComparePage::showStatus);

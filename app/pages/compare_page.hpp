@@ -27,6 +27,7 @@ public:
 
 signals:
     void aboutToRun();
+    void noticed(const QString& message);
     void caseOpened(std::size_t case_index);
 
 private:

@@ -2,6 +2,7 @@
 
 #include "app/document/structure.hpp"
 #include "engine/policies/catalogue.hpp"
+#include "engine/scenario/infrastructure.hpp"
 #include "engine/study/design.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
@@ -83,15 +84,24 @@ void PolicyPicker::toggle(const std::string& kind, bool wanted) {
             document_, {"variants"},
             Node::map({{"name", Node::scalar(script.empty() ? used[0] : script.stem().string())}}));
     }
+    const Node plain =
+        Node::map({{"name", Node::scalar(kind)},
+                   {"set", Node::map({{"policies." + role + ".kind", Node::scalar(kind)}})}});
     if (wanted)
-        addItem(
-            document_, {"variants"},
-            Node::map({{"name", Node::scalar(kind)},
-                       {"set", Node::map({{"policies." + role + ".kind", Node::scalar(kind)}})}}));
-    for (std::size_t variant = used.size(); !wanted && variant-- > 0;)
-        if (used[variant] == kind)
-            removeItem(document_, Path{"variants"} + variant);
+        addItem(document_, {"variants"}, plain);
+    std::vector<std::string> lost; // what ticking it again would not bring back
+    for (std::size_t variant = used.size(); !wanted && variant-- > 0;) {
+        if (used[variant] != kind)
+            continue;
+        if (const Node& item = document_.tree()["variants"].children[variant]; item != plain)
+            lost.push_back(inQuotes(nameOfItem(item, "variant", variant)));
+        removeItem(document_, Path{"variants"} + variant);
+    }
     document_.undoStack().endMacro();
+    if (!lost.empty())
+        emit noticed(
+            tr("Removed %1 from the variants. Undo brings back the name, settings and place.")
+                .arg(qs(joined(lost))));
 }
 
 } // namespace lotka

@@ -15,6 +15,9 @@ class PolicyPicker : public QWidget {
 public:
     explicit PolicyPicker(Document& document);
 
+signals:
+    void noticed(const QString& message);
+
 protected:
     void showEvent(QShowEvent* event) override;
 

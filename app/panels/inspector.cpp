@@ -47,6 +47,13 @@ void noteOverrides(const Results& results, const Node& policy, const Path& path,
     }
 }
 
+void noteUnusedArrivals(const Scenario& scenario, std::map<Path, QString>& notes) {
+    for (std::size_t i = 0; i < scenario.workload.size(); ++i)
+        if (const auto& trace = scenario.workload[i].trace; trace && !trace->arrival_s.empty())
+            notes[Path{"workload"} + i + "arrival"] =
+                Inspector::tr("Not used: the file has its own times.");
+}
+
 void listPaths(const Node& root, const Path& path, QStringList& paths) {
     const Node& node = root.at(path);
     if (!path.empty() && path.back() != "name" && (node.isScalar() || node.has("kind")))
@@ -88,9 +95,13 @@ bool Inspector::showsCase() const {
            (path_.empty() || (path_[0] != "variants" && path_[0] != "sweep"));
 }
 
+const Node& Inspector::shownTree() const {
+    return showsCase() ? session_.caseTree() : session_.document().tree();
+}
+
 void Inspector::refresh() {
     const Document& document = session_.document();
-    const Node& tree = showsCase() ? session_.caseTree() : document.tree();
+    const Node& tree = shownTree();
     const std::optional<Parameter> declaration = parameterAt(tree, path_, document.origin());
     if (!declaration)
         return;
@@ -112,6 +123,11 @@ void Inspector::refresh() {
 
 void Inspector::annotate() {
     std::map<Path, QString> notes;
+    if (session_.run())
+        noteUnusedArrivals(*session_.run()->scenario, notes);
+    if (shownTree()["policies"]["scheduler"].text("kind") == "script")
+        notes[{"policies", "scheduler", "window_s"}] =
+            tr("This and the rest apply to plan() only.");
     if (const auto& run = session_.run(); run && follows_case_) {
         noteOverrides(run->results, run->scenario->scaler.settings, {"policies", "scaler"}, notes);
         noteOverrides(run->results, run->scenario->admission.settings, {"policies", "admission"},

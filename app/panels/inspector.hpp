@@ -23,6 +23,7 @@ signals:
 
 private:
     bool showsCase() const;
+    const Node& shownTree() const;
     void refresh();
     void annotate();
     void apply(const Path& path, const Node& value, int gesture);

@@ -115,6 +115,7 @@ void MainWindow::connectParts() {
     connect(outline_, &Outline::selectionChanged, this,
             [this] { inspector_->inspect(outline_->selection()); });
     connect(outline_, &Outline::noticed, this, &MainWindow::notify);
+    connect(compare_, &ComparePage::noticed, this, &MainWindow::notify);
     connect(inspector_, &Inspector::noticed, this, &MainWindow::notify);
     connect(design_, &DesignPage::chosen, outline_, &Outline::select);
     connect(log_, &LogPanel::problemChosen, this, &MainWindow::goTo);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 namespace lotka {
+
 Recorder::Recorder(const World& world, const Fleet& fleet, const Broker& broker,
                    const Recording& recording, Results& results)
     : world_(world), fleet_(fleet), broker_(broker), recording_(recording), results_(results),

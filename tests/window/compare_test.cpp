@@ -66,6 +66,23 @@ private slots:
         QCOMPARE(driver.window.session().run()->results.metrics.response_mean_s, value);
     }
 
+    void untickingSaysWhatItTakesAway() {
+        const Folder folder;
+        Driver driver(folder.write(
+            "s.yaml",
+            queue + "variants: [{name: base}, {name: mine, set: {policies.scheduler: mct}}]"));
+        driver.trigger("Compare");
+        driver.find<QListWidget>("policies")
+            .findItems("mct", Qt::MatchExactly)
+            .at(0)
+            ->setCheckState(Qt::Unchecked);
+        driver.settle();
+        VERIFY_CONTAINS(driver.find("banner").findChild<QLabel*>()->text().toStdString(),
+                        "Removed 'mine'");
+        driver.undo();
+        QCOMPARE(driver.tree()["variants"]["1"].text("name"), "mine"s);
+    }
+
     void stopKeepsTheFinishedRuns() {
         const Folder folder;
         Driver driver(folder.write("s.yaml", queue + "replications: 200000"));
