@@ -11,7 +11,7 @@
 namespace lotka {
 
 /// A key for each index, infinite until set, with the least one at hand. Equal keys go to the
-/// lowest index. A tournament tree: an update is log n steps with no branch to mispredict.
+/// lowest index. A tournament tree: an update is log n steps with hardly a branch to mispredict.
 class MinTree {
 public:
     MinTree() : MinTree(std::vector<double>{}) {}
@@ -40,7 +40,8 @@ public:
         std::uint32_t* const winners = winners_.data();
         Key best = encode(key);
         auto winner = static_cast<std::uint32_t>(index);
-        for (std::size_t n = leaves_ + index; n > 1; n /= 2) {
+        std::size_t n = leaves_ + index;
+        const auto climb = [&] {
             keys[n] = best;
             winners[n] = winner;
             const Key rival_key = keys[n ^ 1];
@@ -48,7 +49,19 @@ public:
             // Against a right child (odd n), the rival wins ties too.
             winner = tossUp(rival_key < best + static_cast<Key>(n & 1)) ? rival : winner;
             best = std::min(best, rival_key);
+            n /= 2;
+        };
+        // A new key seldom wins among 16, and an old winner always did, so this branch is easy to
+        // predict. If their winner is as before, so is everything above.
+        if (leaves_ > 16) {
+#pragma GCC unroll 4
+            for (int level = 0; level < 4; ++level)
+                climb();
+            if (keys[n] == best && winners[n] == winner)
+                return;
         }
+        while (n > 1)
+            climb();
         keys[1] = best;
         winners[1] = winner;
         least_ = decode(best);

@@ -17,11 +17,6 @@ constexpr double same_instant = 1 + 1e-14;
 /// With nothing else left to happen, a scaler gets this many chances to supply a VM.
 constexpr int patience_ticks = 1000;
 
-/// Of two times that count as one instant, the one that the scenario states is the exact one.
-double instantOf(double stated_s, double computed_s) {
-    return stated_s <= computed_s * same_instant ? stated_s : computed_s;
-}
-
 class Simulation {
 public:
     Simulation(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options)
@@ -107,8 +102,10 @@ private:
             std::min(std::min(executor_.nextFinish(), deliveries_.nextEvent()), broker_.wakeAt());
         if (work_s == infinity && next_arrival_s_ == infinity && !vmMayCome())
             return giveUp();
-        const double time_s = instantOf(
-            std::min({next_arrival_s_, fleet_.nextEvent(), periodic_.nextEvent()}), work_s);
+        // Of times that count as one instant, those that the scenario states are the exact ones.
+        const double stated_s =
+            std::min({next_arrival_s_, fleet_.nextEvent(), periodic_.nextEvent()});
+        const double time_s = stated_s <= work_s * same_instant ? stated_s : work_s;
         recorder_.sampleBefore(time_s);
         const double until_s = moveTo(time_s);
         completions(until_s);
@@ -130,18 +127,26 @@ private:
         });
     }
 
-    /// `step`, for as long as cloudlets only finish and arrive. Most of a large run is spent here,
-    /// so it is inlined whole, and what it seldom calls is marked noinline.
+    /// `step`, for as long as each instant has only completions or only arrivals. Most of a large
+    /// run is spent here, so it is inlined whole, and what it seldom calls is marked noinline.
     [[gnu::flatten, gnu::noinline]] void cruise() {
         const double limit_s =
             std::min({fleet_.nextEvent(), periodic_.nextEvent(), recorder_.nextEvent()}) /
             (same_instant * same_instant);
-        for (double time_s = 0;
-             (time_s = instantOf(next_arrival_s_, executor_.nextFinish())) < limit_s;) {
-            const double until_s = moveTo(time_s);
-            executor_.finishUntil(until_s, [&](CloudletId) { heartbeat(); });
-            while (next_arrival_s_ <= until_s)
-                arriveNext();
+        for (;;) {
+            // This branch is a toss-up, so it is taken before anything else is worked out.
+            if (const double finish_s = executor_.nextFinish(); next_arrival_s_ < finish_s) {
+                if (next_arrival_s_ >= limit_s || finish_s <= next_arrival_s_ * same_instant)
+                    return;
+                const double until_s = moveTo(next_arrival_s_);
+                do {
+                    arriveNext();
+                } while (next_arrival_s_ <= until_s);
+            } else {
+                if (finish_s >= limit_s || next_arrival_s_ <= finish_s * same_instant)
+                    return;
+                executor_.finishUntil(moveTo(finish_s), [&](CloudletId) { heartbeat(); });
+            }
         }
     }
 
