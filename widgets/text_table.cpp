@@ -90,7 +90,7 @@ void TextTable::setRows(const QStringList& headers, std::size_t rows, TextTableM
     when_empty_ = when_empty;
     model_->reset(headers, rows, std::move(cells));
     horizontalHeader()->setVisible(rows > 0);
-    setSortingEnabled(rows <= 50'000); // More would hold up the window.
+    setSortingEnabled(rows <= most_sorted);
     for (int column = 0; column < headers.size(); ++column) {
         const bool takes_the_rest = column + 1 == headers.size();
         setColumnWidth(column, std::max(takes_the_rest ? 0 : sizeHintForColumn(column) + 4,

@@ -51,6 +51,9 @@ class TextTable : public QTableView {
     Q_OBJECT
 
 public:
+    /// Sorting more rows would hold up the window.
+    static constexpr std::size_t most_sorted = 20'000;
+
     explicit TextTable(const char* name);
 
     /// `when_empty` is shown in place of no rows.

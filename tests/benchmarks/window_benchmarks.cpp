@@ -144,6 +144,13 @@ void endlessScript(Bench& bench) {
     bench.edit({"policies", "scaler"}, "{kind: script, file: " + file + "}");
 }
 
+void sortTheLongestTable(Bench& bench) {
+    bench.load(TextTable::most_sorted);
+    bench.window.findChild<QTabWidget*>("log")->setCurrentIndex(2);
+    bench.settle();
+    bench.window.findChild<QTableView*>("cloudlets")->sortByColumn(5, Qt::DescendingOrder);
+}
+
 /// 19,600 cases: shown on Live, run, and shown on Compare.
 void largestSweep(Bench& bench) {
     std::vector<int> values(140);
@@ -167,6 +174,7 @@ BENCHMARK(designTenThousandHosts)->UseRealTime();
 BENCHMARK_CAPTURE(block, exportAMillion, exportAMillion)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(block, denseTimeline, denseTimeline)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(block, endlessScript, endlessScript)->UseRealTime()->Iterations(1);
+BENCHMARK_CAPTURE(block, sortTheLongestTable, sortTheLongestTable)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(block, largestSweep, largestSweep)->UseRealTime()->Iterations(1);
 
 int main(int argc, char** argv) {
