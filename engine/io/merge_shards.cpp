@@ -37,9 +37,7 @@ readShards(const std::vector<fs::path>& folders) {
             throw InputError(
                 place, fmt::format("shard {}/{} is repeated, as {} holds it too; give each once",
                                    shard.index, count, shards[shard.index].first.string()));
-        const std::size_t runs = saved.results.design.runs();
-        if (saved.results.runs.size() !=
-            runs * (shard.index + 1) / count - runs * shard.index / count)
+        if (saved.results.runs.size() != shard.size(saved.results.design.runs()))
             throw InputError(
                 place,
                 fmt::format(

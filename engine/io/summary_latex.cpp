@@ -90,10 +90,10 @@ std::string summaryLatex(const Analysis& analysis) {
     }
 
     std::vector<std::vector<std::string>> rows;
-    for (std::size_t i = 0; i < design.cases(); ++i)
-        rows.push_back(design.labelsOf(i));
-    for (std::vector<std::string>& cells : rows)
+    for (std::size_t i = 0; i < design.cases(); ++i) {
+        std::vector<std::string>& cells = rows.emplace_back(design.labelsOf(i));
         std::ranges::transform(cells, cells.begin(), latexText);
+    }
     bool any_marked = false;
     for (const Metric* metric : metrics) {
         const std::vector<std::string> texts = columnTexts(analysis, *metric, design.cases());

@@ -96,9 +96,8 @@ Results runOnce(const Scenario& scenario, const RunOptions& options) {
 }
 
 StudyResults runStudy(const Study& study, const StudyOptions& options) {
-    const std::size_t first = study.design.runs() * options.shard.index / options.shard.count;
-    const std::size_t end = study.design.runs() * (options.shard.index + 1) / options.shard.count;
-    std::vector<std::optional<Run>> runs(end - first);
+    const std::size_t first = options.shard.first(study.design.runs());
+    std::vector<std::optional<Run>> runs(options.shard.size(study.design.runs()));
     ProgressMeter meter(runs.size(), options);
     parallelFor(runs.size(), options.jobs, [&](std::size_t i) {
         if (!options.stop.stop_requested())

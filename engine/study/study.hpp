@@ -37,6 +37,10 @@ struct StudyResults {
 struct Shard {
     std::size_t index = 0;
     std::size_t count = 1;
+
+    /// The number of its first run, and how many it has, in a study of `runs`.
+    std::size_t first(std::size_t runs) const { return runs * index / count; }
+    std::size_t size(std::size_t runs) const { return runs * (index + 1) / count - first(runs); }
 };
 
 struct Progress {

@@ -94,11 +94,8 @@ Chart::Chart(QObject* parent)
     y_axis_->hide();
     chart_->addAxis(x_axis_, Qt::AlignBottom);
     chart_->addAxis(y_axis_, Qt::AlignLeft);
-    layers_[0] = new Layer(chart_, 1, [this](QPainter& painter) { paintBelow(painter); });
-    layers_[1] = new Layer(chart_, 100, [this](QPainter& painter) {
-        Marks(figure_, frame_, until_).paintAboveLines(painter);
-        frame_.paint(painter);
-    });
+    new Layer(chart_, 1, [this](QPainter& painter) { paintBelow(painter); });
+    new Layer(chart_, 100, [this](QPainter& painter) { paintAbove(painter); });
 }
 
 void Chart::show(Figure figure, const Look& look, QSizeF size) {
@@ -124,15 +121,13 @@ void Chart::showUntil(double x) {
 }
 
 QPicture Chart::recordLines() {
-    for (QGraphicsItem* layer : layers_)
-        layer->hide();
+
     QPicture picture;
     QPainter painter(&picture);
     painter.setRenderHint(QPainter::Antialiasing);
     render(&painter, sceneRect(), sceneRect());
     painter.end();
-    for (QGraphicsItem* layer : layers_)
-        layer->show();
+
     return picture;
 }
 
@@ -163,7 +158,16 @@ void Chart::updateLines() {
     update();
 }
 
+void Chart::paintAbove(QPainter& painter) const {
+    if (frame_.look().is_paper)
+        return;
+    Marks(figure_, frame_, until_).paintAboveLines(painter);
+    frame_.paint(painter);
+}
+
 void Chart::paintBelow(QPainter& painter) {
+    if (frame_.look().is_paper)
+        return;
     frame_.paintGrid(painter);
     const Marks marks(figure_, frame_, until_);
     if (figure_.spans || !figure_.cells.values.empty()) {

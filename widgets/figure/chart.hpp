@@ -5,8 +5,6 @@
 #include <QGraphicsScene>
 #include <QPicture>
 
-#include <array>
-
 class QChart;
 class QLineSeries;
 class QValueAxis;
@@ -22,7 +20,7 @@ public:
     /// Hides what lies beyond this x, as during playback.
     void showUntil(double x);
 
-    /// The lines alone, without the frame or the other marks.
+    /// Call after `show` with a paper's look, under which it draws the lines alone.
     QPicture recordLines();
 
     const Figure& figure() const { return figure_; }
@@ -31,6 +29,7 @@ public:
 private:
     void updateLines();
     void paintBelow(QPainter& painter);
+    void paintAbove(QPainter& painter) const;
 
     QChart* chart_;
     QValueAxis* x_axis_;
@@ -40,7 +39,6 @@ private:
     Frame frame_;
     double until_ = infinity;
     QImage raster_;
-    std::array<QGraphicsItem*, 2> layers_; ///< Below and above the lines.
 };
 
 } // namespace lotka
