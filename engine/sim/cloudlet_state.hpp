@@ -44,6 +44,9 @@ struct CloudletProgress {
         share_left.append(1.0, cloudlets);
     }
 
+    /// No cloudlet has been interrupted, or lengthened by checkpoints.
+    bool isPlain() const { return !interruptions.varies() && !share_left.varies(); }
+
     std::vector<CloudletState> state;
     Column<std::uint32_t> attempt;       ///< From 1. Losing its work begins the next.
     Column<std::uint32_t> interruptions; ///< Times that it was stopped while it ran.

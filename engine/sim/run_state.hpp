@@ -2,6 +2,7 @@
 
 #include "engine/sim/cloudlet_state.hpp"
 #include "engine/sim/hosts.hpp"
+#include "engine/sim/run_form.hpp"
 #include "engine/sim/totals.hpp"
 #include "engine/sim/vm.hpp"
 
@@ -50,20 +51,15 @@ struct RunState {
     double now = 0;
     bool shares_hosts;
     std::vector<Integral> asked_mips; ///< By VM, for its cloudlets. Kept if hosts are shared.
-    bool is_plain = workload.isPlain();
 
-    Demand demandOf(CloudletId cloudlet) const {
+    int pesOf(CloudletId cloudlet, RunForm form) const {
+        return form == RunForm::Plain ? 1 : workload.pes[cloudlet];
+    }
+    Demand demandOf(CloudletId cloudlet, RunForm form = RunForm::General) const {
+        if (form == RunForm::Plain)
+            return {cloudlet, 1, workload.length_mi[cloudlet], nullptr, 1};
         return {cloudlet, workload.pes[cloudlet], workload.length_mi[cloudlet],
                 workload.runtime_s[cloudlet], cloudlets.share_left[cloudlet]};
-    }
-    /// Passes `demandOf` to `use`. Inlined, that has a second form for the usual run, in which all
-    /// but the length is constant.
-    template <class Use>
-    void withDemand(CloudletId cloudlet, const Use& use) const {
-        if (is_plain && !cloudlets.share_left.varies()) [[likely]]
-            use(Demand{cloudlet, 1, workload.length_mi[cloudlet], nullptr, 1});
-        else
-            use(demandOf(cloudlet));
     }
     /// The VM itself, unless it was lost and replaced.
     VmId successorOf(VmId vm) const {

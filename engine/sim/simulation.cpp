@@ -55,6 +55,10 @@ public:
           has_fast_path_(!broker_.needsDispatch() && deliveries_.areImmediate() &&
                          !has_trips_or_failures_ &&
                          std::ranges::none_of(scenario.vms, &VmGroup::waits_for_host)),
+          may_be_plain_(
+              has_fast_path_ && broker_.isDirect() && state_.workload.isPlain() &&
+              meters_.allowPlainForm() &&
+              std::ranges::count(scenario.vms, Sharing::SpaceBackfill, &VmGroup::sharing) == 0),
           futile_stall_(futile_stall) {}
 
     Results run() {
@@ -130,8 +134,10 @@ private:
 
     void stepOn() {
         step();
-        if (has_fast_path_)
-            takeFastPath();
+        if (may_be_plain_ && state_.cloudlets.isPlain())
+            takeFastPath<RunForm::Plain>();
+        else if (has_fast_path_)
+            takeFastPath<RunForm::General>();
     }
 
     void step() {
@@ -150,6 +156,7 @@ private:
 
     /// `step`, for as long as each instant has only completions or only arrivals. Most of a large
     /// run is spent here, so it is inlined whole, and what it seldom calls is marked noinline.
+    template <RunForm form>
     [[gnu::flatten, gnu::noinline]] void takeFastPath() {
         const double limit_s =
             std::min(calendar_.nextExcept<Completions, Arrivals>(), recorder_.nextEvent()) /
@@ -163,12 +170,13 @@ private:
                 const double until_s = moveTo(arrival_s);
                 do {
                     heartbeat_();
-                    broker_.arrive(arrivals_.take());
+                    broker_.arrive(arrivals_.take(), form);
                 } while (arrivals_.nextEvent() <= until_s);
             } else {
                 if (finish_s >= limit_s || arrival_s <= finish_s * same_instant)
                     return;
-                executor_.finishUntil(moveTo(finish_s), [&](CloudletId) { heartbeat_(); });
+                executor_.finishUntil(
+                    moveTo(finish_s), [&](CloudletId) { heartbeat_(); }, form);
             }
         }
     }
@@ -239,6 +247,7 @@ private:
 
     bool has_trips_or_failures_;
     bool has_fast_path_;
+    bool may_be_plain_; ///< It is, while the progress of the cloudlets is.
     std::optional<std::size_t> futile_stall_;
     std::size_t stalls_ = 0;
     bool waited_in_vain_ = false;

@@ -144,6 +144,41 @@ private slots:
         }
     }
 
+    /// Recording the cloudlets keeps the event loop from its plain form. Each scenario is plain, or
+    /// has one feature that the plain form would lose.
+    void thePlainFormChangesNothing() {
+        const std::vector<std::string> features{
+            "warmup_s=0",
+            "duration_s=60",
+            "vms.v.sharing=space-backfill",
+            "workload.w.pes=2",
+            "workload.w.pes={kind: choice, values: [1, 2]}",
+            "workload.w.checkpoint={every_mi: 3, takes_mi: 1}",
+            "workload.w.category={kind: choice, values: [high, low]}",
+            "policies.admission={kind: bounded, capacity: 9}"};
+        const Folder folder;
+        for (std::size_t seed = 0; seed < 160; ++seed) {
+            Random random(seed, 0, "plain");
+            const std::string yaml = fmt::format(
+                "seed: {}\nwarmup_s: 4\n{}vms: [{{name: v, count: 3, pool: 4, mips: 4, pes: 2, "
+                "boot_s: {}, sharing: {}}}]\n"
+                "workload: [{{name: w, count: 150, arrival: {}, deadline_s: 9, "
+                "length_mi: {{kind: exponential, mean: 12}}}}]\npolicies: {{scheduler: {}, {}, "
+                "{}}}",
+                seed, anyOf(random, {"", "", two_datacenters.c_str()}), anyOf(random, {"0", "2.5"}),
+                anyOf(random, {"time", "space"}),
+                anyOf(random, {"{kind: uniform, to_s: 90}", "{kind: periodic, every_s: 0.5}"}),
+                anyOf(random, {"round-robin", "mct", "olb", "min-min"}),
+                anyPolicy(random, "scaler"), anyPolicy(random, "balancer"));
+            const Study study = folder.load(yaml, {features[seed % features.size()]});
+            const Results quick = runOnce(study.cases[0], {});
+            const Results slow = runOnce(study.cases[0], {.recording = {.cloudlets = SIZE_MAX}});
+            QVERIFY(quick.cloudlets.empty() && !slow.cloudlets.empty());
+            for (const Metric& metric : allMetrics())
+                QCOMPARE(exactText(metric.of(quick.metrics)), exactText(metric.of(slow.metrics)));
+        }
+    }
+
     void anyPoliciesWorkTogether() {
         const Folder folder;
         for (std::size_t seed = 0; seed < 600; ++seed) {

@@ -98,7 +98,7 @@ int Script::log(lua_State* lua) {
     constexpr std::size_t longest_entry = 500;
     std::string text;
     for (int i = 1, count = lua_gettop(lua); i <= count && text.size() < longest_entry; ++i)
-        text += (i > 1 ? " " : "") + toText(lua, i);
+        text.append(i > 1 ? " " : "").append(toText(lua, i));
     context_.journal.log({context_.now, "script", std::string(cutTo(text, longest_entry))});
     return 0;
 }

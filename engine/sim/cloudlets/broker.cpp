@@ -23,14 +23,14 @@ Broker::Broker(RunState& state, Fleet& fleet, Lifecycle lifecycle, Deliveries& d
         route(first_task);
 }
 
-void Broker::arrive(CloudletId cloudlet) {
-    state_.withDemand(cloudlet, [&](const Demand& demand) {
-        if (!is_direct_ || demand.pes > fleet_.whole().widest()) [[unlikely]]
-            return screen(cloudlet);
-        lifecycle_.enter(demand);
-        if (!dispatchers_[0].decide(demand))
-            strand(cloudlet);
-    });
+void Broker::arrive(CloudletId cloudlet, RunForm form) {
+    const Demand demand = state_.demandOf(cloudlet, form);
+    if ((form == RunForm::General && !is_direct_) || demand.pes > fleet_.whole().widest())
+        [[unlikely]]
+        return screen(cloudlet);
+    lifecycle_.enter(demand, form);
+    if (!dispatchers_[0].decide(demand, form))
+        strand(cloudlet);
 }
 
 [[gnu::noinline]] void Broker::strand(CloudletId cloudlet) {

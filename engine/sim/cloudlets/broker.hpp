@@ -20,7 +20,7 @@ public:
 
     /// A workflow, given by its first task, has arrived.
     void announce(CloudletId first_task);
-    void arrive(CloudletId cloudlet);
+    void arrive(CloudletId cloudlet, RunForm form = RunForm::General);
     /// Gives a cloudlet to the scheduler of `datacenter`, or routes it again if no ready VM there
     /// can take it.
     void handTo(std::uint32_t datacenter, CloudletId cloudlet);
@@ -29,6 +29,8 @@ public:
     void resubmit(std::uint32_t datacenter, CloudletId cloudlet);
     /// Whether a policy keeps cloudlets for later, so that every event needs an `advance`.
     bool needsDispatch() const { return needs_dispatch_; }
+    /// Whether nothing stands between an arrival and the scheduler's choice of a VM.
+    bool isDirect() const { return is_direct_; }
     /// Offers waiting cloudlets again if the ready VMs have changed.
     void followFleet() {
         if (fleet_.whole().revision() != revision_)
@@ -80,7 +82,7 @@ private:
     bool keeps_plan_;
     bool has_trips_;
     bool needs_dispatch_;
-    bool is_direct_; ///< Nothing stands between an arrival and the scheduler's choice of a VM.
+    bool is_direct_;
     int widest_possible_;
     Fifo<CloudletId> held_;
     std::map<int, std::vector<CloudletId>> stranded_; ///< By their PEs; none is empty.

@@ -29,10 +29,10 @@ public:
         return areImmediate() ? no_vm : deliveries_[cloudlet].vm;
     }
 
-    void assign(const Demand& demand, Vm& vm) {
-        executor_.assign(demand, vm);
-        if (areImmediate()) [[likely]]
-            executor_.deliver(demand, vm);
+    void assign(const Demand& demand, Vm& vm, RunForm form = RunForm::General) {
+        executor_.assign(demand, vm, form);
+        if (form == RunForm::Plain || areImmediate()) [[likely]]
+            executor_.deliver(demand, vm, form);
         else
             assigned(demand.cloudlet, vm);
     }

@@ -66,12 +66,12 @@ Vm& Dispatcher::checkedVm(const Demand& demand, VmId vm) const {
         wide_queued_.erase(pes);
 }
 
-bool Dispatcher::decide(const Demand& demand) {
+bool Dispatcher::decide(const Demand& demand, RunForm form) {
     const VmId vm =
         arrival_scheduler_->schedule(*cloud_, demand.cloudlet, cloud_->readyWith(demand.pes));
     if (vm == no_vm) [[unlikely]]
         return false;
-    deliveries_.assign(demand, checkedVm(demand, vm));
+    deliveries_.assign(demand, checkedVm(demand, vm), form);
     return true;
 }
 

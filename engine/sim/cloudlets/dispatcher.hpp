@@ -26,7 +26,7 @@ public:
     /// first task of a workflow to stand for all of them.
     bool accept(CloudletId cloudlet);
     /// `accept`, for a scheduler that decides on arrival.
-    bool decide(const Demand& demand);
+    bool decide(const Demand& demand, RunForm form = RunForm::General);
     /// Lets the scheduler place what it has queued.
     void dispatch(double until_s);
     /// When to dispatch again if nothing else happens.

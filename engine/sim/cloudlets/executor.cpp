@@ -9,6 +9,10 @@ bool hasPesFor(const Vm& vm, int pes) {
     return vm.processor.pesInUse() + pes <= vm.pes;
 }
 
+bool backfills(const Vm& vm, RunForm form) {
+    return form == RunForm::General && vm.sharing == Sharing::SpaceBackfill;
+}
+
 void updateRate(Vm& vm) {
     if (vm.processor.size() > 0)
         vm.processor.setRate(vm.rate());
@@ -27,53 +31,52 @@ void claim(Vm& vm, int pes, int sign) {
 
 } // namespace
 
-void Executor::assign(const Demand& demand, Vm& vm) {
+void Executor::assign(const Demand& demand, Vm& vm, RunForm form) {
     const double work_mi = demand.workMi(vm) * demand.pes;
     claim(vm, demand.pes, 1);
-    lifecycle_.note(change::Assigned{demand, vm});
+    lifecycle_.note(change::Assigned{demand, vm}, form);
     vm.unstarted_mi += work_mi;
     vm.assigned_mi += work_mi;
-    if (keeps_plans_) [[unlikely]]
+    if (followsPlans(form)) [[unlikely]]
         vm.waiting.push(demand.cloudlet);
 }
 
-void Executor::deliver(const Demand& demand, Vm& vm) {
-    if (keeps_plans_) [[unlikely]] {
+void Executor::deliver(const Demand& demand, Vm& vm, RunForm form) {
+    if (followsPlans(form)) [[unlikely]] {
         lifecycle_.waitOnVm(demand.cloudlet);
         followPlan(vm);
     } else if (vm.sharing == Sharing::Time ||
-               (hasPesFor(vm, demand.pes) &&
-                (vm.waiting.empty() || vm.sharing == Sharing::SpaceBackfill))) {
-        start(demand, vm);
+               (hasPesFor(vm, demand.pes) && (vm.waiting.empty() || backfills(vm, form)))) {
+        start(demand, vm, form);
     } else {
         lifecycle_.waitOnVm(demand.cloudlet);
-        if (vm.sharing == Sharing::SpaceBackfill) [[unlikely]]
+        if (backfills(vm, form)) [[unlikely]]
             queueForBackfill(demand.cloudlet, vm);
         else
             vm.waiting.push(demand.cloudlet);
         fleet_.changed(vm);
         return;
     }
-    settle(vm);
+    settle(vm, form);
 }
 
-void Executor::start(const Demand& demand, Vm& vm) {
+void Executor::start(const Demand& demand, Vm& vm, RunForm form) {
     const double work_mi = demand.workMi(vm);
     vm.processor.start(state_.now, demand.cloudlet, work_mi, demand.pes);
     vm.processor.setRate(vm.rate());
     reduceUnstarted(vm, work_mi * demand.pes);
-    lifecycle_.start(demand.cloudlet, vm);
+    lifecycle_.start(demand.cloudlet, vm, form);
 }
 
-void Executor::startWaiting(Vm& vm) {
+void Executor::startWaiting(Vm& vm, RunForm form) {
     if (vm.waiting.empty())
         return;
-    if (keeps_plans_) [[unlikely]]
+    if (followsPlans(form)) [[unlikely]]
         return followPlan(vm);
-    if (vm.sharing == Sharing::SpaceBackfill) [[unlikely]]
+    if (backfills(vm, form)) [[unlikely]]
         return backfill(vm);
-    while (hasPesFor(vm, state_.workload.pes[vm.waiting.front()])) {
-        state_.withDemand(vm.waiting.take(), [&](const Demand& demand) { start(demand, vm); });
+    while (hasPesFor(vm, state_.pesOf(vm.waiting.front(), form))) {
+        start(state_.demandOf(vm.waiting.take(), form), vm, form);
         if (!hasPesFor(vm, 1) || vm.waiting.empty())
             return;
     }
@@ -96,13 +99,13 @@ void Executor::startWaiting(Vm& vm) {
         start(state_.demandOf(*next), vm);
 }
 
-CloudletId Executor::finishFirst(Vm& vm) {
+CloudletId Executor::finishFirst(Vm& vm, RunForm form) {
     const CloudletId cloudlet = vm.processor.first();
-    const int pes = state_.workload.pes[cloudlet];
+    const int pes = state_.pesOf(cloudlet, form);
     vm.processor.finishFirst(state_.now, pes);
     updateRate(vm);
     claim(vm, pes, -1);
-    lifecycle_.complete(cloudlet, pes, vm);
+    lifecycle_.complete(cloudlet, pes, vm, form);
     return cloudlet;
 }
 
@@ -158,18 +161,18 @@ void Executor::grant(Vm& vm, double speed_mips) {
         lifecycle_.note(change::DrainChanged{vm, more_mips});
 }
 
-void Executor::settle(Vm& vm) {
+void Executor::settle(Vm& vm, RunForm form) {
     const auto busy_pes = static_cast<int>(std::min<std::int64_t>(vm.processor.pesInUse(), vm.pes));
     const double more_mips = static_cast<double>(busy_pes - vm.busy_pes) * vm.speed_mips;
     vm.busy_pes = busy_pes;
-    publish(vm, more_mips);
+    publish(vm, more_mips, form);
     if (vm.needs_follow_up) [[unlikely]]
         followUp(vm, more_mips);
 }
 
-void Executor::publish(Vm& vm, double more_mips) {
+void Executor::publish(Vm& vm, double more_mips, RunForm form) {
     finishes_.set(vm.id, vm.processor.nextFinish());
-    lifecycle_.note(change::UseChanged{vm, more_mips});
+    lifecycle_.note(change::UseChanged{vm, more_mips}, form);
     fleet_.changed(vm);
 }
 

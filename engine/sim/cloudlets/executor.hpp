@@ -20,8 +20,8 @@ public:
     double nextFinish() const { return finishes_.least(); }
 
     /// The cloudlet counts on the VM from now, and can start once it is delivered.
-    void assign(const Demand& demand, Vm& vm);
-    void deliver(const Demand& demand, Vm& vm);
+    void assign(const Demand& demand, Vm& vm, RunForm form = RunForm::General);
+    void deliver(const Demand& demand, Vm& vm, RunForm form = RunForm::General);
     /// Tells the watchers of an assignment whose delivery is not immediate.
     void announce(const Vm& vm) { fleet_.changed(vm); }
 
@@ -36,22 +36,23 @@ public:
 
     /// Completes the cloudlets that end by `until_s`, passing each to `completed`.
     template <class Completed>
-    void finishUntil(double until_s, const Completed& completed) {
+    void finishUntil(double until_s, const Completed& completed, RunForm form = RunForm::General) {
         while (finishes_.least() <= until_s) {
             Vm& vm = state_.vms[finishes_.leastIndex()];
             // All that end together leave before any waiting cloudlet is chosen.
             do {
-                completed(finishFirst(vm));
+                completed(finishFirst(vm, form));
             } while (vm.processor.nextFinish() <= until_s);
-            startWaiting(vm);
-            settle(vm);
+            startWaiting(vm, form);
+            settle(vm, form);
         }
     }
 
 private:
-    CloudletId finishFirst(Vm& vm);
-    void start(const Demand& demand, Vm& vm);
-    void startWaiting(Vm& vm);
+    bool followsPlans(RunForm form) const { return form == RunForm::General && keeps_plans_; }
+    CloudletId finishFirst(Vm& vm, RunForm form);
+    void start(const Demand& demand, Vm& vm, RunForm form = RunForm::General);
+    void startWaiting(Vm& vm, RunForm form = RunForm::General);
     void followPlan(Vm& vm);
     void queueForBackfill(CloudletId cloudlet, Vm& vm);
     void backfill(Vm& vm);
@@ -60,9 +61,9 @@ private:
     /// The cloudlet, with `work_mi` PE-MI left, is without a VM again.
     void unassign(const Demand& demand, Vm& vm, double work_mi);
     /// Call after the VM's cloudlets have changed, and with them what it asks of its host.
-    void settle(Vm& vm);
+    void settle(Vm& vm, RunForm form = RunForm::General);
     /// Brings the meters, the next finish and the watchers up to date.
-    void publish(Vm& vm, double more_mips);
+    void publish(Vm& vm, double more_mips, RunForm form = RunForm::General);
     void followUp(Vm& vm, double more_mips);
 
     RunState& state_;

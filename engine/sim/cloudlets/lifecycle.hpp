@@ -19,14 +19,14 @@ public:
     Lifecycle(RunState& state, Meters& meters) : state_(state), meters_(meters) {}
 
     template <class Change>
-    void note(const Change& change) {
-        meters_.note(change);
+    void note(const Change& change, RunForm form = RunForm::General) {
+        meters_.note(change, form);
     }
 
     /// It is present from now.
-    void enter(const Demand& demand) {
+    void enter(const Demand& demand, RunForm form = RunForm::General) {
         set(demand.cloudlet, CloudletState::AtBroker);
-        note(change::Entered{demand, state_.now});
+        note(change::Entered{demand, state_.now}, form);
     }
     void hold(CloudletId cloudlet) {
         set(cloudlet, CloudletState::Held);
@@ -53,9 +53,11 @@ public:
     void send(CloudletId cloudlet) { set(cloudlet, CloudletState::InTransit); }
     void waitOnVm(CloudletId cloudlet) { set(cloudlet, CloudletState::OnVm); }
 
-    void start(CloudletId cloudlet, const Vm& vm) {
+    void start(CloudletId cloudlet, const Vm& vm, RunForm form = RunForm::General) {
         set(cloudlet, CloudletState::Running);
-        note(change::Started{cloudlet, state_.cloudlets.interruptions[cloudlet] == 0, vm});
+        const bool is_first =
+            form == RunForm::Plain || state_.cloudlets.interruptions[cloudlet] == 0;
+        note(change::Started{cloudlet, is_first, vm}, form);
     }
     /// It was running, and had `share_left` of its length to go.
     void stop(CloudletId cloudlet, const Vm& vm, double share_left, const Interruption& how) {
@@ -75,9 +77,10 @@ public:
                                       state_.workload.length_mi[cloudlet] *
                                       state_.workload.pes[cloudlet]});
     }
-    void complete(CloudletId cloudlet, int pes, const Vm& vm) {
+    void complete(CloudletId cloudlet, int pes, const Vm& vm, RunForm form = RunForm::General) {
         set(cloudlet, CloudletState::Completed);
-        note(change::Completed{cloudlet, pes, vm, state_.workload.arrival_s[cloudlet], state_.now});
+        note(change::Completed{cloudlet, pes, vm, state_.workload.arrival_s[cloudlet], state_.now},
+             form);
     }
 
     void sendAnswer() { ++state_.cloudlets.answers_due; }

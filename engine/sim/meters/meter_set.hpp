@@ -28,12 +28,17 @@ public:
     }
 
     template <class Change>
-    void note(const Change& change) {
+    void note(const Change& change, RunForm form = RunForm::General) {
         (tell<Meter, !is_optional<Meter>>(change), ...);
+        if (form == RunForm::General && optionalOneTakes<Change>()) [[unlikely]]
+            tellOptional(change);
+    }
+
+    template <class Change>
+    bool optionalOneTakes() const {
         constexpr std::uint32_t optional_takers =
             ((is_optional<Meter> && takes<Meter, Change> ? bitOf<Meter>() : 0) | ...);
-        if ((on_ & optional_takers) != 0) [[unlikely]]
-            tellOptional(change);
+        return (on_ & optional_takers) != 0;
     }
 
     void sample(Sample& sample) const { (sampleWith<Meter>(sample), ...); }

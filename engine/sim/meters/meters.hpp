@@ -39,6 +39,13 @@ public:
                 context.results.datacenters.push_back({datacenter.name});
     }
 
+    /// Whether the changes that a step may note in plain form concern no optional meter.
+    bool allowPlainForm() const {
+        return !optionalOneTakes<change::Entered>() && !optionalOneTakes<change::Assigned>() &&
+               !optionalOneTakes<change::Started>() && !optionalOneTakes<change::Completed>() &&
+               !optionalOneTakes<change::UseChanged>();
+    }
+
     /// Its place in `Results::reasons`.
     std::uint32_t numberOfReason(const std::string& reason) {
         const auto [known, is_new] =
