@@ -24,6 +24,8 @@ public:
     double secondsAtStake() const;
     /// Losing more than this is worth a question.
     double patience_s = 10;
+    /// A study that is expected to take less may start unasked.
+    double quick_s = 3;
 
     void run(const Document& document);
     /// `document` holds the folder's manifest.

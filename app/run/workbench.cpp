@@ -37,7 +37,6 @@ void Workbench::runAll() {
 }
 
 void Workbench::runAllIfQuick() {
-    constexpr double moments_s = 3;
     if (session.isCurrent() && !runner.isBusy() && !runner.isCurrent(document) &&
         runner.secondsAtStake() <= runner.patience_s &&
         (!runner.evidence() || runner.evidence()->study()) &&
@@ -47,7 +46,7 @@ void Workbench::runAllIfQuick() {
                                         !isPresentation(problem.path);
                              }) &&
         session.seconds() * static_cast<double>(session.design().runs()) <
-            moments_s * static_cast<double>(coreCount()))
+            runner.quick_s * static_cast<double>(coreCount()))
         runner.run(document);
 }
 

@@ -99,6 +99,18 @@ private slots:
         QCOMPARE(driver.tree()["vms"]["0"].text("count"), "4"s);
     }
 
+    void onlyAQuickStudyStartsUnasked() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", queue));
+        StudyRunner& runner = driver.window.runner();
+        runner.quick_s = 0;
+        driver.trigger("Compare");
+        QVERIFY(!runner.isCurrent(driver.window.document()));
+        runner.quick_s = infinity;
+        driver.trigger("Figures");
+        QVERIFY(runner.isCurrent(driver.window.document()));
+    }
+
     void untickingAVariantKeepsIt() {
         const Folder folder;
         Driver driver(folder.write(

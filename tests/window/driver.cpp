@@ -14,6 +14,7 @@
 namespace lotka::test {
 
 Driver::Driver(const std::filesystem::path& file) {
+    window.runner().quick_s = infinity; // Or the machine's speed would decide what runs unasked.
     window.files().open(file.empty() ? exampleFile(tour_example) : file, !file.empty());
     window.show();
     window.activateWindow();

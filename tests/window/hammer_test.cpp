@@ -63,6 +63,7 @@ private slots:
             Random random(seed, 0, "hammer");
             Driver driver;
             driver.window.runner().patience_s = infinity;
+            driver.window.runner().quick_s = 3; // Random edits can make a study long.
             Document& document = driver.window.document();
             Node opened = document.tree();
             for (int step = 0; step < 200; ++step) {
