@@ -52,9 +52,6 @@ struct RunState {
     bool shares_hosts;
     std::vector<Integral> asked_mips; ///< By VM, for its cloudlets. Kept if hosts are shared.
 
-    int pesOf(CloudletId cloudlet, RunForm form) const {
-        return form == RunForm::Plain ? 1 : workload.pes[cloudlet];
-    }
     Demand demandOf(CloudletId cloudlet, RunForm form = RunForm::General) const {
         if (form == RunForm::Plain)
             return {cloudlet, 1, workload.length_mi[cloudlet], nullptr, 1};

@@ -75,7 +75,7 @@ void Executor::startWaiting(Vm& vm, RunForm form) {
         return followPlan(vm);
     if (backfills(vm, form)) [[unlikely]]
         return backfill(vm);
-    while (hasPesFor(vm, state_.pesOf(vm.waiting.front(), form))) {
+    while (hasPesFor(vm, state_.demandOf(vm.waiting.front(), form).pes)) {
         start(state_.demandOf(vm.waiting.take(), form), vm, form);
         if (!hasPesFor(vm, 1) || vm.waiting.empty())
             return;
@@ -101,7 +101,7 @@ void Executor::startWaiting(Vm& vm, RunForm form) {
 
 CloudletId Executor::finishFirst(Vm& vm, RunForm form) {
     const CloudletId cloudlet = vm.processor.first();
-    const int pes = state_.pesOf(cloudlet, form);
+    const int pes = state_.demandOf(cloudlet, form).pes;
     vm.processor.finishFirst(state_.now, pes);
     updateRate(vm);
     claim(vm, pes, -1);
