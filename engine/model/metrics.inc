@@ -48,4 +48,7 @@ METRIC(interruptions, "Interruptions", "", Lower, of_run | of_cloudlets | of_dat
 METRIC(lost_work_mi, "Lost work", "MI", Lower, of_run | of_cloudlets | of_datacenter, "PE-MI that those had not saved, and all that a cloudlet had saved if it is then given up.")
 METRIC(availability, "Availability", "", Higher, of_run | of_datacenter, "The hosts' share of time up.")
 METRIC(vms_lost, "VMs lost", "", Lower, of_run | of_datacenter | of_group, "Leases that a host's going down or `lifetime_s` ended.")
+METRIC(served_share, "Served share", "", Higher, of_run | of_cloudlets, "The share of arrived cloudlets that completed.")
+METRIC(vms_unplaced, "VMs unplaced", "", Lower, of_run | of_group, "With `wait_for_host`: VMs that never got a host.")
+METRIC(slav_cloudsim, "SLAV as in CloudSim", "", Lower, of_run, "`slatah_cloudsim` times `pdm`.")
 // clang-format on

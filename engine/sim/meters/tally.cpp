@@ -56,6 +56,8 @@ void Tally::measure(Metrics& metrics) {
     metrics.completed = done;
     metrics.rejected = static_cast<double>(rejected);
     metrics.unfinished = static_cast<double>(unfinished);
+    if (metrics.arrived > 0)
+        metrics.served_share = done / metrics.arrived;
     if (with_deadline > 0)
         metrics.sla_violation_rate =
             static_cast<double>(violations) / static_cast<double>(with_deadline);
