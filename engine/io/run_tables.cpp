@@ -90,16 +90,31 @@ void writeFront(const Run& run, const Row& row, const End& end) {
     for (const Objectives& point : run.results.search.front) {
         row() << point.makespan_s
               << (run.results.metrics.energy_kwh >= 0 ? point.energy_kwh : absent)
-              << point.load_stddev_s << point.cost;
+              << point.load_stddev_s << point.cost << (run.results.search.is_estimate ? 1.0 : 0.0);
         end();
     }
+}
+
+/// The name that its table gives it, or else its source's and its number there.
+std::string workflowName(const SourceRange& source, std::size_t index) {
+    const std::string& own = source.workflows[index]->name;
+    return own.empty() ? source.name + "#" + std::to_string(index) : own;
 }
 
 void writeCloudlets(const Run& run, const Row& row, const End& end) {
     const Results& results = run.results;
     for (const SourceRange& source : results.ranges) {
+        std::string workflow;
+        std::size_t workflows = 0;
+        std::size_t next_workflow_at = source.workflows.empty() ? SIZE_MAX : source.first;
         for (std::size_t number = source.first; number < source.first + source.count; ++number) {
+            if (number == next_workflow_at) {
+                workflow = workflowName(source, workflows);
+                next_workflow_at += source.workflows[workflows++]->tasks.size();
+            }
             const CloudletRecord& record = results.cloudlets[number];
+            if (record.status == Status::Expected)
+                continue;
             row() << idOf(source, number) << source.name
                   << (record.vm == no_vm ? absent : record.vm) << record.arrival_s << record.start_s
                   << record.finish_s << nameOf(record.status) << results.reasons[record.reason]
@@ -108,7 +123,8 @@ void writeCloudlets(const Run& run, const Row& row, const End& end) {
                   << (record.last_vm == no_vm || results.datacenter_names.empty()
                           ? std::string()
                           : results.datacenter_names[record.datacenter])
-                  << record.answered_s << static_cast<double>(record.attempts);
+                  << record.answered_s << static_cast<double>(record.attempts) << workflow
+                  << results.category_names[record.category];
             end();
         }
     }
@@ -139,6 +155,13 @@ void writeHosts(const Run& run, const Row& row, const End& end) {
 void writeTiming(const Run& run, const Row& row, const End& end) {
     row() << run.wall_s;
     end();
+}
+
+void writeWarnings(const Run& run, const Row& row, const End& end) {
+    for (const std::string& warning : run.results.warnings) {
+        row() << warning;
+        end();
+    }
 }
 
 void writeFailure(const Run& run, const Row& row, const End& end) {
@@ -180,15 +203,16 @@ const std::vector<RunTable>& runTables() {
          },
          true},
         {"pareto.csv",
-         {"makespan_s", "energy_kwh", "load_stddev_s", "cost"},
+         {"makespan_s", "energy_kwh", "load_stddev_s", "cost", "estimate"},
          writeFront,
          [](Run& run, Cells cells) {
              run.results.search.front.push_back({cells[0], cells[1], cells[2], cells[3]});
+             run.results.search.is_estimate = cells[4] > 0;
          },
          true},
         {"cloudlets.csv",
          {"id", "source", "vm", "arrival_s", "start_s", "finish_s", "status", "reason", "last_vm",
-          "length_mi", "pes", "datacenter", "answered_s", "attempts"},
+          "length_mi", "pes", "datacenter", "answered_s", "attempts", "workflow", "category"},
          writeCloudlets,
          nullptr,
          true},
@@ -209,7 +233,13 @@ const std::vector<RunTable>& runTables() {
          [](Run&, Cells) {},
          true,
          [](Run& run, std::string_view error) { run.failure = error; }},
-        {"timing.csv", {"wall_s"}, writeTiming}};
+        {"timing.csv", {"wall_s"}, writeTiming},
+        {"warnings.csv",
+         {"warning"},
+         writeWarnings,
+         [](Run&, Cells) {},
+         true,
+         [](Run& run, std::string_view warning) { run.results.warnings.emplace_back(warning); }}};
     return tables;
 }
 

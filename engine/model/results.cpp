@@ -32,6 +32,7 @@ std::string idOf(const SourceRange& source, std::size_t number) {
 std::string_view nameOf(Status status) {
     return status == Status::Completed  ? "completed"
            : status == Status::Rejected ? "rejected"
+           : status == Status::Expected ? "not arrived"
                                         : "unfinished";
 }
 

@@ -50,7 +50,8 @@ struct Point {
     bool operator==(const Point&) const = default;
 };
 
-enum class Status : std::uint8_t { Unfinished, Completed, Rejected };
+/// A cloudlet is `Expected` if the run ended before it arrived. No metric counts it then.
+enum class Status : std::uint8_t { Expected, Unfinished, Completed, Rejected };
 
 struct CloudletRecord {
     double arrival_s = absent;
@@ -58,9 +59,10 @@ struct CloudletRecord {
     double finish_s = absent;
     VmId vm = no_vm;          ///< Where it first started.
     std::uint32_t reason = 0; ///< In `Results::reasons`.
-    Status status = Status::Unfinished;
-    VmId last_vm = no_vm;      ///< Where it last ran: `vm`, unless it moved after it had started.
-    double length_mi = absent; ///< On each PE.
+    Status status = Status::Expected;
+    std::uint16_t category = 0; ///< In `Results::category_names`.
+    VmId last_vm = no_vm;       ///< Where it last ran: `vm`, unless it moved after it had started.
+    double length_mi = absent;  ///< On each PE.
     int pes = 1;
     std::uint32_t datacenter = 0; ///< That of `last_vm`, in `Results::datacenter_names`.
     double answered_s = absent;
@@ -120,6 +122,14 @@ struct Lease {
     // Of its cloudlets. They are absent if it ran none, or if no VM is billed by its use.
     double first_start_s = absent;
     double last_finish_s = absent;
+    bool was_taken_back = false; ///< Its `lifetime_s` ended it.
+};
+
+/// From `time_s` on, a VM's running cloudlets or a tenant's load ask for this share of its PEs.
+struct VmLoadStep {
+    double time_s;
+    VmId vm;
+    float share;
 };
 
 /// The cloudlets that one source gave: `count` of them, numbered from `first`.
@@ -144,6 +154,7 @@ struct SearchRecord {
     std::vector<Point> convergence; ///< Evaluations, and the makespan of the best plan so far.
     std::vector<Objectives> front;  ///< Plans that no other dominates, by makespan.
     Objectives chosen;
+    bool is_estimate = false; ///< The run may differ from what the search worked out.
 };
 
 /// How many of one source's cloudlets were answered from one datacenter.
@@ -185,6 +196,9 @@ struct Results {
     std::vector<LoadSample> loads;
     std::vector<Lease> leases; ///< In the order of leasing. Kept with `Recording::loads`.
 
+    /// In order of time. Kept with `Recording::loads` and `cloudlets`, unless there are too many.
+    std::vector<VmLoadStep> vm_loads;
+
     std::vector<SourceRange> ranges;
     std::vector<CloudletRecord> cloudlets; ///< By number.
     std::vector<Stint> stints;    ///< Every stretch of the cloudlets that were interrupted.
@@ -193,7 +207,7 @@ struct Results {
 
     std::vector<std::string> warnings; ///< What only this run's draws could show.
 
-    std::vector<std::string> datacenter_names; ///< Kept with `cloudlets`.
+    std::vector<std::string> datacenter_names, category_names; ///< Kept with `cloudlets`.
     std::vector<Flow> flows; ///< For every pair, by source; empty unless the scenario has trips.
 
     // Kept with the timeline, if hosts are shared.

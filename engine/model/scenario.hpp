@@ -33,6 +33,7 @@ struct PowerModel {
     std::vector<double> table_w; ///< At evenly spaced loads from 0 to 1; two entries are a line.
     double cpu_weight = 1;
     double ram_weight = 0;
+    double sleep_w = 0;
 };
 
 struct HostGroup {
@@ -53,6 +54,8 @@ struct HostGroup {
     }
 };
 
+/// A price that the scenario states nowhere is 0. One that it states only elsewhere is unknown, and
+/// is infinite here: policies then avoid it, and a cost that needs it is left empty.
 struct Prices {
     double vm_s = 0;
     double ram_mb = 0;
@@ -86,7 +89,8 @@ struct Billing {
     std::optional<double> price_per_hour; ///< Replaces the datacenter's `vm_s`.
     double unit_s = 0;                    ///< Time is rounded up to whole units, unless this is 0.
     double min_s = 0;
-    bool is_by_use = false; ///< From a VM's first start to its last finish, not for its lease.
+    bool is_by_use = false;     ///< From a VM's first start to its last finish, not for its lease.
+    double free_if_taken_s = 0; ///< A spot VM that is taken back sooner costs nothing.
 };
 
 struct VmGroup {
@@ -132,6 +136,7 @@ struct Source {
     std::size_t region = 0;
     double retries = infinity;
     std::optional<CheckpointRule> checkpoint;
+    double delay_s = 0; ///< Added to its file's times, to put it on one clock with other sources.
 };
 
 struct PolicyChoice {
@@ -167,6 +172,7 @@ struct Scenario {
     std::optional<Elasticity> elasticity;
     Network network;
     MigrationModel migration;
+    Prices unstated_prices; ///< Where there is no datacenter, or it states none.
 
     /// Whether cloudlets travel to their datacenters, and count until their answers are back.
     bool hasTrips() const {
@@ -196,9 +202,14 @@ struct Scenario {
                 (datacenters[0].carbon_g_per_kwh || datacenters[0].price_per_kwh));
     }
 
-    /// All 0 where there is no datacenter, or it states none.
     Prices pricesAt(std::size_t datacenter) const {
-        return datacenters.empty() ? Prices() : datacenters[datacenter].prices.value_or(Prices());
+        return datacenters.empty() ? unstated_prices
+                                   : datacenters[datacenter].prices.value_or(unstated_prices);
+    }
+    /// Whether any datacenter has this rate for its electricity.
+    bool statesRate(std::optional<Series> Datacenter::*rate) const {
+        return std::ranges::any_of(
+            datacenters, [&](const Datacenter& site) { return (site.*rate).has_value(); });
     }
 
     /// Of one VM of `group`.
@@ -226,6 +237,11 @@ struct Scenario {
         return anyHosts([](const HostGroup& group) { return group.power.has_value(); });
     }
     bool hasTenants() const { return std::ranges::any_of(vms, &VmGroup::isTenant); }
+    /// The first group that takes cloudlets. Demand and supply are counted in its VMs.
+    const VmGroup& unitGroup() const {
+        const auto found = std::ranges::find(vms, false, &VmGroup::isTenant);
+        return found == vms.end() ? vms.front() : *found;
+    }
     bool movesVms() const { return consolidator.kind() != "none" || scheduler.kind() == "eres"; }
     /// Whether a VM may get less than it asks for, so that its host has to be shared out.
     bool sharesHosts() const {

@@ -1,5 +1,7 @@
 #include "engine/model/series.hpp"
 
+#include "engine/core/text.hpp"
+
 #include <algorithm>
 
 namespace lotka {
@@ -19,6 +21,12 @@ Series::Series(std::shared_ptr<const Steps> steps, std::string file, double cut_
 std::size_t Series::stepAt(double time_s) const {
     const std::vector<double>& from_s = steps_->from_s;
     return std::ranges::upper_bound(from_s, time_s + cut_from_s_) - from_s.begin() - 1;
+}
+
+std::string Series::whyShort() const {
+    return "the series ends after " + roundedText(std::max(0.0, steps_->end_s - cut_from_s_)) +
+           " s, and its last value holds from then on; lengthen it, or shorten the run, if that "
+           "is not meant";
 }
 
 double Series::integral(double from_s, double to_s) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/numbers.hpp"
 #include "engine/core/problem.hpp"
 
 #include <cstdint>
@@ -16,6 +17,9 @@ struct Steps {
     std::vector<double> areas; ///< The integral up to each `from_s`.
     std::uint64_t hash = 0;    ///< Of the file's text.
     Problems notes;
+    double origin_s =
+        0; ///< The time of the first row, as the file has it; for a date, in Unix time.
+    double end_s = infinity; ///< From the first row to the last, and one more gap between rows.
 
     void add(double time_s, double value);
 };
@@ -29,6 +33,16 @@ public:
     double at(double time_s) const { return steps_->values[stepAt(time_s)]; }
     /// Exact: 2 until 10 s and 5 after that make 10 + 25 from 5 to 15 s.
     double integral(double from_s, double to_s) const;
+
+    /// The time in the file that is time 0 of a run.
+    double origin() const { return steps_->origin_s + cut_from_s_; }
+    void skip(double seconds) { cut_from_s_ += seconds; }
+    /// Whether the file's rows run out before `time_s`.
+    bool endsBefore(double time_s) const {
+        return steps_->end_s - cut_from_s_ < time_s * (1 - 1e-9);
+    }
+    /// What to tell the user if they do.
+    std::string whyShort() const;
 
     /// As the scenario names it; empty for a number.
     const std::string& file() const { return file_; }

@@ -8,9 +8,9 @@ COLUMN(running, 0, "Running cloudlets", "", "Cloudlets that are executing on a V
 COLUMN(waiting, 0, "Waiting cloudlets", "", "Cloudlets that are present and not running.")
 COLUMN(utilization, absent, "Utilization", "", "Used over leased MIPS.")
 COLUMN(power_w, absent, "Power", "W", "What all hosts draw.")
-COLUMN(demand_vms, absent, "Demand", "VMs", "With `elasticity`: the VMs of the first group that the work in this window needs.")
+COLUMN(demand_vms, absent, "Demand", "VMs", "With `elasticity`: the VMs that the work in this window needs, in VMs of the first group that takes cloudlets.")
 COLUMN(arrivals_per_s, absent, "Arrivals", "1/s", "With `elasticity`: the rate of arrivals in this window.")
-COLUMN(supply_vms, absent, "Supply", "VMs", "With `elasticity`: the ready MIPS, in VMs of the first group.")
+COLUMN(supply_vms, absent, "Supply", "VMs", "With `elasticity`: the ready MIPS, in the same VMs as the demand.")
 COLUMN(active_hosts, absent, "Active hosts", "", "Hosts with a VM, or with one on its way.")
 COLUMN(hosts_down, absent, "Hosts down", "", "With failures: the hosts that have failed or are in an outage.")
 // clang-format on

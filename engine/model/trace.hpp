@@ -75,6 +75,7 @@ struct Trace {
     std::vector<double> repeat;           ///< How many cloudlets each row stands for.
     std::vector<TableWorkflow> workflows; ///< Of a table with parents; they cover every row.
     std::optional<TableLayout> layout;
+    double origin_s = 0; ///< The time in the file that counts as 0; for a date, in Unix time.
 
     bool hasLengths() const { return workflow || !length_mi.empty() || !runtime_s.empty(); }
     std::size_t timesOf(std::size_t row) const {

@@ -21,7 +21,8 @@ struct Task {
     double output_bytes = 0;
     std::vector<Link> parents;
     std::vector<Link> children;
-    int level = 0; ///< Edges on the longest path from a task without parents.
+    int level = 0;      ///< Edges on the longest path from a task without parents.
+    double after_s = 0; ///< The longest chain of run times among its descendants.
 };
 
 /// An acyclic graph of tasks; `linkWorkflow` makes one.
@@ -33,6 +34,7 @@ struct Workflow {
     double runtime_total_s = 0;
     std::size_t edges = 0;
     int levels = 0;
+    std::string name; ///< Empty unless a table gives one.
 };
 
 } // namespace lotka

@@ -45,9 +45,10 @@ Parameter outagesParameter() {
 
 Parameter lifetimeParameter() {
     return Distribution::parameter(
-               declare::seconds("lifetime_s", "A spot VM is taken back this long after its lease "
-                                              "began, and its group leases another. A tenant "
-                                              "leaves for good, this long after it is ready.")
+               declare::seconds("lifetime_s",
+                                "A spot VM is taken back this long after its lease "
+                                "began, and its group leases another. A tenant "
+                                "leaves for good, this long after it was first ready.")
                    .atLeast(1e-6))
         .rare();
 }

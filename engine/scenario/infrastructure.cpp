@@ -2,6 +2,7 @@
 
 #include "engine/core/limits.hpp"
 #include "engine/scenario/layout.hpp"
+#include "engine/scenario/prices.hpp"
 #include "engine/scenario/sharing_hosts.hpp"
 #include "engine/workload/distribution.hpp"
 
@@ -36,15 +37,13 @@ HostGroup readHosts(const Node& item, std::size_t index, const Path& path, Repor
         reporter.error(path + "power" + "table_w",
                        "it needs the watts at no load and at full load, at least; add them");
     else
-        group.power = {table_w, power.number("cpu_weight"), power.number("ram_weight")};
+        group.power = {table_w, power.number("cpu_weight"), power.number("ram_weight"),
+                       power.numberOr("sleep_w", 0)};
     return group;
 }
 
 Datacenter readDatacenter(const Node& item, std::size_t index, Reporter& reporter) {
     Datacenter datacenter{nameOfItem(item, "datacenter", index)};
-    if (const Node& prices = item["prices"]; !prices.isEmpty())
-        datacenter.prices = {prices.number("vm_s"), prices.number("ram_mb"),
-                             prices.number("storage_mb"), prices.number("bandwidth_mbps")};
     for (const Node& hosts : item["hosts"].children) {
         const std::size_t i = datacenter.hosts.size();
         datacenter.hosts.push_back(
@@ -68,26 +67,6 @@ void readDrawnBoot(const Node& setting, VmGroup& group, const Path& path, Report
     }
 }
 
-void checkPrices(const Scenario& scenario, std::size_t priced_datacenters, Reporter& reporter) {
-    const auto priced =
-        static_cast<std::size_t>(std::ranges::count_if(scenario.vms, [](const VmGroup& group) {
-            return group.billing.price_per_hour.has_value();
-        }));
-    if (priced_datacenters > 0 && priced_datacenters < scenario.datacenters.size() &&
-        priced < scenario.vms.size())
-        reporter.warn({"datacenters"},
-                      "VMs are free in " +
-                          counted(scenario.datacenters.size() - priced_datacenters, "datacenter") +
-                          " without prices; give each its prices");
-    for (std::size_t i = 0; i < scenario.vms.size() && priced_datacenters == 0; ++i) {
-        const Billing& billing = scenario.vms[i].billing;
-        if (!billing.price_per_hour &&
-            (priced > 0 || billing.unit_s > 0 || billing.min_s > 0 || billing.is_by_use))
-            reporter.warn(Path{"vms"} + i,
-                          "these VMs have no price, so they are free; give them a price_per_hour");
-    }
-}
-
 VmGroup readVms(const Node& item, std::size_t index, const std::vector<std::string>& datacenters,
                 Reporter& reporter) {
     const std::string& sharing = item.text("sharing");
@@ -106,7 +85,8 @@ VmGroup readVms(const Node& item, std::size_t index, const std::vector<std::stri
                   .quantum_s = item.numberOr("quantum_s", 0),
                   .swap_s = item.numberOr("swap_s", 0),
                   .billing = {parseNumber(item.text("price_per_hour")), item.number("billing_s"),
-                              item.number("billing_min_s"), item.text("billed") == "used"}};
+                              item.number("billing_min_s"), item.text("billed") == "used",
+                              item.numberOr("free_if_taken_s", 0)}};
     if (item["boot_s"].isMap())
         readDrawnBoot(item["boot_s"], group, Path{"vms"} + index + "boot_s", reporter);
 
@@ -124,22 +104,12 @@ VmGroup readVms(const Node& item, std::size_t index, const std::vector<std::stri
 
 void checkTotals(const Scenario& scenario, Reporter& reporter) {
     std::size_t hosts = 0;
-    std::size_t powered = 0;
-    std::size_t priced = 0;
-    for (const Datacenter& datacenter : scenario.datacenters) {
-        priced += datacenter.prices ? 1 : 0;
-        for (const HostGroup& group : datacenter.hosts) {
+    for (const Datacenter& datacenter : scenario.datacenters)
+        for (const HostGroup& group : datacenter.hosts)
             hosts += group.count;
-            powered += group.power ? group.count : 0;
-        }
-    }
     if (hosts > limits::hosts)
         reporter.error({"datacenters"}, "they are past the limit of " +
                                             counted(limits::hosts, "host") + "; use fewer");
-    if (powered > 0 && powered < hosts)
-        reporter.warn({"datacenters"}, "energy leaves out " + counted(hosts - powered, "host") +
-                                           " without a power model; give each one");
-    checkPrices(scenario, priced, reporter);
 
     std::size_t starting = 0;
     std::size_t pooled = 0;
@@ -168,6 +138,7 @@ void readInfrastructure(const Node& settings, Scenario& scenario, Reporter& repo
     }
     for (const Node& item : settings["vms"].children)
         scenario.vms.push_back(readVms(item, scenario.vms.size(), names, reporter));
+    readPrices(settings, scenario);
     scenario.migration = readMigration(settings["migration"]);
     checkTotals(scenario, reporter);
 }

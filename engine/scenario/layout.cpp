@@ -39,10 +39,28 @@ Layout layOut(const Scenario& scenario, const std::stop_token& stop) {
     std::vector<std::size_t> by_start(scenario.vms.size());
     std::iota(by_start.begin(), by_start.end(), 0);
     std::ranges::stable_sort(by_start, {}, [&](std::size_t i) { return scenario.vms[i].start_s; });
+    struct Stay {
+        std::uint32_t host;
+        VmId vm;
+        const VmGroup* group;
+    };
+    std::multimap<double, Stay> departures; // Of the tenants that leave.
     for (const std::size_t i : by_start) {
-        now = scenario.vms[i].start_s;
-        layout.groups[i].hosts = placeMany(scenario.vms[i], scenario.vms[i].count, first_ids[i],
-                                           layout.groups[i].misfit);
+        const VmGroup& group = scenario.vms[i];
+        now = group.start_s;
+        for (; !departures.empty() && departures.begin()->first <= now * same_instant;
+             departures.erase(departures.begin())) {
+            const Stay& stay = departures.begin()->second;
+            hosts.release(stay.host, stay.vm, *stay.group);
+            placement->hostChanged(hosts.all(), stay.host);
+        }
+        layout.groups[i].hosts =
+            placeMany(group, group.count, first_ids[i], layout.groups[i].misfit);
+        for (VmId vm = first_ids[i]; const std::uint32_t host : layout.groups[i].hosts)
+            if (group.lifetime_s < infinity)
+                departures.emplace(std::max(now, hosts.all()[host].awake_s) + group.boot_s +
+                                       group.lifetime_s,
+                                   Stay{host, vm++, &group});
     }
     layout.hosts.assign(hosts.all().begin(), hosts.all().end());
     for (std::size_t i = 0; i < scenario.vms.size(); ++i) {

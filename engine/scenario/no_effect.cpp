@@ -18,12 +18,9 @@ void checkWarmup(const Scenario& scenario, Reporter& reporter) {
         reporter.warn({"warmup_s"}, "the run ends at duration_s before the warm-up does, so no "
                                     "completed cloudlet counts; lower it");
     else if (scenario.warmup_s > last_s)
-        reporter.warn({"warmup_s"},
-                      fmt::format("the arrivals end at about {} s, before it, so {}; lower it",
-                                  roundedText(last_s),
-                                  std::ranges::any_of(scenario.workload, isWorkflow)
-                                      ? "only tasks that wait as long for their parents count"
-                                      : "the metrics of cloudlets count nothing"));
+        reporter.warn({"warmup_s"}, fmt::format("the arrivals end at about {} s, before it, so the "
+                                                "metrics of cloudlets count nothing; lower it",
+                                                roundedText(last_s)));
 }
 
 void checkDuration(const Scenario& scenario, double duration_s, Reporter& reporter) {
@@ -31,8 +28,8 @@ void checkDuration(const Scenario& scenario, double duration_s, Reporter& report
         if (const double last_s = lastArrivalOf(scenario.workload[i]); last_s > duration_s)
             reporter.warn(
                 Path{"workload"} + i,
-                fmt::format("its arrivals go on until about {} s, and those after duration_s count "
-                            "as unfinished; end them sooner, or lengthen duration_s",
+                fmt::format("its arrivals go on until about {} s, and those after duration_s are "
+                            "left out; end them sooner, or lengthen duration_s",
                             roundedText(last_s)));
     for (std::size_t i = 0; i < scenario.vms.size(); ++i)
         if (const VmGroup& group = scenario.vms[i];
@@ -50,6 +47,9 @@ void checkHosts(const HostGroup& group, const Path& path, Reporter& reporter) {
     if (group.sleep_when_empty && !group.power)
         reporter.warn(path + "sleep_when_empty",
                       "these hosts have no power model, so it has no effect; give them one");
+    if (group.power && group.power->sleep_w > 0 && !group.sleep_when_empty)
+        reporter.warn(path + "power" + "sleep_w",
+                      "these hosts never sleep, so it has no effect; set sleep_when_empty: true");
     if (group.power && group.power->ram_weight > 0 && group.capacity.ram_mb == infinity)
         reporter.warn(path + "power" + "ram_weight",
                       "these hosts have unlimited RAM, so it has no effect; give them ram_mb");

@@ -14,8 +14,8 @@ Parameter numberOrSeries(Parameter plain) {
     Parameter result = kinded(
         plain.key, plain.help,
         {{"series",
-          "Values over time. The first row is time 0, each value holds until the next, and the "
-          "last for ever.",
+          "Values over time. Each holds until the next, and the last for ever. Time 0 is the first "
+          "time that all series cover.",
           {file("file", "A table with a column of timestamps or seconds.").required(),
            text("column", "The header of the values, if the file has several columns of numbers."),
            seconds("cut_from_s", "Skips this much of the series."),
@@ -111,13 +111,7 @@ private:
             const std::shared_ptr<const Steps> steps = origin_.inputs->steps(
                 origin_.locate(setting.text("file")), readOptionsOf(setting), origin_.stop);
             reporter_.adopt(path + "file", steps->notes);
-            const double cut_from_s = setting.numberOr("cut_from_s", 0);
-            if (cut_from_s > steps->from_s.back())
-                reporter_.warn(path + "cut_from_s",
-                               fmt::format("the series' last row is at {} s, so only its value is "
-                                           "left; cut less",
-                                           roundedText(steps->from_s.back())));
-            return Series(steps, setting.text("file"), cut_from_s);
+            return Series(steps, setting.text("file"), setting.numberOr("cut_from_s", 0));
         } catch (const InputError& error) {
             reporter_.adopt(path + "file", error.problems());
             return std::nullopt;
@@ -129,8 +123,6 @@ private:
         datacenter.region = regionAt(path);
         datacenter.link_mbps = item.numberOr("link_mbps", infinity);
         datacenter.pue = item.numberOr("pue", 1);
-        if (datacenter.prices)
-            datacenter.prices->transfer_gb = item["prices"].numberOr("transfer_gb", 0);
         const Path carbon = path + "carbon_g_per_kwh";
         const Path price = path + "prices" + "kwh";
         datacenter.carbon_g_per_kwh = seriesAt(carbon);
@@ -144,17 +136,14 @@ private:
                 if (reporter_.isStated(needs_power))
                     reporter_.warn(needs_power, "no host here has a power model, so there is no "
                                                 "energy to apply it to; give them one");
-        if (!datacenter.carbon_g_per_kwh && !reporter_.isStated(carbon) &&
-            std::ranges::any_of(settings_["datacenters"].children,
-                                [](const Node& other) { return other.has("carbon_g_per_kwh"); }))
-            reporter_.warn(path, "carbon leaves out this datacenter; give it carbon_g_per_kwh");
     }
 
     /// Returns whether the source's cloudlets carry data.
     bool checkSizes(const Source& source, const Path& path) {
         const bool is_counted = std::ranges::any_of(scenario_.datacenters, &Datacenter::metersData);
-        bool carries =
-            source.trace && !(source.trace->input_mb.empty() && source.trace->output_mb.empty());
+        bool carries = (source.trace &&
+                        !(source.trace->input_mb.empty() && source.trace->output_mb.empty())) ||
+                       (isWorkflow(source) && scenario_.datacenters.size() > 1);
         for (const char* key : {"input_mb", "output_mb"}) {
             Distribution::check(source.settings[key], path + key, reporter_);
             carries = carries || source.settings.has(key);
@@ -169,7 +158,9 @@ private:
     void warnOfIdleLinks() {
         for (std::size_t i = 0; i < scenario_.datacenters.size(); ++i)
             if (const Datacenter& datacenter = scenario_.datacenters[i];
-                datacenter.metersData() && !scenario_.workload.empty())
+                !scenario_.workload.empty() &&
+                (datacenter.link_mbps < infinity ||
+                 settings_.at(Path{"datacenters"} + i + "prices").numberOr("transfer_gb", 0) > 0))
                 reporter_.warn(Path{"datacenters"} + i +
                                    (datacenter.link_mbps < infinity ? "link_mbps" : "prices"),
                                "no cloudlet carries data, so links and transfer prices have no "
@@ -225,12 +216,16 @@ Parameters siteParameters() {
 
 Parameters sitePriceParameters() {
     using namespace declare;
-    return {number("transfer_gb", "For the input and output of cloudlets.")
-                .labelled("Per GB transferred")
-                .atLeast(0)
-                .rare(),
-            numberOrSeries(
-                number("kwh", "The price of electricity, for energy_cost.").labelled("Per kWh"))};
+    return {
+        number(
+            "transfer_gb",
+            "For the input and output of cloudlets, and for workflows' data that enters or leaves.")
+            .labelled("Per GB transferred")
+            .atLeast(0)
+            .rare(),
+        numberOrSeries(
+            number("kwh", "The price of electricity. It makes energy_cost, a part of cost.")
+                .labelled("Per kWh"))};
 }
 
 Network readNetwork(const Node& settings, Reporter& reporter) {

@@ -2,9 +2,11 @@
 
 #include "engine/core/validate.hpp"
 #include "engine/policies/catalogue.hpp"
+#include "engine/scenario/clock.hpp"
 #include "engine/scenario/failures.hpp"
 #include "engine/scenario/infrastructure.hpp"
 #include "engine/scenario/no_effect.hpp"
+#include "engine/scenario/prices.hpp"
 #include "engine/scenario/regions.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sharing_hosts.hpp"
@@ -31,7 +33,9 @@ public:
             scenario_.datacenters.clear();
             scenario_.vms.clear();
         }
-        if (isSound({"vms"}) && !scenario_.hasTenants() && settings_["workload"].children.empty() &&
+        const bool has_tenants = std::ranges::any_of(
+            settings_["vms"].children, [](const Node& group) { return group.has("load"); });
+        if (isSound({"vms"}) && !has_tenants && settings_["workload"].children.empty() &&
             isSound({"workload"}))
             reporter_.error({"workload"}, settings_.has("workload")
                                               ? "the list is empty; add at least one item"
@@ -45,6 +49,8 @@ public:
             scenario_.network = readNetwork(settings_["network"], reporter_);
         readSites(settings_, origin_, scenario_, reporter_);
         readFailures(settings_, scenario_, reporter_);
+        alignClocks(settings_, scenario_, reporter_);
+        warnOfMissingRates(scenario_, reporter_);
         if (!scenario_.vms.empty() && isSound({"workload"}) && isSound({"policies"})) {
             checkPolicies(scenario_, reporter_, origin_.stop);
             checkMigration(scenario_, reporter_);
@@ -164,7 +170,12 @@ private:
 
     /// A run finds this too, but only after drawing its cloudlets, which for many takes seconds.
     void checkTicks() {
-        const double lasts_s = leastEndOfLargeWorkload(scenario_);
+        const double lasts_s = sureEnd(scenario_);
+        for (std::size_t i = 0; i < scenario_.vms.size(); ++i)
+            if (const VmGroup& group = scenario_.vms[i];
+                group.load && (lasts_s - group.start_s) / drawInterval(*group.load) > limits::ticks)
+                reporter_.error(Path{"vms"} + i + "load" + "interval_s",
+                                tooManyTicks(drawInterval(*group.load), lasts_s));
         for (const auto& [role, choice] : policy_roles)
             if (const double interval_s =
                     (scenario_.*choice).settings.numberOr("interval_s", infinity);

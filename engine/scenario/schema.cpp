@@ -59,6 +59,10 @@ Parameter power() {
              .in("W"),
          linear(number("idle_w", "At no load.").notAbove("max_w")),
          linear(number("max_w", "At full load.")),
+         number("sleep_w", "While it sleeps, with sleep_when_empty; 0 if left out.")
+             .in("W")
+             .atLeast(0)
+             .rare(),
          weight("cpu_weight", "CPU weight", "The weight of the used MIPS share in the load.", 1),
          weight("ram_weight", "RAM weight", "The weight of the reserved RAM share in the load.",
                 0)});
@@ -66,10 +70,12 @@ Parameter power() {
 
 Parameter datacenters() {
     const auto price = [](const char* key, const char* label, const char* help) {
-        return number(key, help).labelled(label).atLeast(0).byDefault(0);
+        return number(key, help).labelled(label).atLeast(0);
     };
     const Parameter prices =
-        group("prices", "What a VM costs here. Without any price, cost is not measured.",
+        group("prices",
+              "What things cost here. Without any price, cost is not measured. A price that one "
+              "datacenter states, the others need too, even if it is 0.",
               Parameters{price("vm_s", "Per VM second", "For each second of a lease."),
                          price("ram_mb", "Per MB of RAM", "Once for each VM."),
                          price("storage_mb", "Per MB of storage", "Once for each VM."),
@@ -80,8 +86,8 @@ Parameter datacenters() {
               {name(), integer("count", "Hosts in the group.").atMost(limits::hosts).byDefault(1),
                pes(), mips(), ram("Unlimited if left out."), bandwidth("Unlimited if left out."),
                storage("Unlimited if left out."),
-               flag("sleep_when_empty", false, "A host with no VM draws nothing."), power(),
-               hostFailuresParameter()});
+               flag("sleep_when_empty", false, "A host with no VM draws only its sleep_w."),
+               power(), hostFailuresParameter()});
     host.fields = std::move(host.fields) + hostSharingParameters();
     return list("datacenters", "Without any, every VM fits, and energy is not measured.",
                 group("datacenter", "A datacenter, which is also a partition.",
@@ -137,7 +143,12 @@ Parameter vms() {
                    [](const Node& vm) { return vm.text("sharing") == "time"; }),
          swaps(seconds("quantum_s", "A cloudlet's turn on the PEs.").atLeast(1e-9).byDefault(0.1)),
          swaps(seconds("swap_s", "The time of one swap.").byDefault(0)),
-         lifetimeParameter()});
+         lifetimeParameter(),
+         seconds("free_if_taken_s",
+                 "A spot VM that is taken back sooner than this costs nothing. At AWS it is 3600.")
+             .labelled("Free if taken within")
+             .rare()
+             .when("with lifetime_s", [](const Node& vm) { return vm.has("lifetime_s"); })});
     vm.fields = std::move(vm.fields) + tenantParameters();
     return list("vms", "Groups of VMs, numbered from 0 in this order.", vm).required();
 }

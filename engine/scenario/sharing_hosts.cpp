@@ -131,14 +131,8 @@ void resolveTenants(Scenario& scenario, const Origin& origin, Reporter& reporter
             reporter.error(Path{"vms"} + i + "pool",
                            "no scaler counts VMs with a load; remove the pool or the load");
         Distribution::check(load.settings, path, reporter);
-        if (!load.settings.has("file")) {
-            if (scenario.duration_s.value_or(0) / load.settings.numberOr("interval_s", infinity) >
-                limits::ticks)
-                reporter.error(path + "interval_s", "the run is past the limit of " +
-                                                        counted(limits::ticks, "interval") +
-                                                        "; lengthen it");
+        if (!load.settings.has("file"))
             continue;
-        }
         try {
             load.file = origin.inputs->loads(origin.locate(load.settings.text("file")),
                                              load.settings.text("unit"), origin.stop);

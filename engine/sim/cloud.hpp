@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/sim/offered_load.hpp"
 #include "engine/sim/run_state.hpp"
 #include "engine/sim/transfer.hpp"
 
@@ -51,6 +52,14 @@ public:
     std::int64_t readyPes() const { return totals_->ready_pes; }
     /// The ready and booting VMs: those that count for a scaler.
     std::int64_t fleetSize() const { return std::ssize(ready_) + totals().booting; }
+    /// Their capacity, in VMs of `Scenario::unitGroup`.
+    double fleetUnits() const {
+        return inUnits(scenario(), totals().ready_mips.value() + totals().booting_mips);
+    }
+    /// What the VM has executed so far. Kept only where VMs can be lost.
+    double usedMi(VmId id) const {
+        return id < state_->used_mips.size() ? state_->used_mips[id].until(now()) : 0;
+    }
 
     double seconds(CloudletId cloudlet, VmId id) const {
         return state_->demandOf(cloudlet).workMi(vm(id)) / vm(id).mips;

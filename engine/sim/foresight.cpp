@@ -8,13 +8,37 @@
 
 namespace lotka {
 
+namespace {
+
+double capacityOfAllVms(const Scenario& scenario) {
+    double capacity_mips = 0;
+    for (const VmGroup& group : scenario.vms)
+        if (!group.isTenant())
+            capacity_mips += static_cast<double>(group.count + group.pool) * group.needs.mips;
+    return capacity_mips;
+}
+
+/// The least time in which the VMs could execute a source's cloudlets; 0 unless that is certain.
+double leastSecondsOf(const Scenario& scenario, const Source& source) {
+    const Node& settings = source.settings;
+    const double count = settings.numberOr("count", 0);
+    if (source.trace || count == 0 || settings["arrival"].text("kind") != "at" ||
+        settings["pes"].isMap() || settings.numberOr("pes", 1) > scenario.widestPossible() ||
+        scenario.admission.settings.text("kind") != "none" || scenario.hasFailures())
+        return 0;
+    double fastest_mips = 0;
+    for (const VmGroup& group : scenario.vms)
+        fastest_mips = std::max(fastest_mips, group.mips);
+    return settings.numberOr("length_mi", 0) *
+           std::max(1 / fastest_mips, count / capacityOfAllVms(scenario));
+}
+
+} // namespace
+
 [[gnu::noinline]] double sureEnd(const RunState& state) {
     if (state.scenario.duration_s)
         return *state.scenario.duration_s;
-    double capacity_mips = 0;
-    for (const VmGroup& group : state.scenario.vms)
-        if (!group.isTenant())
-            capacity_mips += static_cast<double>(group.count + group.pool) * group.needs.mips;
+    const double capacity_mips = capacityOfAllVms(state.scenario);
     double work_mi = 0;
     for (const Vm& vm : state.vms)
         work_mi += vm.backlogMi(state.now);
@@ -27,14 +51,16 @@ namespace lotka {
                     state.now + (capacity_mips > 0 ? work_mi / capacity_mips : 0));
 }
 
-bool outruns(std::size_t count, std::size_t limit, const RunState& state) {
-    if (count > limit || count == 0 || count % (limit / 20) != 0)
-        return count > limit;
-    const auto ended = static_cast<double>(state.totals.completed + state.totals.turned_away);
-    const double progress =
-        std::max(state.now / sureEnd(state),
-                 state.allEnded() ? 0 : ended / static_cast<double>(state.workload.size()));
-    return static_cast<double>(count) > 4 * static_cast<double>(limit) * progress;
+double sureEnd(const Scenario& scenario) {
+    if (scenario.duration_s)
+        return *scenario.duration_s;
+    double end_s = leastEndOfLargeWorkload(scenario);
+    for (const Source& source : scenario.workload) {
+        const std::string& arrival = source.settings["arrival"].text("kind");
+        if (arrival == "at" || arrival == "periodic")
+            end_s = std::max(end_s, lastArrivalOf(source) + leastSecondsOf(scenario, source));
+    }
+    return end_s;
 }
 
 double leastEndOfLargeWorkload(const Scenario& scenario) {
@@ -58,6 +84,10 @@ void refuseTooManyWindows(const Scenario& scenario, double windows) {
         throw InputError({scenario.file}, "elasticity.window_s: the demand is past the limit of " +
                                               counted(limits::samples, "window") +
                                               "; lengthen window_s");
+}
+
+double drawInterval(const VmLoad& load) {
+    return load.settings.has("file") ? infinity : load.settings.numberOr("interval_s", infinity);
 }
 
 std::string tooManyTicks(double interval_s, double lasts_s) {

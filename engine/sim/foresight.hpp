@@ -10,10 +10,9 @@ namespace lotka {
 /// cloudlet.
 double sureEnd(const RunState& state);
 
-/// Whether `count`, which has just risen by one, is past `limit` or well on its way. That is judged
-/// at each twentieth of the limit: at its pace so far, by time and by cloudlets ended alike, it
-/// would reach four times the limit.
-bool outruns(std::size_t count, std::size_t limit, const RunState& state);
+/// The same before the run: the duration, the last of the arrivals that are not drawn, or when the
+/// VMs would be through the cloudlets whose length is a number.
+double sureEnd(const Scenario& scenario);
 
 /// A time that a run will reach, known without drawing its cloudlets: half that of the last one, at
 /// the mean rate. Only sources of a million or more count, which are slow to draw and stray little.
@@ -23,7 +22,9 @@ double leastEndOfLargeWorkload(const Scenario& scenario);
 void refuseTooManySamples(const Scenario& scenario, double lasts_s);
 void refuseTooManyWindows(const Scenario& scenario, double windows);
 
-/// The refusal of a periodic role past `limits::ticks`.
+/// The refusal of a periodic role, or of a drawn load, past `limits::ticks`.
 std::string tooManyTicks(double interval_s, double lasts_s);
+/// How often a tenant's load is drawn; infinite for a number or a trace.
+double drawInterval(const VmLoad& load);
 
 } // namespace lotka

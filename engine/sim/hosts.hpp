@@ -30,7 +30,12 @@ struct Host {
     /// ram_weight * reserved RAM share. Half load on a host of 86 to 117 W is 101.5 W.
     double power(double mips, double more_ram_mb = 0) const;
     bool isAsleep() const { return vms == 0 && group->sleep_when_empty; }
-    double powerNow() const { return isAsleep() || is_down ? 0 : power(used_mips); }
+    double sleepPower() const { return group->power ? group->power->sleep_w : 0; }
+    /// Watts in its present state, if its VMs used `mips`.
+    double powerAt(double mips) const {
+        return is_down ? 0 : isAsleep() ? sleepPower() : power(mips);
+    }
+    double powerNow() const { return powerAt(used_mips); }
 };
 
 /// The hosts of all datacenters, numbered in order, with their reservations.

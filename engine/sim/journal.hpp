@@ -4,6 +4,7 @@
 #include "engine/core/thin.hpp"
 #include "engine/model/results.hpp"
 
+#include <set>
 #include <utility>
 
 namespace lotka {
@@ -27,10 +28,11 @@ public:
         results_->decisions.push_back(std::move(decision));
     }
 
-    /// Logs a decision that falls short of what the user asked. A run's first is also a warning.
-    void warn(Decision decision) {
-        if (std::vector<std::string>* warnings = std::exchange(warnings_, nullptr))
-            warnings->push_back(decision.policy + " " + decision.reason);
+    /// Logs a decision that falls short of what the user asked. A run's first on each `topic` is
+    /// also a warning.
+    void warn(const std::string& topic, Decision decision) {
+        if (warnings_ && topics_.insert(topic).second)
+            warnings_->push_back(decision.policy + " " + decision.reason);
         log(std::move(decision));
     }
 
@@ -49,6 +51,7 @@ public:
 private:
     Results* results_;
     std::vector<std::string>* warnings_;
+    std::set<std::string> topics_;
     Thinner thinner_{limits::drawn_samples};
     std::size_t readings_ = 0;
     double read_s_ = absent;

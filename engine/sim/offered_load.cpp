@@ -6,18 +6,22 @@
 namespace lotka {
 namespace {
 
-double offeredSeconds(const Workload& workload, CloudletId cloudlet, double mips) {
-    const double* row = workload.runtime_s[cloudlet];
-    return row ? row[0] : workload.length_mi[cloudlet] / mips;
-}
-
 /// Calls `visit` with each cloudlet, its arrival and its finish. A task arrives as its last parent
 /// finishes.
 template <class Visit>
-void forEachUnhindered(const Workload& workload, double mips, const Visit& visit) {
+void forEachUnhindered(const Scenario& scenario, const Workload& workload, const Visit& visit) {
+    const VmGroup& unit = scenario.unitGroup();
+    std::size_t unit_vm = 0; // Its first VM's column of a run-time matrix.
+    for (const VmGroup* group = scenario.vms.data(); group != &unit; ++group)
+        unit_vm += group->count;
+    const auto offeredSeconds = [&](CloudletId cloudlet) {
+        const double* row = workload.runtime_s[cloudlet];
+        return row ? row[std::min(unit_vm, scenario.possibleVms() - 1)]
+                   : workload.length_mi[cloudlet] / unit.mips;
+    };
     for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet)
         if (const double from_s = workload.arrival_s[cloudlet]; !workload.isTask(cloudlet))
-            visit(cloudlet, from_s, from_s + offeredSeconds(workload, cloudlet, mips));
+            visit(cloudlet, from_s, from_s + offeredSeconds(cloudlet));
     std::vector<double> finish_s;
     for (const WorkflowRun& run : workload.runs) {
         finish_s.resize(run.workflow->tasks.size());
@@ -25,7 +29,7 @@ void forEachUnhindered(const Workload& workload, double mips, const Visit& visit
             double from_s = workload.arrival_s[run.first + task];
             for (const Link& parent : run.workflow->tasks[task].parents)
                 from_s = std::max(from_s, finish_s[parent.task]);
-            finish_s[task] = from_s + offeredSeconds(workload, run.first + task, mips);
+            finish_s[task] = from_s + offeredSeconds(run.first + task);
             visit(run.first + task, from_s, finish_s[task]);
         }
     }
@@ -56,10 +60,10 @@ OfferedLoad::OfferedLoad(const Scenario& scenario, const Workload& workload)
         partial[first] -= pes * (from_s - startOf(first)) / window_s;
         partial[last] += pes * (to_s - startOf(last)) / window_s;
     };
-    forEachUnhindered(workload, scenario.vms[0].mips, add);
+    forEachUnhindered(scenario, workload, add);
 
     const double pes_in_vm =
-        scenario.vms[0].pes * scenario.elasticity.value_or(Elasticity()).utilization;
+        scenario.unitGroup().pes * scenario.elasticity.value_or(Elasticity()).utilization;
     double pes = 0;
     for (std::size_t window = 0; window < partial.size(); ++window) {
         pes += pes_change[window];

@@ -11,15 +11,20 @@ inline double wholeVms(double vms) {
     return std::max(0.0, std::ceil(vms - 1e-9));
 }
 
+/// `mips` in VMs of `Scenario::unitGroup`, without the rounding error of a running sum.
+inline double inUnits(const Scenario& scenario, double mips) {
+    return std::round(mips / scenario.unitGroup().needs.mips * 1e6) / 1e6;
+}
+
 /// The demand that no policy changes: what would run if every cloudlet started as it arrived, on
-/// PEs as fast as the first VM group's. Windows start at multiples of `window_s`, and end with the
-/// last that has demand.
+/// PEs as fast as those of `Scenario::unitGroup`. Windows start at multiples of `window_s`, and end
+/// with the last that has demand.
 struct OfferedLoad {
     /// `workload` must be as it was drawn. Throws InputError if there are too many windows.
     OfferedLoad(const Scenario& scenario, const Workload& workload);
 
     double window_s;
-    /// The mean MIPS in use over the wanted utilization, in VMs of the first group; not rounded.
+    /// The mean MIPS in use over the wanted utilization, in VMs of that group; not rounded.
     std::vector<double> vms;
     std::vector<double> arrivals;
 

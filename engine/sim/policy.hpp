@@ -181,6 +181,8 @@ struct Scaling {
     std::optional<LvChoice> lv;
     /// In place of `vms`: a size for each VM group, or nothing for one that stays as it is.
     std::vector<std::optional<std::int64_t>> by_group;
+    /// `vms` is a capacity, in VMs of `Scenario::unitGroup`, which VMs of any size may make up.
+    bool is_capacity = false;
 };
 
 class Scaler : public PeriodicPolicy {
@@ -191,6 +193,10 @@ public:
     virtual std::optional<Scaling> scale(const Cloud& cloud) = 0;
     /// When to ask `scale` next, besides at each interval. At time 0 that is before any arrival.
     virtual double wakeAt() const { return infinity; }
+    /// The mean time between those wakes, if they go on for ever.
+    virtual double wakePeriod() const { return infinity; }
+    /// The time by which it has asked for every size that it is known to ask for.
+    virtual double plansUntil() const { return 0; }
 
     ScalingLimits allowed; ///< The simulator holds its decisions to these.
 };

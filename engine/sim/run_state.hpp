@@ -51,6 +51,7 @@ struct RunState {
     double now = 0;
     bool shares_hosts;
     std::vector<Integral> asked_mips; ///< By VM, for its cloudlets. Kept if hosts are shared.
+    std::vector<Integral> used_mips;  ///< By VM, as far as they have run. Kept if VMs can be lost.
 
     Demand demandOf(CloudletId cloudlet, RunForm form = RunForm::General) const {
         if (form == RunForm::Plain)

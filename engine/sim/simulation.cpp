@@ -23,12 +23,18 @@ constexpr std::size_t patience = 1000;
 using RunCalendar = Calendar<Completions, Tenants, Migrations, Failures, Fleet, Deliveries,
                              Landings, Arrivals, Broker, Ticks, Cutoff>;
 
+/// A stall is a time in which only a new VM could move a cloudlet on. This is one that ended with
+/// the cloudlets being given up.
+struct FutileStall {
+    std::size_t number; ///< A run's stalls are counted from 1.
+    std::string reason; ///< For `Broker::giveUp`.
+};
+
 class Simulation {
 public:
-    /// A stall is a time in which only a new VM could move a cloudlet on. They are counted from 1,
-    /// and the run does not wait for a scaler in `futile_stall`.
+    /// The run ends as soon as it reaches `futile_stall`.
     Simulation(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options,
-               std::optional<std::size_t> futile_stall)
+               std::optional<FutileStall> futile_stall)
         : state_(scenario, drawWorkload(scenario, options.replication, options.stop)),
           journal_(options.recording.samples > 0 ? &results_ : nullptr, &results_.warnings),
           policies_(makers, state_, journal_, options),
@@ -36,7 +42,7 @@ public:
           heartbeat_(state_, options, results_), meters_({state_, results_, options.recording}),
           fleet_(state_, meters_, *placement_, journal_, options.replication),
           executor_(state_, fleet_, lifecycle()),
-          tenants_(state_, executor_, heartbeat_, options.replication),
+          tenants_(state_, meters_, executor_, heartbeat_, options.replication),
           migrations_(state_, meters_, fleet_, executor_),
           deliveries_(state_, executor_, lifecycle()), broker_(makeBroker(options.stop)),
           completions_(executor_, deliveries_, heartbeat_),
@@ -53,13 +59,12 @@ public:
           recorder_(state_, meters_, broker_, options.recording, results_),
           has_trips_or_failures_(deliveries_.trips().areOn() || scenario.hasFailures()),
           has_fast_path_(!broker_.needsDispatch() && deliveries_.areImmediate() &&
-                         !has_trips_or_failures_ &&
-                         std::ranges::none_of(scenario.vms, &VmGroup::waits_for_host)),
+                         !has_trips_or_failures_),
           may_be_plain_(
               has_fast_path_ && broker_.isDirect() && state_.workload.isPlain() &&
               meters_.allowPlainForm() &&
               std::ranges::count(scenario.vms, Sharing::SpaceBackfill, &VmGroup::sharing) == 0),
-          futile_stall_(futile_stall) {}
+          futile_stall_(std::move(futile_stall)) {}
 
     Results run() {
         tenants_.advance(0);
@@ -77,9 +82,7 @@ public:
     }
 
     /// After a run: the stall in which it spent time on a VM that never came, if it did.
-    std::optional<std::size_t> stallWaitedInVain() const {
-        return waited_in_vain_ ? std::optional(stalls_) : std::nullopt;
-    }
+    const std::optional<FutileStall>& stallWaitedInVain() const { return futile_stall_; }
 
 private:
     Lifecycle lifecycle() { return {state_, meters_}; }
@@ -134,6 +137,8 @@ private:
 
     void stepOn() {
         step();
+        if (fleet_.hasHostless()) // Any completion could make room for such a VM.
+            return;
         if (may_be_plain_ && state_.cloudlets.isPlain())
             takeFastPath<RunForm::Plain>();
         else if (has_fast_path_)
@@ -191,24 +196,28 @@ private:
 
     /// Steps through a stall until there is work again, or gives up on the cloudlets that are left.
     [[gnu::noinline]] void waitForVm() {
-        const bool is_futile = ++stalls_ == futile_stall_;
-        const std::size_t most_lost =
-            failures_.vmsLost() + std::max(patience, 20 * state_.scenario.possibleVms());
-        double hoping_since_s = infinity; // Since then no VM has been sure to come.
+        if (++stalls_; futile_stall_ && futile_stall_->number == stalls_)
+            return giveUp(futile_stall_->reason, state_.now);
+        const double since_s = state_.now;
+        const std::size_t most_lost = std::max(patience, 20 * state_.scenario.possibleVms());
+        std::size_t lost_before = failures_.vmsLost();
         for (std::size_t idle_chances = 0; calendar_.nextWork() == infinity;) {
             const int pes = broker_.narrowestStranded();
-            if (failures_.vmsLost() > most_lost)
+            if (fleet_.isStillToGrow())
+                lost_before = failures_.vmsLost();
+            if (failures_.vmsLost() - lost_before > most_lost)
                 return giveUp("every VM that could take it was lost before it had booted; lengthen "
-                              "up_s or lifetime_s, or shorten boot_s");
-            const bool is_coming = fleet_.expects(pes) || failures_.repairWillBring(pes);
+                              "up_s or lifetime_s, or shorten boot_s",
+                              since_s);
+            // A VM that waits for a host may get one from a tenant that leaves, or from a scaler.
+            const bool awaits_host =
+                fleet_.anyAwaitsHost([&](const VmGroup& group) { return group.pes >= pes; });
+            const bool is_coming = fleet_.expects(pes) || failures_.repairWillBring(pes) ||
+                                   (awaits_host && fleet_.nextEvent() < infinity);
             const std::optional<std::size_t> chances = ticks_.chancesToAddVms();
-            const bool may_come = is_coming || (chances && !is_futile && fleet_.couldGrow(pes));
-            if (!is_coming)
-                hoping_since_s = std::min(hoping_since_s, state_.now);
-            if (!may_come || idle_chances >= patience) {
-                waited_in_vain_ = hoping_since_s < state_.now;
-                return giveUp();
-            }
+            const bool may_come = is_coming || (chances && (awaits_host || fleet_.couldGrow(pes)));
+            if (!may_come || idle_chances >= patience)
+                return giveUp({}, since_s);
             const std::int64_t size = fleet_.whole().fleetSize();
             step();
             if (ticks_.chancesToAddVms() != chances &&
@@ -217,7 +226,10 @@ private:
         }
     }
 
-    void giveUp(const std::string& reason = {}) {
+    /// Ends the cloudlets that are left, in a stall that began at `since_s`.
+    void giveUp(const std::string& reason, double since_s) {
+        if (state_.now > since_s)
+            futile_stall_ = {stalls_, reason};
         broker_.giveUp(reason);
         if (!state_.allEnded())
             throw std::logic_error("the simulator lost track of a cloudlet");
@@ -247,15 +259,14 @@ private:
 
     bool has_trips_or_failures_;
     bool has_fast_path_;
-    bool may_be_plain_; ///< It is, while the progress of the cloudlets is.
-    std::optional<std::size_t> futile_stall_;
+    bool may_be_plain_; ///< True if the plain form may be used until a cloudlet is interrupted.
+    std::optional<FutileStall> futile_stall_;
     std::size_t stalls_ = 0;
-    bool waited_in_vain_ = false;
 };
 
 } // namespace
 
-// Waiting for a VM that never comes is no part of the horizon. Whether a policy will bring one can
+// Waiting for a VM that never comes is no part of the horizon. Whether one will come can
 // only be found by waiting, so a run that waited in vain is made again, and ends before that wait.
 Results simulate(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options) {
     if (scenario.sample_s && options.recording.samples > 0)
@@ -263,7 +274,7 @@ Results simulate(const Scenario& scenario, const PolicyMakers& makers, const Run
     if (scenario.elasticity)
         refuseTooManyWindows(scenario,
                              leastEndOfLargeWorkload(scenario) / scenario.elasticity->window_s);
-    std::optional<std::size_t> futile_stall;
+    std::optional<FutileStall> futile_stall;
     {
         Simulation first(scenario, makers, options, std::nullopt);
         Results results = first.run();

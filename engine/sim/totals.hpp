@@ -25,6 +25,7 @@ struct Totals {
     std::int64_t busy = 0;  ///< Ready VMs with work assigned.
     std::int64_t spare = 0; ///< VMs left in the pools.
     std::int64_t scaling_actions = 0;
+    double booting_mips = 0;
     Integral leased_mips, ready_mips;
     Integral used_mips, draining_used_mips;
 

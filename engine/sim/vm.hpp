@@ -24,6 +24,7 @@ struct Vm {
     VmState state = VmState::Unleased;
     bool needs_follow_up = false; ///< A change of its cloudlets concerns its host or its lease.
     bool is_copied = false;       ///< Its RAM is on its way to `target`.
+    bool was_taken_back = false;  ///< It is a spot VM, and its `lifetime_s` ended its lease.
     double speed_mips; ///< What its host grants each PE: `mips`, unless Executor::grant changed it.
 
     Processor processor;
@@ -43,8 +44,9 @@ struct Vm {
     double leased_s = 0;
     double ready_s = 0;
     double released_s = infinity;
-    double stalled_s = 0; ///< Lost to swapping so far, including a stall in progress.
-    double load = 1;      ///< The share of its speed that a busy PE asks for.
+    double leaves_s = infinity; ///< When a tenant leaves for good; known once it has been ready.
+    double stalled_s = 0;       ///< Lost to swapping so far, including a stall in progress.
+    double load = 1;            ///< The share of its speed that a busy PE asks for.
 
     bool isLeased() const { return state != VmState::Unleased && state != VmState::Released; }
     bool isMoving() const { return target != no_host; }

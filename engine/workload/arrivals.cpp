@@ -17,10 +17,12 @@ struct Stretch {
 };
 
 /// The rows of a rate series in simulated time, after cutting and scaling.
-std::vector<Stretch> stretchesOf(const Node& arrival, const RateSeries& series) {
+std::vector<Stretch> stretchesOf(const Source& source) {
+    const Node& arrival = source.settings["arrival"];
+    const RateSeries& series = source.rates->rates;
     const double interval_s = arrival.numberOr("interval_s", series.interval_s);
     const double cut_from_s = arrival.numberOr("cut_from_s", 0);
-    const double shift_s = arrival.number("from_s") - cut_from_s;
+    const double shift_s = arrival.number("from_s") + source.delay_s - cut_from_s;
     const double end_s = std::min(arrival.numberOr("cut_to_s", infinity) + shift_s,
                                   arrival.numberOr("to_s", infinity));
     const double scale = arrival.number("scale") / (series.per_second ? 1 : interval_s);
@@ -76,7 +78,7 @@ public:
         else if (kind == "bursts")
             bursts();
         else
-            for (const Stretch& stretch : stretchesOf(arrival_, source_.rates->rates))
+            for (const Stretch& stretch : stretchesOf(source_))
                 poisson(stretch);
         return std::move(times_);
     }
@@ -232,7 +234,7 @@ double expectedArrivals(const Source& source) {
     if (kind != "rates")
         return infinity;
     double total = 0;
-    for (const Stretch& stretch : stretchesOf(arrival, source.rates->rates))
+    for (const Stretch& stretch : stretchesOf(source))
         total += (stretch.to_s - stretch.from_s) * stretch.rate_per_s;
     return total;
 }
@@ -251,7 +253,7 @@ double expectedLastArrival(const Source& source, double count) {
     if (kind != "rates")
         return arrival.number(kind == "at" ? "time_s" : "to_s");
     double last_s = 0;
-    for (const Stretch& stretch : stretchesOf(arrival, source.rates->rates)) {
+    for (const Stretch& stretch : stretchesOf(source)) {
         if (stretch.rate_per_s > 0 && count > 0)
             last_s = std::min(stretch.to_s, stretch.from_s + count / stretch.rate_per_s);
         count -= (stretch.to_s - stretch.from_s) * stretch.rate_per_s;

@@ -248,7 +248,8 @@ double lastArrivalOf(const Source& source) {
         count = left.arrivals;
         if (!source.trace->arrival_s.empty() && left.arrivals > 0)
             return (left.last_s - source.settings.numberOr("cut_from_s", 0)) *
-                   source.settings.numberOr("time_scale", 1);
+                       source.settings.numberOr("time_scale", 1) +
+                   source.delay_s;
     }
     return count == 0U
                ? 0

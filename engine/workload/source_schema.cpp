@@ -82,7 +82,9 @@ Parameter workloadParameter() {
                 .in("MI")
                 .atLeast(0))
             .when("to drawn cloudlets, and files without lengths", may_draw_lengths),
-        Distribution::parameter(seconds("deadline_s", "Counted from arrival.").above(0)),
+        Distribution::parameter(
+            seconds("deadline_s", "Counted from arrival. A workflow has one, for all its tasks.")
+                .above(0)),
         Distribution::parameter(integer("pes", "PEs that a cloudlet needs; 1 if left out.")
                                     .labelled("PEs")
                                     .atLeast(1)

@@ -139,6 +139,10 @@ Workflow linkWorkflow(std::vector<Task> tasks, const Place& place) {
     }
     if (workflow.order.size() < tasks.size())
         refuseCycle(tasks, waiting, place);
+    for (auto task = workflow.order.rbegin(); task != workflow.order.rend(); ++task)
+        for (const Link& parent : tasks[*task].parents)
+            tasks[parent.task].after_s =
+                std::max(tasks[parent.task].after_s, tasks[*task].after_s + tasks[*task].runtime_s);
     workflow.tasks = std::move(tasks);
     findCriticalPath(workflow);
     return workflow;

@@ -92,7 +92,8 @@ private:
         for (const std::uint32_t row : range_.rows) {
             poll_();
             if (!trace.arrival_s.empty())
-                workload_.arrival_s.append((trace.arrival_s[row] - cut_from_s) * time_scale);
+                workload_.arrival_s.append((trace.arrival_s[row] - cut_from_s) * time_scale +
+                                           source_.delay_s);
             if (trace.hasLengths())
                 workload_.length_mi.append(length_scale * (trace.length_mi.empty()
                                                                ? trace.runtime_s[row] * mips
@@ -176,17 +177,24 @@ private:
                               : std::optional(Distribution(setting, std::is_integral_v<T>));
         Random random = stream(key);
         std::vector<T> values = roomFor<T>(count);
+        const bool draws_by_workflow = key == "deadline_s" && !range_.workflows.empty();
         if constexpr (std::is_same_v<T, double>) {
-            if (!in_file) {
+            if (!in_file && !draws_by_workflow) {
                 distribution->drawMany(count, random, poll_, values);
                 return column.append(std::move(values));
             }
         }
+        double drawn = absent;
+        std::uint32_t drawn_run = 0;
         for (std::size_t i = 0; i < count; ++i) {
             poll_();
             double value = in_file ? ((*source_.trace).*cells)[range_.rows[i]] : absent;
-            if (std::isnan(value) && distribution)
-                value = distribution->draw(random);
+            if (std::isnan(value) && distribution) {
+                const std::uint32_t run = draws_by_workflow ? workload_.run[range_.first + i] : 0;
+                if (std::exchange(drawn_run, run) != run || !draws_by_workflow)
+                    drawn = distribution->draw(random);
+                value = drawn;
+            }
             values.push_back(std::isnan(value) ? otherwise : static_cast<T>(std::min(value, most)));
         }
         column.append(std::move(values));
@@ -271,12 +279,24 @@ void sortByArrival(Workload& workload, const std::stop_token& stop) {
 
 } // namespace
 
+double Workload::milestoneOf(CloudletId cloudlet) const {
+    const Trace* table = sources[source[cloudlet]].trace.get();
+    const bool has_own_deadline = !isTask(cloudlet) || (table && !table->deadline_s.empty());
+    if (has_own_deadline || deadline_s[cloudlet] == infinity || taskOf(cloudlet).after_s == 0)
+        return dueOf(cloudlet);
+    const WorkflowRun& of = runOf(cloudlet);
+    return of.arrival_s +
+           deadline_s[cloudlet] * (1 - taskOf(cloudlet).after_s / of.workflow->critical_path_s);
+}
+
 Workload drawWorkload(const Scenario& scenario, std::size_t replication,
                       const std::stop_token& stop) {
     Workload workload;
     for (const Source& source : scenario.workload)
         SourceDrawer(workload, scenario, source, replication, stop).add();
     sortByArrival(workload, stop);
+    for (WorkflowRun& run : workload.runs)
+        run.arrival_s = workload.arrival_s[run.first];
     return workload;
 }
 

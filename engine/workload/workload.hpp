@@ -16,6 +16,7 @@ constexpr CloudletId no_cloudlet = UINT32_MAX;
 struct WorkflowRun {
     CloudletId first;
     const Workflow* workflow;
+    double arrival_s = 0;
 
     CloudletId end() const { return first + static_cast<CloudletId>(workflow->tasks.size()); }
 };
@@ -24,7 +25,7 @@ struct WorkflowRun {
 struct Workload {
     Column<double> arrival_s;  ///< For a task, its workflow's, until its last parent finishes.
     Column<double> length_mi;  ///< Per PE.
-    Column<double> deadline_s; ///< From arrival; infinite if there is none.
+    Column<double> deadline_s; ///< From `originOf`; infinite if there is none.
     Column<double> ram_mb;
     Column<double> input_mb, output_mb;
     Column<int> pes;
@@ -60,6 +61,17 @@ struct Workload {
     const Task& taskOf(CloudletId task) const {
         return runOf(task).workflow->tasks[task - runOf(task).first];
     }
+
+    /// The time that a cloudlet's deadline and the warm-up go by: its arrival or, for a task, its
+    /// workflow's.
+    double originOf(CloudletId cloudlet) const {
+        return isTask(cloudlet) ? runOf(cloudlet).arrival_s : arrival_s[cloudlet];
+    }
+    double dueOf(CloudletId cloudlet) const { return originOf(cloudlet) + deadline_s[cloudlet]; }
+    /// When a scheduler should have the cloudlet done. A task leaves its descendants their share of
+    /// the workflow's deadline: of a chain of 10 s and 30 s that is due in 60 s, the first has 15
+    /// s.
+    double milestoneOf(CloudletId cloudlet) const;
 };
 
 /// Draws the cloudlets of one replication. They depend on nothing but the seed and the sources.

@@ -33,6 +33,26 @@ private slots:
         QCOMPARE(refusalOf(ticks + "10}}"), "");
         VERIFY_CONTAINS(refusalOf(ticks + "1}}"),
                         "policies.scaler.interval_s: acting every 1 s for");
+
+        const std::string schedule = "vms: [{mips: 1000, pool: 3}]\npolicies: {scaler: {kind: "
+                                     "scheduled, repeat_s: 1, sizes: "
+                                     "[{at_s: 0, vms: 1}]}}\nworkload: [{count: 1, length_mi: ";
+        QCOMPARE(refusalOf(schedule + "9e9}]"), "");
+        VERIFY_CONTAINS(refusalOf(schedule + "5e10}]"),
+                        "policies.scaler.repeat_s: acting every 1 s");
+        const std::string drawn_load =
+            "datacenters: [{hosts: [{mips: 2000}]}]\nvms: [{mips: 1000}, {name: t, mips: 1, load: "
+            "{kind: uniform, min: 0, max: 1, interval_s: 1}}]\nworkload: [{count: 1, length_mi: ";
+        QCOMPARE(refusalOf(drawn_load + "9e9}]"), "");
+        VERIFY_CONTAINS(refusalOf(drawn_load + "5e10}]"),
+                        "vms.t.load.interval_s: acting every 1 s");
+
+        // Only the run knows how long a drawn length takes.
+        for (const std::string& yaml : {schedule, drawn_load}) {
+            const std::string drawn = yaml + "{kind: uniform, min: 5e10, max: 6e10}}]";
+            QCOMPARE(refusalOf(drawn), "");
+            VERIFY_CONTAINS(folder.errorOf(drawn), "past the limit of 10,000,000 ticks");
+        }
     }
 
     /// The backlog takes 20 million seconds, and each cloudlet only 1,000.
@@ -58,21 +78,13 @@ private slots:
         QCOMPARE(sureEnd(state), 27.0);
     }
 
-    void aPaceIsJudgedByTimeAndByCloudlets() {
+    /// Its 600,000 swaps all come in the first thousandth of the run.
+    void aRunThatCalmsDownIsNotRefused() {
         const Study study = Folder().load(
-            "duration_s: 1000\nvms: [{mips: 1}]\nworkload: [{count: 1000, length_mi: 1}]");
-        RunState state(study.cases[0], drawWorkload(study.cases[0], 0));
-        state.now = 12; // 100 by then is a pace of 8,333 in all, over four times 2,000.
-        QVERIFY(outruns(100, 2000, state));
-        QVERIFY(!outruns(99, 2000, state));
-        state.totals.completed = 13;
-        QVERIFY(!outruns(100, 2000, state));
-        state.totals.completed = 0;
-        state.now = 13;
-        QVERIFY(!outruns(100, 2000, state));
-        state.now = 1000;
-        QVERIFY(!outruns(2000, 2000, state));
-        QVERIFY(outruns(2001, 2000, state));
+            "vms: [{mips: 1000, slots: 1}]\nworkload: [{count: 2, length_mi: 300000}, {count: 10, "
+            "length_mi: 1000, arrival: {kind: periodic, every_s: 100000, from_s: 1000}}]\n"
+            "policies: {scheduler: {kind: two-level, residency_s: 0.001}}");
+        QCOMPARE(runOnce(study.cases[0]).metrics.completed, 12);
     }
 };
 

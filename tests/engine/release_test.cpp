@@ -46,7 +46,7 @@ static_assert(requires(const World& world, const Cloud& cloud, const Host& host,
     Cloud(world, std::nullopt).claimed_pes + cloud.readyPes() + cloud.fleetSize();
     cloud.pools()[0] + cloud.totals().spare + cloud.totals().used_mips.until(infinity);
     host.vms + host.used_mips + host.powerNow() + absent;
-    transferSeconds(Transfers::None, 1, vm, vm) + vm.rate() + vm.processor.remaining(0);
+    vm.rate() + vm.processor.remaining(0);
     vm.host == no_host;
 });
 

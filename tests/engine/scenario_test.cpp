@@ -158,6 +158,30 @@ private slots:
         }
     }
 
+    void anErrorBringsNoFalseOnes() {
+        for (const char* name : {"consolidation", "world-greenest", "world-spot", "partitions"}) {
+            const Study study = loadStudy(sourcePath("scenarios/" + std::string(name) + ".yaml"));
+            Problems none;
+            const Node sound = treeOfCase(study.tree, study.design, 0, study.origin, none);
+            for (std::vector<Path> open{{}}; !open.empty();) {
+                const Path path = open.back();
+                open.pop_back();
+                const Node& node = sound.at(path);
+                for (std::size_t i = 0; i < node.children.size(); ++i)
+                    open.push_back(node.isMap() ? path + node.children[i].key : path + i);
+                if (!node.isMap())
+                    continue;
+                Node faulty = sound;
+                faulty.set(path + "typo", Node::scalar(1));
+                Problems problems;
+                resolve(faulty, study.origin, problems);
+                QVERIFY(!problems.empty());
+                for (const Problem& problem : problems)
+                    VERIFY_CONTAINS(problem.message, "unknown key 'typo'");
+            }
+        }
+    }
+
     void everyExampleSurvivesSavingAndRuns() {
         for (const auto& entry : std::filesystem::directory_iterator(sourcePath("scenarios"))) {
             if (entry.path().extension() != ".yaml")

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 using namespace lotka;
 using namespace lotka::test;
 
@@ -67,6 +69,7 @@ std::string turbulentScenario(std::size_t seed) {
             continue;
         yaml += "  - {" + region() + source;
         yaml += maybe(", input_mb: 1, output_mb: {kind: exponential, mean: 2}");
+        yaml += source.starts_with("workflow") ? ", deadline_s: 60" : "";
         yaml += maybe(fmt::format(", retries: {}", random.below(2)));
         yaml += maybe(fmt::format(", checkpoint: {{every_mi: 6, takes_mi: {}}}", random.below(2)));
         yaml += "}\n";
@@ -85,6 +88,36 @@ std::string turbulentScenario(std::size_t seed) {
         yaml += "  " + policy + "\n";
     }
     return yaml;
+}
+
+/// A turbulent scenario with a third group, of three tenants.
+std::string withTenants(std::size_t seed) {
+    std::string yaml = turbulentScenario(seed);
+    return yaml.insert(
+        yaml.find("workload:\n"),
+        fmt::format("  - {{count: 3, mips: 4, pes: 2, start_s: {}, wait_for_host: true, "
+                    "billed: used, load: {{kind: uniform, min: 0, max: 1, interval_s: 7}}{}}}\n",
+                    5 * (seed % 3), seed % 2 == 0 ? "" : ", lifetime_s: 25"));
+}
+
+/// Edits that add prices, sleeping power and a scaler's limits to a turbulent scenario.
+std::vector<std::string> economyOf(const Scenario& plain, std::size_t seed) {
+    Random random(seed, 0, "economy");
+    std::vector<std::string> edits;
+    for (std::size_t i = 0; i < plain.datacenters.size(); ++i) {
+        edits.push_back(
+            fmt::format("datacenters.{}.prices={{vm_s: 0.{}, kwh: 900, transfer_gb: 7}}", i,
+                        1 + random.below(9)));
+        edits.push_back(fmt::format("datacenters.{}.pue=1.5", i));
+        edits.push_back(fmt::format("datacenters.{}.hosts.0.power.sleep_w=6", i));
+    }
+    if (!plain.vms[0].spot_lifetime_s.isEmpty())
+        edits.emplace_back("vms.0.free_if_taken_s=20");
+    if (plain.scaler.kind() != "none")
+        edits.insert(edits.end(),
+                     {"policies.scaler.max_vms=5",
+                      "policies.scaler.grow=" + anyOf(random, {"in-order", "cheapest"})});
+    return edits;
 }
 
 /// Its length and the saving of its checkpoints, by their definition.
@@ -106,22 +139,47 @@ class TurmoilTest : public QObject {
     static void check(const Scenario& scenario, const Results& results) {
         const Workload workload = drawWorkload(scenario, 0);
         const Metrics& metrics = results.metrics;
-        double counted = 0, completed = 0, completed_mi = 0, attempts = 0;
+        double counted = 0, completed = 0, completed_mi = 0, attempts = 0, owed = 0;
+        enum class Job { OnTime, Open, Late };
+        std::map<CloudletId, Job> jobs; // A workflow is one, under its first task.
         for (CloudletId i = 0; i < workload.size(); ++i) {
             const CloudletRecord& record = results.cloudlets[workload.numberOf(i)];
+            if (record.status == Status::Expected) {
+                QVERIFY(workload.arrival_s[i] > results.horizon_s);
+                continue;
+            }
             const bool is_done = record.status == Status::Completed;
             QVERIFY(is_done ? record.answered_s >= record.finish_s &&
                                   record.answered_s <= results.horizon_s
                             : record.reason > 0);
             QVERIFY(record.attempts <= scenario.workload[workload.source[i]].retries + 1);
-            counted += record.arrival_s >= scenario.warmup_s ? 1 : 0;
-            completed += is_done && record.arrival_s >= scenario.warmup_s ? 1 : 0;
+            // As it is drawn, a task has its workflow's arrival.
+            const bool counts = workload.arrival_s[i] >= scenario.warmup_s;
+            counted += counts ? 1 : 0;
+            completed += is_done && counts ? 1 : 0;
+            const double due_s = workload.arrival_s[i] + workload.deadline_s[i];
+            const bool had_time = !is_done && due_s > results.horizon_s &&
+                                  results.reasons[record.reason].ends_with("duration_s");
+            owed += counts && !had_time ? 1 : 0;
+            if (counts) {
+                const CloudletId job = workload.isTask(i) ? workload.runOf(i).first : i;
+                jobs[job] = std::max(
+                    jobs[job], had_time                                              ? Job::Open
+                               : !is_done || record.answered_s > due_s * (1 + 1e-13) ? Job::Late
+                                                                                     : Job::OnTime);
+            }
             completed_mi += is_done ? workOf(scenario, workload, i) : 0;
             attempts += is_done ? record.attempts - 1 : 0;
         }
         // Each ends exactly once.
         QCOMPARE(metrics.arrived, counted);
         QCOMPARE(metrics.completed, completed);
+        QCOMPARE(metrics.served_share, completed / owed);
+        const auto count = [&](Job job) {
+            return static_cast<double>(std::ranges::count(jobs | std::views::values, job));
+        };
+        QCOMPARE(metrics.sla_violation_rate,
+                 count(Job::Late) / (count(Job::Late) + count(Job::OnTime)));
         double in_datacenters = 0;
         for (const NamedMetrics& datacenter : results.datacenters)
             in_datacenters += datacenter.metrics.completed;
@@ -145,7 +203,55 @@ class TurmoilTest : public QObject {
                         lease.leased_s >= down.to_s);
     }
 
+    static void checkAccounts(const Scenario& scenario, const Results& results) {
+        const Metrics& metrics = results.metrics;
+        double in_datacenters = 0, in_groups = 0, in_hosts_j = 0;
+        for (const NamedMetrics& datacenter : results.datacenters)
+            in_datacenters += datacenter.metrics.cost;
+        for (const NamedMetrics& group : results.groups)
+            in_groups += group.metrics.cost;
+        for (const HostRecord& host : results.hosts)
+            in_hosts_j += host.energy_j;
+        COMPARE_NEAR(in_datacenters, metrics.cost, 1e-9);
+        COMPARE_NEAR(in_groups + metrics.transfer_cost + metrics.energy_cost, metrics.cost, 1e-9);
+        COMPARE_NEAR(metrics.energy_cost, 900 * metrics.energy_kwh, 1e-9);
+        COMPARE_NEAR(1.5 * in_hosts_j, 3.6e6 * metrics.energy_kwh, 1e-9);
+        QVERIFY(!(metrics.served_share < 0 || metrics.served_share > 1));
+        QVERIFY(results.groups[2].metrics.vm_seconds <= 3 * (scenario.vms[2].lifetime_s + 10));
+        if (scenario.scaler.settings.text("scope") == "cloud" &&
+            scenario.scheduler.kind() != "queue-pso")
+            for (const Sample& sample : results.timeline)
+                QVERIFY(sample.vms - sample.draining <= 5 + 3); // The tenants do not count.
+    }
+
 private slots:
+    void accountsAddUpAndAnOutageAfterTheEndChangesNothing() {
+        const Folder folder;
+        folder.write("shuffle.lua", shuffle_script);
+        const std::size_t seeds = std::max(200, qEnvironmentVariableIntValue("LOTKA_SEEDS"));
+        for (std::size_t seed = 0; seed < seeds; ++seed) {
+            const std::string yaml = withTenants(seed);
+            const Scenario plain = folder.load(yaml).cases[0];
+            std::vector<std::string> edits = economyOf(plain, seed);
+            const auto tell = qScopeGuard([&] {
+                if (QTest::currentTestFailed() || std::uncaught_exceptions() > 0)
+                    qWarning("%s%s", yaml.c_str(), joined(edits, "\n").c_str());
+            });
+            const Scenario scenario = folder.load(yaml, edits).cases[0];
+            const Results results = runOnce(scenario, {.recording = {100, SIZE_MAX, true}});
+            checkAccounts(scenario, results);
+            if (QTest::currentTestFailed())
+                return;
+            if (!plain.datacenters[0].outages.empty())
+                continue;
+            edits.emplace_back("datacenters.0.outages=[{from_s: 1e12, to_s: 2e12}]");
+            const Metrics later = runOnce(folder.load(yaml, edits).cases[0]).metrics;
+            for (const Metric& metric : allMetrics())
+                if (!std::isnan(metric.of(results.metrics)))
+                    COMPARE_NEAR(metric.of(later), metric.of(results.metrics), 1e-9);
+        }
+    }
+
     void eachCloudletEndsOnceAndWorkIsConserved() {
         const Folder folder;
         folder.write("shuffle.lua", shuffle_script);

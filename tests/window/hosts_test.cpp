@@ -40,6 +40,22 @@ class HostsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theViewShowsTheLoadsThatTheRunHad() {
+        const Study study = Folder().load(
+            "duration_s: 1000\ndatacenters: [{outages: [{from_s: 100, to_s: 200}], hosts: "
+            "[{pes: 8, mips: 1000}]}]\nvms: [{mips: 1000, load: 0.5}, {mips: 1000, pes: "
+            "4}]\nworkload: [{count: 1, pes: 3, length_mi: 300000}]");
+        const FleetHistory history(liveRun(std::make_shared<Scenario>(study.cases[0])));
+        for (const double time_s : {50, 250}) {
+            const FleetState state = history.stateAt(time_s);
+            QCOMPARE(state.vms.size(), 2U);
+            QCOMPARE(state.vms[0].load + state.vms[1].load, 0.5F + 0.75F);
+            QCOMPARE(state.hosts[0].load, 3.5F / 8);
+        }
+        QVERIFY(history.stateAt(150).vms.empty());
+        QCOMPARE(history.stateAt(600).hosts[0].load, 0.5F / 8);
+    }
+
     void playbackShowsAVmMovingAndItsHostGoingToSleep() {
         const Folder folder;
         Driver driver(folder.write("s.yaml", two_tenants + std::string(by_threshold)));

@@ -2,8 +2,7 @@
 
 namespace lotka {
 
-FleetHistory::FleetHistory(std::shared_ptr<const LiveRun> run)
-    : run_(std::move(run)), tenants_(*run_) {
+FleetHistory::FleetHistory(std::shared_ptr<const LiveRun> run) : run_(std::move(run)) {
     const Results& results = run_->results;
     for (const Datacenter& datacenter : run_->scenario->datacenters)
         for (const HostGroup& group : datacenter.hosts)
@@ -18,37 +17,19 @@ FleetHistory::FleetHistory(std::shared_ptr<const LiveRun> run)
         if (move.vm < vms)
             moves_[move.vm].push_back(&move);
 
-    starts_s_.resize(vms);
-    finishes_s_.resize(vms);
-    const auto add = [&](VmId vm, double from_s, double to_s) {
-        if (vm < vms && !std::isnan(from_s)) {
-            starts_s_[vm].push_back(from_s);
-            finishes_s_[vm].push_back(std::isnan(to_s) ? infinity : to_s);
-        }
-    };
-    std::vector<bool> has_stints(results.cloudlets.size());
-    for (const Stint& stint : results.stints) {
-        has_stints[stint.cloudlet] = true;
-        add(stint.vm, stint.from_s, stint.to_s);
-    }
-    for (std::size_t i = 0; i < results.cloudlets.size(); ++i)
-        if (!has_stints[i])
-            add(results.cloudlets[i].vm, results.cloudlets[i].start_s,
-                results.cloudlets[i].finish_s);
-    for (auto* times : {&starts_s_, &finishes_s_})
-        for (std::vector<double>& of_vm : *times)
-            std::ranges::sort(of_vm);
+    loads_.resize(vms);
+    for (const VmLoadStep& step : results.vm_loads)
+        if (step.vm < vms)
+            loads_[step.vm].push_back(&step);
     if (run_->scenario->workload.empty())
         peak_s_ = std::nextafter(results.horizon_s, 0.0);
     else if (!results.timeline.empty())
         peak_s_ = std::ranges::max(results.timeline, {}, &Sample::running).time_s;
 }
 
-double FleetHistory::runningOn(VmId vm, double time_s) const {
-    const auto countUpTo = [&](const std::vector<double>& times) {
-        return std::ranges::upper_bound(times, time_s) - times.begin();
-    };
-    return static_cast<double>(countUpTo(starts_s_[vm]) - countUpTo(finishes_s_[vm]));
+float FleetHistory::loadOf(VmId vm, double time_s) const {
+    const auto later = std::ranges::upper_bound(loads_[vm], time_s, {}, &VmLoadStep::time_s);
+    return later == loads_[vm].begin() ? 0 : (*std::prev(later))->share;
 }
 
 const VmMigration* FleetHistory::moveOf(VmId vm, double time_s) const {
@@ -90,19 +71,19 @@ FleetState FleetHistory::stateAt(double time_s) const {
                                      : !is_moving && move->has_arrived ? move->to
                                                                        : move->from;
         const bool is_booting = time_s < lease.ready_s;
-        const double load = !group.isTenant() ? runningOn(lease.vm, time_s) / group.pes
-                            : is_booting      ? 0
-                                              : tenants_.at(lease.vm, time_s);
+        const float load = loadOf(lease.vm, time_s);
         FleetState::HostState& host = state.hosts[number];
         host.is_booting = is_booting && (host.vms == 0 || host.is_booting);
         ++host.vms;
-        if (const HostGroup* on = hosts_[number])
-            host.load +=
-                static_cast<float>(std::min(load, 1.0) * group.needs.mips / on->capacity.mips);
+        if (const HostGroup* on = hosts_[number]) {
+            const double share = std::min(load, 1.0F);
+            host.load += static_cast<float>(share * group.needs.mips / on->capacity.mips);
+            const double pe_mips = group.mips * (group.isTenant() ? share : std::ceil(share));
+            host.is_short = host.is_short || pe_mips > on->mips * 1.001;
+        }
         if (is_moving)
             is_receiving[move->to] = true;
-        placed.push_back(
-            {number, {lease.vm, lease.group, is_booting, static_cast<float>(load), is_moving}});
+        placed.push_back({number, {lease.vm, lease.group, is_booting, load, is_moving}});
     }
     state.vms.resize(placed.size());
     std::vector<std::uint32_t> next_places(hosts_.size());
@@ -111,7 +92,7 @@ FleetState FleetHistory::stateAt(double time_s) const {
         host.first_vm = next_places[i] = place;
         host.is_asleep =
             host.vms == 0 && !is_receiving[i] && hosts_[i] && hosts_[i]->sleep_when_empty;
-        host.is_short = host.load > 1.001F;
+        host.is_short = host.is_short || host.load > 1.001F;
     }
     for (const auto& [host, vm] : placed)
         state.vms[next_places[host]++] = vm;

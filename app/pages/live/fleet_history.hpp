@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/pages/live/tenant_loads.hpp"
+#include "engine/study/live_run.hpp"
 
 namespace lotka {
 
@@ -10,7 +10,7 @@ struct FleetState {
         VmId id;
         std::uint32_t group;
         bool is_booting;
-        float load; ///< Its running cloudlets over its PEs, or a tenant's load.
+        float load; ///< As `VmLoadStep::share`.
         bool is_moving = false;
     };
     struct HostState {
@@ -40,21 +40,20 @@ public:
     /// The time at which most cloudlets were running; without any, just before the end.
     double peakTime() const { return peak_s_; }
     /// False if the run is too large to have kept each cloudlet, so that loads are unknown.
-    bool hasLoads() const { return !run_->results.cloudlets.empty() || tenants_.areKnown(); }
+    bool hasLoads() const { return !run_->results.vm_loads.empty(); }
     const HostGroup* groupOf(std::size_t host) const { return hosts_[host]; }
     FleetState stateAt(double time_s) const;
 
 private:
-    double runningOn(VmId vm, double time_s) const;
+    float loadOf(VmId vm, double time_s) const;
     /// The VM's latest move to have begun; null if there is none.
     const VmMigration* moveOf(VmId vm, double time_s) const;
     std::vector<FleetState::Move> movesAt(double time_s) const;
 
     std::shared_ptr<const LiveRun> run_;
     std::vector<const HostGroup*> hosts_;
-    TenantLoads tenants_;
-    std::vector<std::vector<const VmMigration*>> moves_;     ///< By VM, in order.
-    std::vector<std::vector<double>> starts_s_, finishes_s_; ///< Of each VM's cloudlets, sorted.
+    std::vector<std::vector<const VmMigration*>> moves_; ///< By VM, in order.
+    std::vector<std::vector<const VmLoadStep*>> loads_;  ///< By VM, in order.
     double peak_s_ = 0;
 };
 

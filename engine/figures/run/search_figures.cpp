@@ -94,6 +94,11 @@ Figure paretoFigure(const std::vector<NamedSearch>& searches) {
                 {"the plan that ran", {{pointOf(results->search.chosen)}}, colour + 1, 5.5});
         figure.dots.push_back(std::move(front));
     }
+    const bool is_estimate = std::ranges::any_of(
+        searches, [](const NamedSearch& search) { return search.results->search.is_estimate; });
+    if (is_estimate)
+        for (std::string* title : {&figure.x.title, &figure.y.title})
+            *title += ", estimated";
     figure.note = figure.dots.empty()       ? no_search
                   : has_energy && !has_cost ? "Load spread is the third objective."
                                             : "";

@@ -21,7 +21,7 @@ double leastFreeFirst(const Host& host, const VmGroup& /*vm*/) {
 double addedPower(const Host& host, const VmGroup& vm) {
     const double reserved_mips = host.group->reservable().mips - host.free.mips;
     return std::round(1e6 * (host.power(reserved_mips + vm.needs.mips, vm.needs.ram_mb) -
-                             (host.isAsleep() ? 0 : host.power(reserved_mips))));
+                             host.powerAt(reserved_mips)));
 }
 
 void checkPowerModel(const Scenario& scenario, const Path& path, Reporter& reporter) {

@@ -22,7 +22,8 @@ private:
 
         const bool one_at_a_time = std::ranges::all_of(
             evaluator.machines(), [](const auto& machine) { return machine.most_at_once == 1; });
-        if (one_at_a_time && !evaluator.hasDependencies() && search.weighsMakespanOnly()) {
+        if (one_at_a_time && !evaluator.hasDependencies() && !evaluator.hasTrips() &&
+            search.weighsMakespanOnly()) {
             search.limitTo(20 * pairs);
             if (evaluator.tasks() > 1 || drawsMatter(evaluator))
                 annealLoads(search);

@@ -21,21 +21,16 @@ Bill::Bill(const Cloud& cloud, const CommitmentsByVm& commitments)
              .group = static_cast<std::uint32_t>(vm.group - cloud.scenario().vms.data()),
              .datacenter = datacenter,
              .leased_s = is_due ? vm.group->start_s : vm.leased_s,
+             .ready_s = is_due ? vm.group->start_s + vm.group->boot_s : vm.ready_s,
              .released_s = vm.state == VmState::Draining
                                ? std::fmax(cloud.now(), promised.last_finish_s)
-                               : vm.released_s,
+                               : std::min(vm.released_s, vm.leaves_s),
              .first_start_s = promised.first_start_s,
-             .last_finish_s = promised.last_finish_s});
+             .last_finish_s = promised.last_finish_s,
+             .was_taken_back = vm.was_taken_back});
         billed_ += promised.billed;
     }
     clear();
-}
-
-double Bill::horizon() const {
-    double end_s = cloud_.now();
-    for (const Lease& lease : leases_)
-        end_s = std::fmax(end_s, lease.last_finish_s);
-    return cloud_.scenario().duration_s.value_or(end_s);
 }
 
 double Bill::costUntil(Lease lease, double horizon_s) const {
@@ -43,16 +38,14 @@ double Bill::costUntil(Lease lease, double horizon_s) const {
     return lease.leased_s > horizon_s ? 0 : costOf(cloud_.scenario(), lease);
 }
 
-double Bill::cost() const {
-    const double horizon_s = horizon();
+double Bill::cost(double horizon_s) const {
     double total = 0;
     for (const Lease& lease : leases_)
         total += costUntil(lease, horizon_s);
     return std::max(0.0, total - billed_);
 }
 
-void Bill::commit(CommitmentsByVm& commitments) const {
-    const double horizon_s = horizon();
+void Bill::commit(CommitmentsByVm& commitments, double horizon_s) const {
     for (const Lease& lease : leases_) {
         Commitments& promised = commitments[lease.vm];
         promised.first_start_s = lease.first_start_s;

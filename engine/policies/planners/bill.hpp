@@ -18,7 +18,13 @@ struct Commitments {
 
 using CommitmentsByVm = std::unordered_map<VmId, Commitments>;
 
-/// What a plan adds to the cost of a run that ends with it, by the simulator's own billing. The
+/// What a scheduler's plans so far come to.
+struct EarlierPlans {
+    CommitmentsByVm commitments;
+    double horizon_s = 0; ///< When the run would end with them.
+};
+
+/// What a plan adds to the rent of a run that ends with it, by the simulator's own billing. The
 /// costs of a run's plans so add up to the run's.
 class Bill {
 public:
@@ -31,11 +37,10 @@ public:
         lease.first_start_s = std::fmin(lease.first_start_s, start_s);
         lease.last_finish_s = std::fmax(lease.last_finish_s, finish_s);
     }
-    double cost() const;
-    void commit(CommitmentsByVm& commitments) const;
+    double cost(double horizon_s) const;
+    void commit(CommitmentsByVm& commitments, double horizon_s) const;
 
 private:
-    double horizon() const;
     double costUntil(Lease lease, double horizon_s) const;
 
     const Cloud& cloud_;

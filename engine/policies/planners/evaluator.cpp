@@ -17,11 +17,12 @@ std::string tooLargeToPlan(std::size_t cloudlets, std::size_t vms) {
 }
 
 Evaluator::Evaluator(const Cloud& cloud, std::span<const CloudletId> batch,
-                     const CommitmentsByVm& commitments)
-    : cloud_(cloud), batch_(batch), start_s_(batch.size()), finish_s_(batch.size()) {
+                     const EarlierPlans& earlier)
+    : cloud_(cloud), batch_(batch), earlier_horizon_s_(earlier.horizon_s), start_s_(batch.size()),
+      finish_s_(batch.size()) {
     for (const Vm& vm : cloud.allVms())
         if ((vm.state == VmState::Ready || vm.state == VmState::Booting) && cloud.contains(vm))
-            addMachine(vm, commitments);
+            addMachine(vm, earlier.commitments);
     if (batch.size() * machines_.size() > limits::plan_cells)
         throw InputError({cloud.scenario().file}, tooLargeToPlan(batch.size(), machines_.size()));
     seconds_.reserve(batch.size() * machines_.size());
@@ -29,17 +30,22 @@ Evaluator::Evaluator(const Cloud& cloud, std::span<const CloudletId> batch,
         const int needed = pes_.emplace_back(cloud.workload().pes[cloudlet]);
         const auto [fitting, is_new] = choices_.try_emplace(needed);
         for (std::uint32_t i = 0; i < machines_.size(); ++i) {
-            seconds_.push_back(machines_[i].pes >= needed ? cloud.seconds(cloudlet, machines_[i].vm)
-                                                          : infinity);
+            const Machine& machine = machines_[i];
+            seconds_.push_back(machine.pes >= needed
+                                   ? cloud.seconds(cloudlet, machine.vm) *
+                                         (cloud.vm(machine.vm).mips / machine.mips)
+                                   : infinity);
             if (is_new && machines_[i].pes >= needed)
                 fitting->second.push_back(i);
         }
     }
     linkTasks();
-    for (const Host& host : cloud.hosts())
-        idle_w_ += host.isAsleep() || host.is_down || !cloud.contains(host) ? 0 : host.power(0);
     if (hasPrices(cloud.scenario()))
-        bill_.emplace(cloud, commitments);
+        bill_.emplace(cloud, earlier.commitments);
+    if (cloud.scenario().hasPowerModel())
+        power_bill_.emplace(cloud);
+    if (cloud.scenario().hasTrips())
+        trips_.emplace(cloud, batch);
     free_s_.resize(machines_.size());
     loads_s_.resize(machines_.size());
     lanes_.resize(machines_.size());
@@ -57,11 +63,38 @@ void Evaluator::addMachine(const Vm& vm, const CommitmentsByVm& commitments) {
     double free_s = before.last_start_s;
     for (const auto& [finish_s, pes] : before.running)
         free_s = std::max(free_s, finish_s);
-    const Endpoint endpoint = endpointOf(cloud_.scenario(), vm);
+    const double host_mips = vm.host == no_host ? infinity : cloud_.hosts()[vm.host].group->mips;
     machines_.push_back(
         {vm.id, vm.pes,
          static_cast<std::size_t>(vm.slot_count > 0 ? std::min(vm.slot_count, vm.pes) : vm.pes),
-         endpoint.zone, endpoint.seconds_per_byte, free_s, std::move(before), endpoint});
+         std::min(vm.mips, host_mips), free_s, std::move(before),
+         endpointOf(cloud_.scenario(), vm)});
+}
+
+const char* Evaluator::whyInexact() const {
+    const Scenario& scenario = cloud_.scenario();
+    const auto isOvercommitted = [](const Host& host) {
+        return host.group->reservable().mips - host.free.mips >
+               host.group->capacity.mips * (1 + 1e-9);
+    };
+    const bool has_links = std::ranges::any_of(
+        scenario.datacenters, [](const Datacenter& site) { return site.link_mbps < infinity; });
+    const bool is_whole_workload = batch_.size() == cloud_.workload().size();
+    if (scenario.hasFailures())
+        return "VMs can be lost";
+    if (scenario.movesVms())
+        return "VMs are moved";
+    if (std::ranges::any_of(cloud_.hosts(), isOvercommitted))
+        return "hosts are overcommitted";
+    if (scenario.hasTenants() && (power_bill_ || bill_))
+        return "tenants come, go and change their load";
+    if (scenario.scaler.kind() != "none")
+        return "a scaler changes the VMs";
+    if (scenario.admission.kind() != "none")
+        return "admission may hold or reject cloudlets";
+    if (has_links && (!is_whole_workload || (hasDependencies() && scenario.datacenters.size() > 1)))
+        return "other transfers share the links";
+    return nullptr;
 }
 
 void Evaluator::linkTasks() {
@@ -94,16 +127,25 @@ double Evaluator::makespan(const Schedule& schedule) {
         if (machines_[i].most_at_once > 1)
             lanes_[i] = machines_[i].before;
     }
+    std::vector<double> landed_s;
+    if (trips_) {
+        datacenters_.clear();
+        for (const std::uint32_t machine : schedule.machine)
+            datacenters_.push_back(machines_[machine].end.datacenter);
+        landed_s = trips_->landings(datacenters_);
+    }
     double end_s = cloud_.now();
     for (const std::uint32_t task : schedule.order) {
         const std::uint32_t machine = schedule.machine[task];
-        const double ready_s = dataReady(task, machine, schedule.machine, finish_s_);
+        const double ready_s = std::max(dataReady(task, machine, schedule.machine, finish_s_),
+                                        trips_ ? landed_s[task] : 0);
         start_s_[task] = machines_[machine].most_at_once == 1 ? std::max(ready_s, free_s_[machine])
                                                               : startOnWide(machine, task, ready_s);
         free_s_[machine] = finish_s_[task] = start_s_[task] + seconds(task, machine);
         end_s = std::max(end_s, finish_s_[task]);
     }
-    return end_s - cloud_.now();
+    return (trips_ ? std::max(end_s, trips_->lastAnswer(datacenters_, finish_s_)) : end_s) -
+           cloud_.now();
 }
 
 /// Tasks start in order, each when enough PEs have come free.
@@ -134,10 +176,20 @@ Objectives Evaluator::objectives(const Schedule& schedule, bool with_cost) {
         loads_s_[schedule.machine[task]] += seconds(task, schedule.machine[task]) * pes_[task];
     for (std::size_t i = 0; i < machines_.size(); ++i) {
         const Vm& vm = cloud_.vm(machines_[i].vm);
-        loads_s_[i] = (loads_s_[i] + vm.assigned_mi / vm.mips) / vm.pes;
+        loads_s_[i] =
+            (loads_s_[i] * (machines_[i].mips / vm.mips) + vm.assigned_mi / vm.mips) / vm.pes;
     }
-    return {makespan_s, cloud_.hosts().empty() ? 0 : energyKwh(schedule, makespan_s),
-            spreadOf(loads_s_).stddev, with_cost && bill_ ? billOf(schedule).cost() : 0};
+    const double horizon_s = horizonAfter(makespan_s);
+    const PowerBill::Sums electricity = electricityOf(schedule, horizon_s);
+    return {makespan_s, electricity.energy_kwh, spreadOf(loads_s_).stddev,
+            with_cost && bill_
+                ? billOf(schedule).cost(horizon_s) + transferCostOf() + electricity.cost
+                : 0};
+}
+
+double Evaluator::horizonAfter(double makespan_s) const {
+    return cloud_.scenario().duration_s.value_or(
+        std::max(earlier_horizon_s_, cloud_.now() + makespan_s));
 }
 
 const Bill& Evaluator::billOf(const Schedule& schedule) {
@@ -147,41 +199,36 @@ const Bill& Evaluator::billOf(const Schedule& schedule) {
     return *bill_;
 }
 
-/// Where power is linear in load, each task adds its own share. On other hosts, overlap matters.
-double Evaluator::energyKwh(const Schedule& schedule, double makespan_s) {
-    double joules = idle_w_ * makespan_s;
-    changes_.clear();
+PowerBill::Sums Evaluator::electricityOf(const Schedule& schedule, double horizon_s) {
+    if (!power_bill_)
+        return {};
+    power_bill_->clear();
     for (std::size_t task = 0; task < tasks(); ++task) {
-        const Vm& vm = cloud_.vm(machines_[schedule.machine[task]].vm);
-        const HostGroup& host = *cloud_.hosts()[vm.host].group;
-        const double mips = vm.mips * pes_[task];
-        if (!host.power)
-            continue;
-        const auto& [table_w, cpu_weight, ram_weight] = *host.power;
-        if (table_w.size() == 2 && cpu_weight + ram_weight <= 1) {
-            joules += (table_w[1] - table_w[0]) * cpu_weight * mips / host.capacity.mips *
-                      (finish_s_[task] - start_s_[task]);
-        } else {
-            changes_.push_back({vm.host, start_s_[task], mips});
-            changes_.push_back({vm.host, finish_s_[task], -mips});
-        }
+        const Machine& machine = machines_[schedule.machine[task]];
+        power_bill_->addUse(cloud_.vm(machine.vm).host, machine.mips * pes_[task], start_s_[task],
+                            finish_s_[task]);
     }
-    std::ranges::sort(changes_, {}, [](const LoadChange& change) {
-        return std::pair(change.host, change.time_s);
-    });
-    double mips = 0;
-    for (std::size_t i = 0; i + 1 < changes_.size(); ++i) {
-        const Host& host = cloud_.hosts()[changes_[i].host];
-        mips += changes_[i].mips;
-        if (changes_[i + 1].host == changes_[i].host)
-            joules +=
-                (host.power(mips) - host.power(0)) * (changes_[i + 1].time_s - changes_[i].time_s);
-    }
-    return joules / 3.6e6;
+    return power_bill_->total(earlier_horizon_s_, horizon_s);
 }
 
-Plan Evaluator::commit(const Schedule& schedule, CommitmentsByVm& commitments) {
-    makespan(schedule);
+double Evaluator::transferCostOf() const {
+    const Scenario& scenario = cloud_.scenario();
+    double cost = 0;
+    for (std::size_t task = 0; trips_ && task < tasks(); ++task) {
+        const std::uint32_t to = datacenters_[task];
+        cost += trips_->cost(task, to);
+        for (const Link& parent : parents(task))
+            if (const std::uint32_t from = datacenters_[parent.task];
+                from != to && scenario.transfers != Transfers::None)
+                cost += transferCost(scenario, from, parent.bytes / 1e6) +
+                        transferCost(scenario, to, parent.bytes / 1e6);
+    }
+    return cost;
+}
+
+Plan Evaluator::commit(const Schedule& schedule, EarlierPlans& earlier) {
+    earlier.horizon_s = horizonAfter(makespan(schedule));
+    CommitmentsByVm& commitments = earlier.commitments;
     Plan plan;
     for (const std::uint32_t task : schedule.order)
         plan.push_back({batch_[task], machines_[schedule.machine[task]].vm});
@@ -189,7 +236,7 @@ Plan Evaluator::commit(const Schedule& schedule, CommitmentsByVm& commitments) {
         commitments[machines_[i].vm] =
             machines_[i].most_at_once == 1 ? Commitments{free_s_[i]} : lanes_[i];
     if (bill_)
-        billOf(schedule).commit(commitments);
+        billOf(schedule).commit(commitments, earlier.horizon_s);
     return plan;
 }
 

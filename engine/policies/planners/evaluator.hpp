@@ -2,6 +2,8 @@
 
 #include "engine/policies/declared.hpp"
 #include "engine/policies/planners/bill.hpp"
+#include "engine/policies/planners/power_bill.hpp"
+#include "engine/policies/planners/trip_model.hpp"
 
 namespace lotka::policies {
 
@@ -19,8 +21,7 @@ public:
         VmId vm;
         int pes;
         std::size_t most_at_once;
-        std::uint32_t zone; ///< This and the next are as in `end`.
-        double seconds_per_byte;
+        double mips;   ///< Of each PE: the VM's, or its host's if that is slower.
         double free_s; ///< When its earlier work ends.
         Commitments before;
         Endpoint end;
@@ -29,8 +30,7 @@ public:
     };
 
     /// Throws InputError if the batch times the VMs is past the limit.
-    Evaluator(const Cloud& cloud, std::span<const CloudletId> batch,
-              const CommitmentsByVm& commitments);
+    Evaluator(const Cloud& cloud, std::span<const CloudletId> batch, const EarlierPlans& earlier);
 
     const Cloud& cloud() const { return cloud_; }
     std::size_t tasks() const { return batch_.size(); }
@@ -51,15 +51,19 @@ public:
                                          first_link_[task + 1] - first_link_[task]);
     }
     bool hasDependencies() const { return !links_.empty(); }
+    bool hasTrips() const { return trips_.has_value(); }
+    /// What may make the run differ from what is computed here; null if nothing can.
+    const char* whyInexact() const;
     /// By level, so parents come first.
     const std::vector<std::uint32_t>& levelOrder() const { return level_order_; }
 
-    /// When the data of the task's parents would be on `machine`, given where and when they finish.
+    /// When the task and its parents' data would be on `machine`, given where and when those
+    /// finish.
     double dataReady(std::size_t task, std::size_t machine,
                      const std::vector<std::uint32_t>& machine_of,
                      const std::vector<double>& finish_s) const {
-        double ready_s = cloud_.now();
         const Endpoint& to = machines_[machine].endpoint();
+        double ready_s = cloud_.now() + (trips_ ? trips_->outSeconds(task, to.datacenter) : 0);
         for (const Link& link : parents(task)) {
             const Endpoint& from = machines_[machine_of[link.task]].endpoint();
             ready_s =
@@ -68,22 +72,29 @@ public:
         return ready_s;
     }
 
-    /// Seconds from now until the last task ends.
+    /// From the task's finish on `machine` until its answer would be back.
+    double answerSeconds(std::size_t task, std::size_t machine) const {
+        return trips_ ? trips_->backSeconds(task, machines_[machine].end.datacenter) : 0;
+    }
+
+    /// Seconds from now until the last task has ended and been answered.
     double makespan(const Schedule& schedule);
-    /// The energy is that of all hosts in its scope over the makespan, leaving out the work of
-    /// earlier plans. The cost is as `Bill` has it, and 0 unless there are prices and `with_cost`.
+    /// The energy and the cost are what the schedule adds to a run that ends with it. The cost is 0
+    /// unless there are prices and `with_cost`.
     Objectives objectives(const Schedule& schedule, bool with_cost = false);
 
-    /// The schedule as a plan, whose promises are added to `commitments`.
-    Plan commit(const Schedule& schedule, CommitmentsByVm& commitments);
+    /// The schedule as a plan, which is added to the `earlier` ones.
+    Plan commit(const Schedule& schedule, EarlierPlans& earlier);
 
 private:
     void addMachine(const Vm& vm, const CommitmentsByVm& commitments);
     void linkTasks();
     double startOnWide(std::size_t machine, std::size_t task, double ready_s);
-    /// Of the schedule last timed.
+    double horizonAfter(double makespan_s) const;
+    // These are of the schedule last timed.
     const Bill& billOf(const Schedule& schedule);
-    double energyKwh(const Schedule& schedule, double makespan_s);
+    PowerBill::Sums electricityOf(const Schedule& schedule, double horizon_s);
+    double transferCostOf() const;
 
     const Cloud& cloud_;
     std::span<const CloudletId> batch_;
@@ -94,17 +105,15 @@ private:
     std::vector<Link> links_;
     std::vector<std::size_t> first_link_;
     std::vector<std::uint32_t> level_order_;
-    double idle_w_ = 0;
-    std::optional<Bill> bill_; ///< If there are prices.
+    double earlier_horizon_s_;
+    std::optional<Bill> bill_;            ///< If there are prices.
+    std::optional<PowerBill> power_bill_; ///< If there is a power model.
+    std::optional<TripModel> trips_;
 
     // Working space, kept between evaluations.
-    struct LoadChange {
-        std::uint32_t host;
-        double time_s, mips;
-    };
     std::vector<double> start_s_, finish_s_, free_s_, loads_s_;
+    std::vector<std::uint32_t> datacenters_; ///< By task; kept with `trips_`.
     std::vector<Commitments> lanes_;
-    std::vector<LoadChange> changes_;
 };
 
 /// The refusal of a batch past `limits::plan_cells`.

@@ -129,12 +129,15 @@ Schedule heftSchedule(const Evaluator& evaluator, const std::stop_token& stop) {
     std::vector<double> finish_s(evaluator.tasks(), infinity);
     for (const std::uint32_t task : schedule.order) {
         throwIfStopped(stop);
+        double soonest_answer_s = infinity;
         for (const std::uint32_t machine : evaluator.choices(task)) {
             const double seconds = evaluator.seconds(task, machine);
             const double start = occupancy[machine].earliestStart(
                 evaluator.dataReady(task, machine, schedule.machine, finish_s), seconds,
                 evaluator.pes(task));
-            if (start + seconds < finish_s[task]) {
+            if (const double answer_s = start + seconds + evaluator.answerSeconds(task, machine);
+                answer_s < soonest_answer_s) {
+                soonest_answer_s = answer_s;
                 schedule.machine[task] = machine;
                 start_s[task] = start;
                 finish_s[task] = start + seconds;

@@ -22,9 +22,10 @@ Matching::Matching(const Cloud& cloud, std::span<const CloudletId> batch) {
                             task ? task->input_bytes : 0, task ? task->output_bytes : 0});
     }
     for (const VmGroup& listed : cloud.scenario().vms) {
-        // A type of another datacenter must not set the scale, so one of its own stands in for it.
-        const bool is_foreign =
-            cloud.datacenter() && listed.datacenter && *listed.datacenter != *cloud.datacenter();
+        // Tenants and the types of another datacenter must not set the scale, so a type that takes
+        // this batch stands in for them.
+        const bool is_foreign = listed.isTenant() || (cloud.datacenter() && listed.datacenter &&
+                                                      *listed.datacenter != *cloud.datacenter());
         const VmGroup& group = is_foreign ? *cloud.vm(cloud.ready().front()).group : listed;
         offers_.push_back(
             {group.mips, group.needs.ram_mb, group.needs.bandwidth_mbps, group.needs.storage_mb});

@@ -13,8 +13,8 @@ public:
     SchedulerTraits traits() const override { return {.keeps_plan = true}; }
 
     Plan plan(const Cloud& cloud, std::span<const CloudletId> batch) final {
-        Evaluator evaluator(cloud, batch, commitments_);
-        return evaluator.commit(schedule(evaluator), commitments_);
+        Evaluator evaluator(cloud, batch, earlier_);
+        return evaluator.commit(schedule(evaluator), earlier_);
     }
 
 protected:
@@ -23,7 +23,7 @@ protected:
     const PolicyContext& context_;
 
 private:
-    CommitmentsByVm commitments_;
+    EarlierPlans earlier_;
 };
 
 } // namespace lotka::policies

@@ -158,10 +158,23 @@ void Search::reportBrokenLimits(const Objectives& chosen) const {
     if (most_makespan_s_ < infinity)
         limits.push_back("the deadline of " + exactText(most_makespan_s_) + " s");
     context_.journal.warn(
-        {context_.now, context_.choice.kind(),
-         fmt::format("found no plan within {}, and ran the nearest, which takes {} s{}",
-                     joined(limits, " and "), roundedText(waited_s_ + chosen.makespan_s),
-                     minds_cost_ ? " and costs " + roundedText(chosen.cost) : "")});
+        "limits", {context_.now, context_.choice.kind(),
+                   fmt::format("found no plan within {}, and ran the nearest, which takes {} s{}",
+                               joined(limits, " and "), roundedText(waited_s_ + chosen.makespan_s),
+                               minds_cost_ ? " and costs " + roundedText(chosen.cost) : "")});
+}
+
+bool Search::reportEstimate(const Objectives& chosen) const {
+    const bool is_cut_off =
+        context_.now + chosen.makespan_s > context_.scenario.duration_s.value_or(infinity);
+    const char* cause = is_cut_off ? "the run ends before the plan does" : evaluator_.whyInexact();
+    if (cause && (most_cost_ < infinity || most_makespan_s_ < infinity ||
+                  context_.settings.has("front_point")))
+        context_.journal.warn(
+            "estimate",
+            {context_.now, context_.choice.kind(),
+             std::string("has only an estimate of its plans and its front, as ") + cause});
+    return cause != nullptr;
 }
 
 Schedule Search::finish() {
@@ -171,7 +184,7 @@ Schedule Search::finish() {
                                : best_;
     if (violationOf(chosen.objectives) > 0)
         reportBrokenLimits(chosen.objectives);
-    SearchRecord record{convergence_, {}, chosen.objectives};
+    SearchRecord record{convergence_, {}, chosen.objectives, reportEstimate(chosen.objectives)};
     record.convergence.push_back({spent_, best_.objectives.makespan_s});
     for (const Scored& point : front_)
         record.front.push_back(point.objectives);

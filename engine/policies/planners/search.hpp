@@ -13,7 +13,8 @@ public:
     /// of makespan, energy and balance are equal by default; otherwise only the makespan counts.
     static Parameters parameters(double evaluations, bool weighs_all = false);
     static Parameter weightParameter(const std::string& key, bool on);
-    /// Warns where no plan could cost less than another that is as long.
+    /// Warns where no plan could cost less than another that is as long, and refuses to weigh a
+    /// cost that cannot be known.
     static void check(const Scenario& scenario, const Path& path, Reporter& reporter);
 
     Search(Evaluator& evaluator, const PolicyContext& context, Random& random);
@@ -65,6 +66,9 @@ private:
 
     bool noWorse(const Objectives& a, const Objectives& b) const;
     void reportBrokenLimits(const Objectives& chosen) const;
+    /// Returns whether the run may differ from the plan. If so, it warns a user who relies on a
+    /// limit or on a point of the front.
+    bool reportEstimate(const Objectives& chosen) const;
     double weigh(const Objectives& objectives) const;
     double consider(const Schedule& schedule, const Objectives& objectives);
     void archive(const Schedule& schedule, const Objectives& objectives);

@@ -3,13 +3,28 @@
 #include "engine/sim/meters/billing.hpp"
 
 namespace lotka::policies {
+namespace {
+
+/// Whether every price that a plan could meet is known.
+bool knowsAllPrices(const Scenario& scenario) {
+    for (std::size_t i = 0; i < scenario.datacenters.size(); ++i)
+        if (scenario.pricesAt(i).transfer_gb == infinity ||
+            (scenario.statesRate(&Datacenter::price_per_kwh) &&
+             !scenario.datacenters[i].price_per_kwh))
+            return false;
+    return std::ranges::none_of(scenario.vms, [&](const VmGroup& group) {
+        return unknownPriceOf(scenario, group).has_value();
+    });
+}
+
+} // namespace
 
 Parameter Search::weightParameter(const std::string& key, bool on) {
     static const std::map<std::string, std::string> helps{
         {"makespan_weight", "How much the makespan counts."},
         {"energy_weight", "How much the hosts' energy counts."},
         {"balance_weight", "How much the spread of the VMs' loads counts."},
-        {"cost_weight", "How much the cost of the VMs counts."}};
+        {"cost_weight", "How much the cost counts: of VMs, transfers and electricity."}};
     return declare::number(key, helps.at(key)).atLeast(0).byDefault(on ? 1 : 0).slider(0, 1);
 }
 
@@ -41,7 +56,12 @@ void Search::check(const Scenario& scenario, const Path& path, Reporter& reporte
         if (!hasPrices(scenario))
             reporter.warn(path + key, "no VM has a price, so it has no effect; give the VMs a "
                                       "price_per_hour, or leave cost out");
-        else if (!by_use)
+        else if (!knowsAllPrices(scenario))
+            reporter.error(path + key, "a price is stated for some VMs or datacenters and not for "
+                                       "others, so plans cannot be compared by cost; state it for "
+                                       "all, even if it is 0");
+        else if (!by_use && !scenario.hasTrips() &&
+                 !scenario.statesRate(&Datacenter::price_per_kwh))
             reporter.warn(path + key, "every VM is billed whether it works or not, so cost only "
                                       "follows the makespan; give the VMs billed: used");
     }

@@ -39,14 +39,16 @@ private:
         }
         const Scenario& scenario = datacenter.scenario();
         const std::optional<Series>& electricity = scenario.datacenters[number].price_per_kwh;
-        const double per_kwh = electricity ? electricity->at(datacenter.now()) : 0;
+        const double per_kwh = electricity ? electricity->at(datacenter.now())
+                               : scenario.statesRate(&Datacenter::price_per_kwh) ? infinity
+                                                                                 : 0;
         double per_mi = infinity;
         for (const auto& [rent, kwh] : site.rates)
-            per_mi = std::min(per_mi, rent + kwh * per_kwh);
+            per_mi = std::min(per_mi, rent + (kwh == 0 ? 0 : kwh * per_kwh));
         const Workload& workload = datacenter.workload();
         return per_mi * workload.length_mi[cloudlet] * workload.pes[cloudlet] +
-               scenario.pricesAt(number).transfer_gb / 1000 *
-                   (workload.input_mb[cloudlet] + workload.output_mb[cloudlet]);
+               transferCost(scenario, number,
+                            workload.input_mb[cloudlet] + workload.output_mb[cloudlet]);
     }
 
     std::vector<Site> sites_;
@@ -64,7 +66,8 @@ void checkCheapest(const Scenario& scenario, const Path& path, Reporter& reporte
 Declared<Router> cheapest() {
     return {{"cheapest",
              "Where this cloudlet costs least now: its share of the cheapest ready VM's rent, the "
-             "electricity that it adds, and its transfers.",
+             "electricity that it adds, and its transfers. A datacenter that lacks one of those "
+             "prices comes last.",
              {SiteRouter::maxLatency()}},
             make<Router, Cheapest>,
             checkCheapest};

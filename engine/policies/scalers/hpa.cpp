@@ -1,3 +1,4 @@
+#include "engine/policies/scalers/live_vms.hpp"
 #include "engine/policies/scalers/recent_peak.hpp"
 #include "engine/policies/scalers/signal.hpp"
 #include "engine/sim/offered_load.hpp"
@@ -18,7 +19,8 @@ public:
           up_vms_(context.settings.number("up_vms")),
           up_percent_(context.settings.number("up_percent")),
           period_s_(context.settings.number("period_s")),
-          highest_(context.settings.number("stabilization_s")) {}
+          highest_(context.settings.number("stabilization_s")),
+          loses_vms_(context.scenario.hasFailures()) {}
 
     std::optional<Scaling> scale(const Cloud& cloud) override {
         const double utilization = gain_ * read(cloud);
@@ -48,13 +50,32 @@ public:
     }
 
 private:
-    /// The mean use since the last decision, over what the pods that are ready now request.
+    /// The mean use of the pods that are ready now, since the last decision, over what they
+    /// request.
     double read(const Cloud& cloud) {
+        const double mips = (loses_vms_ ? survivorsMi(cloud) : readyMi(cloud)) / interval_s;
+        return cloud.ready().empty() ? absent
+                                     : std::max(0.0, mips / cloud.totals().ready_mips.value());
+    }
+
+    /// From the totals, which is enough while pods go only at decisions.
+    double readyMi(const Cloud& cloud) {
         const Totals& totals = cloud.totals();
         const double used_mi =
             totals.used_mips.until(cloud.now()) - totals.draining_used_mips.until(cloud.now());
-        const double mips = (used_mi - std::exchange(used_before_mi_, used_mi)) / interval_s;
-        return cloud.ready().empty() ? absent : std::max(0.0, mips / totals.ready_mips.value());
+        return used_mi - std::exchange(used_before_mi_, used_mi);
+    }
+
+    /// Pod by pod, so that the work of lost ones is left out.
+    double survivorsMi(const Cloud& cloud) {
+        double sum_mi = 0;
+        vms_before_mi_.resize(cloud.allVms().size());
+        live_.forEachLeased(cloud, [&](const Vm& vm) {
+            const double used_mi = cloud.usedMi(vm.id);
+            const double more_mi = used_mi - std::exchange(vms_before_mi_[vm.id], used_mi);
+            sum_mi += vm.state == VmState::Ready ? more_mi : 0;
+        });
+        return sum_mi;
     }
 
     /// Kubernetes cuts a utilization down to a whole percent.
@@ -83,9 +104,21 @@ private:
     Journal& journal_;
     double gain_, target_, tolerance_, up_vms_, up_percent_, period_s_;
     RecentPeak highest_;
+    bool loses_vms_;
+    LiveVms live_;
+    // What had been used by the last decision: in all, and by each VM.
     double used_before_mi_ = 0;
+    std::vector<double> vms_before_mi_;
     std::deque<Point> sizes_;
 };
+
+void checkHpa(const Scenario& scenario, const Path& path, Reporter& reporter) {
+    checkPool(scenario, path, reporter);
+    const Node& settings = scenario.scaler.settings;
+    if (settings.number("target") * (1 + settings.number("tolerance")) >= gainOf(settings))
+        reporter.warn(path + "target", "even a utilization of 100% is within its tolerance, so the "
+                                       "fleet never grows; lower the target or the tolerance");
+}
 
 } // namespace
 
@@ -118,7 +151,7 @@ Declared<Scaler> hpa() {
               .rare(),
           seconds("period_s", "The period of up_vms and up_percent.").byDefault(15).rare()}},
         make<Scaler, Hpa>,
-        checkPool};
+        checkHpa};
 }
 
 } // namespace lotka::policies

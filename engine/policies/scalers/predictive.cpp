@@ -12,7 +12,7 @@ namespace {
 class Predictive : public Scaler {
 public:
     explicit Predictive(const PolicyContext& context)
-        : Scaler(context), journal_(context.journal), unit_(context.scenario.vms[0]),
+        : Scaler(context), journal_(context.journal), unit_(context.scenario.unitGroup()),
           gain_(gainOf(context.settings)), target_(context.settings.number("target")),
           lead_s_(context.settings.numberOr("lead_s", bootOfPools(context.scenario))),
           model_({context.settings.number("level_weight"), context.settings.number("trend_weight"),
@@ -28,7 +28,7 @@ public:
         const double load =
             std::max({0.0, model_.forecast(1),
                       model_.forecast(1 + std::min(lead_s_ / interval_s, 1.0 * limits::ticks))});
-        const auto size = static_cast<double>(cloud.fleetSize());
+        const auto size = cloud.fleetUnits();
         journal_.signal(cloud.now(), load / size);
         const double wanted = wholeVms(load / target_);
         const double highest = highest_.with(cloud.now(), wanted, size);
@@ -40,7 +40,9 @@ public:
                                          1.0, 1.0 * limits::vms);
         if (chosen == size)
             return std::nullopt;
-        Scaling scaling{.vms = static_cast<std::int64_t>(chosen), .signal = load / size};
+        Scaling scaling{.vms = static_cast<std::int64_t>(wholeVms(chosen)),
+                        .signal = load / size,
+                        .is_capacity = true};
         if (journal_.enabled())
             scaling.reason = fmt::format("the forecast is the work of {} VMs, at a target of {}",
                                          roundedText(load), target_);
@@ -52,19 +54,11 @@ private:
     double arrivedMi(const Cloud& cloud) {
         const Workload& workload = cloud.workload();
         double work_mi = 0;
-        while (next_ < workload.size() && arrivalOf(workload, next_) <= cloud.now()) {
+        while (next_ < workload.size() && workload.originOf(next_) <= cloud.now()) {
             work_mi += workload.length_mi[next_] * workload.pes[next_];
             ++next_;
         }
         return work_mi;
-    }
-
-    /// A task's own time moves on while it waits for its parents, but not that of a first task.
-    static double arrivalOf(const Workload& workload, CloudletId cloudlet) {
-        if (!workload.isTask(cloudlet))
-            return workload.arrival_s[cloudlet];
-        const WorkflowRun& run = workload.runOf(cloudlet);
-        return workload.arrival_s[run.first + run.workflow->order[0]];
     }
 
     Journal& journal_;
@@ -101,7 +95,7 @@ Declared<Scaler> predictive() {
           headroomParameter(),
           seconds("lead_s", "How far ahead to look; the boot time if left out.").rare()}},
         make<Scaler, Predictive>,
-        checkEqualPools};
+        checkDemandScaler};
 }
 
 } // namespace lotka::policies

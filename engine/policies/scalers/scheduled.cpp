@@ -1,4 +1,5 @@
 #include "engine/policies/scalers/timetable_scaler.hpp"
+#include "engine/sim/foresight.hpp"
 
 #include <fmt/format.h>
 
@@ -28,6 +29,10 @@ void checkSchedule(const Scenario& scenario, const Path& path, Reporter& reporte
     if (sizes.empty())
         reporter.warn(path, "it has no sizes, so it has no effect; add some, as in sizes: [{at_s: "
                             "600, vms: 20}]");
+    const double period_s =
+        settings.numberOr("repeat_s", infinity) / static_cast<double>(sizes.size());
+    if (const double lasts_s = sureEnd(scenario); lasts_s / period_s > limits::ticks)
+        reporter.error(path + "repeat_s", tooManyTicks(period_s, lasts_s));
     std::set<double> times;
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         const Path entry = path + "sizes" + i;

@@ -109,16 +109,11 @@ void checkPool(const Scenario& scenario, const Path& path, Reporter& reporter) {
             "no VM group has a pool, so the fleet cannot grow past its start; give one a pool");
 }
 
-void checkEqualPools(const Scenario& scenario, const Path& path, Reporter& reporter) {
+void checkDemandScaler(const Scenario& scenario, const Path& path, Reporter& reporter) {
     checkPool(scenario, path, reporter);
     if (scenario.scaler.settings.text("scope") == "datacenter")
         reporter.error(path + "scope", "this scaler goes by the demand of the whole cloud; remove "
                                        "this, or choose one that reads a signal");
-    const double unit_mips = scenario.vms[0].needs.mips;
-    if (std::ranges::any_of(scenario.vms,
-                            [&](const VmGroup& group) { return group.needs.mips != unit_mips; }))
-        reporter.warn(path, "it counts in VMs of the first group, and others differ in MIPS, so "
-                            "its sizes will be off; use equal VMs, or a script");
 }
 
 double bootOfPools(const Scenario& scenario) {
@@ -126,7 +121,7 @@ double bootOfPools(const Scenario& scenario) {
         std::ranges::any_of(scenario.vms, [](const VmGroup& group) { return group.pool > 0; });
     double boot_s = 0;
     for (const VmGroup& group : scenario.vms)
-        if (group.pool > 0 || !has_pools)
+        if (group.pool > 0 || (!has_pools && !group.isTenant()))
             boot_s = std::max(boot_s, group.boot_s);
     return boot_s;
 }

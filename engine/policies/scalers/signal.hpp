@@ -46,8 +46,8 @@ double gainOf(const Node& settings);
 double levelOf(const Node& settings, const std::string& key);
 /// Warns of a scaler that has no VMs to add.
 void checkPool(const Scenario& scenario, const Path& path, Reporter& reporter);
-/// Also warns if VMs differ in capacity, for a scaler that counts in those of the first group.
-void checkEqualPools(const Scenario& scenario, const Path& path, Reporter& reporter);
+/// Also refuses `scope: datacenter`, for a scaler that goes by the whole workload.
+void checkDemandScaler(const Scenario& scenario, const Path& path, Reporter& reporter);
 /// The longest mean boot time of the VMs that a scaler can add.
 double bootOfPools(const Scenario& scenario);
 

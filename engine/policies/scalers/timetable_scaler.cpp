@@ -27,8 +27,12 @@ std::optional<Scaling> TimetableScaler::scale(const Cloud& cloud) {
         size_ = table.sizes[next_++ % table.sizes.size()].y;
     if (!size_)
         return std::nullopt;
-    const auto vms = static_cast<std::int64_t>(std::clamp(*size_, 1.0, 1.0 * limits::vms));
-    return vms == cloud.fleetSize() ? std::nullopt : std::optional(Scaling{vms, table.reason});
+    const double vms = std::clamp(*size_, 1.0, 1.0 * limits::vms);
+    if (vms == (table.is_capacity ? cloud.fleetUnits() : static_cast<double>(cloud.fleetSize())))
+        return std::nullopt;
+    return Scaling{.vms = static_cast<std::int64_t>(vms),
+                   .reason = table.reason,
+                   .is_capacity = table.is_capacity};
 }
 
 } // namespace lotka::policies

@@ -13,6 +13,13 @@ public:
     using Scaler::Scaler;
 
     double wakeAt() const final;
+    double wakePeriod() const final {
+        return timetable_ ? timetable_->repeat_s / static_cast<double>(timetable_->sizes.size())
+                          : infinity;
+    }
+    double plansUntil() const final {
+        return timetable_ && !timetable_->sizes.empty() ? timetable_->sizes.back().x : 0;
+    }
     std::optional<Scaling> scale(const Cloud& cloud) final;
 
 protected:
@@ -20,6 +27,7 @@ protected:
         std::vector<Point> sizes; ///< By rising time. Each holds until the next.
         std::string reason;
         double repeat_s = infinity;
+        bool is_capacity = false; ///< As in `Scaling`.
     };
 
     /// Asked once, at time 0 and before anything has arrived.

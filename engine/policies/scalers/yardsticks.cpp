@@ -34,7 +34,7 @@ private:
             const double start_s = load.startOf(window);
             return std::max(0.0, start_s - (boot_s > 0 ? boot_s : start_s * 1e-12));
         };
-        Timetable table{{}, "the demand ahead needs it"};
+        Timetable table{.reason = "the demand ahead needs it", .is_capacity = true};
         std::multiset<double> wanted;
         for (std::size_t opened = 0, closed = 0;
              closed + 1 < needed.size() || opened < needed.size();) {
@@ -68,8 +68,9 @@ private:
         std::ranges::sort(needed);
         const double percentile = settings.number("percentile");
         const double rank = wholeVms(percentile / 100 * static_cast<double>(needed.size()));
-        return {{{0, needed[static_cast<std::size_t>(std::max(rank, 1.0)) - 1]}},
-                fmt::format("percentile {} of the demand needs it", percentile)};
+        return {.sizes = {{0, needed[static_cast<std::size_t>(std::max(rank, 1.0)) - 1]}},
+                .reason = fmt::format("percentile {} of the demand needs it", percentile),
+                .is_capacity = true};
     }
 };
 
@@ -88,7 +89,7 @@ Declared<Scaler> ideal() {
              "starts: the yardstick.",
              {targetParameter(), headroomParameter(), TimetableScaler::intervalParameter()}},
             make<Scaler, Ideal>,
-            checkEqualPools};
+            checkDemandScaler};
 }
 
 Declared<Scaler> staticSize() {
@@ -101,7 +102,7 @@ Declared<Scaler> staticSize() {
                   .slider(0, 100),
               targetParameter(), headroomParameter(), TimetableScaler::intervalParameter()}},
             make<Scaler, Static>,
-            checkEqualPools};
+            checkDemandScaler};
 }
 
 } // namespace lotka::policies

@@ -103,9 +103,10 @@ private:
         const Workload& workload = cloud.workload();
         const double fastest_s =
             workload.length_mi[task] / cloud.scenario().vms[by_speed_.back()].mips;
-        const double allowed_s =
-            workload.deadline_s[task] < infinity ? workload.deadline_s[task] : slack_ * fastest_s;
-        return (workload.arrival_s[task] + allowed_s) * (1 + 1e-12);
+        const double due_s = workload.deadline_s[task] < infinity
+                                 ? workload.milestoneOf(task)
+                                 : workload.arrival_s[task] + slack_ * fastest_s;
+        return due_s * (1 + 1e-12);
     }
 
     /// The slowest group with a VM to lease that meets the deadline, or else the fastest with one.

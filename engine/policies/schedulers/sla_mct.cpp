@@ -13,7 +13,7 @@ public:
         const std::string category = lowercase(workload.categoryOf(cloudlet));
         if (category.empty() || category == fast_category_)
             return earliestFinish(cloud, cloudlet, vms);
-        const double due_s = workload.arrival_s[cloudlet] + workload.deadline_s[cloudlet];
+        const double due_s = workload.milestoneOf(cloudlet);
         return leastBy(vms, [&](VmId vm) {
             const double finish_s = cloud.finishOn(cloudlet, vm);
             return std::pair(finish_s <= due_s

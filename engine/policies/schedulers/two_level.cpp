@@ -19,9 +19,8 @@ public:
         const std::size_t rank =
             named == RankQueues::names.end() ? 1 : named - RankQueues::names.begin();
         const double service_s = cloud.seconds(cloudlet, cloud.candidates(cloudlet).front());
-        queues_.push(cloudlet, rank,
-                     workload.arrival_s[cloudlet] + workload.deadline_s[cloudlet] - service_s,
-                     service_s, cloud.now());
+        queues_.push(cloudlet, rank, workload.milestoneOf(cloudlet) - service_s, service_s,
+                     cloud.now());
     }
 
     std::optional<Assignment> next(const Cloud& cloud) override {

@@ -169,7 +169,9 @@ void Script::pushCloudlet(lua_State* lua, CloudletId cloudlet) const {
     setField(lua, "ram_mb", workload.ram_mb[cloudlet]);
     setField(lua, "source", workload.sources[workload.source[cloudlet]].name);
     if (workload.deadline_s[cloudlet] < infinity)
-        setField(lua, "deadline_s", workload.deadline_s[cloudlet]);
+        setField(lua, "deadline_s",
+                 workload.deadline_s[cloudlet] -
+                     (workload.arrival_s[cloudlet] - workload.originOf(cloudlet)));
     if (const Scenario& scenario = cloud_->scenario(); !scenario.network.regions.empty())
         setField(lua, "region",
                  scenario.network.regions[scenario.workload[workload.source[cloudlet]].region]);

@@ -17,7 +17,7 @@ public:
     /// It only makes an instant. The cut comes once nothing more is due at that.
     void advance(double /*until_s*/) {}
 
-    /// Ends every cloudlet that is not done as unfinished.
+    /// Ends every cloudlet that has arrived and is not done as unfinished.
     void cut();
 
 private:

@@ -22,8 +22,20 @@ void Deliveries::prepare(Router* router, std::span<const Cloud> datacenters) {
     Delivery& delivery = deliveries_[cloudlet];
     delivery.vm = vm.id;
     delivery.assigned_s = state_.now;
+    if (const Workload& workload = state_.workload; trips_.areOn() && workload.isTask(cloudlet))
+        for (const Link& link : workload.taskOf(cloudlet).parents)
+            if (const CloudletId parent = workload.runOf(cloudlet).first + link.task;
+                state_.stateOf(parent) == CloudletState::Completed)
+                carry(parent, cloudlet, link.bytes);
     if (isAdmitted(state_.stateOf(cloudlet)))
         send(cloudlet);
+}
+
+void Deliveries::carry(CloudletId parent, CloudletId child, double bytes) {
+    const std::uint32_t from = state_.vms[deliveries_[parent].vm].datacenter;
+    const std::uint32_t to = state_.vms[deliveries_[child].vm].datacenter;
+    if (from != to && state_.scenario.transfers != Transfers::None)
+        trips_.carry(child, bytes, from, to);
 }
 
 [[gnu::noinline]] void Deliveries::sendIfAssigned(CloudletId cloudlet) {
@@ -35,12 +47,12 @@ void Deliveries::send(CloudletId cloudlet) {
     const Workload& workload = state_.workload;
     const Delivery& delivery = deliveries_[cloudlet];
     Vm& vm = state_.vms[delivery.vm];
-    if (trips_.areOn() && !trips_.reach(cloudlet, vm.datacenter)) {
+    double data_s = trips_.areOn() ? trips_.dataArrival(cloudlet) : 0;
+    if (trips_.areOn() && (!trips_.reach(cloudlet, vm.datacenter) || data_s == infinity)) {
         beginTransit(cloudlet, infinity);
         return executor_.announce(vm);
     }
     double first_sent_s = infinity;
-    double data_s = 0;
     if (workload.isTask(cloudlet)) {
         for (const Link& link : workload.taskOf(cloudlet).parents) {
             const Delivery& parent = deliveries_[workload.runOf(cloudlet).first + link.task];
@@ -104,6 +116,7 @@ bool Deliveries::interrupt(CloudletId cloudlet, Vm& vm, const Interruption& how)
         endTransit(cloudlet);
     }
     delivery.vm = no_vm;
+    trips_.forgetData(cloudlet);
     return executor_.takeBack(cloudlet, vm, how);
 }
 
@@ -133,6 +146,8 @@ std::vector<CloudletId> Deliveries::interruptAll(Vm& vm, const Interruption& how
     deliveries_[task].finish_s = state_.now;
     for (const Link& link : workload.taskOf(task).children) {
         const CloudletId child = workload.runOf(task).first + link.task;
+        if (trips_.areOn() && deliveries_[child].vm != no_vm)
+            carry(task, child, link.bytes);
         if (--deliveries_[child].parents_left == 0) {
             workload.arrival_s.set(child, state_.now);
             freed_.push_back(child);

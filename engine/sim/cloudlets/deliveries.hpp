@@ -46,7 +46,7 @@ public:
         if (trips_.areOn()) [[unlikely]]
             trips_.answer(cloudlet);
     }
-    /// The cloudlet has ended a trip that it began for a VM.
+    /// The cloudlet has ended a trip that it began for a VM, or its data has crossed the links.
     void landed(CloudletId cloudlet);
     /// The cloudlet has ended without completing, so its descendants end too.
     void lost(CloudletId cloudlet);
@@ -80,6 +80,9 @@ private:
     void assigned(CloudletId cloudlet, Vm& vm);
     void sendIfAssigned(CloudletId cloudlet);
     void freeChildren(CloudletId task);
+    /// Sends a finished parent's data over the links, if its assigned child is in another
+    /// datacenter.
+    void carry(CloudletId parent, CloudletId child, double bytes);
     void send(CloudletId cloudlet);
     void beginTransit(CloudletId cloudlet, double due_s);
     void endTransit(CloudletId cloudlet);

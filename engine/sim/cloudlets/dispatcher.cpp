@@ -1,7 +1,5 @@
 #include "engine/sim/cloudlets/dispatcher.hpp"
 
-#include "engine/sim/foresight.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
@@ -137,7 +135,7 @@ double Dispatcher::wakeAt() const {
     if (cloudlet >= in_queue_.size() || state_.stateOf(cloudlet) != CloudletState::Running ||
         !deliveries_.interrupt(cloudlet, vm, {.stall_s = vm.group->swap_s}))
         refuse("swapped out a cloudlet that is not running on that VM");
-    if (outruns(++swaps_, limits::ticks, state_))
+    if (++swaps_ > limits::ticks)
         refuse("swaps too often for the limit of " + counted(limits::ticks, "swap") +
                "; lengthen residency_s");
     accept(cloudlet);
@@ -162,6 +160,8 @@ void Dispatcher::dispatchBatch() {
     leaseRequested(batch);
     const Plan plan = batch_scheduler_->plan(*cloud_, batch);
     checkPlan(batch, plan);
+    if (traits_.keeps_plan)
+        lifecycle_.note(change::Planned{batch});
     for (const Assignment& step : plan) {
         poll_();
         const Demand demand = state_.demandOf(step.cloudlet);

@@ -87,14 +87,15 @@ public:
     void receiveAnswer() { --state_.cloudlets.answers_due; }
 
     /// Ends a cloudlet that is not running as rejected or unfinished.
-    void turnAway(CloudletId cloudlet, Status status, const std::string& reason) {
+    void turnAway(CloudletId cloudlet, Status status, const std::string& reason,
+                  bool is_cut_off = false) {
         if (state_.stateOf(cloudlet) == CloudletState::Held)
             release(cloudlet);
         if (isPresent(state_.stateOf(cloudlet)))
             note(change::Left{state_.demandOf(cloudlet)});
         set(cloudlet,
             status == Status::Rejected ? CloudletState::Rejected : CloudletState::Unfinished);
-        note(change::TurnedAway{cloudlet, status, meters_.numberOfReason(reason)});
+        note(change::TurnedAway{cloudlet, status, meters_.numberOfReason(reason), is_cut_off});
     }
 
 private:

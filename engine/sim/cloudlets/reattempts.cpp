@@ -62,7 +62,7 @@ std::string Reattempts::verdictOn(CloudletId cloudlet) {
     if (attempt > retries + 1)
         return fmt::format("its VM was lost, and its retries are used up after {}",
                            counted(attempt - 1, "attempt"));
-    if (retries < infinity || state_.scenario.duration_s)
+    if (retries < infinity || state_.scenario.duration_s || fleet_.isStillToGrow())
         return {};
     Futility& futility = futile_[cloudlet];
     ++futility.losses;

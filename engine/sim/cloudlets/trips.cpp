@@ -9,7 +9,6 @@ void Trips::prepare(Router* router, std::span<const Cloud> datacenters) {
     if (!is_metered_ && !watcher_)
         return;
     trips_.resize(state_.workload.size());
-    links_.resize(2 * datacenters.size());
 }
 
 [[gnu::noinline]] bool Trips::reach(CloudletId cloudlet, std::uint32_t datacenter) {
@@ -27,24 +26,49 @@ void Trips::prepare(Router* router, std::span<const Cloud> datacenters) {
 [[gnu::noinline]] void Trips::answer(CloudletId cloudlet) {
     const Workload& workload = state_.workload;
     trips_[cloudlet].since_s = state_.now;
+    forgetData(cloudlet);
     lifecycle_.sendAnswer();
     if (workload.isTask(cloudlet) && !workload.taskOf(cloudlet).children.empty())
         trips_[cloudlet].leg = Leg::Back;
     proceed(cloudlet);
 }
 
-[[gnu::noinline]] CloudletId Trips::moveNext() {
-    CloudletId cloudlet = no_cloudlet;
-    if (latency_ends_.nextTime() == next_s_) {
-        cloudlet = latency_ends_.take();
-    } else {
-        const std::size_t link = transfer_ends_.leastIndex();
-        cloudlet = links_[link].first();
-        links_[link].finishFirst(state_.now, 1);
-        share(link);
+void Trips::carry(CloudletId task, double bytes, std::uint32_t from, std::uint32_t to) {
+    const Scenario& scenario = state_.scenario;
+    const double latency_s = scenario.network.latencySeconds(scenario.datacenters[from].region,
+                                                             scenario.datacenters[to].region);
+    for (const std::size_t link : {Links::outOf(from), Links::into(to)}) {
+        if (!transfer(next_crossing_, link, bytes / 1e6))
+            continue;
+        ++awaited_.try_emplace(task, AwaitedData{next_crossing_}).first->second.crossings;
+        crossings_[next_crossing_++] = {task, latency_s};
     }
-    next_s_ = std::min(latency_ends_.nextTime(), transfer_ends_.least());
-    return proceed(cloudlet) ? cloudlet : no_cloudlet;
+}
+
+double Trips::dataArrival(CloudletId task) const {
+    const auto found = awaited_.find(task);
+    return found == awaited_.end()       ? 0
+           : found->second.crossings > 0 ? infinity
+                                         : found->second.arrival_s;
+}
+
+CloudletId Trips::endCrossing(std::uint32_t number) {
+    const Crossing crossing = crossings_.extract(number).mapped();
+    const auto found = awaited_.find(crossing.task);
+    if (found == awaited_.end() || number < found->second.first_crossing)
+        return no_cloudlet;
+    AwaitedData& data = found->second;
+    data.arrival_s = std::max(data.arrival_s, state_.now + crossing.latency_s);
+    return --data.crossings == 0 ? crossing.task : no_cloudlet;
+}
+
+[[gnu::noinline]] CloudletId Trips::moveNext() {
+    const std::uint32_t number =
+        latency_ends_.nextTime() == next_s_ ? latency_ends_.take() : links_.endNext(state_.now);
+    findNext();
+    if (number >= limits::cloudlets)
+        return endCrossing(number);
+    return proceed(number) ? number : no_cloudlet;
 }
 
 bool Trips::proceed(CloudletId cloudlet) {
@@ -60,7 +84,7 @@ bool Trips::proceed(CloudletId cloudlet) {
         [[fallthrough]];
     case Leg::Out:
         trip.leg = Leg::Input;
-        if (transfer(cloudlet, 2 * trip.datacenter, workload.input_mb[cloudlet]))
+        if (transfer(cloudlet, Links::into(trip.datacenter), workload.input_mb[cloudlet]))
             return false;
         [[fallthrough]];
     case Leg::Input:
@@ -69,7 +93,7 @@ bool Trips::proceed(CloudletId cloudlet) {
         return true;
     case Leg::There:
         trip.leg = Leg::Output;
-        if (transfer(cloudlet, 2 * trip.datacenter + 1, workload.output_mb[cloudlet]))
+        if (transfer(cloudlet, Links::outOf(trip.datacenter), workload.output_mb[cloudlet]))
             return false;
         [[fallthrough]];
     case Leg::Output:
@@ -88,29 +112,17 @@ bool Trips::travel(CloudletId cloudlet, double latency_s) {
     if (latency_s == 0)
         return false;
     latency_ends_.add(state_.now + latency_s, cloudlet);
-    next_s_ = std::min(latency_ends_.nextTime(), transfer_ends_.least());
+    findNext();
     return true;
 }
 
-bool Trips::transfer(CloudletId cloudlet, std::size_t link, double mb) {
-    if (mb == 0)
+bool Trips::transfer(std::uint32_t number, std::size_t link, double mb) {
+    if (mb > 0)
+        lifecycle_.note(change::Transferred{Links::datacenterOf(link), mb});
+    if (!links_.start(state_.now, link, number, mb))
         return false;
-    const auto datacenter = static_cast<std::uint32_t>(link / 2);
-    lifecycle_.note(change::Transferred{datacenter, mb});
-    if (state_.scenario.datacenters[datacenter].link_mbps == infinity)
-        return false;
-    links_[link].start(state_.now, cloudlet, 8 * mb, 1);
-    share(link);
-    next_s_ = std::min(latency_ends_.nextTime(), transfer_ends_.least());
+    findNext();
     return true;
-}
-
-void Trips::share(std::size_t link) {
-    Processor& transfers = links_[link];
-    if (transfers.size() > 0)
-        transfers.setRate(state_.scenario.datacenters[link / 2].link_mbps /
-                          static_cast<double>(transfers.size()));
-    transfer_ends_.set(link, transfers.nextFinish());
 }
 
 void Trips::arriveHome(CloudletId cloudlet) {

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "engine/core/min_tree.hpp"
 #include "engine/sim/agenda.hpp"
 #include "engine/sim/cloudlets/lifecycle.hpp"
+#include "engine/sim/cloudlets/links.hpp"
 #include "engine/sim/policy.hpp"
+
+#include <unordered_map>
 
 namespace lotka {
 
@@ -11,11 +13,12 @@ namespace lotka {
 /// latency and then the input; the way back is the output and then the latency. Of a workflow, only
 /// tasks without parents travel out, and only those without children answer.
 ///
-/// A link is a Processor whose work is in Mbit: two inputs of 1 MB that meet on 8 Mbit/s both take
-/// 2 s.
+/// It also carries a parent's data to a task in another datacenter. That crosses the links of both
+/// at once, and then waits out the latency.
 class Trips {
 public:
-    Trips(RunState& state, Lifecycle lifecycle) : state_(state), lifecycle_(lifecycle) {}
+    Trips(RunState& state, Lifecycle lifecycle)
+        : state_(state), lifecycle_(lifecycle), links_(state.scenario) {}
 
     /// Call once. `router` may be null.
     void prepare(Router* router, std::span<const Cloud> datacenters);
@@ -31,8 +34,17 @@ public:
         return areOn() && trips_[cloudlet].leg > Leg::There && trips_[cloudlet].leg < Leg::Home;
     }
 
+    /// Sends `bytes` for `task` between two datacenters.
+    void carry(CloudletId task, double bytes, std::uint32_t from, std::uint32_t to);
+    /// When all that was carried for `task` is there: infinite while some is on a link, and 0 if
+    /// none used one.
+    double dataArrival(CloudletId task) const;
+    /// The task no longer waits for what was carried for it so far.
+    void forgetData(CloudletId task) { awaited_.erase(task); }
+
     double nextEvent() const { return next_s_; }
-    /// Moves on the trip of `nextEvent`. Returns its cloudlet if that has landed.
+    /// Moves on the trip of `nextEvent`. Returns its cloudlet if that has landed, or if the last of
+    /// its data has left the links.
     CloudletId moveNext();
     std::uint32_t datacenterOf(CloudletId cloudlet) const { return trips_[cloudlet].datacenter; }
 
@@ -46,12 +58,26 @@ private:
         Leg leg = Leg::Unsent;
     };
 
+    /// A parent's data on one link.
+    struct Crossing {
+        CloudletId task;
+        double latency_s;
+    };
+
+    struct AwaitedData {
+        std::uint32_t first_crossing; ///< Those with lower numbers were for an earlier VM.
+        std::uint32_t crossings = 0;  ///< That have yet to end.
+        double arrival_s = 0;
+    };
+
     /// Begins the next leg, and the one after if that takes no time. Returns whether it has landed.
     bool proceed(CloudletId cloudlet);
     // These return whether they take time.
     bool travel(CloudletId cloudlet, double latency_s);
-    bool transfer(CloudletId cloudlet, std::size_t link, double mb);
-    void share(std::size_t link);
+    bool transfer(std::uint32_t number, std::size_t link, double mb);
+    /// Returns the task if it waits for no other crossing.
+    CloudletId endCrossing(std::uint32_t number);
+    void findNext() { next_s_ = std::min(latency_ends_.nextTime(), links_.nextEnd()); }
     void arriveHome(CloudletId cloudlet);
 
     RunState& state_;
@@ -59,9 +85,11 @@ private:
     bool is_metered_ = false;
     Router* watcher_ = nullptr;
     std::span<const Cloud> datacenters_;
-    std::vector<Trip> trips_;      ///< By cloudlet.
-    std::vector<Processor> links_; ///< Into each datacenter, and out of it.
-    MinTree transfer_ends_;        ///< By link.
+    std::vector<Trip> trips_; ///< By cloudlet.
+    Links links_; ///< A trip's transfer has its cloudlet's number, and a crossing one above those.
+    std::unordered_map<std::uint32_t, Crossing> crossings_;
+    std::uint32_t next_crossing_ = limits::cloudlets;
+    std::unordered_map<CloudletId, AwaitedData> awaited_;
     Agenda latency_ends_;
     double next_s_ = infinity;
 };

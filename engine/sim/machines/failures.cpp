@@ -82,6 +82,7 @@ void Failures::beginCycle(std::uint32_t host, double time_s) {
     while (expiries_.nextTime() <= until_s) {
         if (const VmId vm = expiries_.take(); state_.vms[vm].isLeased()) {
             Toll toll;
+            state_.vms[vm].was_taken_back = true;
             lose(vm, toll);
             if (journal_.enabled())
                 log(fmt::format("spot VM {} is taken back", vm), {0, toll.cloudlets});
@@ -169,14 +170,16 @@ std::string Failures::nameOf(std::uint32_t host) const {
                        state_.scenario.datacenters[pools_[hosts_[host].pool].datacenter].name);
 }
 
-/// Goes by the rate so far and a time that the run is sure to reach, so that the refusal comes
-/// soon.
+/// Goes by the whole cycles of failure and repair so far, and a time that the run is sure to reach,
+/// so that the refusal comes soon. Over 100,000 cycles, chance is far within the margin.
 void Failures::refuseTooMany() {
+    constexpr double margin = 1.1;
     if (++failures_ < std::max(limits::ticks / 100, 2 * hosts_.size()))
         return;
     const double lasts_s =
         state_.scenario.duration_s.value_or(std::max(state_.now, state_.workload.lastArrival()));
-    if (static_cast<double>(failures_) * lasts_s > limits::ticks * state_.now)
+    const auto cycles = static_cast<double>(failures_ - hosts_.size());
+    if (failures_ > limits::ticks || cycles * lasts_s > margin * limits::ticks * state_.now)
         throw InputError({state_.scenario.file}, "failures.up_s: the run is past the limit of " +
                                                      counted(limits::ticks, "host failure") +
                                                      "; lengthen it, or shorten the run");

@@ -1,6 +1,5 @@
 #include "engine/sim/machines/fleet.hpp"
 
-#include "engine/sim/foresight.hpp"
 #include <fmt/format.h>
 
 #include <utility>
@@ -39,6 +38,8 @@ Fleet::Fleet(RunState& state, Meters& meters, Placement& placement, Journal& jou
         growth_order_.push_back(expected_.size());
         changePool(expected_.size(), static_cast<int>(group.pool));
         expected_.push_back(group.isTenant() ? 0 : static_cast<std::int64_t>(group.count));
+        if (expected_.back() > 0)
+            expectGrowthUntil(group.start_s + group.boot_s);
         for (std::size_t i = 0; i < group.count; ++i)
             agenda_.add(group.start_s,
                         state.vms.emplace_back(static_cast<VmId>(state.vms.size()), group).id);
@@ -56,53 +57,65 @@ Fleet::Fleet(RunState& state, Meters& meters, Placement& placement, Journal& jou
     if (id == no_vm)
         return startWaiting();
     Vm& vm = state_.vms[id];
-    if (vm.state == VmState::Unleased)
+    if (hasLeft(vm)) {
+        if (vm.isLeased())
+            release(vm);
+    } else if (vm.state == VmState::Unleased) {
         start(vm);
-    else if (vm.state == VmState::Booting)
+    } else if (vm.state == VmState::Booting) {
         setState(vm, VmState::Ready);
-    else if (vm.state == VmState::Tenant && vm.busy_pes == 0)
+    } else if (vm.state == VmState::Tenant) {
         setAsking(vm, true);
-    else if (vm.state == VmState::Tenant)
-        release(vm);
+    }
 }
 
 void Fleet::start(Vm& vm) {
     if (const std::uint32_t host = place(vm.id, *vm.group); host != no_host || datacenters_.empty())
         return lease(vm, host);
-    // Unless it may wait, it was checked to fit, so an added or a moved VM has taken its room.
     const std::uint32_t group = state_.groupOf(vm);
     expected_[group] -= vm.group->isTenant() ? 0 : 1;
-    const bool waits = vm.group->waits_for_host || when_leased_;
-    if (waits)
-        hostless_[group].push(vm.id);
+    hostless_[{group}].push(vm.id);
     if (journal_.enabled())
         journal_.log(
             {state_.now, state_.scenario.placement.kind(),
-             fmt::format("VM {} {}: {}", vm.id, waits ? "waits for a host" : "cannot start",
-                         state_.hosts.whyNoFit(*vm.group))});
+             fmt::format("VM {} waits for a host: {}", vm.id, state_.hosts.whyNoFit(*vm.group))});
 }
 
 void Fleet::startWaiting() {
     has_room_for_hostless_ = false;
-    for (auto& [group, queue] : hostless_) {
-        while (!queue.empty()) {
-            Vm& vm = state_.vms[queue.front()];
-            const std::uint32_t host = place(vm.id, *vm.group);
-            if (host == no_host && !datacenters_.empty())
-                break;
+    for (auto& [request, queue] : hostless_)
+        while (!queue.empty() && tryToStart(state_.vms[queue.front()], request))
             queue.take();
-            expected_[group] += vm.group->isTenant() ? 0 : 1;
-            lease(vm, host);
-        }
-    }
     std::erase_if(hostless_, [](const auto& waiting) { return waiting.second.empty(); });
+}
+
+bool Fleet::tryToStart(Vm& vm, const Request& request) {
+    if (hasLeft(vm))
+        return true;
+    const Cloud& scope = request.datacenter ? datacenters_[*request.datacenter] : whole_;
+    if (vm.original != vm.id && !vm.group->isTenant() && scope.fleetSize() >= max_vms_) {
+        changePool(request.group, 1);
+        journal_.log({state_.now, state_.scenario.scaler.kind(),
+                      "a lost VM is not replaced, as the fleet has max_vms"});
+        return true;
+    }
+    const std::uint32_t host = place(
+        vm.id, request.datacenter ? confinedTo(*request.datacenter, request.group) : *vm.group);
+    if (host == no_host && !datacenters_.empty())
+        return false;
+    expected_[request.group] += vm.group->isTenant() ? 0 : 1;
+    lease(vm, host);
+    return true;
 }
 
 void Fleet::setAsking(Vm& tenant, bool asks) {
     tenant.busy_pes = asks ? tenant.pes : 0;
     hooks_.tenant_changed(tenant);
-    if (asks && tenant.group->lifetime_s < infinity)
-        agenda_.add(tenant.ready_s + tenant.group->lifetime_s, tenant.id);
+    meters_.note(change::LoadChanged{tenant});
+    if (asks && tenant.leaves_s == infinity && tenant.group->lifetime_s < infinity) {
+        tenant.leaves_s = tenant.ready_s + tenant.group->lifetime_s;
+        agenda_.add(tenant.leaves_s, tenant.id);
+    }
 }
 
 void Fleet::reserve(std::uint32_t host, const Vm& vm) {
@@ -153,8 +166,13 @@ void Fleet::lose(VmId id) {
     Vm next(nextVm(), *vm.group);
     next.original = vm.original;
     next.load = vm.load;
+    next.leaves_s = vm.leaves_s;
+    if (next.leaves_s < infinity)
+        agenda_.add(next.leaves_s, next.id);
     state_.successors[next.original] = next.id;
-    hostless_[group].push(next.id);
+    const bool stays_in_datacenter = replaces_in_datacenter_ && state != VmState::Tenant;
+    hostless_[{group, stays_in_datacenter ? std::optional(vm.datacenter) : std::nullopt}].push(
+        next.id);
     state_.vms.push_back(std::move(next));
     offerRoom();
 }
@@ -182,6 +200,17 @@ bool Fleet::couldGrow(int pes) const {
     return std::ranges::any_of(leased_, [&](VmId id) {
         return state_.vms[id].state == VmState::Draining && state_.vms[id].pes >= pes;
     });
+}
+
+bool Fleet::isStillToGrow() const {
+    const auto isInOutage = [&](const Datacenter& datacenter) {
+        return std::ranges::any_of(datacenter.outages, [&](const Outage& outage) {
+            return outage.from_s <= state_.now && state_.now < outage.to_s;
+        });
+    };
+    return state_.now < grows_until_s_ ||
+           (anyAwaitsHost([](const VmGroup& group) { return group.spot_lifetime_s.isEmpty(); }) &&
+            std::ranges::any_of(state_.scenario.datacenters, isInOutage));
 }
 
 std::uint32_t Fleet::place(VmId vm, const VmGroup& group) {
@@ -258,10 +287,7 @@ void Fleet::setState(Vm& vm, VmState state) {
 }
 
 VmId Fleet::nextVm() const {
-    const std::size_t count = state_.vms.size() + 1;
-    // The pace of leases says nothing until some VM has been leased again.
-    if (count > limits::vms ||
-        (count > 2 * state_.scenario.possibleVms() && outruns(count, limits::vms, state_)))
+    if (state_.vms.size() >= limits::vms)
         throw InputError({state_.scenario.file}, "the run leases too many VMs for the limit of " +
                                                      counted(limits::vms, "VM") +
                                                      " in all; scale or lose VMs less often");

@@ -40,11 +40,26 @@ public:
     std::int64_t countWith(int pes) const;
     /// Whether a VM with `pes` is draining, or is in a pool and could fit a host.
     bool couldGrow(int pes) const;
+    /// Whether the scenario states a later time at which VMs come: a start, a scaler's schedule, or
+    /// the end of an outage that a VM other than a spot VM waits out.
+    bool isStillToGrow() const;
+    void expectGrowthUntil(double time_s) { grows_until_s_ = std::max(grows_until_s_, time_s); }
 
     /// The ready and booting VMs of each group.
     std::vector<std::int64_t> sizes(const Cloud& scope) const;
-    /// From now on the pools are drawn on by rising price, not in the scenario's order.
+    /// From now on the pools are drawn on by rising price, not in the scenario's order, and the
+    /// dearest VMs go first.
     void preferCheapest();
+    /// From now on a lost VM returns to its pool, in place of being replaced, if the fleet has
+    /// `max_vms` without it. `by_datacenter` counts those in its own datacenter, and keeps it
+    /// there.
+    void limitReplacements(std::int64_t max_vms, bool by_datacenter) {
+        max_vms_ = max_vms;
+        replaces_in_datacenter_ = by_datacenter;
+    }
+    /// The size of the fleet with `units` less capacity, in VMs of `Scenario::unitGroup`. Below 0
+    /// that is what `grow` needs to add so much, and above 0 the least that could do.
+    std::int64_t sizeWithout(double units) const;
 
     // These return why they could not, or nothing.
     /// Reclaims draining VMs, and then takes from the pools in order, until there are `size`.
@@ -76,11 +91,12 @@ public:
     void whenLeased(std::function<void(const Vm&)> call) { when_leased_ = std::move(call); }
     /// Oldest first, without tenants. Some may have been released.
     std::span<const VmId> leased() const { return leased_; }
+    bool hasHostless() const { return !hostless_.empty(); }
     /// Whether a VM that takes cloudlets waits for a host, and its group passes `test`.
     template <class Test>
     bool anyAwaitsHost(const Test& test) const {
         return std::ranges::any_of(hostless_, [&](const auto& waiting) {
-            const VmGroup& group = state_.scenario.vms[waiting.first];
+            const VmGroup& group = state_.scenario.vms[waiting.first.group];
             return !group.isTenant() && test(group);
         });
     }
@@ -97,6 +113,14 @@ public:
     void vacate(std::uint32_t host, const Vm& vm);
 
 private:
+    /// What a VM that waits for a host needs.
+    struct Request {
+        std::uint32_t group;
+        std::optional<std::uint32_t> datacenter; ///< If it is held to one beyond its group's.
+
+        auto operator<=>(const Request&) const = default;
+    };
+
     void notify(const Vm& vm);
     /// Does what is due for a VM; `no_vm` stands for all that wait for a host.
     void attend(VmId id);
@@ -108,6 +132,9 @@ private:
         return hooks_.move(wanted);
     }
     void startWaiting();
+    /// Returns whether the VM has stopped waiting: it has a host, or is no longer wanted.
+    bool tryToStart(Vm& vm, const Request& request);
+    bool hasLeft(const Vm& tenant) const { return tenant.leaves_s <= state_.now * same_instant; }
     /// Puts the VMs that wait for a host on the agenda.
     void offerRoom();
     void setAsking(Vm& tenant, bool asks);
@@ -131,15 +158,19 @@ private:
     std::vector<Scheduler*> watchers_;
     Agenda agenda_;
     Hooks hooks_;
-    std::function<void(const Vm&)> when_leased_;   ///< Set if VMs can be lost.
-    std::size_t lost_since_sweep_ = 0;             ///< Of `leased_`.
-    std::map<std::uint32_t, Fifo<VmId>> hostless_; ///< By group: the VMs that wait for a host.
-    bool has_room_for_hostless_ = false;           ///< They are on the agenda.
+    std::function<void(const Vm&)> when_leased_; ///< Set if VMs can be lost.
+    std::size_t lost_since_sweep_ = 0;           ///< Lost VMs that `leased_` still lists.
+    std::map<Request, Fifo<VmId>> hostless_;     ///< The VMs that wait for a host.
+    bool has_room_for_hostless_ = false;         ///< They are on the agenda.
     std::vector<VmId> leased_; ///< Oldest first; released ones are dropped when shrinking.
     std::vector<std::int64_t> expected_; ///< By group: VMs that are booting or have yet to start.
     /// By datacenter and group: the group as the placement policy sees it when held to that one.
     std::map<std::pair<std::uint32_t, std::size_t>, VmGroup> confined_;
     std::vector<std::size_t> growth_order_; ///< Of the groups.
+    bool prefers_cheapest_ = false;
+    std::int64_t max_vms_ = INT64_MAX;
+    bool replaces_in_datacenter_ = false;
+    double grows_until_s_ = 0;
     /// By group, where it is drawn. With a stream each, variants meet the same boot times.
     std::map<std::size_t, std::pair<Distribution, Random>> boot_draws_;
 };

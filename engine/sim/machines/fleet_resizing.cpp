@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace lotka {
 
 [[gnu::noinline]] std::string Fleet::apply(const FleetChange& change, const Cloud& scope) {
@@ -115,7 +117,35 @@ std::vector<std::int64_t> Fleet::sizes(const Cloud& scope) const {
     return counts;
 }
 
+std::int64_t Fleet::sizeWithout(double units) const {
+    const Scenario& scenario = state_.scenario;
+    if (units >= 0) {
+        double smallest_mips = infinity;
+        for (const VmGroup& group : scenario.vms)
+            if (!group.isTenant())
+                smallest_mips = std::min(smallest_mips, group.needs.mips);
+        const double most = std::min(units * scenario.unitGroup().needs.mips / smallest_mips + 1e-5,
+                                     static_cast<double>(whole_.fleetSize() - 1));
+        return whole_.fleetSize() - static_cast<std::int64_t>(most);
+    }
+    double size = static_cast<double>(whole_.fleetSize());
+    const auto add = [&](const VmGroup& group, double available) {
+        const double each = group.needs.mips / scenario.unitGroup().needs.mips;
+        const double count = std::min(wholeVms(-units / each - 1e-5), available);
+        size += count;
+        units += count * each;
+    };
+    for (const VmId id : leased_)
+        if (state_.vms[id].state == VmState::Draining)
+            add(*state_.vms[id].group, 1);
+    for (const std::size_t group : growth_order_)
+        add(scenario.vms[group], static_cast<double>(pools()[group]));
+    add(scenario.unitGroup(), limits::vms); // What no pool has is still asked for.
+    return static_cast<std::int64_t>(size);
+}
+
 void Fleet::preferCheapest() {
+    prefers_cheapest_ = true;
     std::ranges::stable_sort(growth_order_, {}, [&](std::size_t group) {
         return state_.scenario.lowestPricePerSecond(state_.scenario.vms[group]);
     });
@@ -125,10 +155,16 @@ void Fleet::shrink(std::int64_t size, const std::function<bool(const Vm&)>& may_
     std::int64_t excess = whole_.fleetSize() - size;
     if (excess <= 0)
         return;
-    const auto takeNewest = [&](VmState state, bool idle) {
+    const auto priceOf = [&](const Vm& vm) {
+        return prefers_cheapest_ ? state_.scenario.pricePerSecond(*vm.group, vm.datacenter) : 0;
+    };
+    std::set<double, std::greater<>> prices{0};
+    for (std::size_t i = 0; prefers_cheapest_ && i < leased_.size(); ++i)
+        prices.insert(priceOf(state_.vms[leased_[i]]));
+    const auto takeNewest = [&](double price, VmState state, bool idle) {
         for (auto id = leased_.rbegin(); id != leased_.rend() && excess > 0; ++id) {
             Vm& vm = state_.vms[*id];
-            if (vm.state != state || vm.isIdle() != idle || !may_remove(vm))
+            if (vm.state != state || vm.isIdle() != idle || priceOf(vm) != price || !may_remove(vm))
                 continue;
             if (idle)
                 release(vm);
@@ -137,9 +173,11 @@ void Fleet::shrink(std::int64_t size, const std::function<bool(const Vm&)>& may_
             --excess;
         }
     };
-    takeNewest(VmState::Booting, true);
-    takeNewest(VmState::Ready, true);
-    takeNewest(VmState::Ready, false);
+    for (const double price : prices) {
+        takeNewest(price, VmState::Booting, true);
+        takeNewest(price, VmState::Ready, true);
+        takeNewest(price, VmState::Ready, false);
+    }
     std::erase_if(leased_, [&](VmId id) { return state_.vms[id].state == VmState::Released; });
     whole_.prune();
     for (Cloud& datacenter : datacenters_)

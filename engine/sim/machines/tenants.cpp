@@ -1,9 +1,14 @@
 #include "engine/sim/machines/tenants.hpp"
 
+#include "engine/sim/foresight.hpp"
+
+#include <bit>
+
 namespace lotka {
 
-Tenants::Tenants(RunState& state, Executor& executor, Heartbeat& heartbeat, std::size_t replication)
-    : state_(state), executor_(executor), heartbeat_(heartbeat) {
+Tenants::Tenants(RunState& state, Meters& meters, Executor& executor, Heartbeat& heartbeat,
+                 std::size_t replication)
+    : state_(state), meters_(meters), executor_(executor), heartbeat_(heartbeat) {
     VmId first = 0;
     for (const VmGroup& group : state.scenario.vms) {
         if (group.load && group.count > 0) {
@@ -19,6 +24,8 @@ Tenants::Tenants(RunState& state, Executor& executor, Heartbeat& heartbeat, std:
 }
 
 [[gnu::noinline]] void Tenants::changeLoads(double until_s) {
+    if (++instants_ >= 1024 && std::has_single_bit(instants_))
+        refuseTooMany();
     while (next_s_ <= until_s) {
         const std::vector<Member> members = std::move(due_.extract(due_.begin()).mapped());
         auto later = due_.end();
@@ -31,8 +38,10 @@ Tenants::Tenants(RunState& state, Executor& executor, Heartbeat& heartbeat, std:
                     later = due_.try_emplace(time_s).first;
                 later->second.push_back(member);
             }
-            if (std::exchange(vm.load, step.share) == step.share || vm.busy_pes == 0 ||
-                is_changed_[vm.host])
+            if (std::exchange(vm.load, step.share) == step.share)
+                continue;
+            meters_.note(change::LoadChanged{vm});
+            if (vm.busy_pes == 0 || is_changed_[vm.host])
                 continue;
             is_changed_[vm.host] = true;
             changed_hosts_.push_back(vm.host);
@@ -44,6 +53,17 @@ Tenants::Tenants(RunState& state, Executor& executor, Heartbeat& heartbeat, std:
         executor_.shareOut(host);
     }
     changed_hosts_.clear();
+}
+
+void Tenants::refuseTooMany() const {
+    const double finish_s = executor_.nextFinish();
+    const double lasts_s = state_.scenario.duration_s.value_or(
+        std::max(sureEnd(state_), finish_s < infinity ? finish_s : 0));
+    for (const VmGroup& group : state_.scenario.vms)
+        if (group.load && (lasts_s - group.start_s) / drawInterval(*group.load) > limits::ticks)
+            throw InputError({state_.scenario.file},
+                             "vms." + group.name + ".load.interval_s: " +
+                                 tooManyTicks(drawInterval(*group.load), lasts_s));
 }
 
 } // namespace lotka

@@ -12,7 +12,8 @@ class Tenants {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = false};
 
-    Tenants(RunState& state, Executor& executor, Heartbeat& heartbeat, std::size_t replication);
+    Tenants(RunState& state, Meters& meters, Executor& executor, Heartbeat& heartbeat,
+            std::size_t replication);
 
     double nextEvent() const { return next_s_; }
     void advance(double until_s) {
@@ -28,13 +29,16 @@ private:
     };
 
     void changeLoads(double until_s);
+    void refuseTooMany() const;
 
     RunState& state_;
+    Meters& meters_;
     Executor& executor_;
     Heartbeat& heartbeat_;
     std::vector<LoadPlayer> players_;
     std::map<double, std::vector<Member>> due_; ///< Most loads change at the same few times.
     double next_s_ = infinity;
+    std::size_t instants_ = 0; ///< Times at which loads have changed.
     std::vector<std::uint32_t> changed_hosts_;
     std::vector<bool> is_changed_; ///< By host.
 };

@@ -15,20 +15,83 @@ inline double billedSeconds(const Billing& billing, double seconds) {
                : least_s;
 }
 
+/// What a VM is charged for, with the key under `prices` of each.
+struct Charge {
+    const char* key;
+    double price, amount;
+
+    /// Nothing costs nothing, even at an unknown price.
+    double cost() const { return amount == 0 ? 0 : price * amount; }
+};
+
+/// The charges for a VM of `group` that is billed for `seconds`. A VM with a `price_per_hour` lacks
+/// no price: it pays only those others that its datacenter states.
+inline std::array<Charge, 4> chargesOf(const Scenario& scenario, const VmGroup& group,
+                                       std::size_t datacenter, double seconds) {
+    const Prices prices = scenario.pricesAt(datacenter);
+    const auto once = [&](double price) {
+        return price == infinity && group.billing.price_per_hour ? 0 : price;
+    };
+    return {{{"vm_s", scenario.pricePerSecond(group, datacenter), seconds},
+             {"ram_mb", once(prices.ram_mb), group.needs.ram_mb},
+             {"storage_mb", once(prices.storage_mb), group.needs.storage_mb},
+             {"bandwidth_mbps", once(prices.bandwidth_mbps), group.needs.bandwidth_mbps}}};
+}
+
+/// A price that a VM needs, and that the scenario states only elsewhere.
+struct UnknownPrice {
+    const char* key;
+    std::size_t datacenter;
+};
+
+/// For a VM of `group` in `datacenter` or, without one, wherever it may be placed.
+inline std::optional<UnknownPrice> unknownPriceOf(const Scenario& scenario, const VmGroup& group,
+                                                  std::optional<std::size_t> datacenter = {}) {
+    datacenter = datacenter ? datacenter : group.datacenter;
+    for (std::size_t i = 0; i < std::max<std::size_t>(scenario.datacenters.size(), 1); ++i)
+        for (const Charge& charge : chargesOf(scenario, group, i, 1))
+            if (datacenter.value_or(i) == i && charge.cost() == infinity)
+                return UnknownPrice{charge.key, i};
+    return std::nullopt;
+}
+
+/// The cause and the fix, to follow words such as "rents these VMs".
+inline std::string whyUnknown(const Scenario& scenario, const UnknownPrice& unknown) {
+    if (scenario.datacenters.empty())
+        return ", which have no price; give them a price_per_hour, even if it is 0";
+    return " in " + inQuotes(scenario.datacenters[unknown.datacenter].name) +
+           ", which has no price " + unknown.key +
+           "; state that or their price_per_hour, even if it is 0";
+}
+
 /// What a lease costs: the VM's price for each billed second, and its RAM, storage and bandwidth at
 /// their prices once. 10 s at 0.5, with 100 MB at 0.01, cost 6. It is 0 where there are no prices,
-/// and for a VM that is billed by use and ran nothing.
+/// for a VM that is billed by use and ran nothing, and for one that was taken back early. A tenant
+/// is in use from when it is ready. The cost is infinite if a price is unknown.
 inline double costOf(const Scenario& scenario, const Lease& lease) {
     const VmGroup& group = scenario.vms[lease.group];
-    const double seconds = group.billing.is_by_use ? lease.last_finish_s - lease.first_start_s
-                                                   : lease.released_s - lease.leased_s;
-    if (std::isnan(seconds))
+    const double leased_s = lease.released_s - lease.leased_s;
+    const double seconds = !group.billing.is_by_use ? leased_s
+                           : group.isTenant()       ? lease.released_s - lease.ready_s
+                                                    : lease.last_finish_s - lease.first_start_s;
+    if (!(seconds >= 0) ||
+        (lease.was_taken_back && leased_s < group.billing.free_if_taken_s * (1 - 1e-9)))
         return 0;
-    const Prices prices = scenario.pricesAt(lease.datacenter);
-    return scenario.pricePerSecond(group, lease.datacenter) *
-               billedSeconds(group.billing, seconds) +
-           prices.ram_mb * group.needs.ram_mb + prices.storage_mb * group.needs.storage_mb +
-           prices.bandwidth_mbps * group.needs.bandwidth_mbps;
+    double cost = 0;
+    for (const Charge& charge :
+         chargesOf(scenario, group, lease.datacenter, billedSeconds(group.billing, seconds)))
+        cost += charge.cost();
+    return cost;
+}
+
+/// The cost of `mb` that enter or leave a datacenter.
+inline double transferCost(const Scenario& scenario, std::size_t datacenter, double mb) {
+    return Charge{"transfer_gb", scenario.pricesAt(datacenter).transfer_gb, mb / 1000}.cost();
+}
+
+/// A cost as results give it: empty if it needs an unknown price.
+inline double knownCost(double cost) {
+    return cost == infinity ? absent : cost;
 }
 
 /// Without any price, cost is not measured.

@@ -15,6 +15,7 @@ void Census::on(const change::VmChanged& changed) {
 void Census::countVm(const Vm& vm, VmState state, int sign) {
     if (state == VmState::Booting) {
         totals_.booting += sign;
+        totals_.booting_mips += sign * vm.capacityMips();
     } else if (state == VmState::Ready) {
         totals_.ready += sign;
         totals_.ready_pes += std::int64_t{sign} * vm.pes;

@@ -104,7 +104,7 @@ struct Answered {
     double out_s, back_s; ///< The time on its trips.
 };
 
-/// A cloudlet's input or output begins to cross a datacenter's link.
+/// A cloudlet's input or output, or a parent's data for it, begins to cross a datacenter's link.
 struct Transferred {
     std::uint32_t datacenter;
     double mb;
@@ -115,6 +115,7 @@ struct TurnedAway {
     CloudletId cloudlet;
     Status status;
     std::uint32_t reason; ///< In `Results::reasons`.
+    bool is_cut_off;      ///< Only the end of the run, at `duration_s`, stopped it.
 };
 
 struct VmChanged {
@@ -126,6 +127,11 @@ struct VmChanged {
 struct UseChanged {
     const Vm& vm;
     double more_mips;
+};
+
+/// A tenant's load has changed, or it has begun or ceased to ask for it.
+struct LoadChanged {
+    const Vm& vm;
 };
 
 /// Follows the UseChanged of a VM that is draining.
@@ -166,6 +172,11 @@ struct MoveEnded {
 struct Receiving {
     std::uint32_t host;
     int more;
+};
+
+/// A planner has taken a batch.
+struct Planned {
+    std::span<const CloudletId> batch;
 };
 
 /// A decision changed the VMs.

@@ -11,11 +11,14 @@ CloudletLog::CloudletLog(const MeterContext& context)
         return;
     for (const Datacenter& datacenter : state_.scenario.datacenters)
         results_.datacenter_names.push_back(datacenter.name);
-    results_.cloudlets.resize(state_.workload.size());
-    for (CloudletId cloudlet = 0; cloudlet < state_.workload.size(); ++cloudlet) {
-        recordOf(cloudlet).length_mi = state_.workload.length_mi[cloudlet];
-        recordOf(cloudlet).pes = state_.workload.pes[cloudlet];
-    }
+    const Workload& workload = state_.workload;
+    results_.category_names = workload.categories;
+    results_.cloudlets.resize(workload.size());
+    for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet)
+        recordOf(cloudlet) = {.arrival_s = workload.arrival_s[cloudlet],
+                              .category = workload.category[cloudlet],
+                              .length_mi = workload.length_mi[cloudlet],
+                              .pes = workload.pes[cloudlet]};
 }
 
 void CloudletLog::on(const change::DataAwaited& awaited) {

@@ -33,7 +33,8 @@ void ContentionMeter::post(std::uint32_t host) {
 void ContentionMeter::on(const change::Reserved& reserved) {
     post(reserved.host);
     Account& account = accounts_[reserved.host];
-    account.sums.shutdowns += account.is_active ? 0 : 1;
+    account.sums.shutdowns +=
+        account.is_active || state_.hosts.all()[reserved.host].is_down ? 0 : 1;
 }
 
 void ContentionMeter::on(const change::MoveBegan& began) {
@@ -87,6 +88,7 @@ void ContentionMeter::measure(Results& results) {
     metrics.slatah_cloudsim = std::min(1.0, short_or_receiving_s_ / active_s);
     metrics.pdm = asked_mi_ > 0 ? denied_mi_ / asked_mi_ : 0;
     metrics.slav = metrics.slatah * metrics.pdm;
+    metrics.slav_cloudsim = metrics.slatah_cloudsim * metrics.pdm;
 }
 
 } // namespace lotka

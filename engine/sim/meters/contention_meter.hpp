@@ -12,6 +12,7 @@ public:
     bool isOn() const { return state_.shares_hosts; }
 
     void on(const change::HostShared& shared) { post(shared.host); }
+    void on(const change::HostToggled& toggled) { post(toggled.host); }
     void on(const change::Reserved& reserved);
     void on(const change::Receiving& receiving) {
         post(receiving.host);

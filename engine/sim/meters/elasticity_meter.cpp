@@ -10,9 +10,7 @@ ElasticityMeter::ElasticityMeter(const MeterContext& context) : state_(context.s
 }
 
 void ElasticityMeter::on(const change::VmChanged& /*changed*/) {
-    const VmGroup& unit = state_.scenario.vms[0];
-    const double vms =
-        std::round(state_.totals.ready_mips.value() / (unit.mips * unit.pes) * 1e6) / 1e6;
+    const double vms = inUnits(state_.scenario, state_.totals.ready_mips.value());
     if (supply_.back().x == state_.now)
         supply_.pop_back();
     if (supply_.empty() || supply_.back().y != vms)
@@ -54,11 +52,10 @@ void ElasticityMeter::measureAgainst(const OfferedLoad& demand, Metrics& metrics
         now = next_s;
         if (now == step_end_s && now < to_s) {
             ++step;
-            ++net_changes;
+            net_changes += std::abs(step->y - (step - 1)->y);
         }
-        if (now == window_end_s && ++window < demand.vms.size() && now < to_s &&
-            wholeVms(demand.vms[window]) != wanted)
-            --net_changes;
+        if (now == window_end_s && ++window < demand.vms.size() && now < to_s)
+            net_changes -= std::abs(wholeVms(demand.vms[window]) - wanted);
     }
     const double span_s = to_s - from_s;
     metrics.under_accuracy = under / span_s;

@@ -6,7 +6,7 @@
 namespace lotka {
 
 /// The SPEC Research Group's measures of supply s, the ready MIPS, against demand d, the offered
-/// load rounded up, both in VMs of the first group. Three VMs against a demand of two and then
+/// load rounded up, both in VMs of the unit group. Three VMs against a demand of two and then
 /// five, for a minute each, are under by (2/5)/2 = 0.2 and over by (1/2)/2 = 0.25.
 class ElasticityMeter {
 public:

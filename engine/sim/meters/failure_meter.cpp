@@ -49,7 +49,7 @@ void FailureMeter::on(const change::WorkLost& lost) {
 
 /// What a cloudlet had saved is lost with it, unless only the end of the run stopped it.
 void FailureMeter::on(const change::TurnedAway& ended) {
-    if (state_.now >= state_.scenario.duration_s.value_or(infinity))
+    if (ended.is_cut_off)
         return;
     const Demand demand = state_.demandOf(ended.cloudlet);
     const auto saved = saved_in_.find(ended.cloudlet);

@@ -7,7 +7,7 @@
 namespace lotka {
 
 /// Downtime, lost VMs and lost work, over the whole horizon. It fills in the entries that the
-/// meters before it have made.
+/// meters before it have made, and keeps `RunState::used_mips`.
 class FailureMeter {
 public:
     explicit FailureMeter(const MeterContext& context);
@@ -15,6 +15,10 @@ public:
     bool isOn() const { return is_on_; }
 
     void on(const change::HostToggled& toggled);
+    void on(const change::UseChanged& use) {
+        state_.used_mips.resize(state_.vms.size());
+        state_.used_mips[use.vm.id].set(state_.now, use.vm.grantedMips());
+    }
     void on(const change::VmLost& lost);
     void on(const change::WorkLost& lost);
     void on(const change::TurnedAway& ended);
@@ -31,7 +35,7 @@ private:
     void post(CloudletId cloudlet, std::uint32_t datacenter, double interruptions, double lost_mi);
     void write(const Account& account, Metrics& metrics, MetricScope scope) const;
 
-    const RunState& state_;
+    RunState& state_;
     Results& results_;
     bool is_on_;
     bool keeps_downtimes_;

@@ -10,10 +10,11 @@ public:
     explicit HostMeter(const MeterContext& context) : state_(context.state) {}
 
     void on(const change::Reserved& reserved) {
-        if (state_.hosts.all()[reserved.host].vms != (reserved.more > 0 ? 1 : 0))
+        const Host& host = state_.hosts.all()[reserved.host];
+        if (host.vms != (reserved.more > 0 ? 1 : 0))
             return;
         active_.add(state_.now, reserved.more);
-        shutdowns_ += reserved.more < 0 ? 1 : 0;
+        shutdowns_ += reserved.more < 0 && !host.is_down ? 1 : 0;
     }
 
     void sample(Sample& sample) const {

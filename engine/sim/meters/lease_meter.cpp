@@ -34,15 +34,26 @@ Lease LeaseMeter::leaseOf(const Vm& vm) const {
             .ready_s = vm.ready_s,
             .released_s = std::min(state_.now, vm.released_s),
             .first_start_s = used.from_s,
-            .last_finish_s = used.to_s};
+            .last_finish_s = used.to_s,
+            .was_taken_back = vm.was_taken_back};
 }
 
 void LeaseMeter::measure(Results& results) {
     for (const Vm& vm : state_.vms) {
-        if (vm.state == VmState::Unleased)
+        if (vm.state == VmState::Unleased) {
+            if (vm.original == vm.id && vm.group->start_s <= state_.now) {
+                ++whole_.unplaced;
+                ++groups_[state_.groupOf(vm)].unplaced;
+            }
             continue;
+        }
         const Lease lease = leaseOf(vm);
         const double cost = costOf(state_.scenario, lease);
+        if (cost == infinity && whole_.cost < infinity)
+            if (const auto unknown = unknownPriceOf(state_.scenario, *vm.group, vm.datacenter))
+                results.warnings.push_back("cost is empty, as the run rented VMs of " +
+                                           inQuotes(vm.group->name) +
+                                           whyUnknown(state_.scenario, *unknown));
         post(vm, [&](Account& account) {
             account.seconds += lease.released_s - lease.leased_s;
             account.cost += cost;
@@ -56,13 +67,18 @@ void LeaseMeter::measure(Results& results) {
                                                              Metrics& metrics) {
         metrics.vm_seconds = account.seconds;
         metrics.peak_vms = static_cast<double>(account.peak);
-        metrics.cost = priced ? account.cost : absent;
+        metrics.cost = priced ? knownCost(account.cost) : absent;
     };
     write(whole_, results.metrics);
     for (std::size_t i = 0; i < results.datacenters.size(); ++i)
         write(datacenters_[i], results.datacenters[i].metrics);
     for (std::size_t i = 0; i < results.groups.size(); ++i)
         write(groups_[i], results.groups[i].metrics);
+    if (datacenters_.empty())
+        return;
+    results.metrics.vms_unplaced = static_cast<double>(whole_.unplaced);
+    for (std::size_t i = 0; i < results.groups.size(); ++i)
+        results.groups[i].metrics.vms_unplaced = static_cast<double>(groups_[i].unplaced);
 }
 
 } // namespace lotka

@@ -24,6 +24,7 @@ private:
         std::int64_t peak = 0;
         double seconds = 0;
         double cost = 0;
+        std::int64_t unplaced = 0;
     };
 
     /// Calls `update` with each account that `vm` belongs to.

@@ -15,10 +15,12 @@ public:
     void measure(Results& results) const {
         Metrics& metrics = results.metrics;
         metrics.migrations = static_cast<double>(moves_);
-        std::vector<double> loads_s;
+        std::vector<double> loads_s(state_.vms.size(), absent);
         for (const Vm& vm : state_.vms)
             if (vm.state != VmState::Unleased && !vm.group->isTenant())
-                loads_s.push_back(vm.assigned_mi / vm.capacityMips());
+                loads_s[vm.original] =
+                    std::fmax(loads_s[vm.original], 0) + vm.assigned_mi / vm.capacityMips();
+        std::erase_if(loads_s, [](double load_s) { return std::isnan(load_s); });
         if (loads_s.empty())
             return;
         const Spread spread = spreadOf(loads_s);

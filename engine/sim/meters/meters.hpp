@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/sim/meters/breakdown_meter.hpp"
 #include "engine/sim/meters/census.hpp"
 #include "engine/sim/meters/cloudlet_log.hpp"
 #include "engine/sim/meters/contention_meter.hpp"
@@ -11,22 +10,25 @@
 #include "engine/sim/meters/host_meter.hpp"
 #include "engine/sim/meters/lease_meter.hpp"
 #include "engine/sim/meters/load_meter.hpp"
+#include "engine/sim/meters/plan_meter.hpp"
 #include "engine/sim/meters/power_meter.hpp"
 #include "engine/sim/meters/provision_meter.hpp"
 #include "engine/sim/meters/reservation_meter.hpp"
 #include "engine/sim/meters/response_meter.hpp"
+#include "engine/sim/meters/tenant_meter.hpp"
 #include "engine/sim/meters/traffic_meter.hpp"
 #include "engine/sim/meters/use_spans.hpp"
+#include "engine/sim/meters/vm_load_log.hpp"
 
 #include <unordered_map>
 
 namespace lotka {
 
 /// Every meter of a run.
-class Meters : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, BreakdownMeter,
-                               CloudletLog, ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter,
-                               LoadMeter, ReservationMeter, UseSpans, ElasticityMeter, HostMeter,
-                               ContentionMeter, PowerMeter> {
+class Meters : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
+                               ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
+                               ReservationMeter, UseSpans, ElasticityMeter, HostMeter,
+                               ContentionMeter, PowerMeter, TenantMeter, PlanMeter, VmLoadLog> {
 public:
     /// Gives the results an entry for each VM group, and for each datacenter if they are split so.
     explicit Meters(const MeterContext& context)

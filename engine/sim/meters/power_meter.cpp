@@ -1,8 +1,26 @@
 #include "engine/sim/meters/power_meter.hpp"
 
+#include "engine/sim/foresight.hpp"
+
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace lotka {
+namespace {
+
+constexpr double joules_per_kwh = 3.6e6;
+
+} // namespace
+
+struct PowerMeter::Rated {
+    std::optional<Series> Datacenter::*rate;
+    const char* key;
+    double Site::*integral;
+    double Metrics::*metric;
+    double units_each; ///< Of the metric, in units of the rate: 1,000 g in a kg.
+    const char* is_empty;
+};
 
 PowerMeter::PowerMeter(const MeterContext& context) : state_(context.state) {
     for (const Datacenter& datacenter : state_.scenario.datacenters)
@@ -16,6 +34,12 @@ PowerMeter::PowerMeter(const MeterContext& context) : state_(context.state) {
         host_w_.resize(hosts.size());
         follow(host);
     }
+}
+
+void PowerMeter::on(const change::Reserved& reserved) {
+    if (const Host& host = state_.hosts.all()[reserved.host]; !host.group->power)
+        sites_[host.datacenter].unmodelled = host.group;
+    follow(reserved.host);
 }
 
 void PowerMeter::on(const change::UseChanged& use) {
@@ -47,23 +71,54 @@ void PowerMeter::follow(std::uint32_t host) {
 }
 
 void PowerMeter::measure(Results& results) {
-    constexpr double joules_per_kwh = 3.6e6;
+    const Scenario& scenario = state_.scenario;
     results.metrics.energy_kwh = whole_w_.until(state_.now) / joules_per_kwh;
-    for (std::size_t i = 0; i < results.datacenters.size(); ++i) {
-        if (!sites_[i].is_modelled)
-            continue;
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
         applyRates(i);
-        Metrics& own = results.datacenters[i].metrics;
-        own.energy_kwh = sites_[i].watts.until(state_.now) / joules_per_kwh;
-        const auto post = [&](double Metrics::*metric, double value) {
-            double& whole = results.metrics.*metric;
-            own.*metric = value;
-            whole = std::isnan(whole) ? value : whole + value;
-        };
-        if (state_.scenario.datacenters[i].carbon_g_per_kwh)
-            post(&Metrics::carbon_kg, sites_[i].carbon / joules_per_kwh / 1000);
-        if (state_.scenario.datacenters[i].price_per_kwh)
-            post(&Metrics::energy_cost, sites_[i].cost / joules_per_kwh);
+        if (const HostGroup* hosts = sites_[i].unmodelled) {
+            results.metrics.energy_kwh = absent;
+            results.warnings.push_back(fmt::format(
+                "energy is empty, as VMs ran on the hosts {} of {}, which have no power model; "
+                "give them one",
+                inQuotes(hosts->name), inQuotes(scenario.datacenters[i].name)));
+        } else if (sites_[i].is_modelled && !results.datacenters.empty()) {
+            results.datacenters[i].metrics.energy_kwh =
+                sites_[i].watts.until(state_.now) / joules_per_kwh;
+        }
+    }
+    if (scenario.statesRate(&Datacenter::carbon_g_per_kwh))
+        measure({&Datacenter::carbon_g_per_kwh, "carbon_g_per_kwh", &Site::carbon,
+                 &Metrics::carbon_kg, 1000, "carbon is empty"},
+                results);
+    if (!scenario.statesRate(&Datacenter::price_per_kwh))
+        return;
+    measure({&Datacenter::price_per_kwh, "price kwh", &Site::cost, &Metrics::energy_cost, 1,
+             "cost is empty"},
+            results);
+    results.metrics.cost += results.metrics.energy_cost;
+    for (NamedMetrics& datacenter : results.datacenters)
+        datacenter.metrics.cost += datacenter.metrics.energy_cost;
+}
+
+void PowerMeter::measure(const Rated& rated, Results& results) const {
+    results.metrics.*rated.metric = 0;
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+        const Site& site = sites_[i];
+        const Datacenter& spec = state_.scenario.datacenters[i];
+        const std::optional<Series>& rate = spec.*rated.rate;
+        const bool lacks_rate = !rate && site.watts.until(state_.now) > 0;
+        if (lacks_rate)
+            results.warnings.push_back(
+                fmt::format("{}, as {} drew power and has no {}; state it, even if it is 0",
+                            rated.is_empty, inQuotes(spec.name), rated.key));
+        else if (rate && rate->endsBefore(state_.now) &&
+                 !rate->endsBefore(sureEnd(state_.scenario))) // Else `check` has said so.
+            results.warnings.push_back(inQuotes(rate->file()) + ": " + rate->whyShort());
+        const double value = lacks_rate || site.unmodelled
+                                 ? absent
+                                 : site.*rated.integral / joules_per_kwh / rated.units_each;
+        results.datacenters[i].metrics.*rated.metric = value;
+        results.metrics.*rated.metric += value;
     }
 }
 

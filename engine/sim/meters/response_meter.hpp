@@ -1,11 +1,13 @@
 #pragma once
 
+#include "engine/sim/meters/breakdown.hpp"
 #include "engine/sim/meters/meter_set.hpp"
-#include "engine/sim/meters/tally.hpp"
 
 namespace lotka {
 
-/// Counts, times and deadlines of all cloudlets that arrive after the warm-up.
+/// Counts, times and deadlines of the cloudlets that arrive after the warm-up: in all, and in the
+/// Breakdown. A cloudlet counts in the datacenter where it completes. A workflow's deadline counts
+/// in its first task's category, and in the datacenter of its last task to end.
 class ResponseMeter {
 public:
     explicit ResponseMeter(const MeterContext& context);
@@ -18,10 +20,25 @@ public:
     void measure(Results& results);
 
 private:
+    bool counts(CloudletId cloudlet) const {
+        return state_.workload.originOf(cloudlet) >= state_.scenario.warmup_s;
+    }
+    void countWait(CloudletId cloudlet);
+    void countCompletion(CloudletId cloudlet, std::uint32_t datacenter);
+    /// Calls `update` with each tally that a cloudlet which is done now belongs to.
+    template <class Update>
+    void countDone(CloudletId cloudlet, std::uint32_t datacenter, const Update& update);
+    /// `of_datacenter` may be null.
+    void judge(CloudletId cloudlet, Timeliness own, Tally* of_datacenter);
+    void addToHistogram(double response_s);
+
     const RunState& state_;
-    double warmup_s_;
-    /// Later arrivals count as they finish. With trips that is none: they count when answered.
-    double finishes_from_s_;
+    Breakdown breakdown_;
+    WorkflowDeadlines workflows_;
+    bool has_trips_;
+    /// Cloudlets that arrive from this time on need only `tally_`. It is the end of the warm-up, or
+    /// infinite in a run with trips, workflows or a breakdown.
+    double simple_from_s_;
     double bound_s_;
     Tally tally_;
     std::vector<std::uint32_t> histogram_; ///< Of responses; empty unless samples are recorded.

@@ -39,28 +39,30 @@ double Tail::percentile(std::size_t percent) {
     return *value;
 }
 
-void Tally::turnAway(Status status, double arrival_s, double deadline_s, double wait_s) {
+void Tally::turnAway(Status status, double arrival_s, double wait_s, bool is_excused) {
     ++(status == Status::Rejected ? rejected : unfinished);
     first_arrival_s = std::min(first_arrival_s, arrival_s);
     if (wait_s > 0)
         wait_sum_s = std::max(0.0, wait_sum_s - wait_s);
-    if (deadline_s < infinity) {
-        ++with_deadline;
-        ++violations;
-    }
+    excused += is_excused ? 1 : 0;
 }
 
-void Tally::measure(Metrics& metrics) {
+void Tally::measure(const Scenario& scenario, Metrics& metrics) {
     const auto done = static_cast<double>(completed);
     metrics.arrived = static_cast<double>(completed + rejected + unfinished);
     metrics.completed = done;
     metrics.rejected = static_cast<double>(rejected);
     metrics.unfinished = static_cast<double>(unfinished);
-    if (metrics.arrived > 0)
-        metrics.served_share = done / metrics.arrived;
-    if (with_deadline > 0)
+    if (const double owed = metrics.arrived - static_cast<double>(excused); owed > 0)
+        metrics.served_share = done / owed;
+    if (on_time + late > 0)
         metrics.sla_violation_rate =
-            static_cast<double>(violations) / static_cast<double>(with_deadline);
+            static_cast<double>(late) / static_cast<double>(on_time + late);
+    const double span_s = scenario.duration_s ? *scenario.duration_s - scenario.warmup_s
+                          : completed > 0     ? last_finish_s - first_arrival_s
+                                              : 0;
+    if (span_s > 0 && metrics.arrived > 0)
+        metrics.throughput_per_s = done / span_s;
     if (completed == 0)
         return;
     metrics.makespan_s = last_finish_s - first_arrival_s;
@@ -71,8 +73,6 @@ void Tally::measure(Metrics& metrics) {
     metrics.execution_mean_s = std::max(0.0, response_sum_s - wait_sum_s - back_sum_s) / done;
     if (has_trips)
         metrics.network_mean_s = (out_sum_s + back_sum_s) / done;
-    if (metrics.makespan_s > 0)
-        metrics.throughput_per_s = done / metrics.makespan_s;
 }
 
 } // namespace lotka

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/sim/meters/changes.hpp"
+#include "engine/sim/meters/deadlines.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -39,7 +40,8 @@ struct Tally {
     explicit Tally(std::size_t most) : responses(most) {}
 
     std::int64_t completed = 0, rejected = 0, unfinished = 0;
-    std::int64_t with_deadline = 0, violations = 0;
+    std::int64_t excused = 0; ///< The unfinished that the served share leaves out.
+    std::int64_t on_time = 0, late = 0;
     double first_arrival_s = infinity;
     double last_finish_s = 0;
     double response_sum_s = 0;
@@ -48,32 +50,34 @@ struct Tally {
     bool has_trips = false;
     Tail responses;
 
-    void complete(double arrival_s, double finish_s, double deadline_s) {
+    void complete(double arrival_s, double finish_s) {
         ++completed;
         first_arrival_s = std::min(first_arrival_s, arrival_s);
         last_finish_s = finish_s;
         response_sum_s += finish_s - arrival_s;
-        if (deadline_s < infinity) {
-            ++with_deadline;
-            violations +=
-                finish_s > (arrival_s + deadline_s) * (1 + 1e-13) ? 1 : 0; // not by rounding alone
-        }
         responses.add(finish_s - arrival_s);
     }
 
+    void judge(Timeliness timeliness) {
+        if (timeliness == Timeliness::NoDeadline)
+            return;
+        on_time += timeliness == Timeliness::OnTime ? 1 : 0;
+        late += timeliness == Timeliness::Late ? 1 : 0;
+    }
+
     /// In place of `complete`, where cloudlets travel.
-    void answer(const change::Answered& answer, double deadline_s) {
-        complete(answer.arrival_s, answer.answered_s, deadline_s);
+    void answer(const change::Answered& answer) {
+        complete(answer.arrival_s, answer.answered_s);
         out_sum_s += answer.out_s;
         back_sum_s += answer.back_s;
         has_trips = true;
     }
 
     /// `wait_s` is what was added to `wait_sum_s` when it started, if it did.
-    void turnAway(Status status, double arrival_s, double deadline_s, double wait_s);
+    void turnAway(Status status, double arrival_s, double wait_s, bool is_excused);
 
     /// Sets the metrics of cloudlets, and leaves the others.
-    void measure(Metrics& metrics);
+    void measure(const Scenario& scenario, Metrics& metrics);
 };
 
 } // namespace lotka

@@ -31,7 +31,12 @@ public:
             return;
         results.metrics.transfer_cost = 0;
         for (std::size_t i = 0; i < mb_.size(); ++i) {
-            const double cost = mb_[i] / 1000 * scenario.pricesAt(i).transfer_gb;
+            const double cost = knownCost(transferCost(scenario, i, mb_[i]));
+            if (std::isnan(cost))
+                results.warnings.push_back(
+                    "cost is empty, as data crossed the link of " +
+                    inQuotes(scenario.datacenters[i].name) +
+                    ", which has no price transfer_gb; state it, even if it is 0");
             results.datacenters[i].metrics.transfer_cost = cost;
             results.datacenters[i].metrics.cost += cost;
             results.metrics.transfer_cost += cost;

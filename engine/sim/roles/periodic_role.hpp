@@ -30,6 +30,8 @@ public:
     virtual void act() = 0;
     /// When to act next, besides at each interval.
     virtual double wakeAt() const { return infinity; }
+    /// The mean time between those wakes, if they go on for ever.
+    virtual double wakePeriod() const { return infinity; }
     /// Whether acting can bring VMs, so that it is worth waiting for.
     virtual bool addsVms() const { return false; }
 

@@ -20,9 +20,12 @@ public:
             bound_[workload.vm[cloudlet]].push(cloudlet);
         if (scaler_->allowed.grows_cheapest)
             parts.fleet.preferCheapest();
+        if (!binds_vms_) // Bound cloudlets need the very VM that was lost.
+            parts.fleet.limitReplacements(scaler_->allowed.max_vms, scope.datacenter().has_value());
     }
 
     double wakeAt() const override { return scaler_->wakeAt(); }
+    double wakePeriod() const override { return scaler_->wakePeriod(); }
     bool addsVms() const override { return true; }
 
     void act() override {
@@ -32,6 +35,7 @@ public:
         else
             supplyWideWork();
         std::optional<Scaling> scaling = scaler_->scale(cloud_);
+        parts_.fleet.expectGrowthUntil(scaler_->plansUntil());
         if (scaling && !scaling->by_group.empty())
             resizeGroups(*scaling);
         else if (scaling)
@@ -41,14 +45,24 @@ public:
         if ((!scaling || !scaling->by_group.empty()) &&
             (size < scaler_->allowed.min_vms || size > scaler_->allowed.max_vms))
             resize({size, "the fleet is out of bounds"});
+        // No cloudlet is routed to an empty datacenter, so no signal would ever make it grow.
+        else if (size == 0 && parts_.fleet.whole().fleetSize() > 0)
+            resize({1, "it has no VM"});
     }
 
 private:
     void resize(const Scaling& scaling) {
         const std::int64_t before = cloud_.fleetSize();
+        const double spare_units =
+            scaling.is_capacity ? cloud_.fleetUnits() - static_cast<double>(scaling.vms) : infinity;
+        const std::int64_t wanted =
+            scaling.is_capacity ? parts_.fleet.sizeWithout(spare_units) : scaling.vms;
         std::string bound;
-        const std::int64_t size = scaler_->allowed.allow(scaling.vms, before, bound);
-        const std::string refusal = size > before ? parts_.fleet.grow(size, cloud_) : shrink(size);
+        const std::int64_t size = scaler_->allowed.allow(wanted, before, bound);
+        const std::string refusal =
+            size > before
+                ? parts_.fleet.grow(size, cloud_)
+                : shrink(size, nullptr, before > scaler_->allowed.max_vms ? infinity : spare_units);
         record(scaling, before, bound + (bound.empty() || refusal.empty() ? "" : "; ") + refusal);
     }
 
@@ -139,16 +153,25 @@ private:
     }
 
     /// Returns why it stopped short of `size`, or nothing. One VM always stays. With `changes`,
-    /// a group gives up VMs only while its own is below 0, and that is counted up.
-    std::string shrink(std::int64_t size, std::vector<std::int64_t>* changes = nullptr) {
+    /// a group gives up VMs only while its own is below 0, and that is counted up. The VMs that go
+    /// have at most `spare_units` of capacity together.
+    std::string shrink(std::int64_t size, std::vector<std::int64_t>* changes = nullptr,
+                       double spare_units = infinity) {
         size = std::max<std::int64_t>(size, 1);
         if (size >= cloud_.fleetSize())
             return {};
         Need need = widestNeed();
+        bool spares_needed_vm = false;
         const auto isSpare = [&](const Vm& vm) {
-            if (const auto work = bound_.find(vm.original); work != bound_.end())
-                return firstUnplaced(work->second) == no_cloudlet;
-            return vm.pes < need.pes || --need.vms > 0;
+            const double units = inUnits(cloud_.scenario(), vm.capacityMips());
+            if (units > spare_units + 1e-5)
+                return false;
+            const auto work = bound_.find(vm.original);
+            const bool goes = work != bound_.end() ? firstUnplaced(work->second) == no_cloudlet
+                                                   : vm.pes < need.pes || --need.vms > 0;
+            spare_units -= goes ? units : 0;
+            spares_needed_vm = spares_needed_vm || !goes;
+            return goes;
         };
         parts_.fleet.shrink(parts_.fleet.whole().fleetSize() - (cloud_.fleetSize() - size),
                             [&](const Vm& vm) {
@@ -161,8 +184,9 @@ private:
                                 change += goes ? 1 : 0;
                                 return goes;
                             });
-        return cloud_.fleetSize() > size ? "the other VMs stay, as cloudlets are bound to them"
-                                         : "";
+        return cloud_.fleetSize() > size && spares_needed_vm
+                   ? "the other VMs stay, as cloudlets are bound to them"
+                   : "";
     }
 
     /// The most PEs that a waiting cloudlet needs and the fleet has, and how many VMs have them.
@@ -217,6 +241,7 @@ public:
             time_s = std::min(time_s, role->wakeAt());
         return time_s;
     }
+    double wakePeriod() const override { return roles_[0]->wakePeriod(); }
     bool addsVms() const override { return true; }
 
     void act() override {

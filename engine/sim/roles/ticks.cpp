@@ -60,10 +60,12 @@ void Ticks::refuseTooMany(const Ticker& ticker) const {
         std::max({state.now, last_arrival_s_, finish_s < infinity ? finish_s : 0}));
     if (ticker.ticks >= 1024 && std::has_single_bit(ticker.ticks))
         lasts_s = std::max(lasts_s, sureEnd(state));
-    if (lasts_s / ticker.role->interval_s > limits::ticks)
+    const double period_s = std::min(ticker.role->interval_s, ticker.role->wakePeriod());
+    if (lasts_s / period_s > limits::ticks)
         throw InputError({state.scenario.file},
-                         fmt::format("policies.{}.interval_s: {}", ticker.key,
-                                     tooManyTicks(ticker.role->interval_s, lasts_s)));
+                         fmt::format("policies.{}.{}: {}", ticker.key,
+                                     period_s < ticker.role->interval_s ? "repeat_s" : "interval_s",
+                                     tooManyTicks(period_s, lasts_s)));
 }
 
 std::optional<std::size_t> Ticks::chancesToAddVms() const {

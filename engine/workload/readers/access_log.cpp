@@ -53,9 +53,9 @@ Trace readAccessLog(const Input& input) {
                          "no line has a time such as [03/Mar/2021:23:59:58 -0400], so this is no "
                          "access log; if it is a table, give the format csv");
     trace.rows = trace.arrival_s.size();
-    const double first_s = std::ranges::min(trace.arrival_s);
+    trace.origin_s = std::ranges::min(trace.arrival_s);
     for (double& time_s : trace.arrival_s)
-        time_s -= first_s;
+        time_s -= trace.origin_s;
     if (skipped > 0)
         trace.notes.push_back(
             warningAbout(input.file, fmt::format("skipped {} with no time, the first on line {}",

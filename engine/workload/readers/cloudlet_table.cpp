@@ -99,6 +99,7 @@ private:
             }
         }
         const double origin = originOf(arrivals, column);
+        trace_.origin_s = origin / arrivals.per_second;
         trace_.arrival_s = std::move(arrivals.values);
         for (double& time : trace_.arrival_s)
             time = (time - origin) / arrivals.per_second;

@@ -106,7 +106,7 @@ void placeInTime(Table& table, std::size_t column, const std::vector<double>& ti
     std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times[row]; });
     const std::vector<double> values = std::exchange(series.values, {});
     for (const std::size_t row : order) {
-        const double start_s = times[row] - times[order[0]];
+        const double start_s = times[row];
         if (!series.start_s.empty() && start_s == series.start_s.back())
             table.refuse(row, column, "is there twice; keep one row for each time");
         if (!series.start_s.empty())
@@ -125,24 +125,23 @@ void placeInTime(Table& table, std::size_t column, const std::vector<double>& ti
 
 /// A spreadsheet stores a date as days with a fraction, so fractions are seconds only if the header
 /// says so.
-std::vector<double> readSeriesSeconds(Table& table, std::size_t column) {
+SeriesTimes readSeriesTimes(Table& table, std::size_t column) {
     Moments moments = readMoments(table, column);
     std::vector<double>& seconds = moments.values;
     if (moments.per_second != 1 && table.options().time_unit.empty())
         table.note("read the times as " + moments.read_as);
-    if (!moments.read_as.empty() || !table.options().time_unit.empty()) {
-        const double first = std::ranges::min(seconds);
-        for (double& time : seconds)
-            time = (time - first) / moments.per_second;
-        return std::move(seconds);
-    }
+    const bool states_unit = !moments.read_as.empty() || !table.options().time_unit.empty();
     const auto fraction =
         std::ranges::find_if(seconds, [](double value) { return value != std::floor(value); });
-    if (fraction != seconds.end() && findAny(table, {"time_s", "seconds"}) != column)
+    if (!states_unit && fraction != seconds.end() &&
+        findAny(table, {"time_s", "seconds"}) != column)
         table.refuse(static_cast<std::size_t>(fraction - seconds.begin()), column,
                      "could be seconds or a spreadsheet's day number; head the column time_s, or "
                      "format it as dates");
-    return std::move(seconds);
+    const double first = seconds.empty() ? 0 : std::ranges::min(seconds);
+    for (double& time : seconds)
+        time = (time - first) / moments.per_second;
+    return {std::move(seconds), first / moments.per_second};
 }
 
 ColumnMap findRateColumns(const Table& table) {
@@ -181,8 +180,11 @@ Trace readRateSeries(const Input& input) {
                                            : std::vector{counts});
         trace.rates.values = table.numbers(counts, true);
         trace.rates.per_second = table.find("rate_per_s") == counts;
-        if (time != columns.end())
-            placeInTime(table, time->second, readSeriesSeconds(table, time->second), trace.rates);
+        if (time != columns.end()) {
+            const SeriesTimes times = readSeriesTimes(table, time->second);
+            placeInTime(table, time->second, times.seconds, trace.rates);
+            trace.origin_s = times.origin_s;
+        }
         if (table.width() > columns.size() && rateHeaderOf(input.options).empty())
             table.note("ignored " + counted(table.width() - columns.size(), "other column"));
         if (!namedCounts(table) &&

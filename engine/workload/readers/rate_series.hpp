@@ -12,8 +12,12 @@ class Table;
 Trace readRateSeries(const Input& input);
 /// The `count` and `time` columns, as far as they are mapped or clear.
 ColumnMap findRateColumns(const Table& table);
-/// The `time` column, in seconds.
-std::vector<double> readSeriesSeconds(Table& table, std::size_t column);
+struct SeriesTimes {
+    std::vector<double> seconds; ///< From the earliest.
+    double origin_s;             ///< The earliest, as the file has it; for a date, in Unix time.
+};
+
+SeriesTimes readSeriesTimes(Table& table, std::size_t column);
 /// The header or position that marks a rate series read with `options`.
 std::string rateHeaderOf(const ReadOptions& options);
 bool looksLikeRateSeries(const Input& input);

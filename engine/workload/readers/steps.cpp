@@ -23,15 +23,18 @@ Steps readSteps(const Input& input) {
     table.settleDecimalMark(holdsStamps(table, time) ? std::vector{column}
                                                      : std::vector{column, time});
     const char decimal_mark = table.layout(columns).decimal_mark;
-    const std::vector<double> times_s = readSeriesSeconds(table, time);
+    const SeriesTimes times = readSeriesTimes(table, time);
+    const std::vector<double>& times_s = times.seconds;
     std::vector<std::size_t> order(times_s.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times_s[row]; });
 
-    Steps steps;
+    Steps steps{.origin_s = times.origin_s};
+    if (order.size() > 1)
+        steps.end_s = 2 * times_s[order.back()] - times_s[order[order.size() - 2]];
     std::size_t blanks = 0;
     for (const std::size_t row : order) {
-        const double from_s = times_s[row] - times_s[order[0]];
+        const double from_s = times_s[row];
         if (!steps.from_s.empty() && from_s == steps.from_s.back())
             table.refuse(row, time, "is there twice; keep one row for each time");
         if (table.cell(row, column).empty() && !steps.values.empty()) {

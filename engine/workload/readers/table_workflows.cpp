@@ -187,8 +187,9 @@ private:
             }
         }
         const auto first_row = static_cast<std::uint32_t>(order_.size() - tasks.size());
-        trace_.workflows.push_back({first_row, std::make_shared<Workflow>(linkWorkflow(
-                                                   std::move(tasks), table_.placeOf(rows[0])))});
+        Workflow workflow = linkWorkflow(std::move(tasks), table_.placeOf(rows[0]));
+        workflow.name = workflowOf(rows[0]);
+        trace_.workflows.push_back({first_row, std::make_shared<Workflow>(std::move(workflow))});
     }
 
     Table& table_;

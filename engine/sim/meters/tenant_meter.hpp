@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/sim/calendar.hpp"
+#include "engine/sim/meters/meter_set.hpp"
+
+namespace lotka {
+
+/// The tenants' served share: the MI that they were granted, over those that they would have asked
+/// for had each found a host at once and never been lost. It lowers the share of the cloudlets, so
+/// it is listed after ResponseMeter.
+class TenantMeter {
+public:
+    explicit TenantMeter(const MeterContext& context) : state_(context.state) {}
+
+    bool isOn() const { return state_.scenario.hasTenants(); }
+
+    void on(const change::LoadChanged& changed) {
+        loads_.resize(std::max<std::size_t>(loads_.size(), changed.vm.original + 1));
+        accrue(state_.vms[changed.vm.original]);
+        loads_[changed.vm.original].share = changed.vm.load;
+    }
+
+    void measure(Results& results) {
+        loads_.resize(state_.vms.size());
+        for (const Vm& vm : state_.vms)
+            if (vm.group->isTenant() && vm.original == vm.id)
+                accrue(vm);
+        if (asked_mi_ == 0)
+            return;
+        const double share = state_.totals.tenant_mips.until(state_.now) / asked_mi_;
+        results.metrics.served_share =
+            std::fmin(results.metrics.served_share, share > 1 - 1e-9 ? 1 : share);
+    }
+
+private:
+    struct Load {
+        double share = 1; ///< As `Vm::load` begins.
+        double since_s = 0;
+    };
+
+    /// Brings `asked_mi_` up to now for the tenant that began as the VM `first`.
+    void accrue(const Vm& first) {
+        const VmGroup& group = *first.group;
+        const bool started_on_time =
+            first.state != VmState::Unleased && first.leased_s <= group.start_s * same_instant;
+        const double stay_from_s = started_on_time ? first.ready_s : group.start_s + group.boot_s;
+        Load& load = loads_[first.id];
+        const double from_s = std::max(stay_from_s, std::exchange(load.since_s, state_.now));
+        const double to_s = std::min(stay_from_s + group.lifetime_s, state_.now);
+        asked_mi_ += load.share * first.capacityMips() * std::max(0.0, to_s - from_s);
+    }
+
+    const RunState& state_;
+    std::vector<Load> loads_; ///< By `Vm::original`.
+    double asked_mi_ = 0;
+};
+
+} // namespace lotka
