@@ -9,7 +9,6 @@
 #include "engine/io/manifest.hpp"
 #include "engine/io/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/io/summary.hpp"
 #include "engine/io/version.hpp"
 #include "engine/lv/solver.hpp"
 
@@ -23,7 +22,8 @@ struct Arguments {
     std::string file, out, shard = "0/1", name, solver = "dormand-prince";
     std::vector<std::string> edits, folders;
     std::size_t jobs = coreCount();
-    bool cloudlets = false, resume = false;
+    bool cloudlets = false;
+    Reuse reuse;
     InspectArguments inspected;
     lv::System system{0, 0};
     lv::State start{0, 0};
@@ -37,17 +37,24 @@ Study load(const Arguments& arguments, bool skips_faulty_points) {
     return study;
 }
 
+void requireFolderToReuse(const Arguments& arguments) {
+    if (arguments.out.empty() && arguments.reuse.resume)
+        throw InputError({}, "--resume goes on with the runs in a folder; add --out DIR");
+    if (arguments.out.empty() && arguments.reuse.replace)
+        throw InputError({}, "--replace replaces what a folder holds; add --out DIR");
+}
+
 int run(const Arguments& arguments) {
     const Shard shard = parseShard(arguments.shard);
     if (arguments.out.empty() && arguments.cloudlets)
         throw InputError({}, "--cloudlets writes cloudlets.csv; add --out DIR");
-    if (arguments.out.empty() && arguments.resume)
-        throw InputError({}, "--resume goes on with the runs in a folder; add --out DIR");
+    requireFolderToReuse(arguments);
     const Study study = load(arguments, true);
     const StudyResults results = runInTerminal(study, {arguments.jobs, shard, arguments.cloudlets},
-                                               arguments.out, arguments.resume);
+                                               arguments.out, arguments.reuse)
+                                     .results;
     if (shard.count == 1)
-        fmt::print("{}", summaryText(results));
+        printSummary(results, study.tree);
     else
         fmt::print("Shard {} ran {} of {}. Join the shards with lotka-cli merge.\n",
                    arguments.shard, results.runs.size(), counted(study.design.runs(), "run"));
@@ -55,14 +62,21 @@ int run(const Arguments& arguments) {
 }
 
 int runTuner(const Arguments& arguments) {
-    return tuneInTerminal(load(arguments, false), arguments.out, arguments.jobs);
+    requireFolderToReuse(arguments);
+    return tuneInTerminal(load(arguments, false), arguments.out, arguments.jobs, arguments.reuse);
 }
 
 int merge(const Arguments& arguments) {
-    const StudyResults results =
-        mergeShards({arguments.folders.begin(), arguments.folders.end()}, arguments.out);
-    fmt::print("{}", summaryText(results));
-    return reportOutcome(results);
+    const Merged merged = mergeShards({arguments.folders.begin(), arguments.folders.end()},
+                                      arguments.out, arguments.reuse.replace);
+    printNote(merged.replaced);
+    const Node manifest = manifestIn(arguments.out);
+    if (const std::string& version = manifest["manifest"].text("lotka");
+        version != programVersion())
+        printNote(
+            fmt::format("These shards were run by Lotka {}, and manifest.yaml says so.", version));
+    printSummary(merged.results, manifest);
+    return reportOutcome(merged.results);
 }
 
 int check(const Arguments& arguments) {
@@ -147,9 +161,9 @@ int dispatch(int argc, char** argv) {
             ->type_name("DIR");
         writer->add_option("--jobs", arguments.jobs, "Threads; by default one for each core")
             ->check(within(1, 1024));
+        writer->add_flag("--resume", arguments.reuse.resume, resume_help);
     }
     runner->add_flag("--cloudlets", arguments.cloudlets, "Also write a row for each cloudlet");
-    runner->add_flag("--resume", arguments.resume, "Go on from the runs that --out already holds");
     runner->add_option("--shard", arguments.shard, "Run part I of N, counting from 0")
         ->type_name("I/N");
     CLI::App* merger = command("merge", "Join the folders of shards", merge);
@@ -157,6 +171,8 @@ int dispatch(int argc, char** argv) {
     merger->add_option("--out", arguments.out, "The folder for the whole")
         ->type_name("DIR")
         ->required();
+    for (CLI::App* writer : {runner, tuner, merger})
+        writer->add_flag("--replace", arguments.reuse.replace, replace_help);
     command("policies", "List the policies, or one policy's parameters", policies)
         ->add_option("name", arguments.name, "A policy");
     addInspectOptions(*command("inspect", "Describe a trace or a workflow",

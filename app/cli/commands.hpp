@@ -5,6 +5,9 @@ namespace lotka::cli {
 
 struct FiguresArguments;
 
+constexpr const char* resume_help = "Go on from the runs that --out already holds";
+constexpr const char* replace_help = "Replace what --out holds, even if it is other or better work";
+
 /// Does what the arguments of `lotka-cli` say, prints any error, and returns the exit status.
 int runCommand(int argc, char** argv);
 

@@ -1,7 +1,8 @@
 #include "app/cli/terminal.hpp"
 
 #include "engine/core/system.hpp"
-#include "engine/io/run_to_folder.hpp"
+#include "engine/io/summary.hpp"
+#include "engine/tune/tuner.hpp"
 
 #include <fmt/format.h>
 
@@ -29,22 +30,37 @@ void interruptibly(
     show("");
 }
 
-StudyResults runInTerminal(const Study& study, StudyOptions options,
-                           const std::filesystem::path& folder, bool resume) {
+FolderOutcome runInTerminal(const Study& study, StudyOptions options,
+                            const std::filesystem::path& folder, Reuse reuse) {
     FolderOutcome outcome;
     interruptibly([&](const std::stop_token& stop, const auto& show) {
         options.stop = stop;
         options.progress = [&](const Progress& progress) { show(progress.text()); };
         outcome = folder.empty() ? FolderOutcome{runStudy(study, options)}
-                                 : runToFolder(study, options, folder, resume);
+                                 : runToFolder(study, options, folder, reuse);
     });
-    if (resume)
+    if (reuse.resume)
         fmt::print(stderr, "Resumed with {} already finished.\n", counted(outcome.resumed, "run"));
     if (!outcome.written)
         fmt::print(stderr, "The results in {} are more complete, so they stay.\n", folder.string());
     if (outcome.results.stopped && !folder.empty())
-        fmt::print(stderr, "To go on from here, run it again with --resume.\n");
-    return std::move(outcome.results);
+        printNote("To go on from here, run it again with --resume.");
+    else if (!outcome.written)
+        printNote("Mend the runs that failed, or write these results all the same by adding "
+                  "--resume --replace.");
+    printNote(outcome.replaced);
+    return outcome;
+}
+
+void printNote(const std::string& note) {
+    if (!note.empty())
+        fmt::print(stderr, "{}\n", note);
+}
+
+void printSummary(const StudyResults& results, const Node& tree) {
+    fmt::print("{}", summaryText(results));
+    if (results.design.variants.size() > 1 && tune::hasTunedCaveat(tree))
+        fmt::print("{}\n", tune::tuned_caveat);
 }
 
 int reportOutcome(const StudyResults& results) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/study/study.hpp"
+#include "engine/io/run_to_folder.hpp"
 
 #include <functional>
 
@@ -18,8 +18,12 @@ void interruptibly(const std::function<void(const std::stop_token&,
                                             const std::function<void(const std::string&)>&)>& work);
 /// Runs the study that way, keeping the finished runs if it is stopped. With a `folder`, they are
 /// written there.
-StudyResults runInTerminal(const Study& study, StudyOptions options,
-                           const std::filesystem::path& folder = {}, bool resume = false);
+FolderOutcome runInTerminal(const Study& study, StudyOptions options,
+                            const std::filesystem::path& folder = {}, Reuse reuse = {});
+/// Prints a sentence to standard error, unless it is empty.
+void printNote(const std::string& note);
+/// Prints the summary of the results of the scenario `tree`.
+void printSummary(const StudyResults& results, const Node& tree);
 /// Prints the runs that failed or were cut short, and returns the exit status.
 int reportOutcome(const StudyResults& results);
 /// Runs `command`, printing any exception, and returns the exit status.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/study/study.hpp"
+#include "engine/io/checkpoint.hpp"
 
 namespace lotka::cli {
 
@@ -8,6 +8,7 @@ namespace lotka::cli {
 /// Throws InputError if there is an error.
 std::size_t checkTune(const Study& study);
 /// Tunes the study, writes the files if there is a `folder`, and returns the exit status.
-int tuneInTerminal(const Study& study, const std::filesystem::path& folder, std::size_t jobs);
+int tuneInTerminal(const Study& study, const std::filesystem::path& folder, std::size_t jobs,
+                   Reuse reuse);
 
 } // namespace lotka::cli

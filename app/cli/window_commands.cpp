@@ -26,7 +26,8 @@ int runWindowCommand(int argc, char** argv, WindowCommand open_window,
         ->type_name("SCENARIO");
     figures->add_flag("--all", arguments.report.all,
                       "Also the figures of a scenario that declares none");
-    figures->add_flag("--resume", arguments.resume, "Go on from the runs that --out already holds");
+    figures->add_flag("--resume", arguments.reuse.resume, resume_help);
+    figures->add_flag("--replace", arguments.reuse.replace, replace_help);
     figures->add_option("--jobs", arguments.jobs, "Threads; by default one for each core")
         ->check(CLI::Range(1, 1024));
     figures->add_option("--format", arguments.report.format, "Of the figures")

@@ -32,8 +32,8 @@ public:
     virtual bool run() { return false; }
     virtual void stop() {}
     virtual bool isBusy() const { return false; }
-    /// How long it would take to redo work that closing the scenario drops.
-    virtual double secondsAtStake() const { return 0; }
+    /// Names work that closing the scenario would drop, if that is worth a question.
+    virtual QString workAtStake() const { return {}; }
     /// Goes to the place of a problem, if that is on this page.
     virtual bool reveal(const Problem& /*problem*/) { return false; }
 

@@ -49,14 +49,16 @@ bool FileCommands::hasUnsavedWork() const {
 }
 
 bool FileCommands::mayDiscard() {
-    double at_stake_s = bench_.runner.secondsAtStake();
+    QStringList at_stake;
+    if (const double took_s = bench_.runner.secondsAtStake(); took_s > bench_.runner.patience_s)
+        at_stake
+            << tr("runs that have taken %1 s and have not been exported").arg(std::ceil(took_s));
     for (const Page* page : pages_)
-        at_stake_s += page->secondsAtStake();
-    if (at_stake_s > bench_.runner.patience_s &&
-        !confirm(window_,
-                 tr("This drops runs that have taken %1 s, and have not been exported.")
-                     .arg(std::ceil(at_stake_s)),
-                 tr("Drop them")))
+        at_stake << page->workAtStake();
+    at_stake.removeAll("");
+    if (!at_stake.isEmpty() &&
+        !confirm(window_, tr("This drops %1.").arg(at_stake.join(tr(", and "))),
+                 tr("Drop the work")))
         return false;
     if (!hasUnsavedWork())
         return true;

@@ -16,8 +16,8 @@ public:
     FileCommands(QWidget* window, Workbench& bench, const std::vector<Page*>& pages);
 
     bool hasUnsavedWork() const;
-    /// Asks about unsaved work, and about runs that would take long to redo. False if the user
-    /// wants to stay.
+    /// Asks about unsaved work, a tuning that is not exported, and runs that would take long to
+    /// redo. False if the user wants to stay.
     bool mayDiscard();
 
     /// A scenario, or a folder of results.

@@ -14,13 +14,13 @@ namespace {
 
 constexpr std::array<std::string_view, 3> output_names{"results", "figures", "tuning"};
 
-std::int64_t checksumOfFile(const fs::path& file) {
+} // namespace
+
+std::uint32_t checksumOfFile(const fs::path& file) {
     std::uint32_t checksum = 0;
     readBlocks(file, [&](std::string_view block) { checksum = checksumOf(block, checksum); });
     return checksum;
 }
-
-} // namespace
 
 OutputFolder::OutputFolder(fs::path folder, std::vector<fs::path> inputs)
     : folder_(std::move(folder)), inputs_(std::move(inputs)), lock_(folder_),
@@ -61,18 +61,31 @@ std::optional<std::set<std::string>> OutputFolder::listed(const fs::path& folder
     return names;
 }
 
+std::vector<std::string> OutputFolder::damaged(const fs::path& folder, Output kind) {
+    const Record record = readRecord(folder);
+    std::vector<std::string> names;
+    for (const auto& [name, entry] : record)
+        if (entry.kind == kind && !isAsRecorded(record, folder / name))
+            names.push_back(name);
+    return names;
+}
+
 void OutputFolder::adopt(const std::string& name, Output kind) {
     record_.emplace(name, Entry{kind, checksumOfFile(folder_ / name)});
 }
 
-bool OutputFolder::owns(const std::string& name) const {
-    const auto [first, end] = record_.equal_range(name);
-    if (first == end || !fs::is_regular_file(folder_ / name))
+bool OutputFolder::isAsRecorded(const Record& record, const fs::path& file) {
+    const auto [first, end] = record.equal_range(file.filename().string());
+    if (first == end || !fs::is_regular_file(file))
         return false;
-    const std::int64_t checksum = checksumOfFile(folder_ / name);
+    const std::int64_t checksum = checksumOfFile(file);
     return std::any_of(first, end, [&](const auto& listed) {
         return listed.second.checksum == checksum || listed.second.checksum == any_content;
     });
+}
+
+bool OutputFolder::owns(const std::string& name) const {
+    return isAsRecorded(record_, folder_ / name);
 }
 
 bool OutputFolder::isInput(const std::string& name) const {
@@ -82,7 +95,7 @@ bool OutputFolder::isInput(const std::string& name) const {
     });
 }
 
-void OutputFolder::claim(const std::vector<std::string>& names) const {
+void OutputFolder::claim(const std::vector<std::string>& names, std::optional<Output> kind) const {
     Problems problems;
     for (const std::string& name : names) {
         const Place place{(folder_ / name).string()};
@@ -96,6 +109,14 @@ void OutputFolder::claim(const std::vector<std::string>& names) const {
                              "another folder",
                              record_.contains(name) ? "this file has changed since Lotka wrote it"
                                                     : "Lotka has no record of writing this file")});
+        else if (const auto listed = record_.find(name); kind && listed != record_.end() &&
+                                                         listed->second.kind != kind &&
+                                                         fs::exists(folder_ / name))
+            problems.push_back(
+                {place,
+                 fmt::format("this file belongs to the {} here, and other output would "
+                             "replace it; rename the figure or table of that name",
+                             output_names.at(static_cast<std::size_t>(listed->second.kind)))});
     }
     if (!problems.empty())
         throw InputError(std::move(problems));
@@ -103,13 +124,13 @@ void OutputFolder::claim(const std::vector<std::string>& names) const {
 
 void OutputFolder::write(const std::string& name, Output kind, std::string_view bytes) {
     if (!pending_.contains(name))
-        claim({name});
+        claim({name}, kind);
     Pending& pending = pending_.try_emplace(name, folder_ / name, kind).first->second;
     pending.file.write(bytes);
     pending.entry.checksum = checksumOf(bytes, static_cast<std::uint32_t>(pending.entry.checksum));
 }
 
-void OutputFolder::commit(const std::set<Output>& stale) {
+std::vector<std::string> OutputFolder::commit(const std::set<Output>& stale) {
     Record next;
     std::vector<std::string> removed;
     for (const auto& [name, entry] : record_) {
@@ -133,6 +154,7 @@ void OutputFolder::commit(const std::set<Output>& stale) {
     pending_.clear();
     record_ = std::move(next);
     writeRecord();
+    return removed;
 }
 
 } // namespace lotka

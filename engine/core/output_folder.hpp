@@ -8,6 +8,9 @@
 
 namespace lotka {
 
+/// The CRC-32 of a file's bytes. Throws std::runtime_error.
+std::uint32_t checksumOfFile(const std::filesystem::path& file);
+
 /// What a file in a folder of output belongs to.
 enum class Output : std::uint8_t { Results, Figures, Tuning };
 
@@ -23,13 +26,16 @@ public:
 
     /// The files that the record of `folder` lists; nothing if it has no record.
     static std::optional<std::set<std::string>> listed(const std::filesystem::path& folder);
+    /// The files of one kind that the record lists, and that are missing or no longer as written.
+    static std::vector<std::string> damaged(const std::filesystem::path& folder, Output kind);
 
     const std::filesystem::path& path() const { return folder_; }
     /// Counts a file that is there now as Lotka's own.
     void adopt(const std::string& name, Output kind);
     bool owns(const std::string& name) const;
-    /// Throws InputError, naming each, unless all these files may be written.
-    void claim(const std::vector<std::string>& names) const;
+    /// Throws InputError, naming each, unless all these files may be written. Output of one `kind`
+    /// may not replace that of another.
+    void claim(const std::vector<std::string>& names, std::optional<Output> kind = {}) const;
 
     /// Claims the file, and adds to what will replace it.
     void write(const std::string& name, Output kind, std::string_view bytes);
@@ -41,7 +47,8 @@ public:
     /// Spares an earlier file from being removed as stale.
     void keep(const std::string& name) { kept_.insert(name); }
     /// Puts the files in their places, and removes the earlier ones of the `stale` kinds.
-    void commit(const std::set<Output>& stale);
+    /// Returns the names of those.
+    std::vector<std::string> commit(const std::set<Output>& stale);
 
 private:
     static constexpr std::int64_t any_content = -1;
@@ -59,6 +66,7 @@ private:
     using Record = std::multimap<std::string, Entry>;
 
     static Record readRecord(const std::filesystem::path& folder);
+    static bool isAsRecorded(const Record& record, const std::filesystem::path& file);
     void writeRecord() const;
     bool isInput(const std::string& name) const;
 

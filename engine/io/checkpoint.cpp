@@ -17,58 +17,105 @@ std::size_t reasonsTable() {
     return runTables().size();
 }
 
-/// The manifest, with what else decides the rows.
-Node identityOf(Node manifest, bool cloudlets) {
+constexpr const char* failed_mark = "failed";
+
+/// The identity of each attempt under `home`, by its folder.
+std::map<fs::path, Node> attemptsIn(const fs::path& home) {
+    std::map<fs::path, Node> attempts;
+    std::error_code none;
+    for (const fs::path& folder : fs::directory_iterator(home, none))
+        if (Node identity = manifestIn(folder); !identity.isEmpty())
+            attempts[folder] = std::move(identity);
+    return attempts;
+}
+
+/// How many runs an attempt's index lists that did not fail on their input.
+std::size_t soundRunsIn(const fs::path& attempt) {
+    std::size_t count = 0;
+    std::ifstream in(attempt / "index");
+    for (std::string line; std::getline(in, line);) {
+        std::size_t number = 0;
+        bool failed = true;
+        count += std::istringstream(line) >> number >> failed && !failed ? 1 : 0;
+    }
+    return count;
+}
+
+} // namespace
+
+Work studyWork(const fs::path& results, Node manifest, bool cloudlets) {
     std::string columns;
     for (const RunTable& table : runTables())
         columns += table.file + joined(table.columns);
     manifest.set({"manifest", "columns"}, Node::scalar(checksumOf(columns)));
     manifest.set({"manifest", "cloudlets"}, Node::scalar(cloudlets ? "true" : "false"));
-    return manifest;
+    return {results / ".lotka-unfinished", std::move(manifest)};
 }
 
-std::string whyNotTheSame(const Node& before, const Node& now) {
-    const std::string change = changeBetween(before, now);
-    const bool had_cloudlets = before["manifest"].flag("cloudlets");
-    return !change.empty() ? change
-           : had_cloudlets != now["manifest"].flag("cloudlets")
-               ? fmt::format("it was started {} --cloudlets", had_cloudlets ? "with" : "without")
-           : before["manifest"]["columns"] != now["manifest"]["columns"]
-               ? "it was started by a build of Lotka with other columns"
-               : "";
+std::string changeOfWork(const Node& before, const Node& now) {
+    const Node& was = before["manifest"];
+    const Node& is = now["manifest"];
+    if (std::string change = changeBetween(before, now); !change.empty())
+        return change;
+    if (was["cloudlets"] != is["cloudlets"])
+        return fmt::format("it was started {} --cloudlets",
+                           was.flag("cloudlets") ? "with" : "without");
+    if (was["columns"] != is["columns"])
+        return "it was started by a build of Lotka with other columns";
+    if (is.flag("tuning") && before["tune"] != now["tune"])
+        return changedSetting(Node::map({{"tune", before["tune"]}}),
+                              Node::map({{"tune", now["tune"]}}));
+    for (const Node& file : is["files"].children) // Those that a tuning may choose between.
+        if (file != was["files"][file.key])
+            return fmt::format("the input {} has changed", inQuotes(file.key));
+    return {};
 }
 
-} // namespace
-
-std::unique_ptr<Checkpoint> Checkpoint::begin(const fs::path& results, const Node& manifest,
-                                              bool cloudlets) {
+std::unique_ptr<Checkpoint> Checkpoint::begin(const Work& work) {
     fs::path folder;
     for (int attempt = 1; folder.empty() || fs::exists(folder); ++attempt)
-        folder = results / home / std::to_string(attempt);
+        folder = work.home / std::to_string(attempt);
     prepareFolder(folder);
-    writeFile(folder / manifest_name, writeYaml(identityOf(manifest, cloudlets)));
+    writeFile(folder / manifest_name, writeYaml(work.identity));
     return std::make_unique<Checkpoint>(folder);
 }
 
-std::unique_ptr<Checkpoint> Checkpoint::resume(const fs::path& results, const Node& manifest,
-                                               bool cloudlets) {
-    const Node identity = identityOf(manifest, cloudlets);
+std::unique_ptr<Checkpoint> Checkpoint::resume(const Work& work) {
     std::unique_ptr<Checkpoint> best;
     std::string refusal;
-    std::error_code none;
-    for (const fs::path& folder : fs::directory_iterator(results / home, none)) {
-        const Node before = manifestIn(folder);
-        if (before.isEmpty())
-            continue;
-        if (std::string why = whyNotTheSame(before, identity); !why.empty())
-            refusal = std::move(why);
-        else if (auto found = std::make_unique<Checkpoint>(folder);
-                 !best || found->size() > best->size())
+    for (const auto& [folder, identity] : attemptsIn(work.home)) {
+        if (std::string change = changeOfWork(identity, work.identity); !change.empty()) {
+            if (!fs::exists(folder / failed_mark))
+                refusal = std::move(change);
+        } else if (auto found = std::make_unique<Checkpoint>(folder);
+                   !best || found->size() > best->size()) {
             best = std::move(found);
+        }
     }
     if (!best && !refusal.empty())
-        throw cannotResume(results, refusal);
+        throw cannotResume(work.home.parent_path(), refusal);
     return best;
+}
+
+void Checkpoint::requireNoOther(const Work& work) {
+    for (const auto& [folder, identity] : attemptsIn(work.home)) {
+        const std::string change = changeOfWork(identity, work.identity);
+        if (change.empty() || fs::exists(folder / failed_mark))
+            continue;
+        if (const std::size_t runs = soundRunsIn(folder); runs > 0)
+            throw InputError(
+                {work.home.parent_path().string()},
+                fmt::format("this would drop {} of work that was interrupted here and is not the "
+                            "same, as {}; finish that as it was started with --resume, write to "
+                            "another folder, or add --replace",
+                            counted(runs, "finished run"), change));
+    }
+}
+
+bool Checkpoint::holdsAnotherStudy(const Work& work) {
+    return std::ranges::any_of(attemptsIn(work.home), [&](const auto& attempt) {
+        return !isSameStudy(attempt.second, work.identity);
+    });
 }
 
 Checkpoint::Checkpoint(fs::path folder)
@@ -126,8 +173,23 @@ void Checkpoint::add(const Design& design, const Run& run) {
             writeRows(runTables()[table], design, run, out);
         keep(table < reasonsTable() ? out.take() : joined(run.results.reasons, "\n"));
     }
-    const std::size_t number = design.numberOf(run.case_index, run.replication);
-    std::string line = fmt::format("{} {:d} {}", number, run.failed_on_input, kept.blocks.size());
+    enter(design.numberOf(run.case_index, run.replication), std::move(kept));
+}
+
+void Checkpoint::add(std::size_t number, std::string_view text) {
+    enter(number, {.blocks = {append(0, text)}});
+}
+
+std::optional<std::string> Checkpoint::find(std::size_t number) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = runs_.find(number);
+    if (found == runs_.end())
+        return std::nullopt;
+    return textOf(found->second.blocks.front());
+}
+
+void Checkpoint::enter(std::size_t number, Kept kept) {
+    std::string line = fmt::format("{} {:d} {}", number, kept.failed_on_input, kept.blocks.size());
     for (const Block& block : kept.blocks)
         line += fmt::format(" {} {} {} {}", block.table, block.offset, block.size, block.checksum);
     const std::scoped_lock lock(mutex_);
@@ -175,6 +237,10 @@ std::vector<Run> Checkpoint::read(const Design& design) const {
             run.results.reasons.push_back(reason);
     }
     return ordered;
+}
+
+void Checkpoint::markFailed() const {
+    writeFile(folder_ / failed_mark, "");
 }
 
 void Checkpoint::discard(bool all) {

@@ -8,6 +8,8 @@
 #include "engine/scenario/edits.hpp"
 #include "engine/study/friedman.hpp"
 
+#include <fmt/format.h>
+
 #include <fstream>
 #include <regex>
 
@@ -44,6 +46,41 @@ void adoptUnrecorded(OutputFolder& folder) {
     }
 }
 
+bool hasFailed(const Run& run) {
+    return !run.failure.empty();
+}
+
+/// Whether a run that failed has results in `held`, or `held` has more results and fails less
+/// often.
+bool failsWhereHeldDidNot(const StudyResults& results, const StudyResults& held) {
+    std::set<std::pair<std::vector<std::string>, std::size_t>> sound;
+    for (const Run& run : held.runs)
+        if (!hasFailed(run))
+            sound.emplace(held.design.labelsOf(run.case_index), run.replication);
+    std::size_t sound_now = 0;
+    for (const Run& run : results.runs) {
+        if (!hasFailed(run))
+            ++sound_now;
+        else if (sound.contains({results.design.labelsOf(run.case_index), run.replication}))
+            return true;
+    }
+    return sound.size() > sound_now &&
+           sound.size() * results.runs.size() > sound_now * held.runs.size();
+}
+
+std::string replacementText(const fs::path& folder, const std::string& change,
+                            std::vector<std::string> removed) {
+    constexpr std::size_t most_named = 4;
+    std::ranges::stable_partition(removed,
+                                  [](const auto& name) { return name == "cloudlets.csv"; });
+    if (const std::size_t count = removed.size(); count > most_named + 1) {
+        removed.resize(most_named);
+        removed.push_back(fmt::format("and {} more", count - most_named));
+    }
+    return fmt::format("This replaced the study in {} ({}){}.", folder.string(), change,
+                       removed.empty() ? "" : ", and removed its " + joined(removed));
+}
+
 } // namespace
 
 std::unique_ptr<OutputFolder> openOutput(const fs::path& folder, const Node& tree,
@@ -68,7 +105,7 @@ FolderWriter::FolderWriter(const fs::path& folder, const Node& manifest, bool cl
         if (!manifest["manifest"].has("shard") &&
             (text != &ranksCsv || manifest["variants"].children.size() >= least_ranked_variants))
             names.emplace_back(name);
-    folder_->claim(names);
+    folder_->claim(names, Output::Results);
 }
 
 void FolderWriter::write(const std::string& name, std::string_view bytes) {
@@ -89,19 +126,39 @@ void FolderWriter::append(const std::string& name, const fs::path& from, std::si
     });
 }
 
+void FolderWriter::requireNothingElse(const Work& work) const {
+    Checkpoint::requireNoOther(work);
+    const Node held = manifestIn(folder_->path());
+    const Node& held_shard = held["manifest"]["shard"];
+    const Node& shard = work.identity["manifest"]["shard"];
+    const bool completes_it = shard.isEmpty() && isSameStudy(held, work.identity);
+    if (!held.isEmpty() && held_shard != shard && !completes_it)
+        throw InputError(
+            {folder_->path().string()},
+            fmt::format("this folder holds {}, which {} would replace; write to another folder, or "
+                        "add --replace",
+                        held_shard.isEmpty() ? "a whole study" : "shard " + held_shard.value,
+                        shard.isEmpty() ? "another study" : "shard " + shard.value));
+    requireSameScenario(folder_->path(), held, work.identity);
+}
+
 bool FolderWriter::holdsMoreThan(const StudyResults& results) const {
     const Node held = manifestIn(folder_->path());
-    if (!results.stopped || held.isEmpty())
+    if (held.isEmpty() || (!results.stopped && std::ranges::none_of(results.runs, hasFailed)))
         return false;
+    if (results.stopped && !held["manifest"].flag("stopped"))
+        return true;
     try {
-        return !held["manifest"].flag("stopped") ||
-               readResults(folder_->path()).results.runs.size() > results.runs.size();
+        const StudyResults saved = readResults(folder_->path()).results;
+        return (results.stopped && saved.runs.size() > results.runs.size()) ||
+               failsWhereHeldDidNot(results, saved);
     } catch (const InputError&) { // They can no longer be read, so nothing is lost.
         return false;
     }
 }
 
-void FolderWriter::finish(const StudyResults& results, const Node& manifest, std::size_t jobs) {
+std::string FolderWriter::finish(const StudyResults& results, const Node& manifest,
+                                 std::size_t jobs) {
     if (!manifest["manifest"].has("shard")) {
         const Analysis analysis(results);
         std::array<std::string, summaries.size()> texts;
@@ -112,10 +169,14 @@ void FolderWriter::finish(const StudyResults& results, const Node& manifest, std
                 write(summaries[i].first, texts[i]);
     }
     write(manifest_name, writeYaml(manifest));
-    const bool is_the_same =
-        !results.stopped && manifestIn(folder_->path())["manifest"] == manifest["manifest"];
-    folder_->commit(is_the_same ? std::set{Output::Results}
-                                : std::set{Output::Results, Output::Figures});
+    const Node held = manifestIn(folder_->path());
+    const bool is_the_same = !results.stopped && held["manifest"] == manifest["manifest"];
+    if (is_the_same) // It is of these very runs, even if it was not asked for this time.
+        folder_->keep("cloudlets.csv");
+    std::vector<std::string> removed = folder_->commit(
+        is_the_same ? std::set{Output::Results} : std::set{Output::Results, Output::Figures});
+    const std::string change = held.isEmpty() ? "" : changeBetween(held, manifest);
+    return change.empty() ? "" : replacementText(folder_->path(), change, std::move(removed));
 }
 
 } // namespace lotka

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/output_folder.hpp"
-#include "engine/io/run_tables.hpp"
+#include "engine/io/checkpoint.hpp"
 
 namespace lotka {
 
@@ -19,11 +19,16 @@ public:
     void write(const std::string& name, std::string_view bytes);
     /// Adds the table `name` of another folder to this one's, less its first `skipped` bytes.
     void append(const std::string& name, const std::filesystem::path& from, std::size_t skipped);
-    /// Whether the folder's results are more complete than these, which were stopped.
+    /// Throws InputError if the folder holds what results of `work` are no new edition of: the runs
+    /// of other work that was interrupted, another shard or a whole study, or another scenario.
+    void requireNothingElse(const Work& work) const;
+    /// Whether the folder's results are more complete than these, which were stopped or have failed
+    /// runs.
     bool holdsMoreThan(const StudyResults& results) const;
-    /// Adds the summaries and the manifest, and puts every file in its place. The figures of
-    /// another study go.
-    void finish(const StudyResults& results, const Node& manifest, std::size_t jobs);
+    /// Adds the summaries and the manifest, and puts every file in its place. The tables and
+    /// figures of another study go. Returns a sentence on what was replaced, if that was another
+    /// study.
+    std::string finish(const StudyResults& results, const Node& manifest, std::size_t jobs);
 
 private:
     std::unique_ptr<OutputFolder> folder_;

@@ -110,20 +110,25 @@ Path firstDifference(const Node& before, const Node& now) {
     return {};
 }
 
-std::string changedSetting(const Node& before, const Node& now) {
+/// The first simulated setting in which two manifests differ, in words.
+std::string changedEssence(const Node& before, const Node& now) {
     Node settings_before = essenceOf(before);
     Node settings_now = essenceOf(now);
     for (Node* settings : {&settings_before, &settings_now})
         for (const char* key : {"manifest", "name", "description"})
             settings->set({key}, {});
-    const Path path = firstDifference(settings_before, settings_now);
-    const Node& old = settings_before.at(path);
+    return changedSetting(settings_before, settings_now);
+}
+
+} // namespace
+
+std::string changedSetting(const Node& before, const Node& now) {
+    const Path path = firstDifference(before, now);
+    const Node& old = before.at(path);
     return path.empty() ? ""
                         : fmt::format("the scenario has changed: {} was {}", spellPath(now, path),
                                       old.isEmpty() ? "not set" : inQuotes(writeYamlInline(old)));
 }
-
-} // namespace
 
 Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard shard,
                 bool stopped) {
@@ -163,13 +168,22 @@ Problems changesSinceManifest(const Study& study) {
     return problems;
 }
 
-Node manifestIn(const std::filesystem::path& folder) {
+Node manifestIn(const std::filesystem::path& folder, const char* name) {
     try {
-        Node tree = parseYaml(readText(folder / manifest_name, limits::scenario_bytes), "");
+        Node tree = parseYaml(readText(folder / name, limits::scenario_bytes), "");
         return tree.has("manifest") ? tree : Node();
     } catch (const InputError&) {
         return {};
     }
+}
+
+Shard shardOf(const Node& manifest) {
+    const Node& record = manifest["manifest"];
+    return record.has("shard") ? parseShard(record.text("shard")) : Shard();
+}
+
+bool isSameStudy(const Node& one, const Node& other) {
+    return one["manifest"]["fingerprint"] == other["manifest"]["fingerprint"];
 }
 
 std::string changeBetween(const Node& before, const Node& now) {
@@ -178,11 +192,12 @@ std::string changeBetween(const Node& before, const Node& now) {
     if (was["shard"] != is["shard"])
         return "it was started as " +
                (was.has("shard") ? "shard " + was.text("shard") : "a whole study");
-    if (was["fingerprint"] == is["fingerprint"])
+    if (isSameStudy(before, now))
         return {};
     if (was["lotka"] != is["lotka"])
-        return "it was started by Lotka " + was.text("lotka");
-    if (std::string change = changedSetting(before, now); !change.empty())
+        return fmt::format("it was started by Lotka {}, whose numbers may differ from those of {}",
+                           was.text("lotka"), is.text("lotka"));
+    if (std::string change = changedEssence(before, now); !change.empty())
         return change;
     for (std::size_t i = 0; const Node& input : is["inputs"].children)
         if (input["hash"] != was["inputs"][std::to_string(i++)]["hash"])
@@ -191,14 +206,25 @@ std::string changeBetween(const Node& before, const Node& now) {
 }
 
 std::string changeSince(const Node& manifest, const Node& tree, const Origin& origin) {
-    return changedSetting(withDefaultsWrittenOut({manifest, origin}),
+    return changedEssence(withDefaultsWrittenOut({manifest, origin}),
                           withDefaultsWrittenOut({tree, origin}));
 }
 
 InputError cannotResume(const std::filesystem::path& folder, const std::string& change) {
     return {{folder.string()},
-            "the study here cannot be resumed, as " + change +
-                "; undo that, or leave out --resume to start again"};
+            "the work here cannot be resumed, as " + change +
+                "; go on with it as it was started, write to another folder, or start again with "
+                "--replace in place of --resume"};
+}
+
+void requireSameScenario(const std::filesystem::path& folder, const Node& held,
+                         const Node& manifest) {
+    if (held.has("name") && manifest.has("name") && held["name"] != manifest["name"] &&
+        !changedEssence(held, manifest).empty())
+        throw InputError({folder.string()},
+                         fmt::format("this folder holds another study, {}; write to another "
+                                     "folder, or add --replace",
+                                     inQuotes(held.text("name"))));
 }
 
 Shard parseShard(std::string_view text) {

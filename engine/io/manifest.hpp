@@ -15,12 +15,23 @@ Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard s
 Problems changesSinceManifest(const Study& study);
 
 /// The manifest in a folder of results; empty if it has none that can be read.
-Node manifestIn(const std::filesystem::path& folder);
+Node manifestIn(const std::filesystem::path& folder, const char* name = manifest_name);
+/// The shard that a manifest is of; the only one of 1 for a whole study. Throws InputError.
+Shard shardOf(const Node& manifest);
+/// Whether two manifests are of the same scenario, inputs and version, whatever their shards.
+bool isSameStudy(const Node& one, const Node& other);
 /// What makes the results of two manifests differ, in words; empty if nothing does.
 std::string changeBetween(const Node& before, const Node& now);
+/// The first setting in which two scenarios differ, in words; empty if there is none.
+std::string changedSetting(const Node& before, const Node& now);
 /// The first setting of the scenario `tree` that is not as the manifest has it, in words.
 std::string changeSince(const Node& manifest, const Node& tree, const Origin& origin);
+/// The refusal of --resume, with its cause and what to do.
 InputError cannotResume(const std::filesystem::path& folder, const std::string& change);
+/// Throws InputError if `held`, the manifest in `folder`, has another name and other settings than
+/// `manifest`. An edit of one scenario does not change both.
+void requireSameScenario(const std::filesystem::path& folder, const Node& held,
+                         const Node& manifest);
 
 /// Reads "I/N". Throws InputError.
 Shard parseShard(std::string_view text);

@@ -3,9 +3,27 @@
 #include "engine/io/results_folder.hpp"
 #include "engine/io/run_tables.hpp"
 #include "engine/io/scenario_file.hpp"
+#include "engine/study/parts.hpp"
 
 namespace lotka {
 namespace fs = std::filesystem;
+namespace {
+
+/// Works out, from their other columns, the metrics that tables before version 0.2.1 lack.
+void deriveLaterMetrics(Results& results) {
+    const auto derive_share = [](Metrics& metrics) {
+        if (metrics.arrived > 0)
+            metrics.served_share = metrics.completed / metrics.arrived;
+    };
+    derive_share(results.metrics);
+    for (const Part& part : run_parts)
+        if (part.scope == MetricScope::Cloudlets)
+            for (NamedMetrics& item : results.*part.items)
+                derive_share(item.metrics);
+    results.metrics.slav_cloudsim = results.metrics.slatah_cloudsim * results.metrics.pdm;
+}
+
+} // namespace
 
 bool holdsTable(const fs::path& folder, const std::string& name) {
     const auto listed = OutputFolder::listed(folder);
@@ -23,7 +41,6 @@ SavedResults readResults(const fs::path& folder) {
     saved.results.design = designOf(saved.manifest, manifest.string(), problems);
     if (hasErrors(problems))
         throw InputError(problems);
-    saved.results.stopped = saved.manifest["manifest"].flag("stopped");
     std::map<std::size_t, Run> runs;
     for (const RunTable& table : runTables())
         if (const fs::path file = folder / table.file;
@@ -33,6 +50,12 @@ SavedResults readResults(const fs::path& folder) {
     for (auto& [number, run] : runs)
         if (!std::isnan(run.results.metrics.arrived) || !run.failure.empty())
             saved.results.runs.push_back(std::move(run));
+    if (firstLineOf(folder / "runs.csv").find(",served_share") == std::string::npos)
+        for (Run& run : saved.results.runs)
+            deriveLaterMetrics(run.results);
+    saved.results.stopped =
+        saved.manifest["manifest"].flag("stopped") ||
+        saved.results.runs.size() < shardOf(saved.manifest).size(saved.results.design.runs());
     return saved;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/core/parallel.hpp"
 #include "engine/io/folder_writer.hpp"
+#include "engine/io/manifest.hpp"
 #include "engine/scenario/edits.hpp"
 
 namespace lotka {
@@ -31,24 +32,38 @@ void writeTable(FolderWriter& folder, const RunTable& table, const StudyResults&
         write(text);
 }
 
+void requireNoBetter(const FolderWriter& writer, const fs::path& folder,
+                     const StudyResults& results) {
+    if (writer.holdsMoreThan(results))
+        throw InputError(
+            {folder.string()},
+            std::string(results.stopped ? "these runs were stopped" : "some of these runs failed") +
+                ", and the results here are more complete; write to another folder");
+}
+
 } // namespace
 
 void writeResults(const fs::path& folder, const StudyResults& results, const Node& manifest,
                   std::size_t jobs) {
     FolderWriter writer(folder, manifest);
-    if (writer.holdsMoreThan(results))
-        throw InputError({folder.string()},
-                         "these runs were stopped, and the results here are more "
-                         "complete; write to another folder");
+    requireNoBetter(writer, folder, results);
     for (const RunTable& table : runTables())
         writeTable(writer, table, results, jobs);
     writer.finish(results, manifest, jobs);
+}
+
+void requireNoOtherResults(const fs::path& folder, const Node& manifest) {
+    if (const Node held = manifestIn(folder); !held.isEmpty() && !isSameStudy(held, manifest))
+        throw InputError({folder.string()},
+                         "this folder holds the results of another study, whose figures would be "
+                         "replaced; write to another folder, or add --replace");
 }
 
 void copyResults(const fs::path& from, const fs::path& to) {
     SavedResults saved = readResults(from);
     relocateFiles(saved.manifest, from, to);
     FolderWriter writer(to, saved.manifest);
+    requireNoBetter(writer, to, saved.results);
     for (const RunTable& table : runTables())
         if (holdsTable(from, table.file))
             writer.append(table.file, from, 0);

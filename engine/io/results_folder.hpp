@@ -17,15 +17,26 @@ struct SavedResults {
 
 /// Whether the folder has this table from Lotka, and not a file of the user's with its name.
 bool holdsTable(const std::filesystem::path& folder, const std::string& name);
-/// Reads back what figures and statistics need. Throws InputError.
+/// Reads back what figures and statistics need. Results that lack runs count as stopped. Throws
+/// InputError.
 SavedResults readResults(const std::filesystem::path& folder);
+
+/// Throws InputError if `folder` holds results other than those of `manifest`, beside which the
+/// figures of these would mislead.
+void requireNoOtherResults(const std::filesystem::path& folder, const Node& manifest);
 
 /// Copies the tables, with a manifest that runs from the new folder.
 void copyResults(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Joins the shards of one study into `folder`, refusing any that are missing, repeated or of
-/// another study.
-StudyResults mergeShards(const std::vector<std::filesystem::path>& shards,
-                         const std::filesystem::path& folder);
+struct Merged {
+    StudyResults results;
+    std::string replaced; ///< A sentence on the earlier study that this one replaced, if any.
+};
+
+/// Joins the shards of one study into `folder`, refusing any that are missing, repeated, damaged or
+/// of another study. Without `replace`, it refuses a folder that holds other work or better
+/// results.
+Merged mergeShards(const std::vector<std::filesystem::path>& shards,
+                   const std::filesystem::path& folder, bool replace = false);
 
 } // namespace lotka

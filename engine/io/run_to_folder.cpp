@@ -1,6 +1,5 @@
 #include "engine/io/run_to_folder.hpp"
 
-#include "engine/io/checkpoint.hpp"
 #include "engine/io/folder_writer.hpp"
 #include "engine/io/manifest.hpp"
 #include "engine/io/results_folder.hpp"
@@ -17,9 +16,13 @@ std::optional<StudyResults> finishedBefore(const fs::path& folder, const Node& m
         return std::nullopt;
     if (const std::string change = changeBetween(held, manifest); !change.empty())
         throw cannotResume(folder, change);
-    if (held["manifest"].flag("stopped") || cloudlets != holdsTable(folder, "cloudlets.csv"))
+    const bool has_cloudlets = holdsTable(folder, "cloudlets.csv");
+    if (has_cloudlets && !cloudlets)
+        throw cannotResume(folder, "it was started with --cloudlets");
+    StudyResults results = readResults(folder).results;
+    if (results.stopped || cloudlets != has_cloudlets)
         return std::nullopt;
-    return readResults(folder).results;
+    return results;
 }
 
 void dropRecords(Results& results) {
@@ -46,17 +49,19 @@ void copyTables(const Checkpoint& checkpoint, const Design& design, FolderWriter
 } // namespace
 
 FolderOutcome runToFolder(const Study& study, StudyOptions options, const fs::path& folder,
-                          bool resume) {
+                          Reuse reuse) {
     prepareFolder(folder);
     Node manifest = manifestOf(study, folder, options.shard, false);
     FolderWriter writer(folder, manifest, options.cloudlets);
-    std::unique_ptr<Checkpoint> checkpoint =
-        resume ? Checkpoint::resume(folder, manifest, options.cloudlets) : nullptr;
-    if (resume && !checkpoint)
+    const Work work = studyWork(folder, manifest, options.cloudlets);
+    std::unique_ptr<Checkpoint> checkpoint = reuse.resume ? Checkpoint::resume(work) : nullptr;
+    if (reuse.resume && !checkpoint)
         if (const auto results = finishedBefore(folder, manifest, options.cloudlets))
             return {*results, results->runs.size()};
+    if (!reuse.replace)
+        writer.requireNothingElse(work);
     if (!checkpoint)
-        checkpoint = Checkpoint::begin(folder, manifest, options.cloudlets);
+        checkpoint = Checkpoint::begin(work);
 
     const Design& design = study.design;
     std::vector<Run> earlier = checkpoint->read(design);
@@ -72,15 +77,18 @@ FolderOutcome runToFolder(const Study& study, StudyOptions options, const fs::pa
         return design.numberOf(run.case_index, run.replication);
     });
 
-    outcome.written = !writer.holdsMoreThan(outcome.results);
+    const bool stopped = outcome.results.stopped;
+    outcome.written = (reuse.replace && !stopped) || !writer.holdsMoreThan(outcome.results);
     if (outcome.written) {
-        if (outcome.results.stopped)
+        if (stopped)
             manifest.set({"manifest", "stopped"}, Node::scalar("true"));
         copyTables(*checkpoint, design, writer);
-        writer.finish(outcome.results, manifest, options.jobs);
+        outcome.replaced = writer.finish(outcome.results, manifest, options.jobs);
     }
-    if (!outcome.results.stopped || runs.empty())
-        checkpoint->discard(!outcome.results.stopped);
+    if (stopped ? runs.empty() : outcome.written)
+        checkpoint->discard(!stopped);
+    else if (!stopped)
+        checkpoint->markFailed();
     return outcome;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,10 @@ namespace lotka::tune {
 
 /// What one run measured: the goal, then what each limit bounds, then anything else.
 using Measures = std::vector<double>;
+
+/// A setting or a variant is short if its mean served share is more than this below the best.
+constexpr double short_margin = 0.01;
+constexpr const char* share_metric = "served_share";
 
 struct Limit {
     std::string metric;
@@ -26,12 +31,17 @@ struct Aim {
     std::string goal;
     bool maximizes = false;
     std::vector<Limit> limits;
+    /// The place of the served share among a run's measures, if they have it.
+    std::optional<std::size_t> share_column;
+    bool avoids_short = false; ///< Settings that are short are passed over.
 
     /// How many of a run's measures it looks at.
     std::size_t columns() const { return 1 + limits.size(); }
     const std::string& nameOf(std::size_t column) const {
         return column == 0 ? goal : limits[column - 1].metric;
     }
+    /// Whether the served share is the goal or has a limit, and so is reported as those are.
+    bool namesShare() const { return share_column && *share_column < columns(); }
     /// A measure turned so that lower is better, and so that a limit holds up to 0.
     double loss(std::size_t column, double value) const {
         return column > 0 ? limits[column - 1].excess(value) : maximizes ? -value : value;

@@ -12,7 +12,7 @@ namespace {
 std::vector<double> levelsOf(const Trials& trials, TrialId id, const Caution& caution) {
     const auto n = static_cast<double>(trials[id].runs.size());
     std::vector<double> levels;
-    for (std::size_t column = 0; column < trials.aim().columns(); ++column) {
+    for (std::size_t column = 0; column < trials.columns(); ++column) {
         const auto [mean, own] = spreadOf(trials.losses(id, column));
         const double typical =
             column < caution.typical_stddev.size() ? caution.typical_stddev[column] : 0;
@@ -23,10 +23,11 @@ std::vector<double> levelsOf(const Trials& trials, TrialId id, const Caution& ca
     return levels;
 }
 
-Standing standingAt(const std::vector<double>& levels) {
-    Standing standing{0, levels[0]};
-    for (const double excess : std::span(levels).subspan(1))
-        standing.excess += excess > negligible_excess ? excess : 0;
+Standing standingAt(const std::vector<double>& levels, const Aim& aim) {
+    Standing standing{.loss = levels[0]};
+    for (std::size_t column = 1; column < levels.size(); ++column)
+        (column < aim.columns() ? standing.excess : standing.shortness) +=
+            levels[column] > negligible_excess ? levels[column] : 0;
     return standing;
 }
 
@@ -97,7 +98,7 @@ private:
 
     void gaugeNoise() {
         caution_.typical_stddev.clear();
-        for (std::size_t column = 0; column < trials_.aim().columns(); ++column) {
+        for (std::size_t column = 0; column < trials_.columns(); ++column) {
             std::vector<double> stddevs;
             for (const TrialId member : population_)
                 if (const auto n = static_cast<double>(trials_[member].runs.size()); n > 1)
@@ -141,13 +142,13 @@ private:
     bool isAhead(TrialId child, TrialId parent) const {
         const std::size_t shared = trials_[child].runs.size();
         std::vector<double> levels = levelsOf(trials_, parent, caution_);
-        const Standing to_beat = standingAt(levels);
+        const Standing to_beat = standingAt(levels, trials_.aim());
         if (shared >= trials_[parent].runs.size())
             return standingOf(trials_, child, caution_) <= to_beat;
         for (std::size_t column = 0; column < levels.size(); ++column)
             levels[column] += spreadOf(trials_.losses(child, column)).mean -
                               spreadOf(trials_.losses(parent, column, shared)).mean;
-        return standingAt(levels) <= to_beat;
+        return standingAt(levels, trials_.aim()) <= to_beat;
     }
 
     /// Noise scatters the members around the optimum, so their mean is often better than any.
@@ -213,7 +214,7 @@ private:
 } // namespace
 
 Standing standingOf(const Trials& trials, TrialId id, const Caution& caution) {
-    return standingAt(levelsOf(trials, id, caution));
+    return standingAt(levelsOf(trials, id, caution), trials.aim());
 }
 
 std::vector<TrialId> ranked(const Trials& trials, const Caution& caution) {

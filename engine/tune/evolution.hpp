@@ -5,9 +5,11 @@
 
 namespace lotka::tune {
 
-/// How good a trial looks. Any that keeps its limits is ahead of any that does not (Deb's rule).
+/// How good a trial looks. Any that keeps its limits is ahead of any that does not (Deb's rule),
+/// and not being short comes before the other limits.
 struct Standing {
-    double excess = 0; ///< Summed over the limits that it passes.
+    double shortness = 0; ///< How far it is beyond the margin of the yardstick.
+    double excess = 0;    ///< Summed over the limits that it passes.
     double loss = 0;
 
     auto operator<=>(const Standing&) const = default;

@@ -1,7 +1,6 @@
 #include "engine/tune/plan.hpp"
 
 #include "engine/core/validate.hpp"
-#include "engine/model/metrics.hpp"
 #include "engine/model/scenario.hpp"
 #include "engine/policies/catalogue.hpp"
 #include "engine/scenario/edits.hpp"
@@ -47,12 +46,15 @@ public:
         if (settings_.isEmpty())
             return std::move(plan_);
         plan_.runs = static_cast<std::size_t>(settings_.numberOr("runs", 0));
+        plan_.searches = static_cast<std::size_t>(settings_.numberOr("searches", 1));
         plan_.design = designOf(plan_.tree, plan_.origin.file.string(), problems_);
         plan_.design.axes.clear();
         readGoal();
         readLimits("at_most", true);
         readLimits("at_least", false);
         readKnobs();
+        if (!hasErrors(problems_))
+            placeShare();
         return std::move(plan_);
     }
 
@@ -94,6 +96,14 @@ private:
                                                       limit.bound, other.bound));
             plan_.aim.limits.push_back(limit);
         }
+    }
+
+    void placeShare() {
+        Aim& aim = plan_.aim;
+        const std::vector<const Metric*> metrics = measuredMetrics(aim);
+        aim.share_column =
+            std::ranges::find(metrics, share_metric, &Metric::name) - metrics.begin();
+        aim.avoids_short = std::ranges::count(aim.limits, share_metric, &Limit::metric) == 0;
     }
 
     void readKnobs() {
@@ -296,16 +306,32 @@ const Parameter& tuneParameter() {
          edits("at_least", "Metrics, and the mean that each must reach."),
          edits("vary", "Paths, and for each {min, max, log}, a list of values, or {} for its own "
                        "range. Left out, every slider of each variant's policies varies."),
-         integer("runs", "Simulations for each variant, the final check included.")
-             .labelled("Runs for each variant")
+         integer("runs", "Simulations in each search of each variant, the final check included.")
+             .labelled("Runs in a search")
              .atLeast(20)
              .atMost(100'000)
-             .byDefault(3000)});
+             .byDefault(3000),
+         integer("searches", "How many times to search for each variant, to show how much of a "
+                             "result is the luck of the search. The middle result is kept.")
+             .labelled("Searches")
+             .atLeast(1)
+             .atMost(20)
+             .byDefault(1)});
     return tune;
 }
 
 Plan planOf(const Node& tree, const Origin& origin, Problems& problems) {
     return Planner(tree, origin, problems).read();
+}
+
+std::vector<const Metric*> measuredMetrics(const Aim& aim) {
+    std::vector<const Metric*> metrics;
+    for (std::size_t column = 0; column < aim.columns(); ++column)
+        metrics.push_back(&metricNamed(aim.nameOf(column)));
+    for (const Metric& metric : allMetrics())
+        if (metric.existsFor(MetricScope::Run) && std::ranges::count(metrics, &metric) == 0)
+            metrics.push_back(&metric);
+    return metrics;
 }
 
 Knob knobOver(std::string path, const Parameter& parameter, const Node& value) {

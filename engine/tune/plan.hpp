@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/metrics.hpp"
 #include "engine/study/design.hpp"
 #include "engine/tune/aim.hpp"
 #include "engine/tune/knob.hpp"
@@ -22,13 +23,17 @@ struct Plan {
     Origin origin;
     Design design; ///< Without the sweep, which tuning leaves aside.
     Aim aim;
-    std::size_t runs = 0; ///< For each variant.
+    std::size_t runs = 0; ///< For each search of each variant.
+    std::size_t searches = 1;
     std::vector<VariantPlan> variants;
 };
 
 /// Reads the `tune` of a scenario that is otherwise sound. Every problem is added to `problems`; if
 /// one is an error, the plan must not be run.
 Plan planOf(const Node& tree, const Origin& origin, Problems& problems);
+
+/// The metrics in a run's measures: the goal, those of the limits, then every other.
+std::vector<const Metric*> measuredMetrics(const Aim& aim);
 
 /// The knob over the range of a numeric setting's slider, widened to hold `value`.
 Knob knobOver(std::string path, const Parameter& parameter, const Node& value);

@@ -43,6 +43,7 @@ public:
         std::vector<Form> forms = assess();
         while (trials_.run(nextRound(forms), until))
             forms = assess();
+        std::erase_if(forms, [&](const Form& form) { return trials_[form.id].is_short; });
         std::vector<TrialId> finalists;
         // Rare bad runs can fool the race twice, so the last resort is most of the way to the
         // safest.
@@ -53,9 +54,8 @@ public:
             const Form chosen = choose(forms, chance);
             finalists.push_back(chosen.id);
             const double safest = std::ranges::min(forms, {}, &Form::excess).excess;
-            const double most = trials_.aim().limits.empty()
-                                    ? safest
-                                    : std::lerp(chosen.excess, safest, towards_safest);
+            const double most =
+                trials_.columns() == 1 ? safest : std::lerp(chosen.excess, safest, towards_safest);
             std::erase_if(forms, [most](const Form& form) { return form.excess >= most; });
         }
         return finalists;
@@ -71,13 +71,13 @@ private:
     void proveLadder(std::size_t until) {
         const Aim& aim = trials_.aim();
         std::vector<Form> within;
-        for (TrialId id = 0; id < trials_.all().size() && !aim.limits.empty(); ++id) {
+        for (TrialId id = 0; id < trials_.all().size() && trials_.columns() > 1; ++id) {
             const Trial& trial = trials_[id];
             if (!trial.isSound() || trial.runs.size() < 2)
                 continue;
             Form form{.id = id, .loss = aim.loss(0, trial.mean(0)), .excess = -infinity};
-            for (std::size_t column = 1; column < aim.columns(); ++column)
-                form.excess = std::max(form.excess, aim.loss(column, trial.mean(column)));
+            for (std::size_t column = 1; column < trials_.columns(); ++column)
+                form.excess = std::max(form.excess, spreadOf(trials_.losses(id, column)).mean);
             if (form.excess <= 0)
                 within.push_back(form);
         }
@@ -150,7 +150,7 @@ private:
         for (const TrialId id : entrants_)
             forms.push_back({.id = id, .runs = trials_[id].runs.size(), .excess = -infinity});
         const auto checks = static_cast<double>(check_runs_);
-        for (std::size_t column = 0; column < trials_.aim().columns(); ++column) {
+        for (std::size_t column = 0; column < trials_.columns(); ++column) {
             const std::vector<Spread> spreads = spreadsIn(column);
             for (std::size_t i = 0; i < forms.size(); ++i) {
                 const auto [mean, stddev] = spreads[i];
@@ -171,11 +171,13 @@ private:
         return forms;
     }
 
-    /// Those with at least this chance come first, by their goal; the rest by how near they are.
-    static void order(std::vector<Form>& forms, double chance) {
+    /// Those with at least this chance come first, by their goal; the rest by how near they are,
+    /// and the short ones last.
+    void order(std::vector<Form>& forms, double chance) const {
         std::ranges::stable_sort(forms, {}, [&](const Form& form) {
-            return std::pair(form.chance < chance ? 1 + std::max(form.excess, -0.999) : 0,
-                             form.cautiousLoss());
+            return std::tuple(trials_[form.id].is_short,
+                              form.chance < chance ? 1 + std::max(form.excess, -0.999) : 0,
+                              form.cautiousLoss());
         });
     }
 
@@ -183,7 +185,12 @@ private:
         const auto found = std::ranges::find_if(ordered, [&](const Form& form) {
             return form.chance >= chance && form.runs >= proven_runs_;
         });
-        return found == ordered.end() ? nullptr : &*found;
+        if (found == ordered.end())
+            return nullptr;
+        // The yardstick is proven before any other has had its turn, so that alone gives it no
+        // lead.
+        const bool is_yardstick = trials_.yardstick() && trials_.yardstick()->trial == found->id;
+        return is_yardstick && found != ordered.begin() ? nullptr : &*found;
     }
 
     Form choose(std::vector<Form> forms, double chance) const {

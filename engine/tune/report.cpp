@@ -12,6 +12,12 @@ std::string boundText(const Limit& limit) {
     return fmt::format("at {} {}", limit.is_upper ? "most" : "least", limit.bound);
 }
 
+/// Whether a variant's result meets the limits and is not short beside another's.
+bool mayWin(const Tuning& tuning, std::size_t variant) {
+    const std::optional<Checked>& result = tuning.variants[variant].result;
+    return result && result->meets(tuning.plan.aim) && !outservedBy(tuning, variant, *result);
+}
+
 } // namespace
 
 std::string failuresText(const Findings& findings) {
@@ -62,6 +68,71 @@ std::string verdictOf(const Aim& aim, const Findings& findings) {
                                      : "loosen the limit, or let more vary");
 }
 
+std::string shortSettingsText(const Findings& findings) {
+    const auto count =
+        static_cast<std::size_t>(std::ranges::count_if(findings.trials, &Trial::is_short));
+    if (count == 0)
+        return {};
+    return fmt::format("The search passed over {} that served too little; to allow that, limit {}.",
+                       counted(count, "setting"), share_metric);
+}
+
+std::string outservedText(const Tuning& tuning, std::size_t variant, const Checked& checked) {
+    const std::optional<std::size_t> other = outservedBy(tuning, variant, checked);
+    return !other ? ""
+                  : fmt::format("It served {:.1f}% of the work and {} served {:.1f}%, so it cannot "
+                                "win.",
+                                100 * checked.share.mean, tuning.plan.variants[*other].name,
+                                100 * tuning.variants[*other].result->share.mean);
+}
+
+std::pair<double, double> goalRange(const Findings& findings) {
+    std::pair range(infinity, -infinity);
+    for (const Ending& ending : findings.endings)
+        range = {std::min(range.first, ending.checked.estimates[0].mean),
+                 std::max(range.second, ending.checked.estimates[0].mean)};
+    return range;
+}
+
+std::string spreadText(const Aim& aim, const Findings& findings) {
+    const std::size_t count = findings.endings.size();
+    if (count < 2)
+        return {};
+    const auto [least, most] = goalRange(findings);
+    const auto met = static_cast<std::size_t>(std::ranges::count_if(
+        findings.endings, [&](const Ending& ending) { return ending.checked.meets(aim); }));
+    const std::string misses = met == count ? "" : fmt::format(", and {} met the limits", met);
+    return least == most
+               ? fmt::format("All {} searches gave the same {}{}.", count, aim.goal, misses)
+               : fmt::format("{} searches gave {} from {} to {}{}. This is the middle one.", count,
+                             aim.goal, roundedText(least), roundedText(most), misses);
+}
+
+std::string comparisonText(const Tuning& tuning) {
+    if (tuning.variants.size() < 2)
+        return {};
+    const std::string caveat(tuned_caveat);
+    if (tuning.plan.searches == 1)
+        return caveat + " To see that luck, set searches to 3.";
+    std::vector<std::size_t> rivals;
+    for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant)
+        if (mayWin(tuning, variant) && tuning.variants[variant].endings.size() > 1)
+            rivals.push_back(variant);
+    std::ranges::stable_sort(rivals, {}, [&](std::size_t variant) {
+        return tuning.plan.aim.loss(0, tuning.variants[variant].result->estimates[0].mean);
+    });
+    std::vector<std::string> level;
+    for (const std::size_t variant : rivals) {
+        const auto [least, most] = goalRange(tuning.variants[variant]);
+        const auto [leader_least, leader_most] = goalRange(tuning.variants[rivals[0]]);
+        if (least <= leader_most && leader_least <= most)
+            level.push_back(tuning.plan.variants[variant].name);
+    }
+    return level.size() < 2 ? caveat
+                            : fmt::format("{} The searches of {} overlap, so they show no winner.",
+                                          caveat, joined(level, " and "));
+}
+
 std::string tuningText(const Tuning& tuning) {
     const Aim& aim = tuning.plan.aim;
     std::string text;
@@ -79,10 +150,17 @@ std::string tuningText(const Tuning& tuning) {
             text += fmt::format("  {}: {}{}\n", aim.nameOf(column),
                                 estimateText(findings.result->estimates[column]),
                                 column > 0 ? " (" + boundText(aim.limits[column - 1]) + ")" : "");
-        text += "  " + verdictOf(aim, findings) + "\n";
-        if (const std::string failures = failuresText(findings); !failures.empty())
-            text += "  " + failures + "\n";
+        const std::optional<Checked>& result = findings.result;
+        if (result && result->share.n > 0 && !aim.namesShare())
+            text += fmt::format("  {}: {}\n", share_metric, estimateText(result->share));
+        for (const std::string& line :
+             {verdictOf(aim, findings), result ? outservedText(tuning, variant, *result) : "",
+              spreadText(aim, findings), shortSettingsText(findings), failuresText(findings)})
+            if (!line.empty())
+                text += "  " + line + "\n";
     }
+    if (const std::string comparison = comparisonText(tuning); !comparison.empty())
+        text += comparison + "\n";
     return text;
 }
 

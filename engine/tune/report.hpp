@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/output_folder.hpp"
 #include "engine/tune/tuner.hpp"
 
 namespace lotka::tune {
@@ -13,15 +12,18 @@ std::string settingText(const std::vector<Knob>& knobs, const Setting& setting);
 std::string verdictOf(const Aim& aim, const Findings& findings);
 /// How many settings gave no result, and why the first did not; empty if all did.
 std::string failuresText(const Findings& findings);
+/// How many settings were passed over as short; empty if none was.
+std::string shortSettingsText(const Findings& findings);
+/// That a checked setting cannot win, with what it and the variant that serves most served; empty
+/// if it is not short beside that.
+std::string outservedText(const Tuning& tuning, std::size_t variant, const Checked& checked);
+/// The least and the most goal that a variant's searches ended with.
+std::pair<double, double> goalRange(const Findings& findings);
+/// That range in a sentence; empty for a single search.
+std::string spreadText(const Aim& aim, const Findings& findings);
+/// What a comparison of the tuned variants can show; empty for a single variant.
+std::string comparisonText(const Tuning& tuning);
 /// Each variant's setting, fresh figures and verdict, for a terminal.
 std::string tuningText(const Tuning& tuning);
-
-/// A folder in which the files of a tuning may be written. Throws InputError if one of them would
-/// replace an input or a file of the user's.
-std::unique_ptr<OutputFolder> openTuningFolder(const std::filesystem::path& folder,
-                                               const Plan& plan);
-/// Writes tuned.yaml and the four tables, and returns the name of the first. A stopped tuning does
-/// not replace a finished one: its files' names then start with "stopped-".
-std::string writeTuning(OutputFolder& folder, const Tuning& tuning);
 
 } // namespace lotka::tune

@@ -3,6 +3,7 @@
 #include "engine/core/cancel.hpp"
 #include "engine/tune/evolution.hpp"
 #include "engine/tune/race.hpp"
+#include "engine/tune/yardstick.hpp"
 
 #include <algorithm>
 #include <set>
@@ -13,15 +14,24 @@ namespace {
 /// How the runs are shared. Each `until` counts from the start, so a stage inherits what the ones
 /// before it leave.
 struct Budget {
-    Budget(std::size_t runs, bool has_limits)
+    Budget(std::size_t runs, bool has_limits, bool has_yardstick = false)
         : check(static_cast<std::size_t>(2 * std::sqrt(runs))),
-          // With limits, runs are kept for a second check and for the front.
-          race_until(runs - (has_limits && runs >= 100 ? check * 5 / 2 : check)),
-          evolve_until(race_until * 3 / 4), survey_until(std::max(evolve_until / 7, check)),
+          yardstick(has_yardstick ? std::clamp<std::size_t>(runs / 12, 2, check) : 0),
+          race_until(runs - yardstick -
+                     (hasReserve(runs, has_limits, has_yardstick) ? check * 5 / 2 : check)),
+          evolve_until((race_until - yardstick) * 3 / 4),
+          survey_until(std::max(evolve_until / 7, check)),
           member_runs(std::clamp<std::size_t>(check / 14, 2, 32)),
           caution(3.5 / std::sqrt(static_cast<double>(check))) {}
 
-    std::size_t check; ///< Runs in one check.
+    /// Whether runs are kept for a second check and for the front, which a small search cannot
+    /// spare.
+    static bool hasReserve(std::size_t runs, bool has_limits, bool has_yardstick) {
+        return has_yardstick ? runs >= 200 : has_limits && runs >= 100;
+    }
+
+    std::size_t check;     ///< Runs in one check.
+    std::size_t yardstick; ///< Its runs in the race, and again in the check.
     std::size_t race_until, evolve_until, survey_until, member_runs;
     double caution; ///< The standard deviations by which a limit must hold to survive a check.
 };
@@ -34,6 +44,11 @@ Checked checkedOf(const Trials& trials, TrialId id) {
             values.push_back(run[column]);
         checked.estimates.push_back(estimate(values));
     }
+    std::vector<double> shares;
+    for (const Measures& run : trials[id].fresh)
+        if (const auto column = trials.aim().share_column; column && !std::isnan(run[*column]))
+            shares.push_back(run[*column]);
+    checked.share = estimate(shares);
     return checked;
 }
 
@@ -57,7 +72,7 @@ public:
     Search(const Landscape& landscape, const Effort& effort,
            const std::function<void(const std::vector<Trial>&)>& observer)
         : landscape_(landscape), effort_(effort), aim_(landscape.aim),
-          budget_(effort.runs, !aim_.limits.empty()), random_(effort.seed, 0, "tune"),
+          budget_(effort.runs, !aim_.limits.empty()), random_(effort.seed, effort.search, "tune"),
           trials_(landscape, effort, [this, observer] {
               if (observer)
                   observer(trials_.all());
@@ -93,6 +108,7 @@ private:
         findings_.trials = trials_.all();
         findings_.runs = trials_.spent();
         findings_.refusal = trials_.refusal();
+        findings_.search = effort_.search;
         return std::move(findings_);
     }
 
@@ -114,11 +130,26 @@ private:
         return ids;
     }
 
+    /// Looks again for the trial that serves the most, and keeps runs for it.
+    void reviewYardstick(std::size_t runs) {
+        chooseYardstick(trials_, std::clamp<std::size_t>(budget_.check / 16, 3, 6), runs,
+                        budget_.race_until);
+        budget_ = Budget(effort_.runs, !aim_.limits.empty(), trials_.yardstick().has_value());
+    }
+
     std::vector<TrialId> finalists() {
-        if (!isNoisy())
-            return best(1, evolve(trials_, {budget_.race_until}, random_));
+        if (!isNoisy()) {
+            reviewYardstick(1);
+            const Caution caution = evolve(trials_, {budget_.race_until}, random_);
+            reviewYardstick(1);
+            return best(1, caution);
+        }
+        reviewYardstick(budget_.member_runs);
         Caution caution =
             evolve(trials_, {budget_.evolve_until, budget_.member_runs, budget_.caution}, random_);
+        reviewYardstick(budget_.member_runs);
+        if (trials_.yardstick())
+            trials_.runEach({{trials_.yardstick()->trial}}, budget_.yardstick, budget_.race_until);
         // The best may all be on the wrong side of a limit, so safer ones enter too.
         const std::vector<TrialId> front = frontOf(trials_.all(), aim_);
         std::set entrants(front.begin(), front.end());
@@ -130,12 +161,17 @@ private:
         return race(trials_, {entrants.begin(), entrants.end()}, budget_.check, budget_.race_until);
     }
 
+    /// A finalist that turns out short is never the result. If all do, the yardstick is.
     void check(const std::vector<TrialId>& finalists) {
+        const std::optional<Yardstick>& yardstick = trials_.yardstick();
+        if (yardstick)
+            trials_.runEach({{yardstick->trial}}, budget_.yardstick, effort_.runs, Draws::Fresh);
         for (const TrialId id : finalists) {
             const std::size_t runs = std::min(budget_.check, effort_.runs - trials_.spent());
-            if (runs < budget_.check / 2 ||
-                !trials_.runEach({{id}}, runs, effort_.runs, Draws::Fresh) ||
-                !trials_[id].isSound())
+            if (runs >= budget_.check / 2)
+                trials_.runEach({{id}}, runs, effort_.runs, Draws::Fresh);
+            if (trials_[id].fresh.size() < budget_.check / 2 || !trials_[id].isSound() ||
+                trials_[id].is_short)
                 continue;
             Checked checked = checkedOf(trials_, id);
             if (!findings_.result ||
@@ -144,6 +180,9 @@ private:
             if (findings_.result->meets(aim_))
                 return;
         }
+        if (!findings_.result && yardstick && trials_[yardstick->trial].isSound() &&
+            !trials_[yardstick->trial].fresh.empty())
+            findings_.result = checkedOf(trials_, yardstick->trial);
     }
 
     /// The search's own front is flattered by luck, so a few of its points are measured afresh.
@@ -151,6 +190,8 @@ private:
         constexpr std::size_t most_points = 12, least_runs = 3;
         const std::size_t left = effort_.runs - trials_.spent();
         std::vector<TrialId> seen = frontOf(trials_.all(), aim_);
+        if (trials_.yardstick()) // It has its fresh runs, by which the result was judged.
+            std::erase(seen, trials_.yardstick()->trial);
         // Of the cheap end, settings that miss the limit tenfold are of little interest.
         while (!aim_.limits.empty() && seen.size() > most_points &&
                aim_.loss(1, trials_[seen.front()].mean(1)) > 9)
@@ -166,7 +207,8 @@ private:
 
         std::vector<Trial> afresh;
         for (const Trial& trial : trials_.all())
-            afresh.push_back({.runs = trial.fresh, .failure = trial.failure});
+            afresh.push_back(
+                {.runs = trial.fresh, .failure = trial.failure, .is_short = trial.is_short});
         for (const TrialId id : frontOf(afresh, aim_))
             findings_.front.push_back(checkedOf(trials_, id));
     }

@@ -9,10 +9,18 @@ namespace lotka::tune {
 struct Checked {
     TrialId trial = 0;
     std::vector<Estimate> estimates; ///< Of the goal, then of each limit.
+    Estimate share;                  ///< Of the work that it served.
 
     /// Whether the whole 95% interval is within the limit of this column. The goal's column stands
     /// for all the limits.
     bool meets(const Aim& aim, std::size_t column = 0) const;
+};
+
+/// Where one of several searches of a landscape ended.
+struct Ending {
+    std::size_t search = 0;
+    Setting setting;
+    Checked checked;
 };
 
 /// What a search has found, so far or in the end.
@@ -28,6 +36,9 @@ struct Findings {
     std::optional<TrialId> favourite;
     /// Why settings were not allowed, if any was not.
     Problems refusal;
+    /// Of several searches, the one that these findings are of, and the result of each.
+    std::size_t search = 0;
+    std::vector<Ending> endings;
 
     /// That of the result, or else the favourite; null without either.
     const Trial* best() const;

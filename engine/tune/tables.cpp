@@ -1,9 +1,7 @@
-#include "engine/core/files.hpp"
+#include "engine/tune/tables.hpp"
+
 #include "engine/io/csv.hpp"
-#include "engine/io/folder_writer.hpp"
 #include "engine/io/yaml.hpp"
-#include "engine/scenario/edits.hpp"
-#include "engine/tune/report.hpp"
 
 namespace lotka::tune {
 namespace {
@@ -56,17 +54,23 @@ std::string tunedCsv(const Tuning& tuning) {
         << "mean"
         << "ci_low"
         << "ci_high"
-        << "met";
+        << "met"
+        << "short";
     csv.endRow();
     for (std::size_t variant = 0; variant < tuning.plan.variants.size(); ++variant) {
         const std::optional<Checked> result =
             variant < tuning.variants.size() ? tuning.variants[variant].result : std::nullopt;
-        for (std::size_t column = 0; column < aim.columns(); ++column) {
-            const Estimate found = result ? result->estimates[column] : Estimate();
-            csv << tuning.plan.variants[variant].name << aim.nameOf(column) << found.mean
-                << found.ci_low << found.ci_high << truthOf(result && result->meets(aim, column));
+        const auto add = [&](const std::string& metric, const Estimate& found, bool met) {
+            csv << tuning.plan.variants[variant].name << metric << found.mean << found.ci_low
+                << found.ci_high << truthOf(met)
+                << truthOf(result && outservedBy(tuning, variant, *result));
             csv.endRow();
-        }
+        };
+        for (std::size_t column = 0; column < aim.columns(); ++column)
+            add(aim.nameOf(column), result ? result->estimates[column] : Estimate(),
+                result && result->meets(aim, column));
+        if (result && result->share.n > 0 && !aim.namesShare())
+            add(share_metric, result->share, !outservedBy(tuning, variant, *result));
     }
     return csv.take();
 }
@@ -81,7 +85,8 @@ std::string trialsCsv(const Tuning& tuning) {
         << "fresh_runs";
     for (const std::size_t column : columns)
         csv << metrics[column]->name;
-    csv << "failure";
+    csv << "failure"
+        << "short";
     csv.endRow();
     for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant) {
         const std::vector<Trial>& trials = tuning.variants[variant].trials;
@@ -93,36 +98,78 @@ std::string trialsCsv(const Tuning& tuning) {
                 << trial.runs.size() << trial.fresh.size();
             for (const std::size_t column : columns)
                 csv << trial.mean(column);
-            csv << trial.failure;
+            csv << trial.failure << truthOf(trial.is_short);
             csv.endRow();
         }
     }
     return csv.take();
 }
 
+/// The columns of a setting that was checked, after its variant and a number.
+class CheckedColumns {
+public:
+    explicit CheckedColumns(const Tuning& tuning) : tuning_(tuning) {}
+
+    void writeHeader(CsvWriter& csv, const char* number) const {
+        const auto add = [&](const std::string& metric) {
+            csv << metric << metric + "_ci_low" << metric + "_ci_high";
+        };
+        csv << "variant" << number << knobs_.names() << "runs";
+        for (const std::size_t column : columns_)
+            add(aim_.nameOf(column));
+        csv << "met";
+        if (!aim_.namesShare())
+            add(share_metric);
+        csv << "short";
+    }
+
+    void write(CsvWriter& csv, std::size_t variant, std::size_t number, const Setting& setting,
+               const Checked& checked) const {
+        const auto add = [&](const Estimate& found) {
+            csv << found.mean << found.ci_low << found.ci_high;
+        };
+        csv << tuning_.plan.variants[variant].name << number << knobs_.cells(variant, setting)
+            << checked.estimates[0].n;
+        for (const std::size_t column : columns_)
+            add(checked.estimates[column]);
+        csv << truthOf(checked.meets(aim_));
+        if (!aim_.namesShare())
+            add(checked.share);
+        csv << truthOf(outservedBy(tuning_, variant, checked).has_value());
+    }
+
+private:
+    const Tuning& tuning_;
+    const Aim& aim_ = tuning_.plan.aim;
+    KnobColumns knobs_{tuning_.plan};
+    std::vector<std::size_t> columns_ = distinctColumns(measuredMetrics(aim_), aim_.columns());
+};
+
 std::string frontCsv(const Tuning& tuning) {
-    const Aim& aim = tuning.plan.aim;
-    const KnobColumns knobs(tuning.plan);
-    const std::vector<std::size_t> columns = distinctColumns(measuredMetrics(aim), aim.columns());
+    const CheckedColumns columns(tuning);
     CsvWriter csv;
-    csv << "variant"
-        << "trial" << knobs.names() << "runs";
-    for (const std::size_t column : columns)
-        for (const char* ending : {"", "_ci_low", "_ci_high"})
-            csv << aim.nameOf(column) + ending;
-    csv << "met";
+    columns.writeHeader(csv, "trial");
     csv.endRow();
     for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant) {
         const Findings& findings = tuning.variants[variant];
         for (const Checked& point : findings.front) {
-            csv << tuning.plan.variants[variant].name << point.trial
-                << knobs.cells(variant, findings.trials[point.trial].setting)
-                << point.estimates[0].n;
-            for (const std::size_t column : columns)
-                csv << point.estimates[column].mean << point.estimates[column].ci_low
-                    << point.estimates[column].ci_high;
-            csv << truthOf(point.meets(aim));
+            columns.write(csv, variant, point.trial, findings.trials[point.trial].setting, point);
             csv.endRow();
+        }
+    }
+    return csv.take();
+}
+
+std::string searchesCsv(const Tuning& tuning) {
+    const CheckedColumns columns(tuning);
+    CsvWriter csv;
+    columns.writeHeader(csv, "search");
+    (csv << "chosen").endRow();
+    for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant) {
+        const Findings& findings = tuning.variants[variant];
+        for (const Ending& ending : findings.endings) {
+            columns.write(csv, variant, ending.search, ending.setting, ending.checked);
+            (csv << truthOf(ending.search == findings.search)).endRow();
         }
     }
     return csv.take();
@@ -149,38 +196,16 @@ std::string sensitivityCsv(const Tuning& tuning) {
     return csv.take();
 }
 
-constexpr const char* scenario_name = "tuned.yaml";
-constexpr auto tuning_tables =
-    std::to_array<std::pair<const char*, std::string (*)(const Tuning&)>>(
-        {{"tuned.csv", tunedCsv},
-         {"trials.csv", trialsCsv},
-         {"front.csv", frontCsv},
-         {"sensitivity.csv", sensitivityCsv}});
-
 } // namespace
 
-std::unique_ptr<OutputFolder> openTuningFolder(const std::filesystem::path& folder,
-                                               const Plan& plan) {
-    Node inputs = Node::list({plan.tree, Node::map()});
-    inputs.children[1].set({"file"}, Node::scalar(plan.origin.file.filename().string()));
-    std::unique_ptr<OutputFolder> output =
-        openOutput(folder, inputs, plan.origin.file.parent_path());
-    std::vector<std::string> names{scenario_name};
-    for (const auto& [name, text] : tuning_tables)
-        names.emplace_back(name);
-    output->claim(names);
-    return output;
-}
-
-std::string writeTuning(OutputFolder& folder, const Tuning& tuning) {
-    const std::string prefix = tuning.stopped && folder.owns(scenario_name) ? "stopped-" : "";
-    Node tree = tunedTree(tuning);
-    relocateFiles(tree, tuning.plan.origin.file.parent_path(), folder.path());
-    folder.write(prefix + scenario_name, Output::Tuning, writeYaml(tree));
-    for (const auto& [name, text] : tuning_tables)
-        folder.write(prefix + name, Output::Tuning, text(tuning));
-    folder.commit(prefix.empty() ? std::set{Output::Tuning} : std::set<Output>());
-    return prefix + scenario_name;
+std::vector<TuningTable> tablesOf(const Plan& plan) {
+    std::vector<TuningTable> tables{{"tuned.csv", tunedCsv},
+                                    {"trials.csv", trialsCsv},
+                                    {"front.csv", frontCsv},
+                                    {"sensitivity.csv", sensitivityCsv}};
+    if (plan.searches > 1)
+        tables.push_back({"tuned-searches.csv", searchesCsv});
+    return tables;
 }
 
 } // namespace lotka::tune

@@ -9,7 +9,6 @@
 #include <set>
 
 namespace lotka::tune {
-namespace {
 
 std::string spelling(const Setting& setting) {
     std::string text;
@@ -17,8 +16,6 @@ std::string spelling(const Setting& setting) {
         text += (value.children.empty() ? value.value : writeYamlInline(value)) + '\n';
     return text;
 }
-
-} // namespace
 
 double Trial::mean(std::size_t column) const {
     double sum = 0;
@@ -90,7 +87,8 @@ void Trials::prepareRunners(std::span<const Task> tasks) {
 
 void Trials::perform(Task& task, Draws draws) const {
     // No study has as many replications as `limits::runs`, so none meets the search's draws.
-    const std::size_t replication = task.index + (draws == Draws::Search ? limits::runs : 0);
+    const std::size_t replication =
+        task.index + (draws == Draws::Search ? (effort_.search + 1) * limits::runs : 0);
     try {
         throwIfStopped(effort_.stop);
         task.measures = runners_.at(task.trial)(replication);
@@ -131,6 +129,11 @@ bool Trials::run(std::span<const Request> requests, std::size_t until, Draws dra
         if (trial.failure.empty() && !task.measures.empty() && (trial.*kept).size() == task.index)
             (trial.*kept).push_back(std::move(task.measures));
     }
+    if (yardstick_ && granted.contains(yardstick_->trial))
+        setYardstick(*yardstick_);
+    else if (yardstick_)
+        for (const TrialId id : granted)
+            markIfShort(id);
     throwIfStopped(effort_.stop);
     if (on_batch_ && !tasks.empty())
         on_batch_();
@@ -145,7 +148,48 @@ bool Trials::runEach(std::span<const TrialId> ids, std::size_t runs, std::size_t
     return run(requests, until, draws);
 }
 
+void Trials::setYardstick(Yardstick yardstick) {
+    yardstick_ = yardstick;
+    for (TrialId id = 0; id < trials_.size(); ++id)
+        markIfShort(id);
+}
+
+std::vector<double> Trials::shortfalls(TrialId id, Draws draws) const {
+    const auto kept = draws == Draws::Search ? &Trial::runs : &Trial::fresh;
+    const std::vector<Measures>& own = trials_[id].*kept;
+    const std::vector<Measures>& best = trials_[yardstick_->trial].*kept;
+    std::vector<double> gaps;
+    for (std::size_t i = 0; i < std::min(own.size(), best.size()); ++i) {
+        const double gap = best[i][*aim().share_column] - own[i][*aim().share_column];
+        gaps.push_back(std::isnan(gap) ? 0 : gap);
+    }
+    return gaps;
+}
+
+double Trials::shortfall(TrialId id, Draws draws) const {
+    const std::vector<double> gaps = shortfalls(id, draws);
+    return gaps.empty() ? 0 : spreadOf(gaps).mean;
+}
+
+void Trials::markIfShort(TrialId id) {
+    Trial& trial = trials_[id];
+    trial.is_short =
+        trial.isSound() && (spreadOf(losses(id, aim().columns())).mean > negligible_excess ||
+                            shortfall(id, Draws::Fresh) > short_margin + negligible_excess);
+}
+
 std::vector<double> Trials::losses(TrialId id, std::size_t column, std::size_t most) const {
+    if (column == aim().columns()) {
+        std::vector<double> gaps = shortfalls(id, Draws::Search);
+        gaps.resize(std::min(gaps.size(), most));
+        // The yardstick was chosen on these draws, so its lead counts only beyond what luck gives.
+        constexpr double standard_errors = 3;
+        const double luck =
+            standard_errors * yardstick_->noise / std::sqrt(static_cast<double>(gaps.size()));
+        for (double& gap : gaps)
+            gap = (gap - luck - short_margin) / short_margin;
+        return gaps;
+    }
     std::vector<double> values;
     for (std::size_t i = 0; i < std::min(most, trials_[id].runs.size()); ++i)
         values.push_back(aim().loss(column, trials_[id].runs[i][column]));
@@ -155,7 +199,7 @@ std::vector<double> Trials::losses(TrialId id, std::size_t column, std::size_t m
 std::vector<TrialId> frontOf(std::span<const Trial> trials, const Aim& aim) {
     std::vector<std::tuple<double, double, TrialId>> points;
     for (TrialId id = 0; id < trials.size(); ++id)
-        if (trials[id].isSound())
+        if (trials[id].isSound() && !trials[id].is_short)
             points.emplace_back(aim.loss(0, trials[id].mean(0)),
                                 aim.limits.empty() ? 0 : aim.loss(1, trials[id].mean(1)), id);
     std::ranges::sort(points);

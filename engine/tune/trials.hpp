@@ -35,6 +35,7 @@ struct Effort {
     std::stop_token stop;
     /// Called as each run ends, on any of the threads but never on two at once.
     std::function<void()> on_run;
+    std::size_t search = 0; ///< Each search of one landscape makes its own moves, on its own draws.
 };
 
 /// The search and the check draw from replications that never overlap. The check's are those of an
@@ -47,6 +48,7 @@ struct Trial {
     std::vector<Measures> runs;  ///< Every trial meets the same replications in the same order.
     std::vector<Measures> fresh; ///< The same, on draws that the search never saw.
     std::string failure;         ///< Why a run failed, or what it left empty.
+    bool is_short = false;       ///< Beside the yardstick, in the search or on fresh draws.
 
     bool isSound() const { return failure.empty() && !runs.empty(); }
     bool wasRun() const { return !failure.empty() || !runs.empty(); }
@@ -55,6 +57,17 @@ struct Trial {
 };
 
 using TrialId = std::size_t;
+
+/// The trial that serves the most. Others are held against it draw by draw, so that a heavy draw
+/// makes none of them look short.
+struct Yardstick {
+    TrialId trial = 0;
+    /// The standard deviation, in one draw, of the gap in share to a trial that serves as much.
+    double noise = 0;
+};
+
+/// A text that tells a setting from every other of the same knobs.
+std::string spelling(const Setting& setting);
 
 /// The failure of a trial that gave no value for a metric of the aim.
 inline std::string emptinessOf(const std::string& metric) {
@@ -91,6 +104,13 @@ public:
     bool runEach(std::span<const TrialId> ids, std::size_t runs, std::size_t until,
                  Draws draws = Draws::Search);
 
+    const std::optional<Yardstick>& yardstick() const { return yardstick_; }
+    void setYardstick(Yardstick yardstick);
+    /// The mean share by which a trial serves less than the yardstick, on the draws that both met.
+    double shortfall(TrialId id, Draws draws = Draws::Search) const;
+
+    /// Those of the aim. With a yardstick, one more follows: the limit of not being short.
+    std::size_t columns() const { return aim().columns() + (yardstick_ ? 1 : 0); }
     /// The losses in one column of the first `most` runs of a trial.
     std::vector<double> losses(TrialId id, std::size_t column, std::size_t most = SIZE_MAX) const;
 
@@ -106,6 +126,8 @@ private:
     std::string keyOf(const Position& position) const;
     void prepareRunners(std::span<const Task> tasks);
     void perform(Task& task, Draws draws) const;
+    std::vector<double> shortfalls(TrialId id, Draws draws) const;
+    void markIfShort(TrialId id);
 
     const Landscape& landscape_;
     const Effort& effort_;
@@ -115,9 +137,11 @@ private:
     std::map<TrialId, decltype(Prepared::run)> runners_; ///< Of recent trials.
     std::size_t spent_ = 0;
     Problems refusal_;
+    std::optional<Yardstick> yardstick_;
 };
 
-/// The sound trials that no other beats on both the goal and the first limit, best goal first.
+/// Of the trials that are sound and not short, those that no other beats on both the goal and the
+/// first limit, best goal first.
 std::vector<TrialId> frontOf(std::span<const Trial> trials, const Aim& aim);
 
 } // namespace lotka::tune

@@ -1,30 +1,57 @@
 #include "engine/tune/tuner.hpp"
 
 #include "engine/core/cancel.hpp"
+#include "engine/core/random.hpp"
 #include "engine/scenario/resolve.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <atomic>
+#include <charconv>
 #include <chrono>
 
 namespace lotka::tune {
 namespace {
 
-Landscape landscapeOf(const Plan& plan, std::size_t variant, const std::stop_token& stop) {
-    const auto prepare = [&plan, variant, stop,
-                          metrics = measuredMetrics(plan.aim)](const Setting& given) {
-        Prepared prepared{given};
-        prepared.run = [scenario = scenarioWith(plan, variant, prepared.setting), metrics,
-                        stop](std::size_t replication) {
-            const Results results = runOnce(scenario, {.replication = replication, .stop = stop});
-            Measures measures;
-            for (const Metric* metric : metrics)
-                measures.push_back(metric->of(results.metrics));
-            return measures;
-        };
-        return prepared;
+/// The inverse of joining measures with spaces.
+Measures measuresIn(std::string_view text) {
+    Measures measures;
+    for (std::size_t at = 0; at < text.size();)
+        at = std::from_chars(&text[at], text.data() + text.size(), measures.emplace_back()).ptr -
+             text.data() + 1;
+    return measures;
+}
+
+bool isShortBeside(const Checked& checked, const Checked& other) {
+    return other.share.mean - checked.share.mean > short_margin + negligible_excess;
+}
+
+/// Of the searches whose results are not short beside another's and meet the limits, or else come
+/// nearest to that, the one with the middle goal. The best would be flattered by luck.
+Findings middleOf(std::vector<Findings> searches, const Aim& aim) {
+    std::vector<Ending> endings;
+    for (const Findings& findings : searches)
+        if (findings.result)
+            endings.push_back({findings.search, findings.best()->setting, *findings.result});
+    if (endings.empty())
+        return std::move(searches.front());
+    const auto faults = [&](const Ending& ending) {
+        return std::pair(std::ranges::any_of(endings,
+                                             [&](const Ending& other) {
+                                                 return isShortBeside(ending.checked,
+                                                                      other.checked);
+                                             }),
+                         !ending.checked.meets(aim));
     };
-    return {plan.variants[variant].knobs, plan.aim, prepare, plan.variants[variant].start};
+    const auto fewest = faults(std::ranges::min(endings, {}, faults));
+    std::vector<std::pair<double, std::size_t>> goals;
+    for (const Ending& ending : endings)
+        if (faults(ending) == fewest)
+            goals.emplace_back(aim.loss(0, ending.checked.estimates[0].mean), ending.search);
+    std::ranges::sort(goals);
+    Findings middle = std::move(searches[goals[goals.size() / 2].second]);
+    middle.endings = std::move(endings);
+    return middle;
 }
 
 /// What a scenario needs before it has a value for the metric.
@@ -80,30 +107,69 @@ public:
     Tuner(const Plan& plan, const Options& options) : plan_(plan), options_(options) {}
 
     /// Finds a variant that cannot be tuned before the ones ahead of it have spent their time.
-    void tryEach() const {
+    void tryEach() {
         constexpr std::size_t attempts = 64;
         for (std::size_t variant = 1; variant < plan_.variants.size(); ++variant) {
-            const Landscape landscape = landscapeOf(plan_, variant, options_.stop);
+            const Landscape landscape = landscapeOf(variant);
             const Findings findings = probe(landscape, effortOf(std::min(attempts, plan_.runs)));
             requireSound(variant, findings);
         }
     }
 
     Findings tuneOne(std::size_t variant) {
-        std::size_t done = variant * plan_.runs;
-        Effort effort = effortOf(plan_.runs);
-        effort.on_run = [&] { report(variant, ++done); };
-        Findings findings =
-            search(landscapeOf(plan_, variant, options_.stop), effort, [&](const auto& trials) {
-                if (options_.on_trials)
-                    options_.on_trials(variant, trials);
-            });
-        requireSound(variant, findings);
-        return findings;
+        std::vector<Findings> searches;
+        do
+            searches.push_back(searchOnce(variant, searches.size()));
+        while (searches.size() < plan_.searches && !options_.stop.stop_requested());
+        return middleOf(std::move(searches), plan_.aim);
     }
 
 private:
     using Clock = std::chrono::steady_clock;
+
+    Findings searchOnce(std::size_t variant, std::size_t number) {
+        std::size_t done = (variant * plan_.searches + number) * plan_.runs;
+        Effort effort = effortOf(plan_.runs);
+        effort.search = number;
+        effort.on_run = [&] { report(variant, ++done); };
+        Findings findings = search(landscapeOf(variant), effort, [&](const auto& trials) {
+            if (options_.on_trials)
+                options_.on_trials(variant, trials);
+        });
+        requireSound(variant, findings);
+        return findings;
+    }
+
+    Landscape landscapeOf(std::size_t variant) {
+        const auto prepare = [this, variant](const Setting& given) {
+            Prepared prepared{given};
+            Scenario scenario = scenarioWith(plan_, variant, prepared.setting);
+            prepared.run = [this, scenario = std::move(scenario),
+                            name = fmt::format("{}\n{}", variant, spelling(prepared.setting))](
+                               std::size_t replication) {
+                return measure(scenario, replication, hashOf(name + std::to_string(replication)));
+            };
+            return prepared;
+        };
+        return {plan_.variants[variant].knobs, plan_.aim, prepare, plan_.variants[variant].start};
+    }
+
+    /// `number` names the run in the checkpoint. A search depends only on what its runs measure, so
+    /// one that is given the same measures again goes the same way.
+    Measures measure(const Scenario& scenario, std::size_t replication, std::size_t number) {
+        Checkpoint* checkpoint = options_.checkpoint;
+        if (const auto kept = checkpoint ? checkpoint->find(number) : std::nullopt)
+            return measuresIn(*kept);
+        ++simulated_;
+        const Results results =
+            runOnce(scenario, {.replication = replication, .stop = options_.stop});
+        Measures measures;
+        for (const Metric* metric : metrics_)
+            measures.push_back(metric->of(results.metrics));
+        if (checkpoint)
+            checkpoint->add(number, fmt::format("{}", fmt::join(measures, " ")));
+        return measures;
+    }
 
     Effort effortOf(std::size_t runs) const {
         return {runs, static_cast<std::uint64_t>(plan_.tree.numberOr("seed", 1)), options_.jobs,
@@ -118,33 +184,23 @@ private:
 
     void report(std::size_t variant, std::size_t done) {
         const double elapsed_s = std::chrono::duration<double>(Clock::now() - start_).count();
-        ++runs_;
         if (!options_.progress || elapsed_s < reported_s_ + 0.1)
             return;
         reported_s_ = elapsed_s;
-        const std::size_t total = plan_.variants.size() * plan_.runs;
-        options_.progress(variant,
-                          {done, total, elapsed_s / runs_ * static_cast<double>(total - done)});
+        const std::size_t total = plan_.variants.size() * plan_.searches * plan_.runs;
+        const double run_s = simulated_ > 0 ? elapsed_s / static_cast<double>(simulated_) : absent;
+        options_.progress(variant, {done, total, run_s * static_cast<double>(total - done)});
     }
 
     const Plan& plan_;
     const Options& options_;
     Clock::time_point start_ = Clock::now();
     double reported_s_ = 0;
-    double runs_ = 0;
+    std::atomic<std::size_t> simulated_ = 0;
+    std::vector<const Metric*> metrics_ = measuredMetrics(plan_.aim);
 };
 
 } // namespace
-
-std::vector<const Metric*> measuredMetrics(const Aim& aim) {
-    std::vector<const Metric*> metrics;
-    for (std::size_t column = 0; column < aim.columns(); ++column)
-        metrics.push_back(&metricNamed(aim.nameOf(column)));
-    for (const Metric& metric : allMetrics())
-        if (metric.existsFor(MetricScope::Run) && std::ranges::count(metrics, &metric) == 0)
-            metrics.push_back(&metric);
-    return metrics;
-}
 
 Scenario scenarioWith(const Plan& plan, std::size_t variant, Setting& setting) {
     Problems problems;
@@ -172,6 +228,28 @@ Tuning tuneAll(Plan plan, const Options& options) {
     return tuning;
 }
 
+std::optional<std::size_t> outservedBy(const Tuning& tuning, std::size_t variant,
+                                       const Checked& checked) {
+    std::optional<std::size_t> fullest;
+    for (std::size_t other = 0; other < tuning.variants.size(); ++other)
+        if (const std::optional<Checked>& result = tuning.variants[other].result;
+            other != variant && result && isShortBeside(checked, *result) &&
+            (!fullest || result->share.mean > tuning.variants[*fullest].result->share.mean))
+            fullest = other;
+    return fullest;
+}
+
+void addTunedCaveat(Node& tree) {
+    if (tree["variants"].children.size() < 2 || hasTunedCaveat(tree))
+        return;
+    const std::string text = fmt::format("{} {}", trimmed(tree.text("description")), tuned_caveat);
+    tree.set({"description"}, Node::scalar(std::string(trimmed(text))));
+}
+
+bool hasTunedCaveat(const Node& tree) {
+    return tree.text("description").find(tuned_caveat) != std::string::npos;
+}
+
 Node tunedTree(const Tuning& tuning) {
     Node tree = tuning.plan.tree;
     for (const char* key : {"tune", "manifest"})
@@ -179,6 +257,7 @@ Node tunedTree(const Tuning& tuning) {
     for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant)
         if (const Trial* best = tuning.variants[variant].best())
             applySetting(tree, tuning.plan, variant, best->setting);
+    addTunedCaveat(tree);
     return tree;
 }
 

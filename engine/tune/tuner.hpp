@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/study/study.hpp"
+#include "engine/io/checkpoint.hpp"
 #include "engine/tune/plan.hpp"
 #include "engine/tune/search.hpp"
 
@@ -20,17 +20,30 @@ struct Options {
     /// Called on the caller's thread whenever a variant's trials have gained runs.
     std::function<void(std::size_t variant, const std::vector<Trial>&)> on_trials;
     std::function<void(std::size_t variant, const Findings&)> on_finished;
+    /// Keeps each run as it ends. A run that it already has is not simulated again.
+    Checkpoint* checkpoint = nullptr;
 };
-
-/// The metrics in a run's measures: the goal, those of the limits, then every other.
-std::vector<const Metric*> measuredMetrics(const Aim& aim);
 
 /// The scenario that a variant runs with this setting. Throws InputError if `check` refuses it.
 Scenario scenarioWith(const Plan& plan, std::size_t variant, Setting& setting);
 
-/// Tunes each variant alone, on the same budget. Throws InputError, before any long search, if a
-/// metric of the aim is empty, or a policy fails, at every setting that is first tried.
+/// Tunes each variant alone, on the same budget. Of several searches, the findings are those with
+/// the middle result. Throws InputError, before any long search, if a metric of the aim is empty,
+/// or a policy fails, at every setting that is first tried.
 Tuning tuneAll(Plan plan, const Options& options);
+
+/// The other variant whose result serves the most, if a setting of `variant` is short beside it and
+/// so cannot win.
+std::optional<std::size_t> outservedBy(const Tuning& tuning, std::size_t variant,
+                                       const Checked& checked);
+
+/// What a comparison of tuned variants does not show.
+constexpr std::string_view tuned_caveat =
+    "A test between tuned variants covers their settings, and not the luck of the search that "
+    "found them.";
+/// Adds that to the description of a scenario that has several variants, unless it is there.
+void addTunedCaveat(Node& tree);
+bool hasTunedCaveat(const Node& tree);
 
 /// The plan's scenario with each variant's best setting, and without `tune`.
 Node tunedTree(const Tuning& tuning);

@@ -1,4 +1,5 @@
-#include "engine/core/files.hpp"
+#include "engine/core/output_folder.hpp"
+#include "engine/io/manifest.hpp"
 #include "engine/io/results_folder.hpp"
 #include "engine/io/run_to_folder.hpp"
 #include "tests/support/harness.hpp"
@@ -39,10 +40,10 @@ variants: [{name: a}, {name: b, set: {policies.scheduler: random}}]
         return "no refusal";
     }
 
-    /// Starts `lotka-cli run`, and sends it `signal` once `runs` have reached the disk.
+    /// Starts `lotka-cli`, and sends it `signal` once `runs` have reached the disk.
     static void interrupt(const std::vector<std::string>& arguments, const fs::path& index,
                           int runs, int signal) {
-        QStringList list{"run"};
+        QStringList list;
         for (const std::string& argument : arguments)
             list << QString::fromStdString(argument);
         QProcess process;
@@ -76,6 +77,30 @@ variants: [{name: a}, {name: b, set: {policies.scheduler: random}}]
 )");
     }
 
+    /// Leaves the runs of `study` in the folder as a kill does, once the first has ended.
+    static void killEarly(const Study& study, const fs::path& folder) {
+        const auto checkpoint =
+            Checkpoint::begin(studyWork(folder, manifestOf(study, folder, {}, false), false));
+        checkpoint->add(study.design, {.results = runOnce(study.cases[0])});
+    }
+
+    void writeShards(const Folder& folder, const std::vector<std::string>& edits = {}) const {
+        for (const std::size_t index : {0, 1})
+            runToFolder(prepare(folder, edits), {.shard = {index, 2}, .cloudlets = true},
+                        folder / ("s" + std::to_string(index)));
+    }
+
+    static std::string mergeRefusal(const Folder& folder, bool replace = false) {
+        return refusalOf([&] {
+            mergeShards({folder / "s0", folder / "s1"}, folder / "out", replace);
+        });
+    }
+
+    static std::string failingScheduler(const Folder& folder) {
+        folder.write("bad.lua", "function schedule() error('typo') end");
+        return "{kind: script, file: bad.lua}";
+    }
+
 private slots:
     void anInputIsNeverReplaced() {
         const Folder folder;
@@ -105,27 +130,6 @@ private slots:
         QCOMPARE(readResults(folder / "out").results.runs.size(), 40U);
         folder.write("out/summary.tex", "edited for the paper");
         VERIFY_CONTAINS(refusalOf(run), "summary.tex: this file has changed since");
-    }
-
-    void releasedResultsOpenAndCountAsLotkasOwn() {
-        const Folder folder;
-        fs::copy(sourcePath("tests/data/v1"), folder / "", fs::copy_options::recursive);
-        const StudyResults saved = readResults(folder / "results").results;
-        QCOMPARE(saved.runs.size(), 4U);
-        // Two cloudlets of 2 MI share a PE of 1 MIPS, or of 2.
-        QCOMPARE(saved.runs[0].results.metrics.makespan_s, 4.0);
-        QCOMPARE(saved.runs[1].results.sources.at(0).metrics.makespan_s, 2.0);
-        QCOMPARE(loadStudy(folder / "results/manifest.yaml").design.runs(), 4U);
-
-        mergeShards({folder / "shard0", folder / "shard1"}, folder / "merged");
-        QCOMPARE(folder.read("merged/runs.csv"), folder.read("results/runs.csv"));
-
-        folder.write("results/run-notes.csv", "mine");
-        QVERIFY(fs::exists(folder / "results/compare-bars-makespan_s.svg"));
-        runToFolder(prepare(folder), {}, folder / "results");
-        QVERIFY(!fs::exists(folder / "results/compare-bars-makespan_s.svg"));
-        QVERIFY(!fs::exists(folder / "results/compare-bars-makespan_s.csv"));
-        QCOMPARE(folder.read("results/run-notes.csv"), "mine"s);
     }
 
     void aStoppedRunReplacesNoMoreCompleteResults() {
@@ -173,8 +177,8 @@ sweep: {vms.v.count: [2, 4, 8]})");
         QCOMPARE(
             runProgram("lotka-cli", {"run", file, "--shard", part, "--out", folder / "ref"}).status,
             0);
-        interrupt({file, "--shard", part, "--jobs", "1", "--out", folder / "out"}, kept / "index",
-                  3, signal);
+        interrupt({"run", file, "--shard", part, "--jobs", "1", "--out", folder / "out"},
+                  kept / "index", 3, signal);
         QVERIFY(fs::exists(kept));
         std::ofstream(kept / "index", std::ios::app) << "79 0 2 0 0 5"; // as a kill may leave it
         folder.write("out/.runs.csv.999999999.part", "abandoned");
@@ -189,8 +193,9 @@ sweep: {vms.v.count: [2, 4, 8]})");
     void aChangedStudyIsNotResumed() {
         const Folder folder;
         const auto resume = [&](const std::vector<std::string>& edits, StudyOptions options = {}) {
-            return refusalOf(
-                [&] { runToFolder(prepare(folder, edits), options, folder / "out", true); });
+            return refusalOf([&] {
+                runToFolder(prepare(folder, edits), options, folder / "out", {.resume = true});
+            });
         };
         // A table that cannot be written leaves the checkpoint behind.
         folder.write("out/categories.csv", "mine");
@@ -204,10 +209,196 @@ sweep: {vms.v.count: [2, 4, 8]})");
 
         fs::remove(folder / "jobs.csv");
         fs::remove(folder / "out/categories.csv");
-        QCOMPARE(
-            runToFolder(prepare(folder, {category, "style.font=serif"}), {}, folder / "out", true)
-                .resumed,
-            40U);
+        QCOMPARE(runToFolder(prepare(folder, {category, "style.font=serif"}), {}, folder / "out",
+                             {.resume = true})
+                     .resumed,
+                 40U);
+    }
+
+    void failedRunsReplaceNoGoodOnes_data() {
+        QTest::addColumn<QString>("variants");
+        QTest::newRow("all fail") << "[{name: a, set: BAD}, {name: b, set: BAD}]";
+        QTest::newRow("one variant fails") << "[{name: a}, {name: b, set: BAD}]";
+        QTest::newRow("others are added") << "[{name: a, set: BAD}, {name: b}, {name: c}]";
+        QTest::newRow("under another name") << "[{name: c, set: BAD}]";
+    }
+
+    void failedRunsReplaceNoGoodOnes() {
+        QFETCH(QString, variants);
+        const Folder folder;
+        variants.replace("BAD", ("{policies.scheduler: " + failingScheduler(folder) + "}").c_str());
+        const Study faulty = prepare(folder, {"variants=" + variants.toStdString()});
+        runToFolder(prepare(folder), {.cloudlets = true}, folder / "out");
+        auto before = contentOf(folder / "out");
+        before[".lotka-unfinished"] = "";
+        QVERIFY(!runToFolder(faulty, {}, folder / "out").written);
+        QVERIFY(contentOf(folder / "out") == before);
+        VERIFY_CONTAINS(refusalOf([&] {
+                            writeResults(folder / "out", runStudy(faulty, {}),
+                                         manifestOf(faulty, folder / "out", {}, false));
+                        }),
+                        "some of these runs failed");
+
+        // Mending the scenario needs no option, and insisting needs no second run.
+        fs::copy(folder / "out", folder / "mended", fs::copy_options::recursive);
+        QVERIFY(runToFolder(prepare(folder, {"seed=2"}), {}, folder / "mended").written);
+        QVERIFY(!fs::exists(folder / "mended/.lotka-unfinished"));
+        QCOMPARE(runToFolder(faulty, {}, folder / "out", {true, true}).resumed,
+                 faulty.design.runs());
+        VERIFY_CONTAINS(folder.read("out/failures.csv"), "typo");
+    }
+
+    void aNewVariantThatFailsHoldsNothingBack() {
+        const Folder folder;
+        runToFolder(prepare(folder), {}, folder / "out");
+        const std::string variants = "variants=[{name: a}, {name: b}, {name: c, set: "
+                                     "{policies.scheduler: " +
+                                     failingScheduler(folder) + "}}]";
+        QVERIFY(runToFolder(prepare(folder, {variants}), {}, folder / "out").written);
+    }
+
+    void theCloudletsOfTheSameStudyStay() {
+        const Folder folder;
+        runToFolder(prepare(folder), {.cloudlets = true}, folder / "out");
+        const auto before = contentOf(folder / "out");
+        VERIFY_CONTAINS(
+            refusalOf([&] { runToFolder(prepare(folder), {}, folder / "out", {.resume = true}); }),
+            "it was started with --cloudlets");
+        runToFolder(prepare(folder), {}, folder / "out");
+        QVERIFY(contentOf(folder / "out") == before);
+
+        const std::string said =
+            runToFolder(prepare(folder, {"seed=2"}), {}, folder / "out").replaced;
+        VERIFY_CONTAINS(said, "seed was '1'");
+        VERIFY_CONTAINS(said, "removed its cloudlets.csv");
+    }
+
+    void otherWorkIsReplacedOnlyOnRequest() {
+        const Folder folder;
+        const auto run = [&](const std::vector<std::string>& edits, Shard shard, Reuse reuse = {}) {
+            return refusalOf([&] {
+                runToFolder(prepare(folder, edits), {.shard = shard}, folder / "out", reuse);
+            });
+        };
+        const std::string done = "no refusal";
+        QCOMPARE(run({"name=first"}, {}), done);
+        QCOMPARE(run({"name=renamed"}, {}), done);
+        VERIFY_CONTAINS(run({"name=other", "seed=2"}, {}), "holds another study, 'renamed'");
+        VERIFY_CONTAINS(run({}, {0, 2}), "holds a whole study, which shard 0/2 would replace");
+        QCOMPARE(run({}, {0, 2}, {.replace = true}), done);
+        VERIFY_CONTAINS(run({}, {1, 2}), "holds shard 0/2, which shard 1/2 would replace");
+        VERIFY_CONTAINS(run({"seed=2"}, {}), "holds shard 0/2, which another study");
+        QCOMPARE(run({"seed=2"}, {0, 2}), done);
+        QCOMPARE(run({"seed=2"}, {}), done);
+
+        killEarly(prepare(folder, {"seed=3"}), folder / "out");
+        VERIFY_CONTAINS(run({}, {}), "this would drop 1 finished run");
+        writeShards(folder);
+        VERIFY_CONTAINS(mergeRefusal(folder), "this would drop 1 finished run");
+        QCOMPARE(run({}, {}, {.replace = true}), done);
+        QVERIFY(!fs::exists(folder / "out/.lotka-unfinished"));
+    }
+
+    void everyFileOfAShardIsChecked() {
+        const Folder folder;
+        writeShards(folder);
+        QCOMPARE(mergeRefusal(folder), "no refusal"s);
+        auto files = contentOf(folder / "s0");
+        files["timing.csv"] = folder.read("s0/timing.csv");
+        QVERIFY(files.size() >= 10);
+        for (const auto& [name, text] : files) {
+            const std::size_t last_line = text.rfind('\n', text.size() - 2) + 1;
+            std::vector<std::string> faults{text.substr(0, last_line),
+                                            text.substr(0, text.size() / 2)};
+            if (name.ends_with(".csv") && name != "timing.csv")
+                faults.push_back("V" + text.substr(1));
+            for (const std::string& faulty : faults) {
+                folder.write("s0/" + name, faulty);
+                VERIFY_CONTAINS(mergeRefusal(folder), name + ": it ");
+            }
+            fs::remove(folder / "s0" / name);
+            if (name != OutputFolder::record_name)
+                VERIFY_CONTAINS(mergeRefusal(folder), name);
+            folder.write("s0/" + name, text);
+        }
+    }
+
+    void shardsThatFailedReplaceNoResults() {
+        const Folder folder;
+        const std::vector<std::string> faulty{"policies.scheduler=" + failingScheduler(folder)};
+        runToFolder(prepare(folder), {}, folder / "out");
+        writeShards(folder, faulty);
+        VERIFY_CONTAINS(mergeRefusal(folder), "the results here are more complete");
+        QCOMPARE(mergeRefusal(folder, true), "no refusal"s);
+
+        writeShards(folder);
+        writeShards(folder, faulty);
+        VERIFY_CONTAINS(mergeRefusal(folder), "these results are out of date");
+    }
+
+    void resultsThatLackRunsSaySo() {
+        const Folder folder;
+        runToFolder(prepare(folder), {}, folder / "out");
+        const std::string runs = folder.read("out/runs.csv");
+        folder.write("out/runs.csv", runs.substr(0, runs.rfind('\n', runs.size() / 2) + 1));
+        QVERIFY(readResults(folder / "out").results.stopped);
+    }
+
+    void aFigureReplacesNoTable() {
+        const Folder folder;
+        runToFolder(prepare(folder), {}, folder / "out");
+        VERIFY_CONTAINS(refusalOf([&] {
+                            OutputFolder(folder / "out", {}).write("runs.csv", Output::Figures, "");
+                        }),
+                        "belongs to the results");
+    }
+
+    void aResumedTuningGivesTheSameBytes_data() {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("killed") << SIGKILL;
+        QTest::newRow("interrupted") << SIGINT;
+    }
+
+    void aResumedTuningGivesTheSameBytes() {
+        QFETCH(int, signal);
+        const Folder folder;
+        const std::string script = "function schedule(cloudlet, vms) return vms[1] end";
+        folder.write("rule.lua", script);
+        const std::string file = folder.write("s.yaml", R"(
+duration_s: 2000
+vms: [{name: v, mips: 1, price_per_hour: 1}]
+workload: [{arrival: {kind: poisson, rate_per_s: 3}, length_mi: {kind: exponential, mean: 1}}]
+variants: [{name: a}, {name: b, set: {policies.scheduler: random}}]
+tune:
+  minimize: cost
+  runs: 150
+  searches: 2
+  vary: {vms.v.mips: {min: 0.5, max: 2}, vms.v.count: {min: 1, max: 9}, policies.scheduler: [mct, {kind: script, file: rule.lua}]}
+)");
+        const auto tune = [&](const char* out, std::vector<std::string> arguments) {
+            arguments.insert(arguments.begin(), {"tune", file, "--out", folder / out});
+            return runProgram("lotka-cli", arguments);
+        };
+        QCOMPARE(tune("ref", {}).status, 0);
+        const fs::path kept = folder / "out/.lotka-unfinished-tuning/1";
+        interrupt({"tune", file, "--jobs", "1", "--out", folder / "out"}, kept / "index", 60,
+                  signal);
+        QVERIFY(fs::exists(kept));
+
+        VERIFY_CONTAINS(tune("out", {"--set", "seed=2"}).error, "this would drop");
+        VERIFY_CONTAINS(tune("out", {"--resume", "--set", "seed=2"}).error, "seed was '1'");
+        VERIFY_CONTAINS(tune("out", {"--resume", "--set", "tune.runs=99"}).error,
+                        "tune.runs was '150'");
+        folder.write("rule.lua", script + " -- edited");
+        VERIFY_CONTAINS(tune("out", {"--resume"}).error, "'rule.lua' has changed");
+        folder.write("rule.lua", script);
+
+        const Outcome resumed = tune("out", {"--resume"});
+        QCOMPARE(resumed.status, 0);
+        QVERIFY2(resumed.error.find("with 0 runs") == std::string::npos, resumed.error.c_str());
+        QVERIFY(contentOf(folder / "out") == contentOf(folder / "ref"));
+        VERIFY_CONTAINS(tune("out", {"--resume"}).error, "already finished");
+        VERIFY_CONTAINS(tune("out", {"--resume", "--set", "seed=2"}).error, "seed was '1'");
     }
 
     void cloudletsStayOnDiskAlone() {

@@ -2,6 +2,7 @@
 #include "engine/io/yaml.hpp"
 #include "engine/study/analysis.hpp"
 #include "engine/tune/report.hpp"
+#include "engine/tune/tuning_folder.hpp"
 #include "tests/support/harness.hpp"
 
 #include <fmt/format.h>
@@ -67,6 +68,33 @@ class TuneTest : public QObject {
                           const std::string& out = "out", const std::string& jobs = "1") {
         return runProgram("lotka-cli", {"tune", folder.write("study.yaml", yaml).string(), "--out",
                                         (folder / out).string(), "--jobs", jobs});
+    }
+
+    /// The cost is x, and `share` gives what is served.
+    static tune::Landscape servingLandscape(const std::function<double(double, Random&)>& share) {
+        return landscapeOf({{"x", 0, 10}},
+                           {.goal = "cost", .share_column = 1, .avoids_short = true},
+                           [share](const Numbers& at, Random& random) {
+                               return tune::Measures{at[0], share(at[0], random)};
+                           });
+    }
+
+    /// Two cloudlets of 5 s arrive each second, which is a load of 10 VMs.
+    static std::string overloadWith(const std::string& rest) {
+        return "duration_s: 1000\npolicies: {scheduler: sjf}\n"
+               "vms: [{name: v, mips: 1000, count: 10, price_per_hour: 1}]\n"
+               "workload: [{length_mi: {kind: exponential, mean: 5000}, arrival: {kind: poisson, "
+               "rate_per_s: 2}}]\n" +
+               rest + "\n";
+    }
+
+    static double tunedCount(const std::string& limits, std::size_t runs) {
+        const std::string settings = fmt::format(
+            "tune: {{minimize: cost, {}, runs: {}, vary: {{vms.v.count: {{min: 1, max: 20}}}}}}",
+            limits, runs);
+        return tune::tunedTree(
+                   tune::tuneAll(planIn(Folder(), overloadWith(settings)), {}))["vms"]["0"]
+            .number("count");
     }
 
 private slots:
@@ -137,6 +165,92 @@ private slots:
         QCOMPARE(tune::tunedTree(tuning).at({"vms", "0", "count"}).value, "11");
     }
 
+    // n VMs serve the shortest jobs, up to a length t with 1 - (1 + t) exp(-t) = n / 10, and leave
+    // a share exp(-t): 25% for 4 VMs, 19% for 5 and 2% for 9. With 12, hardly any waits.
+    void leavingWorkUndoneIsNotCheap() {
+        for (const std::size_t runs : {20, 100, 1000}) {
+            const double count = tunedCount("at_most: {response_mean_s: 20}", runs);
+            QVERIFY2(count >= 9 && (count <= 12 || runs == 20), qPrintable(QString::number(count)));
+        }
+        QVERIFY(tunedCount("at_most: {response_mean_s: 1}", 200) >= 9);
+        QCOMPARE(tunedCount("at_least: {served_share: 0.78}", 200), 5.0);
+    }
+
+    // The share is 0.9 from x = 5 on, so the cheapest setting within 0.01 of that is x = 4.9.
+    void theResultIsTheCheapestThatIsNotShort() {
+        for (const double noise : {0.0, 0.003}) {
+            const tune::Landscape landscape = servingLandscape([=](double x, Random& random) {
+                return 0.4 + std::min(x, 5.0) / 10 + noise * random.normal(0, 1);
+            });
+            const tune::Findings found = tune::search(landscape, {3000});
+            const double x = numbersOf(found.best()->setting)[0];
+            QVERIFY2(x > 4.89 && x < 4.95, qPrintable(QString::number(x)));
+            QVERIFY(found.runs <= 3000);
+            for (const tune::TrialId id : tune::frontOf(found.trials, landscape.aim))
+                QVERIFY(numbersOf(found.trials[id].setting)[0] > 4.7);
+        }
+    }
+
+    // Every setting serves 0.8, so x = 0 is best, although the luckiest single runs serve 0.88.
+    void aLuckyShareMakesNoOtherSettingShort() {
+        const tune::Landscape landscape =
+            servingLandscape([](double, Random& random) { return random.normal(0.8, 0.03); });
+        for (std::uint64_t seed = 1; seed <= 5; ++seed)
+            QVERIFY(numbersOf(tune::search(landscape, {3000, seed}).best()->setting)[0] < 0.3);
+    }
+
+    // The second variant's VMs are so slow that 20 of them carry a load of 2.
+    void aVariantThatServesLessDoesNotWin() {
+        const Folder folder;
+        const Outcome outcome = tuneIn(
+            folder, overloadWith("variants: [{name: fast}, {name: slow, set: {vms.v.mips: 100, "
+                                 "vms.v.price_per_hour: 0.1}}]\ntune: {minimize: cost, runs: 60, "
+                                 "vary: {vms.v.count: {min: 1, max: 20}}}"));
+        VERIFY_CONTAINS(outcome.out, "% of the work and fast served");
+        VERIFY_CONTAINS(outcome.out, tune::tuned_caveat);
+        const QStringList rows = QString::fromStdString(folder.read("out/tuned.csv")).split("\r\n");
+        QCOMPARE(rows.filter("served_share").size(), 2);
+        QCOMPARE(rows.filter(QRegularExpression("true$")), rows.filter("slow,"));
+        VERIFY_CONTAINS(runProgram("lotka-cli", {"run", folder / "out/tuned.yaml"}).out,
+                        tune::tuned_caveat);
+    }
+
+    void severalSearchesShowTheirSpreadAndKeepTheMiddle() {
+        const Folder folder;
+        const auto tuningOf = [&](const std::string& searches) {
+            return tune::tuneAll(
+                planIn(folder,
+                       waveWith("policies: {scaler: step}\nvariants: [{name: a}, {name: b}]\n"
+                                "tune: {minimize: response_mean_s, runs: 40, searches: " +
+                                searches + "}")),
+                {});
+        };
+        const tune::Tuning tuning = tuningOf("3");
+        const tune::Findings& found = tuning.variants[0];
+        std::set<double> goals;
+        for (const tune::Ending& ending : found.endings)
+            goals.insert(ending.checked.estimates[0].mean);
+        QCOMPARE(goals.size(), 3U);
+        QCOMPARE(found.result->estimates[0].mean, *std::next(goals.begin()));
+        QVERIFY(found.endings[0].setting == tuningOf("1").variants[0].best()->setting);
+        VERIFY_CONTAINS(tune::tuningText(tuning),
+                        "3 searches gave response_mean_s from " + roundedText(*goals.begin()));
+        VERIFY_CONTAINS(tune::tuningText(tuning), "The searches of a and b overlap");
+        tune::writeTuning(folder / "out", tuning);
+        QCOMPARE(std::ranges::count(folder.read("out/tuned-searches.csv"), '\n'), 1 + 2 * 3);
+    }
+
+    void aFaultyTuningIsInTheWayOfNoOther() {
+        const Folder folder;
+        const std::string variants = "variants: [{name: a}, {name: b, set: {elasticity: {}}}]\n";
+        const auto goal = [&](const std::string& metric) {
+            return waveWith(variants +
+                            "policies: {scaler: step}\ntune: {runs: 20, minimize: " + metric + "}");
+        };
+        QCOMPARE(tuneIn(folder, goal("under_time")).status, 2);
+        QCOMPARE(tuneIn(folder, goal("cost")).status, 0);
+    }
+
     void theFiguresAreThoseOfAnOrdinaryRunOfTunedYaml() {
         const Folder folder;
         const tune::Tuning tuning = tune::tuneAll(
@@ -197,7 +311,7 @@ private slots:
              {"tuned.yaml", "tuned.csv", "trials.csv", "front.csv", "sensitivity.csv"})
             QCOMPARE(folder.read("many/" + name), folder.read("one/" + name));
         QVERIFY(folder.read("one/tuned.csv")
-                    .starts_with("variant,metric,mean,ci_low,ci_high,met\r\ndefault,cost,"));
+                    .starts_with("variant,metric,mean,ci_low,ci_high,met,short\r\ndefault,cost,"));
         QCOMPARE(runProgram("lotka-cli", {"run", (folder / "one/tuned.yaml").string()}).status, 0);
     }
 
@@ -208,7 +322,8 @@ private slots:
                                      " vary: {vms.web.count: {min: 5, max: 10}}}"));
         VERIFY_CONTAINS(outcome.out, "No setting was found that meets wait_mean_s at most 0.001");
         VERIFY_CONTAINS(outcome.out, "web.count = 10");
-        QVERIFY(folder.read("out/tuned.csv").find("true") == std::string::npos);
+        const std::string table = folder.read("out/tuned.csv");
+        QVERIFY(table.find("true") > table.find("served_share"));
     }
 
     void aStopKeepsTheTrialsAndReplacesNoFinishedTuning() {
@@ -222,7 +337,7 @@ private slots:
             planIn(folder, yaml), {.stop = source.get_token(),
                                    .on_trials = [&](auto, const auto&) { source.request_stop(); }});
         QVERIFY(tuning.stopped && tuning.variants[0].favourite && !tuning.variants[0].result);
-        tune::writeTuning(*tune::openTuningFolder(folder / "out", tuning.plan), tuning);
+        tune::writeTuning(folder / "out", tuning);
         QCOMPARE(folder.read("out/tuned.csv"), finished);
         VERIFY_CONTAINS(folder.read("out/stopped-tuned.csv"), "default,cost,,,,false");
         VERIFY_CONTAINS(folder.read("out/stopped-trials.csv"), "\ndefault,0,");

@@ -4,8 +4,10 @@
 
 #include <QCheckBox>
 #include <QLabel>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QTimer>
 
 using namespace lotka;
 using namespace lotka::test;
@@ -58,7 +60,7 @@ private slots:
         driver.click("apply each best");
         QVERIFY(driver.tree().at({"variants", "0", "set"}).number("policies.scaler.upper") >= 0.5);
         VERIFY_CONTAINS(
-            table.index(1, 4).data().toString().toStdString(),
+            table.index(1, 5).data().toString().toStdString(),
             "target = " +
                 driver.tree().at({"variants", "1", "set"}).text("policies.scaler.target"));
         driver.undo();
@@ -67,6 +69,66 @@ private slots:
         driver.pickNext(folder / "");
         driver.click("export tuning");
         QVERIFY(folder.read("tuned.csv").starts_with("variant,metric,mean"));
+    }
+
+    void aTuningIsNotDroppedUnasked() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", wave));
+        open(driver, 40);
+        driver.click("start tuning");
+        driver.click("apply each best");
+        driver.trigger("Save");
+        const QAbstractItemModel& table = *driver.find<TextTable>("tuned").model();
+        const int rows = table.rowCount();
+        QVERIFY(rows > 0);
+        const std::vector<std::function<void()>> ways{
+            [&] { driver.window.close(); }, [&] { driver.trigger("New"); },
+            [&] { driver.window.files().open(folder / "s.yaml"); },
+            [&] { driver.click("start tuning"); }};
+        for (const std::function<void()>& leave : ways) {
+            QString question;
+            QTimer answer;
+            answer.callOnTimeout([&] {
+                if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                    question = box->text();
+                    box->button(QMessageBox::Cancel)->click();
+                }
+            });
+            answer.start(5);
+            leave();
+            VERIFY_CONTAINS(question.toStdString(), "a tuning that has not been exported");
+            QCOMPARE(table.rowCount(), rows);
+        }
+        driver.pickNext(folder / "");
+        driver.click("export tuning");
+        QVERIFY(driver.window.close());
+    }
+
+    /// The load is 10 fast VMs, which 20 slow ones cannot carry.
+    void theShareAndTheSpreadOfSearchesAreShown() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", R"(
+duration_s: 500
+vms: [{name: v, mips: 1, count: 10, price_per_hour: 1}]
+workload: [{length_mi: {kind: exponential, mean: 5}, arrival: {kind: poisson, rate_per_s: 2}}]
+policies: {scheduler: sjf}
+variants: [{name: fast}, {name: slow, set: {vms.v.mips: 0.3, vms.v.price_per_hour: 0.2}}]
+tune: {minimize: cost, at_most: {response_mean_s: 60}, vary: {vms.v.count: {min: 1, max: 20}}}
+)"));
+        open(driver, 200);
+        driver.find<QSpinBox>("tuning searches").setValue(3);
+        driver.click("start tuning");
+        QCOMPARE(driver.tree()["tune"].text("searches"), "3"s);
+        const QAbstractItemModel& table = *driver.find<TextTable>("tuned").model();
+        QCOMPARE(table.headerData(3, Qt::Horizontal).toString().trimmed(), "Range of 3 searches");
+        QCOMPARE(table.headerData(5, Qt::Horizontal).toString().trimmed(), "Served share");
+        QCOMPARE(table.index(0, 1).data().toString().trimmed(), "Best");
+        QCOMPARE(table.index(1, 1).data().toString().trimmed(), "Serves less than fast");
+        VERIFY_CONTAINS(statusOf(driver), "3 searches gave");
+        VERIFY_CONTAINS(driver.find<QLabel>("tuning caveat").text().toStdString(),
+                        "not the luck of the search");
+        driver.click("apply each best");
+        VERIFY_CONTAINS(driver.tree().text("description"), "not the luck of the search");
     }
 
     void aDotOrARowShowsItsRun() {

@@ -40,7 +40,7 @@ TrialReach closeReach(const tune::Tuning& tuning) {
     for (const tune::Findings& findings : tuning.variants) {
         std::vector<std::pair<double, double>> trials; // excess and loss
         for (const tune::Trial& trial : findings.trials)
-            if (trial.isSound())
+            if (trial.isSound() && !trial.is_short)
                 trials.emplace_back(aim.limits.empty() ? 0 : aim.loss(1, trial.mean(1)),
                                     aim.loss(0, trial.mean(0)));
         if (trials.empty())
@@ -60,7 +60,7 @@ std::vector<Point> frontLine(const tune::Aim& aim, const tune::Findings& finding
     if (aim.limits.empty()) {
         for (tune::TrialId id = 0; id < findings.trials.size(); ++id)
             if (const Point at = placeOf(aim, findings, id);
-                findings.trials[id].isSound() &&
+                findings.trials[id].isSound() && !findings.trials[id].is_short &&
                 (points.empty() || aim.loss(0, at.y) < aim.loss(0, points.back().y)))
                 points.push_back(at);
     } else if (findings.front.empty()) {
@@ -73,7 +73,9 @@ std::vector<Point> frontLine(const tune::Aim& aim, const tune::Findings& finding
     return points;
 }
 
-Figure::Dot resultDot(const tune::Aim& aim, std::size_t variant, const tune::Checked& result) {
+Figure::Dot resultDot(const tune::Tuning& tuning, std::size_t variant,
+                      const tune::Checked& result) {
+    const tune::Aim& aim = tuning.plan.aim;
     const auto interval = [&](std::size_t column) {
         return Range{result.estimates[column].ci_low, result.estimates[column].ci_high};
     };
@@ -82,7 +84,7 @@ Figure::Dot resultDot(const tune::Aim& aim, std::size_t variant, const tune::Che
             interval(aim.limits.empty() ? 0 : 1),
             TrialPlace{variant, result.trial}.target(),
             "result",
-            !result.meets(aim)};
+            !result.meets(aim) || tune::outservedBy(tuning, variant, result).has_value()};
 }
 
 } // namespace
@@ -91,13 +93,12 @@ Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<Tri
     constexpr std::size_t most_dots = 4000;
     const tune::Aim& aim = tuning.plan.aim;
     const TrialReach reach = is_close ? closeReach(tuning) : TrialReach();
-    Figure figure{.name = "trials",
-                  .title = "Trials",
-                  .note = "Small dots are the search's own figures, and some are lucky. Larger "
-                          "ones were measured afresh.",
-                  .x = aim.limits.empty() ? Figure::Axis{.title = "Trial", .whole = true}
-                                          : axisFor(aim.goal),
-                  .y = axisFor(aim.nameOf(aim.limits.empty() ? 0 : 1))};
+    Figure figure{
+        .name = "trials",
+        .title = "Trials",
+        .note = "Small dots may be lucky. Larger ones were measured afresh. Grey ones cannot win.",
+        .x = aim.limits.empty() ? Figure::Axis{.title = "Trial", .whole = true} : axisFor(aim.goal),
+        .y = axisFor(aim.nameOf(aim.limits.empty() ? 0 : 1))};
     std::vector<Figure::Dots> on_top;
     for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant) {
         const tune::Findings& findings = tuning.variants[variant];
@@ -108,10 +109,12 @@ Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<Tri
             findings.trials.size() * tuning.plan.variants.size() / most_dots + 1;
         for (tune::TrialId id = 0; id < findings.trials.size(); id += stride)
             if (const Point at = placeOf(aim, findings, id);
-                findings.trials[id].isSound() && reach.holds(aim, at))
+                findings.trials[id].isSound() && reach.holds(aim, at) &&
+                !(is_close && findings.trials[id].is_short))
                 dots.dots.push_back({.at = at,
                                      .target = TrialPlace{variant, id}.target(),
-                                     .name = "trial " + std::to_string(id)});
+                                     .name = "trial " + std::to_string(id),
+                                     .is_masked = findings.trials[id].is_short});
         std::vector<Point> front = frontLine(aim, findings);
         std::erase_if(front, [&](Point at) { return !reach.holds(aim, at); });
         figure.lines.push_back(
@@ -119,11 +122,13 @@ Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<Tri
         Figure::Dots& checked_front = on_top.emplace_back(Figure::Dots{name, {}, colour, 3});
         for (const tune::Checked& point : findings.front)
             if (const Point at = placeOf(aim, point); reach.holds(aim, at))
-                checked_front.dots.push_back({.at = at,
-                                              .target = TrialPlace{variant, point.trial}.target(),
-                                              .name = "trial " + std::to_string(point.trial)});
+                checked_front.dots.push_back(
+                    {.at = at,
+                     .target = TrialPlace{variant, point.trial}.target(),
+                     .name = "trial " + std::to_string(point.trial),
+                     .is_masked = tune::outservedBy(tuning, variant, point).has_value()});
         if (findings.result)
-            on_top.push_back({name, {resultDot(aim, variant, *findings.result)}, colour, 5});
+            on_top.push_back({name, {resultDot(tuning, variant, *findings.result)}, colour, 5});
         if (chosen && chosen->variant == variant) {
             const tune::Checked* checked = findings.checkOf(chosen->trial);
             on_top.push_back(

@@ -18,7 +18,8 @@ struct TrialPlace {
 };
 
 /// Every trial's goal against its first limit, with each variant's front and result; without a
-/// limit, the goal of each trial in turn. With `is_close`, trials far from the best are left out.
+/// limit, the goal of each trial in turn. With `is_close`, trials that are short or far from the
+/// best are left out.
 Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<TrialPlace> chosen);
 /// How much each knob of a finished variant matters to the goal and to each limit.
 Figure importanceFigure(const tune::Tuning& tuning, std::size_t variant);

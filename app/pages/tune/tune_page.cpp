@@ -1,13 +1,13 @@
 #include "app/pages/page.hpp"
 #include "app/pages/tune/tune_figures.hpp"
 #include "app/pages/tune/tune_setup.hpp"
+#include "app/pages/tune/tune_table.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/io/summary.hpp"
 #include "engine/tune/report.hpp"
+#include "engine/tune/tuning_folder.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/figure_view.hpp"
 #include "widgets/qt_text.hpp"
-#include "widgets/text_table.hpp"
 
 #include <QCheckBox>
 #include <QDir>
@@ -21,23 +21,13 @@ namespace {
 std::vector<tune::Trial> sketchOf(const std::vector<tune::Trial>& trials, const tune::Aim& aim) {
     std::vector<tune::Trial> sketch;
     for (const tune::Trial& trial : trials) {
-        tune::Trial& copy =
-            sketch.emplace_back(tune::Trial{.setting = trial.setting, .failure = trial.failure});
+        tune::Trial& copy = sketch.emplace_back(tune::Trial{
+            .setting = trial.setting, .failure = trial.failure, .is_short = trial.is_short});
         for (const tune::Measures& run : trial.runs)
             copy.runs.emplace_back(run.begin(),
                                    run.begin() + static_cast<std::ptrdiff_t>(aim.columns()));
     }
     return sketch;
-}
-
-std::string standingText(const tune::Aim& aim, const tune::Checked& checked, bool is_result) {
-    if (checked.meets(aim))
-        return is_result ? "Best" : "Front";
-    bool misses = false;
-    for (std::size_t column = 1; column < aim.columns(); ++column)
-        misses = misses || aim.loss(column, checked.estimates[column].mean) > 0;
-    return std::string(is_result ? "Nearest" : "Front") +
-           (misses ? "; misses a limit" : "; in doubt");
 }
 
 /// Searches for each variant's best settings, shows the trials as they come, and applies a result.
@@ -48,6 +38,7 @@ public:
         close_->setChecked(true);
         close_->setToolTip(tr("Leaves out the trials that are far from the best."));
         status_->setObjectName("tuning status");
+        comparison_->setObjectName("tuning caveat");
         setItems(detail_kind_, {"Its run", "What matters"}, 0);
         table_->setFrameShape(QFrame::StyledPanel);
         table_->setAccessibleName(tr("Results and fronts"));
@@ -63,7 +54,7 @@ public:
         split->setSizes({660, 300});
         for (FigureView* view : {trials_, detail_})
             view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-        QBoxLayout* layout = column({split}, this);
+        QBoxLayout* layout = column({split, comparison_}, this);
         layout->insertLayout(0, row({close_, nullptr, detail_kind_, export_}));
         QBoxLayout* below = row({status_, apply_, apply_all_});
         below->setStretch(0, 1);
@@ -80,19 +71,20 @@ public:
     bool isBusy() const override {
         return search_.isBusy() || run_job_.isBusy() || export_job_.isBusy() || setup_->isBusy();
     }
-    double secondsAtStake() const override {
-        return search_.isBusy() ? 1e-3 * static_cast<double>(clock_.elapsed()) : unsaved_s_;
+    QString workAtStake() const override {
+        const double took_s = search_.isBusy() ? secondsSoFar() : took_s_;
+        if (is_exported_ || (rows_.empty() && took_s <= bench().runner.patience_s))
+            return {};
+        return search_.isBusy() ? tr("a tuning that is under way")
+                                : tr("a tuning that has not been exported");
     }
     void stop() override { search_.stop(); }
 
     bool run() override {
-        if (search_.isBusy() ||
-            (unsaved_s_ > bench().runner.patience_s &&
-             !confirm(
-                 this,
-                 tr("This replaces a search that took %1 s, and was neither applied nor exported.")
-                     .arg(qRound(unsaved_s_)),
-                 tr("Start tuning"))))
+        if (const QString work = workAtStake();
+            search_.isBusy() ||
+            (!work.isEmpty() &&
+             !confirm(this, tr("This replaces %1.").arg(work), tr("Start tuning"))))
             return true;
         setup_->adopt();
         emit bench().aboutToRun();
@@ -107,6 +99,8 @@ public:
     }
 
 private:
+    double secondsSoFar() const { return 1e-3 * static_cast<double>(clock_.elapsed()); }
+
     void connectControls() {
         connect(&search_, &LatestJob::busyChanged, this, [this] {
             emit bench().progressed(search_.isBusy() ? tr("tuning…") : "", 0);
@@ -173,7 +167,9 @@ private:
     void begin(const tune::Plan& plan) {
         tuning_ = {plan};
         applicable_ = {simulatedPart(plan.tree)};
-        unsaved_s_ = 0;
+        export_job_.cancel();
+        is_exported_ = false;
+        took_s_ = 0;
         chosen_.reset();
         showTrials();
         showTable();
@@ -183,13 +179,20 @@ private:
 
     void take(std::size_t variant, const tune::Findings& findings) {
         tuning_.variants.resize(variant + 1);
+        if (chosen_ && chosen_->variant == variant &&
+            (chosen_->trial >= findings.trials.size() ||
+             findings.trials[chosen_->trial].setting != settingAt(*chosen_))) {
+            chosen_.reset(); // It was a trial of another search.
+            showDetail();
+            showStatus();
+        }
         tuning_.variants[variant] = findings;
         showTrials();
     }
 
     void finish(std::size_t variant, const tune::Findings& findings) {
         take(variant, findings);
-        unsaved_s_ = 1e-3 * static_cast<double>(clock_.elapsed());
+        took_s_ = secondsSoFar();
         showTable();
         if (chosen_ || findings.result)
             choose(chosen_.value_or(
@@ -238,68 +241,9 @@ private:
         });
     }
 
-    /// Each variant's result, and then the other points of the fronts. All are fresh figures.
     void showTable() {
-        const tune::Aim& aim = tuning_.plan.aim;
-        std::vector<std::vector<TextTableModel::Cell>> cells;
-        rows_.clear();
-        const auto add = [&](std::size_t variant, const tune::Checked& checked, bool is_result) {
-            const tune::VariantPlan& planned = tuning_.plan.variants[variant];
-            rows_.push_back({variant, checked.trial});
-            auto& added = cells.emplace_back();
-            added.emplace_back(planned.name);
-            added.emplace_back(standingText(aim, checked, is_result));
-            added[0].is_strong = added[1].is_strong = is_result;
-            for (const Estimate& estimate : checked.estimates)
-                added.emplace_back(estimateText(estimate), estimate.mean);
-            added.emplace_back(tune::settingText(planned.knobs, settingAt(rows_.back())));
-            added.back().tip = added.back().text;
-        };
-        for (std::size_t variant = 0; variant < tuning_.variants.size(); ++variant)
-            if (const std::optional<tune::Checked>& result = tuning_.variants[variant].result)
-                add(variant, *result, true);
-        for (std::size_t variant = 0; variant < tuning_.variants.size(); ++variant)
-            for (const tune::Checked& point : tuning_.variants[variant].front)
-                if (std::ranges::count(rows_, TrialPlace{variant, point.trial}) == 0)
-                    add(variant, point, false);
-        QStringList headers;
-        if (!cells.empty()) {
-            headers << tr("Variant") << tr("Standing");
-            for (std::size_t column = 0; column < aim.columns(); ++column)
-                headers << qs(metricNamed(aim.nameOf(column)).title());
-            headers << tr("Settings");
-        }
-        table_->setRows(
-            headers, cells.size(),
-            [cells](std::size_t row, int column) {
-                return cells[row][static_cast<std::size_t>(column)];
-            },
-            tr("Each variant's best setting appears here, once it has been checked on fresh "
-               "replications."));
-    }
-
-    /// A sentence on the chosen trial, and whether it is a warning.
-    std::pair<QString, bool> aboutChosen() const {
-        if (!chosen_)
-            return {tuning_.stopped ? tr("Stopped before a result was checked.") : "",
-                    tuning_.stopped};
-        const tune::Findings& findings = tuning_.variants[chosen_->variant];
-        const tune::Aim& aim = tuning_.plan.aim;
-        const tune::VariantPlan& planned = tuning_.plan.variants[chosen_->variant];
-        if (findings.result && findings.result->trial == chosen_->trial)
-            return {qs(planned.name + ": " + tune::verdictOf(aim, findings) + " " +
-                       tune::failuresText(findings))
-                        .trimmed(),
-                    !findings.result->meets(aim)};
-        const tune::Checked* checked = findings.checkOf(chosen_->trial);
-        return {
-            qs(planned.name + ": " + tune::settingText(planned.knobs, settingAt(*chosen_)) + ". ") +
-                (checked
-                     ? tr("Measured on %1.")
-                           .arg(qs(counted(checked->estimates[0].n, "fresh replication")))
-                     : tr("It had %1 in the search and no check, so it may have been lucky.")
-                           .arg(qs(counted(findings.trials[chosen_->trial].runs.size(), "run")))),
-            false};
+        rows_ = showChecked(*table_, tuning_);
+        showText(comparison_, qs(tune::comparisonText(tuning_)));
     }
 
     void showStatus() {
@@ -307,7 +251,10 @@ private:
         const bool applies =
             has_trials &&
             std::ranges::count(applicable_, simulatedPart(bench().document.tree())) > 0;
-        auto [text, is_warning] = aboutChosen();
+        auto [text, is_warning] =
+            chosen_ ? remarkOn(tuning_, *chosen_)
+                    : TrialRemark{tuning_.stopped ? tr("Stopped before a result was checked.") : "",
+                                  tuning_.stopped};
         if (has_trials && !applies) {
             text = tr("The scenario has changed since this search. Undo that, or tune again.");
             is_warning = true;
@@ -320,7 +267,8 @@ private:
         apply_->setEnabled(applies && chosen_);
         apply_all_->setEnabled(applies && !rows_.empty());
         apply_all_->setVisible(tuning_.plan.variants.size() > 1);
-        export_->setEnabled(has_trials && !search_.isBusy() && failure_.isEmpty());
+        export_->setEnabled(has_trials && !search_.isBusy() &&
+                            (failure_.isEmpty() || !rows_.empty()));
     }
 
     void apply(const std::vector<TrialPlace>& places) {
@@ -334,8 +282,8 @@ private:
             names << qs(plan.variants[place.variant].name);
         }
         const bool drops_axis = tree["sweep"] != document.tree()["sweep"];
+        tune::addTunedCaveat(tree);
         applicable_.push_back(simulatedPart(tree));
-        unsaved_s_ = 0;
         document.replace(std::move(tree), tr("Apply tuned settings"));
         emit bench().noticed((plan.design.items.empty()
                                   ? tr("The scenario now has these settings.")
@@ -361,10 +309,9 @@ private:
             return;
         export_job_.start([this, folder, tuning = tuning_](const std::stop_token& /*stop*/,
                                                            const LatestJob::Post& post) {
-            const std::string name = tune::writeTuning(
-                *tune::openTuningFolder(folder.toStdString(), tuning.plan), tuning);
+            const std::string name = tune::writeTuning(folder.toStdString(), tuning);
             post([this, folder, name] {
-                unsaved_s_ = 0;
+                is_exported_ = true;
                 emit bench().noticed(tr("%1 and its tables are in %2.").arg(qs(name), folder));
             });
         });
@@ -383,6 +330,7 @@ private:
     FigureView* trials_ = new FigureView("trials");
     FigureView* detail_ = new FigureView("trial");
     TextTable* table_ = new TextTable("tuned");
+    QLabel* comparison_ = hintLabel();
     QLabel* status_ = hintLabel();
     QPushButton* apply_ = button(tr("Apply"), "apply", [this] {
         if (chosen_)
@@ -397,7 +345,8 @@ private:
     std::optional<TrialPlace> chosen_;
     QString failure_;
     QElapsedTimer clock_;
-    double unsaved_s_ = 0;
+    double took_s_ = 0;
+    bool is_exported_ = false;
     LatestJob search_, run_job_, export_job_;
 };
 

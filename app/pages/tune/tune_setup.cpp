@@ -76,16 +76,8 @@ QString sectionTitle(const std::string& section) {
 TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     : bench_(bench), direction_(comboBox("direction", tr("Whether to minimize or maximize"), 7)),
       goal_(comboBox("goal", tr("The metric to improve"))), limits_box_(new QWidget),
-      knobs_box_(new QWidget), runs_(new QSpinBox), problems_(errorLabel()) {
+      knobs_box_(new QWidget), problems_(errorLabel()) {
     setItems(direction_, {"Minimize", "Maximize"}, 0);
-    const Parameter& runs = *findParameter(tune::tuneParameter().fields, "runs");
-    runs_->setObjectName("tuning runs");
-    runs_->setAccessibleName(qs(runs.label));
-    runs_->setToolTip(plainAsRich(qs(runs.help)));
-    runs_->setPrefix(qs(runs.label) + ": ");
-    runs_->setRange(static_cast<int>(runs.min), static_cast<int>(runs.max));
-    runs_->setSingleStep(100);
-    runs_->setKeyboardTracking(false);
     problems_->setObjectName("tuning problems");
     QToolButton* add = iconButton("add", tr("Add a limit"), "add a limit");
     add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -110,7 +102,9 @@ TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFocusPolicy(Qt::NoFocus);
     scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    QBoxLayout* below = column({problems_, runs_, footer});
+    QBoxLayout* below =
+        column({problems_, addCount("runs", 100, tr("Change the runs for tuning")),
+                addCount("searches", 1, tr("Change the number of searches")), footer});
     below->setContentsMargins(10, 0, 10, 10);
     column({scroll}, this)->addLayout(below);
     setMinimumWidth(290);
@@ -118,14 +112,27 @@ TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     connect(direction_, &QComboBox::activated, this, &TuneSetup::editGoal);
     connect(goal_, &QComboBox::activated, this, &TuneSetup::editGoal);
     connect(add, &QToolButton::clicked, this, &TuneSetup::addLimit);
-    connect(runs_, &QSpinBox::valueChanged, this, [this](int count) {
-        Node changed = settings();
-        changed.set({"runs"}, Node::scalar(count));
-        commit(changed, tr("Change the runs for tuning"));
-    });
     connect(&bench.document, &Document::changed, this, &TuneSetup::refresh);
     connect(&bench.document, &Document::inputsChanged, this, &TuneSetup::refresh);
     connect(&bench.session, &Session::busyChanged, this, &TuneSetup::refresh);
+}
+
+QSpinBox* TuneSetup::addCount(const std::string& key, int step, const QString& description) {
+    const Parameter& declared = *findParameter(tune::tuneParameter().fields, key);
+    QSpinBox* box = counts_[key] = new QSpinBox;
+    box->setObjectName(qs("tuning " + key));
+    box->setAccessibleName(qs(declared.label));
+    box->setToolTip(plainAsRich(qs(declared.help)));
+    box->setPrefix(qs(declared.label) + ": ");
+    box->setRange(static_cast<int>(declared.min), static_cast<int>(declared.max));
+    box->setSingleStep(step);
+    box->setKeyboardTracking(false);
+    connect(box, &QSpinBox::valueChanged, this, [this, key, description](int count) {
+        Node changed = settings();
+        changed.set({key}, Node::scalar(count));
+        commit(changed, description);
+    });
+    return box;
 }
 
 void TuneSetup::showEvent(QShowEvent* /*event*/) {
@@ -152,7 +159,8 @@ void TuneSetup::commit(const Node& settings, const QString& description) {
 }
 
 void TuneSetup::adopt() {
-    runs_->interpretText();
+    for (const auto& [key, box] : counts_)
+        box->interpretText();
     if (auto* field = qobject_cast<QLineEdit*>(focusWidget()); field && field->isModified())
         emit field->editingFinished();
     commit(settings(), tr("Set up tuning"));
@@ -172,9 +180,11 @@ void TuneSetup::refresh() {
     direction_->setCurrentIndex(shown.has("maximize") ? 1 : 0);
     showMetric(goal_, shown.text(shown.has("maximize") ? "maximize" : "minimize"));
     showLimits(shown);
-    const QSignalBlocker quiet(runs_);
-    runs_->setValue(static_cast<int>(std::clamp(
-        withDefaults(tune::tuneParameter().fields, shown).numberOr("runs", 0), 0.0, 1e6)));
+    for (const auto& [key, box] : counts_) {
+        const QSignalBlocker quiet(box);
+        box->setValue(static_cast<int>(std::clamp(
+            withDefaults(tune::tuneParameter().fields, shown).numberOr(key, 0), 0.0, 1e6)));
+    }
 
     Node tree = bench_.document.tree();
     tree.set({"tune"}, shown);

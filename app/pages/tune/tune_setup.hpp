@@ -43,6 +43,7 @@ private:
 
     Node settings() const;
     void commit(const Node& settings, const QString& description);
+    QSpinBox* addCount(const std::string& key, int step, const QString& description);
     void refresh();
     void showMetric(QComboBox* box, const std::string& name) const;
     void showLimits(const Node& settings);
@@ -58,7 +59,7 @@ private:
     Workbench& bench_;
     QComboBox *direction_, *goal_;
     QWidget *limits_box_, *knobs_box_;
-    QSpinBox* runs_;
+    std::map<std::string, QSpinBox*> counts_; ///< By their keys in `tune`.
     QLabel* problems_;
     std::vector<const Metric*> metrics_; ///< Those that the scenario's run has.
     std::vector<LimitRow> limits_;
