@@ -6,7 +6,6 @@
 #include "engine/io/manifest.hpp"
 #include "engine/io/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/io/summary.hpp"
 #include "widgets/figure/export.hpp"
 
 #include <fmt/format.h>
@@ -40,6 +39,8 @@ int fromStored(const FiguresArguments& arguments, const std::function<void()>& s
     if (saved.manifest["manifest"].has("shard"))
         throw InputError({arguments.source.string()},
                          "this is one shard; join the shards with lotka-cli merge first");
+    if (!arguments.out.empty() && !arguments.reuse.replace)
+        requireNoOtherResults(arguments.out, saved.manifest);
     const Origin origin{arguments.from.empty() ? arguments.source / manifest_name : arguments.from};
     Problems problems;
     const Node tree = loadTree(origin, arguments.edits, problems);
@@ -78,10 +79,12 @@ int writeFigures(const FiguresArguments& arguments, const std::function<void()>&
     printProblems(study.warnings);
     openOutput(arguments.out, study.tree, arguments.source.parent_path())
         ->claim(declaredFiles(study.tree, arguments.report.format));
-    StudyResults results = runInTerminal(study, {arguments.jobs}, arguments.out, arguments.resume);
-    fmt::print("{}\n", summaryText(results));
+    auto [results, resumed, written, replaced] =
+        runInTerminal(study, {arguments.jobs}, arguments.out, arguments.reuse);
+    printSummary(results, study.tree);
+    fmt::print("\n");
     const int status = reportOutcome(results);
-    if (results.stopped)
+    if (results.stopped || !written)
         return status;
     const Evidence evidence(std::move(study), std::move(results));
     const int painted = paintReport(evidence, evidence.tree(), evidence.origin(), arguments.out,

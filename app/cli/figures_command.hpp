@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/parallel.hpp"
+#include "engine/io/checkpoint.hpp"
 #include "engine/io/report.hpp"
 
 namespace lotka::cli {
@@ -11,7 +12,7 @@ struct FiguresArguments {
     std::vector<std::string> edits;
     ReportOptions report;
     std::size_t jobs = coreCount();
-    bool resume = false;
+    Reuse reuse;
 };
 
 /// `lotka figures`. `start_qt` is called once the runs are over, and before anything is painted.
