@@ -72,7 +72,7 @@ void chooseYardstick(Trials& trials, std::size_t count, std::size_t runs, std::s
     std::erase_if(nominees, [&](TrialId id) {
         return !trials[id].isSound() || trials[id].runs.size() < runs;
     });
-    if (nominees.size() < 2)
+    if (nominees.empty() || nominees == std::vector{by_default.trial})
         return trials.setYardstick(by_default);
     const TrialId winner = std::ranges::max(nominees, {}, [&](TrialId id) {
         const std::vector<double> shares = sharesOf(trials, id, runs);
