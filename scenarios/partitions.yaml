@@ -1,6 +1,6 @@
 version: 1
 name: A partitioned cloud with ants
-description: Three partitions behind a router, with and without ants that move waiting cloudlets to underloaded VMs.
+description: Three partitions behind a router, with and without ants that move waiting cloudlets to underloaded VMs. The paper used CloudAnalyst, so least-connections gives a tie to the first VM, as that does.
 replications: 30
 datacenters:
   - {name: america, hosts: [{name: rack, count: 2, pes: 8, mips: 2000}]}
@@ -26,7 +26,7 @@ variants:
   - name: ants
   - {name: honeybee, set: {policies.balancer: honeybee}}
   - {name: biased-sampling, set: {policies.balancer: none, policies.scheduler: biased-sampling}}
-  - {name: least-connections, set: {policies.balancer: none, policies.scheduler: least-connections}}
+  - {name: least-connections, set: {policies.balancer: none, policies.scheduler: {kind: least-connections, ties: first}}}
   - {name: mct, set: {policies.balancer: none, policies.scheduler: mct}}
 figures:
   - {name: response-times, kind: cdf}

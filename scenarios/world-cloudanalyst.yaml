@@ -1,6 +1,6 @@
 version: 1
 name: "CloudAnalyst: six user bases"
-description: A day of a social network, after CloudAnalyst's classic study. Each region's users peak for two evening hours at ten times their usual rate, and three datacenters serve them. The numbers are invented, and a cloudlet stands for a batch of requests.
+description: A day of a social network, after CloudAnalyst's classic study. Each region's users peak for two evening hours at ten times their usual rate, and three datacenters serve them. The numbers are invented, and a cloudlet stands for a batch of requests. As in CloudAnalyst, least-connections gives a tie to the first VM.
 replications: 5
 network: world
 datacenters:
@@ -54,7 +54,7 @@ policies:
 variants:
   - name: round-robin
   - {name: throttled, set: {policies.scheduler: throttled}}
-  - {name: least-connections, set: {policies.scheduler: least-connections}}
+  - {name: least-connections, set: {policies.scheduler: {kind: least-connections, ties: first}}}
 sweep:
   policies.router: [nearest, fastest]
 figures:

@@ -1,13 +1,24 @@
 #include "engine/policies/schedulers/vm_index.hpp"
 
+#include <utility>
+
 namespace lotka::policies {
 namespace {
 
+/// HAProxy's `balance leastconn` with equal weights. Whenever a VM's count changes, it goes behind
+/// the other VMs with its new count.
 class LeastConnections : public ArrivalScheduler {
 public:
+    explicit LeastConnections(const PolicyContext& context)
+        : turn_step_(context.settings.text("ties") == "rotate" ? 0x1p-32 : 0) {}
+
     bool watchesVms() const override { return true; }
     void vmChanged(const Cloud& /*cloud*/, const Vm& vm) override {
-        index_.set(vm, static_cast<double>(vm.cloudlets));
+        if (vm.id >= counts_.size())
+            counts_.resize(vm.id + 1, not_ready);
+        const std::int64_t count = vm.state == VmState::Ready ? vm.cloudlets : not_ready;
+        if (std::exchange(counts_[vm.id], count) != count)
+            index_.set(vm, static_cast<double>(count) + turn_step_ * ++turn_);
     }
 
     VmId schedule(const Cloud& cloud, CloudletId cloudlet, std::span<const VmId> /*vms*/) override {
@@ -15,15 +26,25 @@ public:
     }
 
 private:
+    static constexpr std::int64_t not_ready = -1;
+
+    /// A VM's key is its count, plus the turn of its latest change as a fraction below 1.
     VmIndex index_;
+    double turn_step_;
+    std::uint32_t turn_ = 0;
+    std::vector<std::int64_t> counts_; ///< By VM, as the index has them.
 };
 
 } // namespace
 
 Declared<Scheduler> leastConnections() {
-    return {
-        {"least-connections", "The VM with the fewest cloudlets; also known as equally spread."},
-        make<Scheduler, LeastConnections>};
+    return {{"least-connections",
+             "The VM with the fewest cloudlets; also known as equally spread.",
+             {declare::choice(
+                 "ties", {"rotate", "first"},
+                 "Which of equally busy VMs is taken. rotate: the one that has had its count "
+                 "longest, as in HAProxy. first: the first listed, as in CloudAnalyst.")}},
+            make<Scheduler, LeastConnections>};
 }
 
 } // namespace lotka::policies
