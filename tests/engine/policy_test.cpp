@@ -43,6 +43,43 @@ private slots:
         QCOMPARE(vmsOf(under("least-connections", slow_and_fast, late)), "1 0 1"s);
     }
 
+    /// The first three cloudlets end at 3, 1 and 2 s, and the others each meet idle VMs.
+    void leastConnectionsRotatesTiesAsHaproxyDoes() {
+        const std::string vms = "[{count: 3, mips: 1}]";
+        const std::string table = "arrival_s,length_mi\n0,3\n0,1\n0,2\n4,1\n6,1\n8,1\n10,1";
+        QCOMPARE(vmsOf(under("least-connections", vms, table)), "0 1 2 1 2 0 1"s);
+        QCOMPARE(vmsOf(under("{kind: least-connections, ties: first}", vms, table)),
+                 "0 1 2 0 0 0 0"s);
+    }
+
+    /// VM 2 is ready at 3 s, when VMs 0 and 1 have been idle since 1 and 2.5 s.
+    void leastConnectionsPutsANewVmLast() {
+        QCOMPARE(vmsOf(under("least-connections", "[{count: 2, mips: 1}, {mips: 1, start_s: 3}]",
+                             "arrival_s,length_mi\n0,1\n1.5,1\n4,1\n6,1\n8,1\n10,1")),
+                 "0 1 0 1 2 0"s);
+    }
+
+    /// CloudAnalyst's broker weighs 25 + 120 ms at home against 100 + 12 ms abroad, and then tosses
+    /// a coin. By round trips, home would always win.
+    void fastestAddsTheLatencyOneWay() {
+        const Results results = Folder().run(R"(
+network: {regions: [home, abroad], latency_ms: [[25, 100], [100, 25]]}
+datacenters:
+  - {name: near, region: home, hosts: [{mips: 1000}]}
+  - {name: far, region: abroad, hosts: [{mips: 10000}]}
+vms: [{mips: 1000, datacenter: near}, {mips: 10000, datacenter: far}]
+workload: [{region: home, count: 1000, arrival: {kind: periodic, every_s: 1}, length_mi: 120}]
+policies: {router: fastest})");
+        COMPARE_NEAR(std::ranges::count(results.cloudlets, 1U, &CloudletRecord::vm), 500, 0.1);
+    }
+
+    /// The VM added at 60 s is warm at 360 s. Until then it counts as the next step's VM too.
+    void bandsWarmUpFor300SecondsAsOnEc2() {
+        const Results results = runTable("[{count: 1, pool: 2, mips: 1}]", "length_mi\n400\n400",
+                                         "policies: {scheduler: fcfs, scaler: bands}");
+        VERIFY_CONTAINS(actions(results), "60:1>2 360:2>3");
+    }
+
     /// VM 0 uses one of its two PEs, so its free_at_s rises from 5 to 8 by time 6, past VM 1's 7.
     void olbFollowsAPartlyUsedVm() {
         QCOMPARE(vmsOf(under("olb", "[{mips: 1, pes: 2}, {mips: 1}]",

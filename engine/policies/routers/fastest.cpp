@@ -37,7 +37,7 @@ private:
 
     double score(const Cloud& datacenter, CloudletId cloudlet) override {
         const Answer& latest = latest_[*datacenter.datacenter()];
-        return roundTrip(datacenter, cloudlet) +
+        return latencyTo(datacenter, cloudlet) +
                (datacenter.now() - latest.time_s > forget_s_ ? 0 : latest.service_s);
     }
 
@@ -51,8 +51,8 @@ private:
 Declared<Router> fastest() {
     using namespace declare;
     return {{"fastest",
-             "CloudAnalyst's optimise response time: the least round trip plus the time that the "
-             "datacenter took over its latest answer. A share stays with the nearest.",
+             "CloudAnalyst's optimise response time: the least latency, one way, plus the time "
+             "that the datacenter took over its latest answer. A share stays with the nearest.",
              {number("nearest_share", "The share of cloudlets that go to the nearest all the same.")
                   .atLeast(0)
                   .atMost(1)

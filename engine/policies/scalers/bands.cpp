@@ -159,9 +159,11 @@ Declared<Scaler> bands() {
              Parameters{
                  choice("adjust", {"percent", "vms"}, "What a band's adjustment counts."),
                  bandsParameter("up", "add", "upper"), bandsParameter("down", "remove", "lower"),
-                 wait("warmup_s", "A new VM counts as capacity this long after it has booted. "
-                                  "Until then nothing is removed.")
-                     .labelled("Warm-up"),
+                 wait("warmup_s",
+                      "A new VM counts as capacity this long after it has booted. "
+                      "Until then nothing is removed. The default is that of EC2 Auto Scaling.")
+                     .labelled("Warm-up")
+                     .byDefault(300),
                  wait("up_cooldown_s",
                       "For this long after VMs have booted, only a larger adjustment adds more."),
                  wait("down_cooldown_s",
