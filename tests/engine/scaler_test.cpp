@@ -220,7 +220,7 @@ private slots:
     void bandsFollowAwssExample() {
         const Results results = scale("[{count: 10, pool: 90, mips: 1, pes: 10}]",
                                       {{39, 0, 999}, {17, 0, 300}, {4, 0, 200}, {17, 100, 100}},
-                                      "kind: bands, interval_s: 10");
+                                      "kind: bands, interval_s: 10, warmup_s: 0");
         QCOMPARE(sizesOf(results, 4), "10:11 110:14 210:13 310:10");
     }
 
@@ -228,7 +228,7 @@ private slots:
     void bandsCountWarmingVmsAsPartOfTheNextStep_data() {
         QTest::addColumn<QString>("wait");
         QTest::newRow("a warm-up") << "warmup_s: 500";
-        QTest::newRow("a cooldown") << "up_cooldown_s: 500";
+        QTest::newRow("a cooldown") << "warmup_s: 0, up_cooldown_s: 500";
     }
     void bandsCountWarmingVmsAsPartOfTheNextStep() {
         QFETCH(QString, wait);
