@@ -70,6 +70,25 @@ private slots:
         }
     }
 
+    /// The load is 40% and 2 more at each reading, and a forecast of 1 / 1.2 overloads the host.
+    /// A move of 16 s looks one reading ahead, and begins at the 21st. One of 1,333 s looks five
+    /// ahead, and begins at the 17th.
+    void lrLooksAsFarAheadAsAMigrationLasts() {
+        const Folder folder;
+        std::string loads = "percent\n";
+        for (int percent = 40; percent < 100; percent += 2)
+            loads += fmt::format("{}\n", percent);
+        folder.write("t.csv", loads);
+        for (const auto& [mbps, reading] : {std::pair{1000, 21}, {12, 17}}) {
+            const Results results =
+                folder.run(linearHosts(2) +
+                               "duration_s: 8000\nvms: [{mips: 1000, ram_mb: 1000, bandwidth_mbps: "
+                               "1, load: {file: t.csv}}]\npolicies: {consolidator: lr}",
+                           {fmt::format("datacenters.0.hosts.0.bandwidth_mbps={}", mbps)});
+            QCOMPARE(results.vm_migrations.at(0).start_s, 300.0 * reading);
+        }
+    }
+
     void theIndexFindsTheHostThatAScanDoes() {
         const HostGroup group{.capacity = {1000, infinity, infinity, infinity},
                               .power = PowerModel{{86, 89, 93, 96, 99, 102, 102, 108, 112, 117}}};

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 
 namespace lotka::policies {
@@ -73,6 +74,23 @@ private:
     }
     double capacityOf(std::uint32_t host) const { return plan_.host(host).group->capacity.mips; }
 
+    /// Whether `load`, that of `vms` and any `newcomer`, overloads the host. `lr` looks as many
+    /// intervals ahead as the slowest of them would take to leave, and at least one.
+    bool overloads(std::uint32_t host, const LoadSeries& load, std::span<const VmId> vms,
+                   VmId newcomer = no_vm) const {
+        if (detector_.rule != Detector::Rule::Lr)
+            return detector_.isOverloaded(load, capacityOf(host));
+        const auto secondsToMove = [&](VmId vm) {
+            return copySeconds(cloud_->scenario().migration, *cloud_->vm(vm).group,
+                               plan_.host(host), plan_.host(host));
+        };
+        double longest_s = newcomer == no_vm ? 0 : secondsToMove(newcomer);
+        for (const VmId vm : vms)
+            longest_s = std::max(longest_s, secondsToMove(vm));
+        return detector_.isOverloaded(load, capacityOf(host),
+                                      std::max(1.0, std::ceil(longest_s / interval_s)));
+    }
+
     void survey() {
         plan_.reset(*cloud_);
         overloaded_.clear();
@@ -88,7 +106,7 @@ private:
 
             seat.was_used = !plan_.vmsOn(host).empty();
             seat.has_received = false;
-            seat.is_open = !seat.was_used || !detector_.isOverloaded(seat.load, capacityOf(host));
+            seat.is_open = !seat.was_used || !overloads(host, seat.load, plan_.vmsOn(host));
             if (!seat.is_open)
                 overloaded_.push_back(host);
         }
@@ -147,7 +165,7 @@ private:
             return true; // The index knows the room below a threshold.
         LoadSeries load = seats_[host].load;
         load.add(readingsOf(vm));
-        return !detector_.isOverloaded(load, capacityOf(host));
+        return !overloads(host, load, plan_.vmsOn(host), vm);
     }
 
     std::uint32_t bestHostFor(VmId id) {
@@ -181,13 +199,15 @@ private:
         std::vector<VmId> evicted;
         std::vector<VmId> movable;
         for (const std::uint32_t host : overloaded_) {
+            std::vector<VmId> staying = plan_.vmsOn(host);
             movable.clear();
-            std::ranges::copy_if(plan_.vmsOn(host), std::back_inserter(movable),
+            std::ranges::copy_if(staying, std::back_inserter(movable),
                                  [&](VmId vm) { return plan_.canMove(vm); });
             for (LoadSeries load = seats_[host].load;
-                 !movable.empty() && detector_.isOverloaded(load, capacityOf(host));) {
+                 !movable.empty() && overloads(host, load, staying);) {
                 evicted.push_back(selector_.select(movable, *cloud_, *history_));
                 std::erase(movable, evicted.back());
+                std::erase(staying, evicted.back());
                 load.add(readingsOf(evicted.back()), -1);
             }
         }
@@ -297,7 +317,8 @@ Declared<Consolidator> iqrConsolidator() {
 
 Declared<Consolidator> lrConsolidator() {
     return {{"lr",
-             "As threshold, but by a line through a host's last ten loads, carried one step on.",
+             "As threshold, but by a line through a host's last ten loads, carried on for as many "
+             "intervals as its slowest VM takes to move.",
              adaptiveParameters("A host is overloaded if this times the forecast fills it.", 1.2)},
             ClassicConsolidator::with<Detector::Rule::Lr>};
 }

@@ -33,8 +33,8 @@ double quartileRange(std::span<const double> sorted) {
     return at(0.75) - at(0.25);
 }
 
-/// The least-squares line through `values`, one step after the last.
-double extrapolated(std::span<const double> values) {
+/// The least-squares line through `values`, `steps` after the last.
+double extrapolated(std::span<const double> values, double steps) {
     const auto count = static_cast<double>(values.size());
     const double middle = (count - 1) / 2;
     double sum = 0;
@@ -44,12 +44,13 @@ double extrapolated(std::span<const double> values) {
         moment += (static_cast<double>(i) - middle) * values[i];
     }
     const double slope = moment / (count * (count * count - 1) / 12);
-    return sum / count + slope * (count - middle);
+    return sum / count + slope * (middle + steps);
 }
 
 } // namespace
 
-bool Detector::isOverloaded(const LoadSeries& series, double capacity_mips) const {
+bool Detector::isOverloaded(const LoadSeries& series, double capacity_mips,
+                            double steps_ahead) const {
     constexpr std::size_t fitted_readings = 10;
     constexpr std::size_t least_for_spread = 12;
     const double nothing = 1e-9 * capacity_mips; // what rounding leaves of a VM that was taken out
@@ -61,7 +62,8 @@ bool Detector::isOverloaded(const LoadSeries& series, double capacity_mips) cons
     if (count < (rule == Rule::Lr ? fitted_readings : least_for_spread))
         return series.latest() > upper * capacity_mips + nothing;
     if (rule == Rule::Lr)
-        return safety * extrapolated(std::span(series.mips).last(fitted_readings)) >= capacity_mips;
+        return safety * extrapolated(std::span(series.mips).last(fitted_readings), steps_ahead) >=
+               capacity_mips;
     LoadSeries copy = series;
     const std::span<double> sorted = std::span(copy.mips).last(count);
     std::ranges::sort(sorted);

@@ -24,7 +24,8 @@ struct Detector {
     double upper; ///< For the other rules, while the history is short.
     double safety = 0;
 
-    bool isOverloaded(const LoadSeries& series, double capacity_mips) const;
+    /// `Lr` forecasts the load `steps_ahead` readings after the latest.
+    bool isOverloaded(const LoadSeries& series, double capacity_mips, double steps_ahead = 1) const;
 };
 
 } // namespace lotka::policies
