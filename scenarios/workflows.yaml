@@ -1,6 +1,6 @@
 version: 1
 name: Scientific workflows
-description: The workflow paper's ten VMs and three datacenters, on five generated workflows of 100 tasks, with HEFT and annealing beside its swarm. As in the paper, a particle may cross all the VMs in one step. The paper has 20 replications.
+description: The workflow paper's ten VMs and three datacenters, on five generated workflows of 100 tasks, with HEFT and annealing beside its swarm. The swarms and the GA have the paper's constants, which are weaker than Lotka's defaults, and a particle may cross all the VMs in one step. The paper has 20 replications.
 replications: 5
 transfers: between-datacenters
 datacenters:
@@ -18,11 +18,11 @@ vms:
 workload:
   - {name: science, workflow: montage, tasks: 100}
 policies:
-  scheduler: {kind: queue-pso, makespan_weight: 1, energy_weight: 1, balance_weight: 1, max_velocity: 1}
+  scheduler: {kind: queue-pso, makespan_weight: 1, energy_weight: 1, balance_weight: 1, inertia: 1.2, cognitive: 2, social: 2, max_velocity: 1}
 variants:
   - name: queue-pso
   - {name: pso, set: {policies.scheduler.kind: pso}}
-  - {name: ga, set: {policies.scheduler.kind: ga}}
+  - {name: ga, set: {policies.scheduler.kind: ga, policies.scheduler.crossover: 0.8, policies.scheduler.mutation: 0.2}}
   - {name: fimpso, set: {policies.scheduler.kind: fimpso}}
   - {name: eres, set: {policies.scheduler: eres}}
   - {name: random start, set: {policies.scheduler.start: random}}

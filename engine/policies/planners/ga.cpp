@@ -51,7 +51,6 @@ private:
 } // namespace
 
 Declared<Scheduler> ga() {
-
     return {
         {"ga",
          "A genetic algorithm over each task's VM, with tasks in order of level: tournaments "
@@ -59,8 +58,8 @@ Declared<Scheduler> ga() {
          Search::parameters(10'000) +
              Parameters{
                  populationParameter("Plans in a generation.", 50),
-                 shareParameter("crossover", "The chance that a child has two parents.", 0.8),
-                 shareParameter("mutation", "The chance that one task of a child moves.", 0.2)}},
+                 shareParameter("crossover", "The chance that a child has two parents.", 0.95),
+                 shareParameter("mutation", "The chance that one task of a child moves.", 0.8)}},
         make<Scheduler, Ga>,
         Search::check};
 }

@@ -7,15 +7,16 @@ Parameters Swarm::parameters() {
     const auto factor = [](const char* key, const char* help, double fallback) {
         return number(key, help).atLeast(0).atMost(100).byDefault(fallback).slider(0, 4);
     };
+    // The four constants of the motion are those of mealpy's OriginalPSO.
     return {populationParameter("Particles in the swarm.", 50),
-            factor("inertia", "The share of its velocity that a particle keeps.", 1.2),
-            factor("cognitive", "The pull of a particle's own best position.", 2),
-            factor("social", "The pull of the swarm's best position.", 2),
+            factor("inertia", "The share of its velocity that a particle keeps.", 0.4),
+            factor("cognitive", "The pull of a particle's own best position.", 2.05),
+            factor("social", "The pull of the swarm's best position.", 2.05),
             number("max_velocity", "The longest step, as a share of the VMs. With inertia above 1, "
                                    "nothing else bounds it.")
                 .above(0)
                 .atMost(1)
-                .byDefault(0.1)
+                .byDefault(0.5)
                 .slider(0.01, 1)};
 }
 

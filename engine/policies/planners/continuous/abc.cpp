@@ -73,7 +73,7 @@ void forageAsBees(Landscape& landscape, std::size_t colony, double limit) {
 Declared<Scheduler> abc() {
     return declareSearch<LandscapePlanner<runAbc>>(
         "abc", "An artificial bee colony over each task's VM, with tasks in order of level.",
-        {populationParameter("Bees in the colony. Half as many plans are kept.", 50)
+        {populationParameter("Bees in the colony. Half as many plans are kept.", 20)
              .atLeast(4)
              .slider(4, 200),
          declare::integer("limit", "Visits without gain after which a plan is abandoned; by "
