@@ -174,7 +174,7 @@ void ImportDialog::openFile() {
     opened_.reset();
     confirm_->setEnabled(false);
     job_.start([this, file = file_, member = member_, capacity = capacity_,
-                cloud = document_.tree(), origin = document_.origin()](
+                cloud = document_.shownTree(), origin = document_.origin()](
                    const std::stop_token& stop, const LatestJob::Post& post) {
         Opening opening{.capacity =
                             capacity ? *capacity : capacityOf(cloud, origin.forWorker(stop))};

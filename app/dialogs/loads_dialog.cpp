@@ -46,7 +46,7 @@ LoadsDialog::LoadsDialog(Document& document, const std::filesystem::path& source
     with_hosts_->setObjectName("with hosts");
     with_hosts_->setChecked(true);
     std::vector<std::string> groups{tr("A new group, with a VM for each").toStdString()};
-    for (const Node& group : document.tree()["vms"].children)
+    for (const Node shown = document.shownTree(); const Node& group : shown["vms"].children)
         groups.push_back(nameOfItem(group, "vms", groups.size() - 1));
     setItems(group_, groups, 0);
     group_->setMinimumWidth(group_->fontMetrics().horizontalAdvance(qs(groups[0])) + 48);
@@ -146,7 +146,8 @@ void LoadsDialog::apply() {
                                             itemOf("vms-" + name.substr(0, name.find('.', 1)),
                                                    traces_.size(), usual_tenant));
     document_.edit(group + "load", load);
-    if (!document_.tree().has("duration_s") && document_.tree()["workload"].children.empty())
+    if (const Node shown = document_.shownTree();
+        !shown.has("duration_s") && shown["workload"].children.empty())
         document_.edit({"duration_s"},
                        Node::scalar(std::ranges::max(traces_, {}, &Summary::length_s).length_s));
     document_.undoStack().endMacro();

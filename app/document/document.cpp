@@ -6,6 +6,7 @@
 #include "engine/io/yaml_patch.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/schema.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QDateTime>
@@ -78,7 +79,7 @@ void Document::adopt(Node tree, const fs::path& file, bool as_own, std::string t
     written_ = text;
     tree_ = std::move(tree);
     origin_ = {.file = fs::absolute(file), .must_not_wait = true};
-
+    setViewpoint({});
     has_own_file_ = as_own;
     text_on_disk_ = std::move(text);
     undo_.clear();
@@ -124,10 +125,48 @@ std::string Document::nameFor(const fs::path& file) const {
     return fs::proximate(file, origin_.file.parent_path()).generic_string();
 }
 
-void Document::edit(const Path& path, Node value, int gesture) {
-    Node after = tree_;
-    applyEdit(after, path, std::move(value), origin_);
-    replace(std::move(after), tr("Change %1").arg(qs(spellPath(tree_, path))), gesture);
+Node Document::shownTree() const {
+    return treeOfVariant(tree_, viewpoint_.variant, origin_);
+}
+
+void Document::setViewpoint(Viewpoint viewpoint) {
+    if (std::exchange(viewpoint_, viewpoint) != viewpoint)
+        gesture_ = {};
+}
+
+void Document::edit(const Path& path, const Node& value, int gesture) {
+    // Each edit of a gesture starts afresh, or a slider would take along every variant whose own
+    // value it passes.
+    if (gesture == 0 || gesture != gesture_.id || tree_ != gesture_.after)
+        gesture_ = {gesture, tree_};
+    Node tree = gesture_.before;
+    if (isStudyWide(path))
+        applyEdit(tree, path, value, origin_);
+    else if (viewpoint_.is_alone)
+        editVariant(tree, viewpoint_.variant, path, value, origin_);
+    else
+        editShared(tree, viewpoint_.variant, path, value, origin_);
+    gesture_.after = tree;
+    const std::string setting = spellPath(isStudyWide(path) ? tree_ : shownTree(), path);
+    replace(std::move(tree), tr("Change %1").arg(qs(setting)), gesture);
+}
+
+void Document::reset(const Path& path) {
+    Node tree = tree_;
+    (viewpoint_.is_alone ? resetVariant : resetShared)(tree, viewpoint_.variant, path, origin_);
+    replace(std::move(tree), tr("Reset %1").arg(qs(spellPath(shownTree(), path))));
+}
+
+void Document::change(const std::function<void(Node&)>& change, const QString& description) {
+    Node tree = tree_;
+    if (viewpoint_.is_alone) {
+        Node wanted = shownTree();
+        change(wanted);
+        conformVariant(tree, viewpoint_.variant, wanted, origin_);
+    } else {
+        changeAll(tree, change, origin_);
+    }
+    replace(std::move(tree), description);
 }
 
 void Document::replace(Node tree, const QString& description, int gesture) {

@@ -16,10 +16,21 @@ public:
     /// The time of change and the size of each file.
     using Stamps = std::map<QString, std::pair<qint64, qint64>>;
 
+    /// The variant that the window shows. Paths in edits are as it sees the scenario.
+    struct Viewpoint {
+        std::size_t variant = 0; ///< Its place in the scenario's list.
+        bool is_alone = false;   ///< True if the user has chosen that edits reach no other.
+
+        bool operator==(const Viewpoint&) const = default;
+    };
+
     Document();
     ~Document() override;
 
     const Node& tree() const { return tree_; }
+    const Viewpoint& viewpoint() const { return viewpoint_; }
+    /// The scenario as that variant sees it, without the sweep.
+    Node shownTree() const;
     /// It never waits for a slow script, as the GUI thread must not.
     const Origin& origin() const { return origin_; }
     QUndoStack& undoStack() { return undo_; }
@@ -52,8 +63,15 @@ public:
     /// The user has seen the file's change, and prefers the scenario as it is here.
     void keepOverDisk();
 
+    void setViewpoint(Viewpoint viewpoint);
+    // The next three reach the variants as shared_edits.hpp says, or the shown one if it is alone.
     /// Edits with one `gesture`, other than 0, are one step to undo.
-    void edit(const Path& path, Node value, int gesture = 0);
+    void edit(const Path& path, const Node& value, int gesture = 0);
+    /// Takes back a value that the shown variant sets for itself.
+    void reset(const Path& path);
+    /// `change` is called with the scenario and with each variant's tree.
+    void change(const std::function<void(Node&)>& change, const QString& description);
+    /// Takes the whole tree as it is given.
     void replace(Node tree, const QString& description, int gesture = 0);
     /// Takes text that was typed, with its comments. Throws InputError if it does not parse.
     void retype(const std::string& text, int gesture);
@@ -68,6 +86,11 @@ signals:
 
 private:
     class Change;
+    /// The tree before a gesture, and after its latest edit.
+    struct Gesture {
+        int id = 0;
+        Node before, after;
+    };
 
     void adopt(Node tree, const std::filesystem::path& file, bool as_own, std::string text);
     void restore(Node tree, const std::filesystem::path& folder);
@@ -77,6 +100,8 @@ private:
 
     Node tree_;
     Origin origin_;
+    Viewpoint viewpoint_;
+    Gesture gesture_;
     bool has_own_file_ = false;
     std::string written_; ///< The text that it was last opened from, saved as or typed as.
     std::optional<std::string> text_on_disk_; ///< Nothing if the file is known to be unreadable.

@@ -2,49 +2,107 @@
 
 #include "engine/io/yaml.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QResource>
 
+#include <set>
+
 namespace lotka {
 namespace {
 
-using Items = std::vector<Node>;
+struct ListItem {
+    Node node;
+    std::optional<std::size_t> old_place; ///< Nothing if it is new.
+};
+using Items = std::vector<ListItem>;
+using ListChange = std::function<void(Items&)>;
 
-bool isTaken(const Items& items, const std::string& name) {
-    return std::ranges::any_of(items, [&](const Node& item) { return item.text("name") == name; });
+Node listOf(const Items& items) {
+    std::vector<Node> nodes;
+    std::ranges::transform(items, std::back_inserter(nodes), &ListItem::node);
+    return Node::list(std::move(nodes));
 }
 
-Node withFreeName(Node item, const Items& others) {
+/// The tree that the window's paths into `list` refer to.
+Node treeWith(const Document& document, const Path& list) {
+    return isStudyWide(list) ? document.tree() : document.shownTree();
+}
+
+/// The names in `list`, in the scenario and in any variant.
+std::set<std::string> namesIn(const Document& document, const Path& list) {
+    const Node shown = treeWith(document, list);
+    std::vector<Node> trees = treesOfVariants(document.tree(), document.origin());
+    trees.push_back(document.tree());
+    std::set<std::string> names;
+    for (const Node& tree : trees)
+        if (const std::optional<Path> own = counterpartOf(shown, list, tree))
+            for (const Node& item : tree.at(*own).children)
+                names.insert(item.text("name"));
+    return names;
+}
+
+Node freeNameFor(const Node& item, const std::set<std::string>& taken) {
     const std::string stem = item.has("name") ? item.text("name") : "item";
     std::string name = stem;
-    for (int number = 2; isTaken(others, name); ++number)
+    for (int number = 2; taken.contains(name); ++number)
         name = stem + std::to_string(number);
-    item.set({"name"}, Node::scalar(name));
-    return item;
+    return Node::scalar(name);
 }
 
-/// Puts `items` in place of the list. `new_index` tells where each old item went, if anywhere.
-std::vector<std::string>
-changeList(Document& document, const Path& list, Items items, const QString& description,
-           const std::function<std::optional<std::size_t>(std::size_t)>& new_index) {
-    Node tree = document.tree();
+/// Changes the list in one tree. Returns the paths of the edits that went with its items.
+std::vector<std::string> rearrange(Node& tree, const Path& list, const ListChange& change) {
+    Items items;
+    for (const Node& item : tree.at(list).children)
+        items.push_back({item, items.size()});
+    change(items);
     Node changed = tree;
-    changed.set(list, items.empty() ? Node() : Node::list(std::move(items)));
-    std::vector<std::string> dropped =
-        restructure(tree, std::move(changed), [&](Path path) -> std::optional<Path> {
-            const std::optional<double> index = path.size() > list.size() && startsWith(path, list)
-                                                    ? parseNumber(path[list.size()])
-                                                    : std::nullopt;
-            if (!index)
-                return path;
-            const std::optional<std::size_t> moved =
-                new_index(static_cast<std::size_t>(std::clamp(*index, 0.0, 1e9)));
-            path[list.size()] = std::to_string(moved.value_or(0));
-            return moved ? std::optional(path) : std::nullopt;
+    changed.set(list, items.empty() ? Node() : listOf(items));
+    return restructure(tree, std::move(changed), [&](Path path) -> std::optional<Path> {
+        if (path.size() <= list.size() || !startsWith(path, list) || !tree.at(list).isList())
+            return path;
+        std::string& step = path[list.size()];
+        const auto moved = std::ranges::find_if(items, [&](const ListItem& item) {
+            return item.old_place && std::to_string(*item.old_place) == step;
         });
-    document.replace(std::move(tree), description);
+        step = std::to_string(moved - items.begin());
+        return moved == items.end() ? std::nullopt : std::optional(path);
+    });
+}
+
+/// Rearranges the list wherever the document's edits reach.
+std::vector<std::string> changeList(Document& document, const Path& list,
+                                    const QString& description, const ListChange& change) {
+    Node shown = treeWith(document, list);
+    std::vector<std::string> dropped;
+    if (isStudyWide(list)) {
+        dropped = rearrange(shown, list, change);
+        document.replace(std::move(shown), description);
+        return dropped;
+    }
+    document.change(
+        [&](Node& tree) {
+            if (const std::optional<Path> own = counterpartOf(shown, list, tree))
+                std::ranges::copy(rearrange(tree, *own, change), std::back_inserter(dropped));
+        },
+        description);
     return dropped;
+}
+
+/// Calls `change` for each list that has the item, with the item's place there.
+std::vector<std::string> changeItem(Document& document, const Path& item,
+                                    const QString& description,
+                                    const std::function<void(Items&, Items::iterator)>& change) {
+    const Node name = treeWith(document, item).at(item)["name"];
+    return changeList(document, parentOf(item), description, [&](Items& items) {
+        const auto own = std::ranges::find_if(items, [&](const ListItem& each) {
+            return each.node["name"] == name &&
+                   (!name.isEmpty() || std::to_string(*each.old_place) == item.back());
+        });
+        if (own != items.end())
+            change(items, own);
+    });
 }
 
 void renameVariant(Node& node, const std::string& before, const std::string& after) {
@@ -61,20 +119,14 @@ void renameVariant(Node& node, const std::string& before, const std::string& aft
     }
 }
 
-Path insertItem(Document& document, const Path& list, Node item, std::size_t position) {
-    Items items = document.tree().at(list).children;
-    item = withFreeName(std::move(item), items);
-    const QString description = Document::tr("Add %1").arg(qs(item.text("name")));
-    items.insert(items.begin() + static_cast<std::ptrdiff_t>(position), std::move(item));
-    changeList(document, list, std::move(items), description,
-               [&](std::size_t i) { return i + (i >= position ? 1 : 0); });
-    return list + position;
-}
-
 } // namespace
 
 Path addItem(Document& document, const Path& list, Node item) {
-    return insertItem(document, list, std::move(item), document.tree().at(list).children.size());
+    const std::size_t place = treeWith(document, list).at(list).children.size();
+    item.set({"name"}, freeNameFor(item, namesIn(document, list)));
+    changeList(document, list, Document::tr("Add %1").arg(qs(item.text("name"))),
+               [&](Items& items) { items.push_back({item}); });
+    return list + place;
 }
 
 Path addVariant(Document& document, Node variant, const std::string& original) {
@@ -87,43 +139,40 @@ Path addVariant(Document& document, Node variant, const std::string& original) {
 }
 
 Path duplicateItem(Document& document, const Path& item) {
-    return insertItem(document, parentOf(item), document.tree().at(item),
-                      std::stoul(item.back()) + 1);
+    const Node name =
+        freeNameFor(treeWith(document, item).at(item), namesIn(document, parentOf(item)));
+    changeItem(document, item, Document::tr("Add %1").arg(qs(name.value)),
+               [&](Items& items, Items::iterator original) {
+                   items.insert(original + 1, {original->node})->node.set({"name"}, name);
+               });
+    return parentOf(item) + (std::stoul(item.back()) + 1);
 }
 
 std::vector<std::string> removeItem(Document& document, const Path& item) {
-    const std::size_t index = std::stoul(item.back());
-    Items items = document.tree().at(parentOf(item)).children;
-    const QString description = Document::tr("Delete %1").arg(qs(items.at(index).text("name")));
-    items.erase(items.begin() + static_cast<std::ptrdiff_t>(index));
-    return changeList(document, parentOf(item), std::move(items), description, [&](std::size_t i) {
-        return i == index ? std::nullopt : std::optional(i - (i > index ? 1 : 0));
-    });
+    const QString name = qs(treeWith(document, item).at(item).text("name"));
+    return changeItem(document, item, Document::tr("Delete %1").arg(name),
+                      [](Items& items, Items::iterator removed) { items.erase(removed); });
 }
 
 Path moveItem(Document& document, const Path& item, int by) {
-    const std::size_t from = std::stoul(item.back());
-    const std::size_t to = from + static_cast<std::size_t>(by);
-    Items items = document.tree().at(parentOf(item)).children;
-    if (to >= items.size())
+    const std::size_t to = std::stoul(item.back()) + static_cast<std::size_t>(by);
+    if (to >= treeWith(document, item).at(parentOf(item)).children.size())
         return item;
-    std::swap(items[from], items[to]);
-    changeList(document, parentOf(item), std::move(items), Document::tr("Reorder"),
-               [&](std::size_t i) { return i == from ? to
-                                           : i == to ? from
-                                                     : i; });
+    changeItem(document, item, Document::tr("Reorder"), [&](Items& items, Items::iterator moved) {
+        if (moved != (by < 0 ? items.begin() : items.end() - 1))
+            std::iter_swap(moved, moved + by);
+    });
     return parentOf(item) + to;
 }
 
 bool renameItem(Document& document, const Path& item, const std::string& name) {
-    Items items = document.tree().at(parentOf(item)).children;
-    Node& renamed = items.at(std::stoul(item.back()));
-    if (renamed.text("name") != name && isTaken(items, name))
+    const std::string before = treeWith(document, item).at(item).text("name");
+    if (before != name && namesIn(document, parentOf(item)).contains(name))
         return false;
-    const std::string before = renamed.text("name");
-    renamed.set({"name"}, name.empty() ? Node() : Node::scalar(name));
     document.undoStack().beginMacro(Document::tr("Rename"));
-    changeList(document, parentOf(item), std::move(items), {}, [](std::size_t i) { return i; });
+    changeItem(document, item, {}, [&](Items& /*items*/, Items::iterator renamed) {
+        renamed->node.set({"name"}, name.empty() ? Node() : Node::scalar(name));
+    });
     if (item[0] == "variants" && !before.empty() && !name.empty()) {
         Node tree = document.tree();
         for (Node& part : tree.children)
@@ -133,6 +182,23 @@ bool renameItem(Document& document, const Path& item, const std::string& name) {
     }
     document.undoStack().endMacro();
     return true;
+}
+
+void restoreItems(Document& document, const Path& list, const Node& items) {
+    const Node shown = document.shownTree().at(list);
+    const auto nameOf = [](const Node& item) { return item["name"]; };
+    changeList(document, list, {}, [&](Items& present) {
+        const Node own = listOf(present);
+        if (!std::ranges::equal(own.children, shown.children, {}, nameOf, nameOf))
+            return; // A variant with other items keeps them.
+        Items restored;
+        for (const Node& item : items.children) {
+            const std::optional<Path> kept = counterpartOf(items, Path() + restored.size(), own);
+            restored.push_back(kept ? present[std::stoul(kept->back())] : ListItem{item});
+            restored.back().node.set({"name"}, item["name"]);
+        }
+        present = std::move(restored);
+    });
 }
 
 const std::vector<Preset>& presets() {
@@ -148,10 +214,11 @@ const std::vector<Preset>& presets() {
 }
 
 Path addPreset(Document& document, const Preset& preset, const Path& datacenter) {
-    const std::size_t datacenters = document.tree()["datacenters"].children.size();
+    const Node shown = document.shownTree();
+    const std::size_t datacenters = shown["datacenters"].children.size();
     Node item = preset.item;
     if (preset.list == "vms" && !datacenter.empty() && datacenters > 1)
-        item.set({"datacenter"}, document.tree().at(datacenter)["name"]);
+        item.set({"datacenter"}, shown.at(datacenter)["name"]);
     if (preset.list != "hosts")
         return addItem(document, {preset.list}, item);
     if (datacenters == 0)

@@ -2,8 +2,9 @@
 
 #include "app/document/document.hpp"
 
-/// Edits to the lists of a scenario. Each is one step to undo, and keeps variants and sweeps
-/// pointing at the same things. Those that return a path give the item's new one.
+/// Edits to the lists of a scenario. Each is one step to undo, also changes the lists that variants
+/// give for themselves, and keeps variants and sweeps pointing at the same things. Paths are as the
+/// shown variant sees them. Those that return a path give the item's new one.
 namespace lotka {
 
 /// Appends `item`, changing its name if that is taken.
@@ -17,6 +18,9 @@ std::vector<std::string> removeItem(Document& document, const Path& item);
 Path moveItem(Document& document, const Path& item, int by);
 /// False, changing nothing, if another item has that name. Figures and tables follow a variant.
 bool renameItem(Document& document, const Path& item, const std::string& name);
+/// Gives the list the names and order of `items`. The items that it has already keep their
+/// settings.
+void restoreItems(Document& document, const Path& list, const Node& items);
 
 struct Preset {
     QString title;

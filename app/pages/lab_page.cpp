@@ -16,7 +16,7 @@ namespace {
 class LabPage : public Page {
 public:
     explicit LabPage(Workbench& bench)
-        : Page(bench, {tr("LV lab"), "lab", "policies.md", true}), session_(bench.session) {
+        : Page(bench, {tr("LV lab"), "lab", "policies.md"}), session_(bench.session) {
         facts_->setObjectName("lab facts");
         form_->setObjectName("lab form");
         QLabel* title = headingLabel(tr("The system"));
@@ -136,7 +136,7 @@ private:
         const Node rates = withDefaults(labParameter().fields, settings_);
         bench().document.undoStack().beginMacro(tr("Use the lab's rates"));
         for (const char* key : {"alpha", "gamma", "beta", "delta"})
-            if (session_.editedTree()["policies"][role].numberOr(key, 1) != rates.numberOr(key, 1))
+            if (session_.caseTree()["policies"][role].numberOr(key, 1) != rates.numberOr(key, 1))
                 session_.edit({"policies", role, key}, rates[key]);
         bench().document.undoStack().endMacro();
         is_changed_ = false;

@@ -16,8 +16,6 @@ public:
         QString title;
         QString icon;
         QString manual; ///< Its page there.
-        /// Whether edits start out reaching the chosen variant alone.
-        bool edits_one_variant = false;
         bool shows_history = false;
     };
 

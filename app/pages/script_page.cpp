@@ -18,7 +18,7 @@ namespace lotka {
 namespace fs = std::filesystem;
 
 ScriptPage::ScriptPage(Workbench& bench)
-    : Page(bench, {tr("Script"), "script", "scripting.md", true}), session_(bench.session),
+    : Page(bench, {tr("Script"), "script", "scripting.md"}), session_(bench.session),
       scripts_(comboBox("scripts", tr("The script to edit"), 24)),
       save_(primaryButton(tr("Save and run"), "save script", [this] { saveTyping(); })),
       error_(errorLabel()), result_(hintLabel()) {
@@ -235,8 +235,8 @@ void ScriptPage::use(const std::string& role, const fs::path& file) {
     const Node edits = Node::map({{at + ".file", Node::scalar(document.nameFor(file))},
                                   {at + ".kind", Node::scalar("script")}});
     if (document.tree()["variants"].children.empty() || isSwept(document.tree(), role))
-        return session_.editCase({"policies", role}, Node::map({{"kind", edits.children[1]},
-                                                                {"file", edits.children[0]}}));
+        return session_.edit({"policies", role},
+                             Node::map({{"kind", edits.children[1]}, {"file", edits.children[0]}}));
     addItem(document, {"variants"},
             Node::map({{"name", Node::scalar(file.stem().string())}, {"set", edits}}));
     chooseItsCase();

@@ -1,13 +1,12 @@
 #include "app/panels/inspector.hpp"
 
 #include "app/document/structure.hpp"
+#include "app/panels/reach_box.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
-#include "engine/study/variant_edits.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
-
-#include <QToolButton>
 
 #include <fmt/format.h>
 
@@ -53,57 +52,45 @@ void listPaths(const Node& root, const Path& path, QStringList& paths) {
             listPaths(root, node.isList() ? path + i : path + child.key, paths);
 }
 
-/// Names, and what is said of the study as a whole.
-bool isSharedByAll(const Path& path) {
-    return path.back() == "name" || path[0] == "description" || path[0] == "replications";
-}
-
-QToolButton* reachButton(const char* name) {
-    auto* made = new QToolButton;
-    made->setObjectName(name);
-    made->setCheckable(true);
-    made->setAutoExclusive(true);
-    made->setToolButtonStyle(Qt::ToolButtonTextOnly);
-    made->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    return made;
-}
-
 } // namespace
 
 Inspector::Inspector(Workbench& bench)
     : bench_(bench), session_(bench.session), title_(headingLabel()), hint_(hintLabel()),
-      one_(reachButton("this variant")), all_(reachButton("all variants")) {
+      reach_(new ReachBox(bench.session)) {
     title_->setContentsMargins(12, 10, 12, 0);
     hint_->setContentsMargins(12, 0, 12, 0);
-    QLabel* lead = hintLabel(tr("Edits reach"));
-    lead->setWordWrap(false);
-    QBoxLayout* reach = row({lead, one_, all_}, reach_);
-    reach->setContentsMargins(12, 4, 8, 2);
-    reach->setSpacing(4);
-    reach->setStretch(1, 1);
-    reach->setStretch(2, 1);
     form_->setObjectName("form");
     column({title_, hint_, reach_, form_}, this)->setSpacing(2);
-    connect(one_, &QToolButton::toggled, &session_, &Session::setEditsOneVariant);
     connect(form_, &Form::edited, this, &Inspector::apply);
-    connect(form_, &Form::resetWanted, this, &Inspector::reset);
+    connect(form_, &Form::resetWanted, &bench.document, &Document::reset);
     connect(form_, &Form::sweepWanted, this, &Inspector::sweep);
     connect(&session_, &Session::caseChanged, this, &Inspector::refresh);
     connect(&session_, &Session::problemsChanged, this, &Inspector::annotate);
     connect(&session_, &Session::runChanged, this, &Inspector::annotate);
+    // A variant that was just kept shares the policy, and would follow the next try.
+    connect(&bench.history, &History::variantKept, this, [this] {
+        if (path_.size() > 1 && path_[0] == "policies")
+            session_.setEditsOneVariant(true);
+    });
 }
 
 void Inspector::inspect(const Path& path) {
-    if (path != std::exchange(path_, path))
-        refresh();
+    if (path == std::exchange(path_, path))
+        return;
+    session_.setEditsOneVariant(false);
+    refresh();
 }
 
 bool Inspector::canVary() const {
-    return path_.empty() || (path_[0] != "variants" && path_[0] != "sweep");
+    return !isStudyWide(path_);
+}
+
+Path Inspector::partKey() const {
+    return path_.size() == 2 && path_[0] == "policies" ? path_ + "kind" : path_;
 }
 
 const Node& Inspector::shownTree() const {
-    return canVary() ? session_.editedTree() : session_.document().tree();
+    return canVary() ? session_.caseTree() : session_.document().tree();
 }
 
 void Inspector::refresh() {
@@ -128,9 +115,8 @@ void Inspector::refresh() {
                         ? tr("Every combination of these values runs, for every variant. The "
                              "arrows beside any slider add it here.")
                         : "");
-    reach_->setVisible(canVary() && !is_list && session_.design().variants.size() > 1);
-    showReach();
     const bool is_blank = is_list || is_missing;
+    reach_->present(canVary() && !is_blank ? std::optional(partKey()) : std::nullopt);
     form_->show(
         is_blank ? declare::group("", "", {}) : *declaration, is_blank ? Node() : tree.at(path_),
         path_,
@@ -140,53 +126,29 @@ void Inspector::refresh() {
     annotate();
 }
 
-void Inspector::showReach() {
-    const std::vector<std::string>& variants = session_.design().variants;
-    const QSignalBlocker quiet(one_);
-    one_->setText(asMenuText(tr("%1 only").arg(
-        fontMetrics().elidedText(qs(variants.at(session_.variant())), Qt::ElideRight, 66))));
-    one_->setToolTip(plainAsRich(
-        tr("Edits change %1, and no other variant.").arg(qs(variants[session_.variant()]))));
-    all_->setText(tr("All %1 variants").arg(variants.size()));
-    all_->setToolTip(
-        tr("Edits change the scenario, and so every variant that does not set its own."));
-    (session_.editsOneVariant() ? one_ : all_)->setChecked(true);
-}
-
 Form::Standing Inspector::standingOf(const Path& path) const {
     const Node& tree = session_.document().tree();
+    const Node& shown = shownTree();
     const Design& design = session_.design();
-    if (!canVary())
-        return {};
-    if (const std::optional<std::size_t> axis = axisOver(tree, design, path))
-        return {tr("The sweep sets this."),
+    if (isStudyWide(path) || path.back() == "name")
+        return {session_.editsOneVariant() ? tr("The same in every variant.") : ""};
+    if (const std::optional<std::size_t> axis = axisOver(shown, design, path))
+        return {tr("The sweep sets this, for every variant."),
                 {},
-                &shownTree() == &tree || !tree["sweep"][design.axes[*axis].path].isList()};
+                !tree["sweep"][design.axes[*axis].path].isList()};
     if (design.variants.size() < 2)
         return {};
-    if (session_.editsOneVariant()) {
-        if (isSharedByAll(path))
-            return {tr("The same in every variant.")};
-        const Node& shared = tree.at(path);
-        const bool differs = overrides(tree, design.itemOf(session_.variant()), path) &&
-                             shared != shownTree().at(path);
-        return {{},
-                !differs
-                    ? ""
-                    : tr("Only this variant has this value. Reset it to %1.")
-                          .arg(shared.isScalar() ? qs(shared.value) : tr("what the others have"))};
-    }
-    std::vector<std::string> own;
-    for (std::size_t variant = 0; variant < design.variants.size() && own.size() < 6; ++variant)
-        // Of a variant with another kind, that is said once, under the kind.
-        if (overrides(tree, design.itemOf(variant), path) &&
-            (path.back() == "kind" ||
-             !overrides(tree, design.itemOf(variant), parentOf(path) + "kind")))
-            own.push_back(design.variants[variant]);
-    return {own.empty() ? ""
-                        : tr("Not in %1, which %2")
-                              .arg(qs(joined(own)),
-                                   own.size() == 1 ? tr("sets its own.") : tr("set their own."))};
+    // That a variant has another kind is said once, under the kind.
+    const bool is_of_kind = path.back() != "kind" && shown.at(parentOf(path)).has("kind");
+    Form::Standing standing{
+        ReachBox::noteOn(session_, path, is_of_kind ? parentOf(path) + "kind" : partKey())};
+    if (const std::optional<Path> shared = counterpartOf(shown, path, tree);
+        shared && overrides(tree, design.itemOf(session_.variant()), path) &&
+        tree.at(*shared) != shown.at(path))
+        standing.override_tip = tr("This variant sets its own value. Reset it to %1.")
+                                    .arg(tree.at(*shared).isScalar() ? qs(tree.at(*shared).value)
+                                                                     : tr("the scenario's"));
+    return standing;
 }
 
 void Inspector::annotate() {
@@ -205,26 +167,17 @@ void Inspector::annotate() {
 }
 
 void Inspector::apply(const Path& path, const Node& value, int gesture) {
-    Document& document = session_.document();
     const bool renames = path.size() > 2 && path.back() == "name" &&
-                         document.tree().at(parentOf(path)).isMap() &&
-                         document.tree().at(parentOf(parentOf(path))).isList();
-    if (renames && !renameItem(document, parentOf(path), value.value)) {
+                         shownTree().at(parentOf(path)).isMap() &&
+                         shownTree().at(parentOf(parentOf(path))).isList();
+    if (!renames)
+        return session_.edit(path, value, gesture);
+    session_.setEditsOneVariant(false); // A source with another name would meet other draws.
+    if (!renameItem(session_.document(), parentOf(path), value.value)) {
         emit bench_.noticed(tr("Another item is already named %1. Choose a different name.")
                                 .arg(qs(inQuotes(value.value))));
         refresh();
-    } else if (!renames && canVary() && !isSharedByAll(path)) {
-        session_.edit(path, value, gesture);
-    } else if (!renames) {
-        document.edit(path, value, gesture);
     }
-}
-
-void Inspector::reset(const Path& path) {
-    Document& document = session_.document();
-    Node tree = document.tree();
-    resetVariant(tree, session_.design().itemOf(session_.variant()), path, document.origin());
-    document.replace(std::move(tree), tr("Reset %1").arg(qs(spellPath(document.tree(), path))));
 }
 
 /// Five values, from half the present one to half as much again.
@@ -240,7 +193,7 @@ void Inspector::sweep(const Path& path, const Parameter& parameter) {
     const auto text = [](double value) {
         return Node::scalar(*parseNumber(fmt::format("{:.3g}", value)));
     };
-    if (!axisOver(document.tree(), session_.design(), path))
+    if (!axisOver(shownTree(), session_.design(), path))
         document.edit(
             {"sweep", spellPath(shownTree(), path)},
             Node::map({{"from", text(from)}, {"to", text(to)}, {"count", Node::scalar(5)}}));

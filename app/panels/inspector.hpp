@@ -5,11 +5,11 @@
 
 #include <QLabel>
 
-class QToolButton;
-
 namespace lotka {
 
-/// The form of the selected part of the scenario, under a switch that says whom an edit reaches.
+class ReachBox;
+
+/// The form of the selected part of the scenario, under a box that says whom an edit reaches.
 class Inspector : public QWidget {
     Q_OBJECT
 
@@ -23,12 +23,12 @@ private:
     /// Whether variants can differ in the selected part.
     bool canVary() const;
     const Node& shownTree() const;
+    /// The setting that variants must share to have the selected part in common.
+    Path partKey() const;
     void refresh();
-    void showReach();
     void annotate();
     Form::Standing standingOf(const Path& path) const;
     void apply(const Path& path, const Node& value, int gesture);
-    void reset(const Path& path);
     void sweep(const Path& path, const Parameter& parameter);
     QStringList settablePaths() const;
 
@@ -36,9 +36,7 @@ private:
     Session& session_;
     QLabel* title_;
     QLabel* hint_;
-    QWidget* reach_ = new QWidget;
-    QToolButton* one_;
-    QToolButton* all_;
+    ReachBox* reach_;
     Form* form_ = new Form;
     Path path_;
 };

@@ -97,18 +97,15 @@ Outline::Outline(Workbench& bench) : bench_(bench), document_(bench.document) {
 
 std::vector<Outline::Entry> Outline::entries() const {
     const Node& tree = document_.tree();
-    const Node& seen = bench_.session.editedTree();
+    const Node& seen = bench_.session.caseTree();
     std::vector<Entry> all{{{}, tr("Scenario"), 0, "scenario"}};
     const std::function<void(const Path&, const char*)> addItems = [&](const Path& list,
                                                                        const char* stem) {
-        for (std::size_t i = 0; tree.at(list).isList() && i < tree.at(list).children.size(); ++i) {
-            const Node& item = tree.at(list + i);
-            const Node& own =
-                seen.at(list + i)["name"] == item["name"] && !seen.at(list + i).isEmpty()
-                    ? seen.at(list + i)
-                    : item;
+        const Node& items = (list[0] == "variants" ? tree : seen).at(list);
+        for (std::size_t i = 0; items.isList() && i < items.children.size(); ++i) {
+            const Node& item = items.children[i];
             all.push_back({list + i, qs(nameOfItem(item, stem, i)), 1, iconOfList(list.back()),
-                           qs(summaryOf(list.back(), own)),
+                           qs(summaryOf(list.back(), item)),
                            list[0] == "variants" && !lotka::isEnabled(item), true});
             if (list.back() == "datacenters")
                 addItems(list + i + "hosts", "hosts");

@@ -12,6 +12,7 @@ namespace lotka {
 namespace {
 
 constexpr std::size_t most_entries = 300;
+constexpr std::array lists_of_parts{"datacenters", "hosts", "vms", "workload"};
 
 /// Without what changes no run.
 Node settingsOf(Node tree) {
@@ -73,7 +74,7 @@ void History::record() {
         !entries_.back().is_pinned && entries_.back().tree != tree)
         entries_.pop_back();
     const auto same = std::ranges::find_if(entries_, [&](const Entry& entry) {
-        return entry.variant == variant && entry.tree == tree &&
+        return entry.variant == variant && editsBetween(entry.tree, tree).empty() &&
                entry.run->results.horizon_s == session_.run()->results.horizon_s;
     });
     if (same != entries_.end()) {
@@ -119,16 +120,19 @@ void History::returnTo(std::size_t entry) {
     if (const auto variant = std::ranges::find(design.variants, wanted.variant);
         variant != design.variants.end() && design.variants[session_.variant()] != wanted.variant)
         session_.chooseVariant(static_cast<std::size_t>(variant - design.variants.begin()));
-    Node tree = document.tree();
-    for (const auto& [path, value] : editsBetween(settingsOf(session_.caseTree()), wanted.tree)) {
-        // What all variants share stays shared.
-        if (const std::size_t item = design.itemOf(session_.variant()); overrides(tree, item, path))
-            editVariant(tree, item, path, value, document.origin());
-        else
-            applyEdit(tree, supplierOf(tree, design, session_.caseIndex(), path, document.origin()),
-                      value, document.origin());
-    }
-    document.replace(std::move(tree), tr("Return to #%1").arg(wanted.number));
+    const auto differences = [&] {
+        return editsBetween(settingsOf(session_.caseTree()), wanted.tree);
+    };
+    if (differences().empty())
+        return;
+    document.undoStack().beginMacro(tr("Return to #%1").arg(wanted.number));
+    // Items come and go first, so that what other variants set within the rest is kept.
+    for (const auto& [path, value] : differences())
+        if (std::ranges::count(lists_of_parts, path.back()) > 0)
+            restoreItems(document, path, value);
+    for (const auto& [path, value] : differences())
+        session_.edit(path, value);
+    document.undoStack().endMacro();
 }
 
 void History::togglePin(std::size_t entry) {
@@ -153,7 +157,9 @@ Path History::keepAsVariant(std::size_t entry) {
         edit = value;
         edit.key = key;
     }
-    return addVariant(document, std::move(variant), "as it is");
+    Path path = addVariant(document, std::move(variant), "as it is");
+    emit variantKept();
+    return path;
 }
 
 } // namespace lotka

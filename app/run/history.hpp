@@ -26,7 +26,7 @@ public:
     std::optional<std::size_t> current() const { return current_; }
     std::vector<NamedRun> pinned() const;
 
-    /// Gives its variant those settings again, as one step to undo.
+    /// Gives those settings again to its variant and those that share them, as one step to undo.
     void returnTo(std::size_t entry);
     void togglePin(std::size_t entry);
     /// Adds a variant with those settings, and returns its path.
@@ -35,6 +35,7 @@ public:
 signals:
     void changed();
     void pinsChanged();
+    void variantKept();
 
 private:
     void record();

@@ -5,7 +5,7 @@
 #include "engine/io/manifest.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
-#include "engine/study/variant_edits.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QElapsedTimer>
@@ -77,32 +77,30 @@ void Session::showOthers(Others others) {
 }
 
 void Session::setEditsOneVariant(bool one) {
-    if (std::exchange(edits_one_, one) != one)
-        emit caseChanged();
+    if (one == editsOneVariant() || design_.variants.size() < 2)
+        return;
+    document_.setViewpoint({design_.itemOf(variant()), one});
+    emit caseChanged();
 }
 
-const Node& Session::editedTree() const {
-    return editsOneVariant() || (edits_one_ && !design_.axes.empty()) ? case_tree_
-                                                                      : document_.tree();
+std::vector<std::string> Session::reachOf(const Path& path) const {
+    if (path.empty() || design_.items.empty() || axisOver(case_tree_, design_, path))
+        return design_.variants;
+    const Node& shown = variant_trees_[design_.itemOf(variant())];
+    std::vector<std::string> reached;
+    for (std::size_t i = 0; i < design_.items.size(); ++i)
+        if (i == variant() ||
+            sharedSetting(shown, path, variant_trees_[design_.items[i]], document_.origin()))
+            reached.push_back(design_.variants[i]);
+    return reached;
 }
 
 void Session::edit(const Path& path, const Node& value, int gesture) {
-    const bool is_swept = axisOver(document_.tree(), design_, path).has_value();
-    if (&editedTree() == &document_.tree())
-        return document_.edit(path, value, gesture);
-    if (is_swept || !editsOneVariant())
-        return editCase(path, value, gesture);
-    Node tree = document_.tree();
-    editVariant(tree, design_.itemOf(variant()), path, value, document_.origin());
-    document_.replace(
-        std::move(tree),
-        tr("Change %1 in %2").arg(qs(spellPath(case_tree_, path)), qs(design_.variants[variant()])),
-        gesture);
-}
-
-void Session::editCase(const Path& path, Node value, int gesture) {
-    document_.edit(supplierOf(document_.tree(), design_, case_index_, path, document_.origin()),
-                   std::move(value), gesture);
+    if (Node tree = document_.tree();
+        editSwept(tree, design_, case_index_, path, value, document_.origin()))
+        document_.replace(std::move(tree), tr("Change the sweep"), gesture);
+    else
+        document_.edit(path, value, gesture);
 }
 
 void Session::rerun() {
@@ -121,6 +119,11 @@ void Session::rerun() {
     case_index_ = std::min(case_index_, design_.cases() - 1);
     replication_ = std::min(replication_, design_.replications - 1);
     simulated_ = simulatedPart(tree);
+    variant_trees_ = treesOfVariants(tree, document_.origin());
+    const std::size_t item = design_.itemOf(variant());
+    const bool stays_alone =
+        document_.viewpoint() == Document::Viewpoint{item, true} && design_.variants.size() > 1;
+    document_.setViewpoint({item, stays_alone});
     if (const std::tuple step{document_.step(), case_index_, replication_};
         std::exchange(step_, step) != step && run_ && !run_->isPartial())
         previous_ = run_;

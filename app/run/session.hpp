@@ -44,15 +44,15 @@ public:
     }
     void showOthers(Others others);
 
-    /// Whether an edit reaches the chosen variant alone, or else the scenario that all share.
-    bool editsOneVariant() const { return edits_one_ && design_.variants.size() > 1; }
+    /// True if the user has chosen that edits reach the shown variant alone. That choice ends when
+    /// another variant is shown.
+    bool editsOneVariant() const { return document_.viewpoint().is_alone; }
     void setEditsOneVariant(bool one);
-    /// The settings as that reach sees them.
-    const Node& editedTree() const;
-    /// Changes a setting within that reach.
+    /// The running variants that an edit at `path` reaches without that choice. The path of an item
+    /// gives those that have it, and the empty path all.
+    std::vector<std::string> reachOf(const Path& path) const;
+    /// As Document::edit, but a setting that the sweep decides is changed there.
     void edit(const Path& path, const Node& value, int gesture = 0);
-    /// Changes a setting of the chosen case, in the layer that supplies it.
-    void editCase(const Path& path, Node value, int gesture = 0);
     void rerun();
     void stop() { job_.cancel(); }
 
@@ -83,6 +83,7 @@ private:
     std::size_t case_index_ = 0;
     std::size_t replication_ = 0;
     Node case_tree_;
+    std::vector<Node> variant_trees_;
     Problems problems_, of_simulation_;
     std::shared_ptr<const std::vector<struct Dimension>> dimensions_; ///< To check figures with.
     std::shared_ptr<const LiveRun> run_, previous_;
@@ -90,7 +91,6 @@ private:
     std::vector<Other> others_;
     double seconds_ = 0;
     bool is_current_ = false;
-    bool edits_one_ = true;
     /// The undo step, case and replication of the last run.
     std::tuple<int, std::size_t, std::size_t> step_;
     LatestJob job_;

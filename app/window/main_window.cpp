@@ -213,7 +213,7 @@ void MainWindow::showPage(const QString& title) {
     if (wanted == pages_.end() || (*wanted == &page() && page_actions_->checkedAction()))
         return;
     page_actions_->actions()[wanted - pages_.begin()]->setChecked(true);
-    bench_.session.setEditsOneVariant((*wanted)->traits().edits_one_variant);
+    bench_.session.setEditsOneVariant(false);
     for (const auto& [side, panel] :
          {std::pair(left_, (*wanted)->leftPanel()), {right_, (*wanted)->rightPanel()}}) {
         side->setVisible(!panel || *panel);

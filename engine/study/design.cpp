@@ -58,16 +58,6 @@ bool isPolicyParameter(const Path& path) {
     return path.size() == 3 && path[0] == "policies" && path[2] != "kind";
 }
 
-bool hasMeaning(const Node& tree, const Path& path, const Origin& origin) {
-    const std::optional<Parameter> parameter = parameterAt(tree, path, origin);
-    if (!parameter || !parameter->condition)
-        return parameter.has_value();
-    const Node& policy = tree.at(parentOf(path));
-    const std::optional<Parameter> role = parameterAt(tree, parentOf(path), origin);
-    const Kind* kind = role ? role->findKind(lowercase(role->kindOf(policy))) : nullptr;
-    return kind && parameter->appliesTo(withDefaults(kind->parameters, policy));
-}
-
 /// The entries of `tree` that `wanted` takes. The others, which may be long, are never copied.
 template <class Wanted>
 Node entriesOf(const Node& tree, const Wanted& wanted) {
@@ -149,6 +139,16 @@ bool isEnabled(const Node& variant) {
     return !variant.has("enabled") || isTrue(variant["enabled"]);
 }
 
+bool hasMeaning(const Node& tree, const Path& path, const Origin& origin) {
+    const std::optional<Parameter> parameter = parameterAt(tree, path, origin);
+    if (!parameter || !parameter->condition)
+        return parameter.has_value();
+    const Node& siblings = tree.at(parentOf(path));
+    const Parameter parent = *parameterAt(tree, parentOf(path), origin);
+    const Kind* kind = parent.kinds ? parent.findKind(lowercase(parent.kindOf(siblings))) : nullptr;
+    return parameter->appliesTo(withDefaults(kind ? kind->parameters : parent.fields, siblings));
+}
+
 bool isSwept(const Node& tree, const std::string& role) {
     return tree["sweep"].has("policies." + role) || tree["sweep"].has("policies." + role + ".kind");
 }
@@ -219,36 +219,6 @@ Node treeOfCase(const Node& tree, const Design& design, std::size_t case_index,
         }
     }
     return result;
-}
-
-Path supplierOf(const Node& tree, const Design& design, std::size_t case_index, const Path& path,
-                const Origin& origin) {
-    const auto within = [&](Path supplier, const Path& edited) {
-        supplier.insert(supplier.end(), path.begin() + std::ssize(edited), path.end());
-        return supplier;
-    };
-    for (std::size_t axis = design.axes.size(); axis-- > 0;)
-        if (const auto edited = tryPath(tree, design.axes[axis].path);
-            edited && startsWith(path, *edited) && tree["sweep"][design.axes[axis].path].isList())
-            return within(Path{"sweep", design.axes[axis].path} + design.stepOf(case_index, axis),
-                          *edited);
-
-    const Path set = Path{"variants"} + design.itemOf(design.variantOf(case_index)) + "set";
-    const std::vector<Node>& edits = tree.at(set).children;
-    bool changes_siblings = false;
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-        const std::optional<Path> edited = tryPath(tree, edit->key);
-        if (edited && startsWith(path, *edited) && (path == *edited || !edit->children.empty()))
-            return within(set + edit->key, *edited);
-        if (edited &&
-            startsWith(path, *edited)) // It names a policy and leaves its parameters open.
-            return set + spellPath(tree, path);
-        changes_siblings = changes_siblings || (edited && parentOf(*edited) == parentOf(path));
-    }
-    const bool exists_in_base = isPolicyParameter(path)
-                                    ? hasMeaning(tree, path, origin)
-                                    : parameterAt(tree, path, origin).has_value();
-    return changes_siblings && !exists_in_base ? set + spellPath(tree, path) : path;
 }
 
 } // namespace lotka

@@ -61,6 +61,9 @@ bool isEnabled(const Node& variant);
 /// Nothing if `dotted` names an item that `tree` lacks.
 std::optional<Path> tryPath(const Node& tree, const std::string& dotted);
 
+/// Whether the setting at `path` applies, given the kinds and the settings beside it.
+bool hasMeaning(const Node& tree, const Path& path, const Origin& origin);
+
 /// Whether an axis of the sweep chooses the policy for `role`.
 bool isSwept(const Node& tree, const std::string& role);
 
@@ -71,10 +74,5 @@ Design designOf(const Node& tree, const std::string& file, Problems& problems);
 /// `swept` is set for each axis that the case has a setting for.
 Node treeOfCase(const Node& tree, const Design& design, std::size_t case_index,
                 const Origin& origin, Problems& problems, std::vector<bool>* swept = nullptr);
-
-/// The path in `tree` at which to change the setting at `path` as the case sees it: that of the
-/// sweep value or the variant's edit that supplies it, or else `path` itself.
-Path supplierOf(const Node& tree, const Design& design, std::size_t case_index, const Path& path,
-                const Origin& origin);
 
 } // namespace lotka

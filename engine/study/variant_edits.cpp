@@ -20,6 +20,26 @@ void dropMeaningless(Node& tree, std::size_t item, const Path& parent, const Ori
     tree.set(setOf(item), edits.children.empty() ? Node() : edits);
 }
 
+std::optional<std::size_t> placeNamed(const Node& list, const Node& name) {
+    for (std::size_t i = 0; i < list.children.size() && !name.isEmpty(); ++i)
+        if (list.children[i]["name"] == name)
+            return i;
+    return std::nullopt;
+}
+
+/// The place in the list `to` of the item at `place` in the list `from`.
+std::optional<std::size_t> counterpartIn(const Node& from, std::size_t place, const Node& to) {
+    const Node& name = from.children[place]["name"];
+    const Node& opposite = to[std::to_string(place)];
+    if (!opposite.isEmpty() && opposite["name"] == name)
+        return place;
+    if (const std::optional<std::size_t> namesake = placeNamed(to, name))
+        return namesake;
+    const bool is_renamed =
+        from.children.size() == to.children.size() && !placeNamed(from, opposite["name"]);
+    return is_renamed ? std::optional(place) : std::nullopt;
+}
+
 void addEdits(const Node& before, const Node& after, const Path& path, std::vector<Edit>& edits) {
     if (before == after)
         return;
@@ -49,10 +69,42 @@ Node treeOfVariant(const Node& tree, std::size_t item, const Origin& origin) {
     return treeOfCase(tree, {.items = {item}}, 0, origin, ignored);
 }
 
+std::vector<Node> treesOfVariants(const Node& tree, const Origin& origin) {
+    std::vector<Node> trees;
+    while (tree["variants"].isList() && trees.size() < tree["variants"].children.size())
+        trees.push_back(treeOfVariant(tree, trees.size(), origin));
+    return trees;
+}
+
+std::optional<Path> counterpartOf(const Node& from, Path path, const Node& to) {
+    const Node* source = &from;
+    const Node* target = &to;
+    for (std::string& step : path) {
+        const Node& item = (*source)[step];
+        if (source->isList() && !item.isEmpty()) {
+            if (!target->isList())
+                return std::nullopt;
+            const std::optional<std::size_t> place =
+                counterpartIn(*source, std::stoul(step), *target);
+            if (!place)
+                return std::nullopt;
+            step = std::to_string(*place);
+        }
+        source = &item;
+        target = &(*target)[step];
+    }
+    return path;
+}
+
 void editVariant(Node& tree, std::size_t item, const Path& path, const Node& value,
                  const Origin& origin) {
     const Node seen = treeOfVariant(tree, item, origin);
     Node edits = tree.at(setOf(item));
+    // What it sets within this setting is replaced with it.
+    std::erase_if(edits.children, [&](const Node& other) {
+        const std::optional<Path> inner = tryPath(seen, other.key);
+        return inner && *inner != path && startsWith(*inner, path);
+    });
     std::optional<std::size_t> last; // The edit that decides it now.
     for (std::size_t i = 0; i < edits.children.size(); ++i)
         if (const auto edited = tryPath(seen, edits.children[i].key);
@@ -70,11 +122,6 @@ void editVariant(Node& tree, std::size_t item, const Path& path, const Node& val
     Node& edit = edits.child(key);
     edit = value;
     edit.key = key;
-    // What it sets within this setting is replaced with it.
-    std::erase_if(edits.children, [&](const Node& other) {
-        const std::optional<Path> inner = tryPath(seen, other.key);
-        return inner && *inner != path && startsWith(*inner, path);
-    });
     tree.set(setOf(item), edits);
     if (path.back() == "kind")
         dropMeaningless(tree, item, parentOf(path), origin);
@@ -83,8 +130,14 @@ void editVariant(Node& tree, std::size_t item, const Path& path, const Node& val
     without.set(setOf(item) + key, {});
     if (without.at(setOf(item)).children.empty())
         without.set(setOf(item), {});
-    if (treeOfVariant(without, item, origin) == treeOfVariant(tree, item, origin))
+    if (editsBetween(treeOfVariant(without, item, origin), treeOfVariant(tree, item, origin))
+            .empty())
         tree = std::move(without);
+}
+
+void conformVariant(Node& tree, std::size_t item, const Node& wanted, const Origin& origin) {
+    for (const auto& [path, value] : editsBetween(treeOfVariant(tree, item, origin), wanted))
+        editVariant(tree, item, path, value, origin);
 }
 
 void resetVariant(Node& tree, std::size_t item, const Path& path, const Origin& origin) {
@@ -95,8 +148,11 @@ void resetVariant(Node& tree, std::size_t item, const Path& path, const Origin& 
         const std::optional<Path> edited = tryPath(seen, edit.key);
         return edited && (*edited == whole || *edited == path);
     });
-    if (removed == 0)
-        return editVariant(tree, item, path, tree.at(path), origin);
+    if (removed == 0) {
+        if (const std::optional<Path> shared = counterpartOf(seen, path, tree))
+            editVariant(tree, item, path, Node(tree.at(*shared)), origin);
+        return;
+    }
     tree.set(setOf(item), edits.children.empty() ? Node() : edits);
     dropMeaningless(tree, item, parentOf(path), origin);
 }
@@ -109,7 +165,7 @@ bool overrides(const Node& tree, std::size_t item, const Path& path) {
 }
 
 std::optional<std::size_t> axisOver(const Node& tree, const Design& design, const Path& path) {
-    for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
+    for (std::size_t axis = design.axes.size(); axis-- > 0;)
         if (const auto swept = tryPath(tree, design.axes[axis].path);
             swept && startsWith(path, *swept))
             return axis;

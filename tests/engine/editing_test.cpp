@@ -2,7 +2,7 @@
 #include "engine/core/random.hpp"
 #include "engine/io/yaml.hpp"
 #include "engine/io/yaml_patch.hpp"
-#include "engine/study/variant_edits.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "tests/support/harness.hpp"
 
 using namespace lotka;
@@ -164,6 +164,75 @@ private slots:
                     parseYaml(value.toStdString(), ""), {});
         QCOMPARE(writeYamlInline(tree["variants"]["1"]["set"]), after.toStdString());
         QVERIFY(treeOfVariant(tree, 0, {}) == other);
+    }
+
+    /// The edit is made on a variant that sets nothing. `expected` is the setting in the other one.
+    void aSharedEditReachesThoseThatAgree_data() {
+        QTest::addColumn<QString>("set");
+        QTest::addColumn<QString>("edit");
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char* name, const char* set, const char* edit,
+                            const char* expected) {
+            QTest::newRow(name) << set << edit << expected;
+        };
+        row("a default written out", "vms.v.pool: 0", "vms.v.pool: 5", "5");
+        row("a number written otherwise", "vms.v.count: 2.0", "vms.v.count: 5", "5");
+        row("another value", "vms.v.count: 3", "vms.v.count: 5", "3");
+        row("another place", "vms: [{name: u}, {name: v, count: 2}]", "vms.v.count: 5", "5");
+        row("another name", "vms.v.name: u", "vms.0.count: 5", "5");
+        row("no such item", "vms: [{name: t, count: 2}, {name: u}]", "vms.0.count: 5", "2");
+        row("no such group", "elasticity: ~", "elasticity.window_s: 5", "~");
+        row("a group goes whole", "elasticity.window_s: 5", "elasticity: ~", "~");
+        row("no meaning", "vms.v.sharing: space", "vms.v.slots: 5", "~");
+        row("the same policy whole", "policies.scaler: step", "policies.scaler.by: 5", "5");
+        row("the default policy by name", "policies.balancer: none",
+            "policies.balancer.kind: honeybee", "honeybee");
+        row("another policy", "policies.scaler.kind: target", "policies.scaler.interval_s: 5", "9");
+        row("the fleet's limit", "policies.scaler: target", "policies.scaler.max_vms: 5", "5");
+    }
+
+    void aSharedEditReachesThoseThatAgree() {
+        QFETCH(QString, set);
+        QFETCH(QString, edit);
+        QFETCH(QString, expected);
+        Node tree = parseYaml("{elasticity: {}, vms: [{name: v, count: 2}], policies: {scaler: "
+                              "{kind: step, interval_s: 9}}, variants: [{name: a}, {set: {" +
+                                  set.toStdString() + "}}]}",
+                              "");
+        const Node change = parseYaml(edit.toStdString(), "").children.at(0);
+        editShared(tree, 0, parsePath(tree, change.key), change, {});
+        const auto valueIn = [&](std::size_t item) {
+            const Node variant = treeOfVariant(tree, item, {});
+            return writeYamlInline(variant.at(parsePath(variant, change.key)));
+        };
+        QCOMPARE(valueIn(0), writeYamlInline(change));
+        QCOMPARE(valueIn(1), expected.toStdString());
+    }
+
+    void aSettingOfASweptKindBecomesAnAxis() {
+        Node tree = parseYaml(
+            "{policies: {scaler: step}, sweep: {policies.scaler.kind: [step, alvec]}}", "");
+        Problems problems;
+        QVERIFY(editSwept(tree, designOf(tree, "", problems), 1, {"policies", "scaler", "gamma"},
+                          Node::scalar(7), {}));
+        const Design design = designOf(tree, "", problems);
+        const auto scalerAt = [&](std::size_t point) {
+            return writeYamlInline(
+                treeOfCase(tree, design, point, {}, problems)["policies"]["scaler"]);
+        };
+        QCOMPARE(scalerAt(0), "{kind: step}"s);
+        QCOMPARE(scalerAt(1), "{kind: alvec, gamma: 7}"s);
+    }
+
+    void aPointOfTheSweepGoesToEveryVariant() {
+        Node tree = parseYaml("{vms: [{name: v, count: 2}], variants: [{name: a}, {set: "
+                              "{vms.v.count: 3, seed: 4}}], sweep: {vms.v.count: [5, 6]}}",
+                              "");
+        Problems problems;
+        settleSweep(tree, designOf(tree, "", problems), 1, {});
+        QVERIFY(
+            tree ==
+            parseYaml("{vms: [{name: v, count: 6}], variants: [{name: a}, {set: {seed: 4}}]}", ""));
     }
 };
 

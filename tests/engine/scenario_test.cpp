@@ -80,17 +80,6 @@ private slots:
         QVERIFY(!study.cases[2].scaler.settings.has("gamma"));
         QCOMPARE(study.cases[4].scaler.settings.number("upper"),
                  0.8); // and a whole policy starts afresh.
-
-        const auto supplier = [&](std::size_t case_index, const Path& path) {
-            return joined(supplierOf(study.tree, study.design, case_index, path, study.origin),
-                          "/");
-        };
-        QCOMPARE(supplier(1, {"policies", "scaler", "gamma"}), "sweep/policies.scaler.gamma/1"s);
-        QCOMPARE(supplier(2, {"vms", "0", "mips"}), "variants/1/set/vms.m5.large.mips"s);
-        QCOMPARE(supplier(2, {"policies", "scaler", "upper"}), "policies/scaler/upper"s);
-        QCOMPARE(supplier(2, {"policies", "scaler", "by"}), "variants/1/set/policies.scaler.by"s);
-        QCOMPARE(supplier(4, {"policies", "scaler", "upper"}),
-                 "variants/2/set/policies.scaler.upper"s);
     }
 
     void badEditsAreRefused() {

@@ -98,7 +98,6 @@ void readScenario(const std::string& both) {
         return;
     const Design design = designOf(tree, "", problems);
     const Node last = treeOfCase(tree, design, design.cases() - 1, origin, problems);
-    supplierOf(tree, design, design.cases() - 1, {"policies", "scaler", "gamma"}, origin);
     Node edited = tree;
     restructure(edited, last, [](const Path& path) { return path; });
     writeYaml(edited);

@@ -172,10 +172,10 @@ private slots:
             "every_s: 1}}], policies: {scheduler: {kind: script, file: slow.lua}}}"));
         Session& session = driver.window.session();
         for (const bool by_edit : {true, false}) {
-            session.editCase({"workload", "0", "count"}, Node::scalar(1e7));
+            session.edit({"workload", "0", "count"}, Node::scalar(1e7));
             Driver::waitFor([&] { return session.run()->isPartial(); });
             if (by_edit)
-                session.editCase({"workload", "0", "count"}, Node::scalar(7));
+                session.edit({"workload", "0", "count"}, Node::scalar(7));
             else
                 driver.trigger("Stop");
             driver.settle();

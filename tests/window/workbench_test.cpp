@@ -37,25 +37,6 @@ class WorkbenchTest : public QObject {
     }
 
 private slots:
-    void anEditReachesWhomTheFormSays() {
-        const Folder folder;
-        Driver driver(folder.write("s.yaml", varied));
-        driver.selectInOutline("v");
-        driver.choose("variant", "b");
-        QCOMPARE(driver.find<QToolButton>("this variant").text(), "b only");
-        driver.type("vms.0.count", "4");
-        QCOMPARE(makespanOf(driver, 0), 4.0);
-        QCOMPARE(makespanOf(driver, 1), 2.0);
-
-        driver.click("reset vms.0.count");
-        QVERIFY(!driver.tree()["variants"]["1"].has("set"));
-        driver.click("all variants");
-        driver.type("vms.0.count", "1");
-        QCOMPARE(makespanOf(driver, 0) + makespanOf(driver, 1), 16.0);
-        QCOMPARE(makespanOf(driver, 2), 1.0);
-        VERIFY_CONTAINS(driver.textIn("form"), "Not in c, which sets its own.");
-    }
-
     void theHistoryReturnsPinsAndKeeps() {
         const Folder folder;
         Driver driver(folder.write("s.yaml", two));
@@ -74,7 +55,6 @@ private slots:
         QCOMPARE(list.count(), 3);
         driver.click("pin");
         driver.click("keep as a variant");
-        driver.click("all variants");
         driver.type("vms.0.mips", "2");
         QCOMPARE(legendOf(driver, "response"), (std::vector{"as it is"s, "#2"s}));
         list.setCurrentRow(list.count() - 1);
@@ -88,6 +68,7 @@ private slots:
         driver.selectInOutline("v");
         driver.type("vms.0.count", "4");
         driver.click("keep as a variant");
+        driver.choose("reach", "Only a");
         driver.type("vms.0.count", "1");
         QCOMPARE(driver.window.session().design().variants.back(), "a 2"s);
         QCOMPARE(makespanOf(driver, 3), 2.0);

@@ -4,7 +4,7 @@
 #include "app/pages/page.hpp"
 #include "engine/figures/draw.hpp"
 #include "engine/figures/suggestions.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/figure_view.hpp"
 #include "widgets/qt_text.hpp"
@@ -140,20 +140,8 @@ private:
         Document& document = bench().document;
         const Design design = runner_.evidence()->design();
         const std::size_t chosen = case_index_.value_or(0);
-        const Design unswept{.variants = design.variants, .items = design.items};
         Node tree = document.tree();
-        tree.set({"sweep"}, {});
-        Problems ignored; // The session reports them.
-        std::vector<bool> is_used(design.axes.size());
-        const Node seen =
-            treeOfCase(document.tree(), design, chosen, document.origin(), ignored, &is_used);
-        for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
-            if (const std::optional<Path> path = tryPath(seen, design.axes[axis].path);
-                path && is_used[axis])
-                applyEdit(
-                    tree,
-                    supplierOf(tree, unswept, design.variantOf(chosen), *path, document.origin()),
-                    design.axes[axis].values[design.stepOf(chosen, axis)], document.origin());
+        settleSweep(tree, design, design.pointOf(chosen), document.origin());
         document.replace(std::move(tree), tr("Use %1").arg(qs(design.pointTitle(chosen))));
         bench().session.choose(design.variantOf(chosen), 0);
         emit bench().noticed(

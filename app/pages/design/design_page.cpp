@@ -76,7 +76,7 @@ public:
         connect(&bench.session, &Session::caseChanged, this, &DesignPage::refresh);
         connect(&bench.session, &Session::problemsChanged, this, &DesignPage::showNetwork);
         connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
-            canvas_->present(this->bench().session.editedTree(), nullptr);
+            canvas_->present(this->bench().session.caseTree(), nullptr);
             load_->setFigure({.title = "Offered load", .note = message.toStdString()});
             lengths_->setFigure({});
         });
@@ -118,7 +118,7 @@ private:
     void showNetwork() {
         if (!isVisible())
             return;
-        const bool has_network = bench().session.editedTree().has("network");
+        const bool has_network = bench().session.caseTree().has("network");
         if (has_network == switch_->isHidden())
             views_->setCurrentIndex(has_network ? 1 : 0);
         switch_->setVisible(has_network);
@@ -132,7 +132,7 @@ private:
             return job_.cancel();
         showNetwork();
         const Session& session = bench().session;
-        job_.start([this, tree = session.editedTree(), origin = bench().document.origin(),
+        job_.start([this, tree = session.caseTree(), origin = bench().document.origin(),
                     where = whereOf(session.design(), session.caseIndex())](
                        const std::stop_token& stop, const LatestJob::Post& post) {
             const std::shared_ptr<const Placed> placed = place(tree, origin.forWorker(stop));
@@ -153,7 +153,7 @@ private:
     }
 
     void pin(const Path& vms, const Path& datacenter) {
-        const Node& tree = bench().session.editedTree();
+        const Node& tree = bench().session.caseTree();
         if (tree.at(vms).isMap())
             bench().session.edit(vms + "datacenter",
                                  datacenter.empty()

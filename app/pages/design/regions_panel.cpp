@@ -2,6 +2,7 @@
 
 #include "app/pages/design/network_edits.hpp"
 #include "app/pages/design/region_map.hpp"
+#include "app/panels/reach_box.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -27,20 +28,17 @@ bool isSymmetric(const Network& network) {
 
 RegionsPanel::RegionsPanel(Workbench& bench)
     : bench_(bench), map_(new RegionMap), table_(new QTableWidget),
-      both_ways_(new QCheckBox(tr("Same both ways"))), error_(errorLabel()) {
-    Document& document = bench.document;
-    add_ = button(tr("Add region"), "add region", [&document] {
-        document.replace(withRegionAdded(document.tree()), tr("Add a region"));
-    });
+      both_ways_(new QCheckBox(tr("Same both ways"))), reach_(hintLabel()), error_(errorLabel()) {
+    add_ = button(tr("Add region"), "add region",
+                  [this] { changeRegions(withRegionAdded, tr("Add a region")); });
     rename_ = button(tr("Rename…"), "rename region",
                      [this] { renameRegion(static_cast<int>(currentRegion())); });
-    remove_ = button(tr("Remove"), "remove region", [this, &document] {
-        document.replace(withRegionRemoved(document.tree(), currentRegion()),
-                         tr("Remove a region"));
+    remove_ = button(tr("Remove"), "remove region", [this] {
+        changeRegions([this](const Node& tree) { return withRegionRemoved(tree, currentRegion()); },
+                      tr("Remove a region"));
     });
-    drop_ = button(tr("Remove network"), "remove network", [&document] {
-        document.replace(withoutNetwork(document.tree()), tr("Remove the network"));
-    });
+    drop_ = button(tr("Remove network"), "remove network",
+                   [this] { changeRegions(withoutNetwork, tr("Remove the network")); });
     rename_->setToolTip(tr("Renames the region of the current row."));
     remove_->setToolTip(
         tr("Removes the region of the current row. What is in it moves to the first."));
@@ -58,7 +56,7 @@ RegionsPanel::RegionsPanel(Workbench& bench)
 
     QLabel* heading = headingLabel(tr("Latency (ms), from row to column"));
     heading->setWordWrap(false);
-    QBoxLayout* layout = column({map_, error_, table_}, this);
+    QBoxLayout* layout = column({map_, reach_, error_, table_}, this);
     layout->insertLayout(1, row({heading, nullptr, both_ways_}));
     layout->addLayout(row({add_, rename_, remove_, nullptr, drop_}));
     layout->setStretch(0, 1);
@@ -79,8 +77,12 @@ QPushButton* RegionsPanel::makeAddButton(Document& document) {
     const auto offer = [&](const QString& text, const char* name, const Network& network) {
         menu->addAction(text, &document,
                         [&document, network] {
-                            document.replace(withNetwork(document.tree(), network),
-                                             tr("Add a network"));
+                            document.change(
+                                [&](Node& tree) {
+                                    if (!tree.has("network"))
+                                        tree = withNetwork(tree, network);
+                                },
+                                tr("Add a network"));
                         })
             ->setObjectName(name);
     };
@@ -93,21 +95,18 @@ QPushButton* RegionsPanel::makeAddButton(Document& document) {
 }
 
 void RegionsPanel::refresh() {
-    const Node& tree = bench_.session.editedTree();
+    const Node& tree = bench_.session.caseTree();
     Network network = networkIn(tree["network"]);
     if (network.regions != network_.regions || !isSymmetric(network))
         both_ways_->setChecked(isSymmetric(network));
     network_ = std::move(network);
     map_->present(tree);
     fillTable();
-    // The list of regions is changed for all variants, so not where this one has its own.
-    const Node& shared = bench_.document.tree()["network"];
-    const bool is_shared = !shared.isEmpty() && networkIn(shared).regions == network_.regions;
     for (QPushButton* control : {add_, rename_, remove_})
-        control->setVisible(is_shared && !network_.is_world);
+        control->setVisible(!network_.is_world);
     rename_->setEnabled(!network_.regions.empty());
     remove_->setEnabled(network_.regions.size() > 1);
-    drop_->setVisible(is_shared);
+    showText(reach_, ReachBox::noteOn(bench_.session, {"network"}, {}));
     const Problems& problems = bench_.session.problems();
     const auto problem = std::ranges::find_if(
         problems, [](const Problem& one) { return startsWith(one.path, {"network"}); });
@@ -170,8 +169,18 @@ void RegionsPanel::renameRegion(int region) {
         return showText(
             error_,
             tr("There is a region %1 already; choose another name.").arg(qs(inQuotes(name))));
-    bench_.document.replace(withRegionRenamed(bench_.document.tree(), region, name),
-                            tr("Rename a region"));
+    changeRegions([&](const Node& tree) { return withRegionRenamed(tree, region, name); },
+                  tr("Rename a region"));
+}
+
+void RegionsPanel::changeRegions(const std::function<Node(const Node&)>& changed,
+                                 const QString& description) {
+    bench_.document.change(
+        [&](Node& tree) {
+            if (networkIn(tree["network"]).regions == network_.regions)
+                tree = changed(tree);
+        },
+        description);
 }
 
 } // namespace lotka

@@ -29,6 +29,8 @@ private:
     void fillTable();
     void setLatency(int from, int to);
     void renameRegion(int region);
+    /// Variants that have other regions than the shown one are left as they are.
+    void changeRegions(const std::function<Node(const Node&)>& changed, const QString& description);
     std::size_t currentRegion() const;
 
     Workbench& bench_;
@@ -36,6 +38,7 @@ private:
     RegionMap* map_;
     QTableWidget* table_;
     QCheckBox* both_ways_;
+    QLabel* reach_;
     QLabel* error_;
     QPushButton *add_, *rename_, *remove_, *drop_;
 };

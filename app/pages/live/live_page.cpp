@@ -68,8 +68,7 @@ Figure sideBySide(const RunFigure& kind, std::vector<NamedRun> runs, const RunVi
 class LivePage : public Page {
 public:
     explicit LivePage(Workbench& bench)
-        : Page(bench, {tr("Live"), "live", "getting-started.md", true, true}),
-          session_(bench.session) {
+        : Page(bench, {tr("Live"), "live", "getting-started.md", true}), session_(bench.session) {
         setItems(company_, {"Alone", "Variants overlaid", "Side by side"}, Alone);
         replication_->setObjectName("replication");
         replication_->setAccessibleName(tr("Replication"));
@@ -113,13 +112,10 @@ private:
                     [this](std::optional<Range> range) { zoomAll(range); });
             connect(view, &FigureView::levelDragged, this,
                     [this](const std::string& setting, double value) {
-                        const Path path{"policies", "scaler", setting};
-                        const Node level =
-                            Node::scalar(fmt::format("{:.{}g}", value, value < 1 ? 2 : 3));
-                        if (session_.editsOneVariant())
-                            session_.edit(path, level, gesture_);
-                        else
-                            session_.editCase(path, level, gesture_);
+                        session_.edit(
+                            {"policies", "scaler", setting},
+                            Node::scalar(fmt::format("{:.{}g}", value, value < 1 ? 2 : 3)),
+                            gesture_);
                     });
             connect(view, &FigureView::dropped, this, [this] { --gesture_; });
         }
