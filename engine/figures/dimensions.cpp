@@ -231,19 +231,28 @@ Reading CellReader::readingOf(const CellIndex& cell, const Metric& metric) const
 
 std::vector<double> CellReader::values(const CellIndex& cell, const Metric& metric,
                                        std::optional<std::size_t> baseline) const {
-    const Design& design = analysis_.design();
-    const std::size_t i = caseOf(cell);
-    return baseline ? analysis_.percents(design.caseOf(*baseline, design.pointOf(i)), i,
-                                         readingOf(cell, metric))
-                    : analysis_.values(i, readingOf(cell, metric));
+    const Reading reading = readingOf(cell, metric);
+    return baseline ? analysis_.percents(caseOf(inVariant(cell, *baseline)), caseOf(cell), reading)
+                    : analysis_.values(caseOf(cell), reading);
+}
+
+Score CellReader::scoreOf(const CellIndex& cell, const Metric& metric, double rival_share) const {
+    return analysis_.scoreOf(caseOf(cell), readingOf(cell, metric), rival_share);
+}
+
+Estimate CellReader::changeOf(const CellIndex& cell, const Metric& metric,
+                              std::size_t baseline) const {
+    return analysis_
+        .compareCases(caseOf(inVariant(cell, baseline)), caseOf(cell), readingOf(cell, metric))
+        .inPercent();
 }
 
 bool CellReader::differs(const CellIndex& cell, const Metric& metric, std::size_t baseline) const {
     const Design& design = analysis_.design();
     const std::size_t i = caseOf(cell);
     return analysis_
-               .compare(design.pointOf(i), readingOf(cell, metric), baseline)[design.variantOf(i)]
-               .p_adjusted < 0.05;
+        .compare(design.pointOf(i), readingOf(cell, metric), baseline)[design.variantOf(i)]
+        .isSignificant();
 }
 
 bool CellReader::breaks(const CellIndex& cell, const std::vector<Limit>& limits) const {

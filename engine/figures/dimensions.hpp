@@ -30,6 +30,12 @@ using CellIndex = std::vector<std::size_t>;
 /// As the level of a part: the whole run. As a variant: whichever has the cell's part.
 constexpr std::size_t any_level = SIZE_MAX;
 
+/// The same cell in another variant.
+inline CellIndex inVariant(CellIndex cell, std::size_t variant) {
+    cell[0] = variant;
+    return cell;
+}
+
 /// The cells that a figure or a table is about.
 struct Selection {
     /// The chosen levels of each dimension, in order, and last those of the quantities.
@@ -85,10 +91,14 @@ public:
         : analysis_(analysis), dimensions_(dimensions), selection_(selection) {}
 
     std::size_t caseOf(const CellIndex& cell) const;
-    /// Each replication's value, or with a `baseline` its paired difference in percent.
+    /// Each replication's value, or with a `baseline` its difference in percent.
     std::vector<double> values(const CellIndex& cell, const Metric& metric,
                                std::optional<std::size_t> baseline = {}) const;
-    /// Whether it differs from the baseline at the 5% level, after Holm's correction.
+    /// See `Analysis::scoreOf`.
+    Score scoreOf(const CellIndex& cell, const Metric& metric, double rival_share = absent) const;
+    /// The mean's difference from the baseline's, in percent.
+    Estimate changeOf(const CellIndex& cell, const Metric& metric, std::size_t baseline) const;
+    /// Whether its difference from the baseline earns a star.
     bool differs(const CellIndex& cell, const Metric& metric, std::size_t baseline) const;
     bool breaks(const CellIndex& cell, const std::vector<Limit>& limits) const;
 

@@ -245,12 +245,13 @@ private:
 
     void addPanels(const Plot& plot, int group, Figure& figure) {
         const std::size_t index = panels_drawn_++;
-        const PanelMaker maker(plot, *evidence_, figure, width_pt_, drawing_.stop);
+        PanelMaker maker(plot, *evidence_, figure, width_pt_, drawing_.stop);
         CellIndex first = plot.selection.first();
         first[0] = joined_.contains(index) ? any_level : first[0];
         const bool by_quantity = std::ranges::count(plot.facets, plot.quantityDimension()) > 0;
         for (const CellIndex& base : plot.selection.cells(plot.facets, first)) {
             throwIfStopped(drawing_.stop);
+            maker.beginPanel(base);
             Figure panel = makerOf(plot.kind())(maker, base);
             std::vector<std::string> labels, keys;
             for (const std::size_t dimension : plot.facets) {
@@ -285,7 +286,8 @@ private:
             }
             figure.panels.push_back(std::move(panel));
         }
-        maker.noteReplications();
+        maker.noteEvidence();
+        addSentence(short_notes_, maker.shortNote());
         noteSelection(maker);
     }
 
@@ -329,9 +331,9 @@ private:
     }
 
     void finish(Figure& figure, const std::string& subject) const {
-        figure.caption = settings_.has("caption")
-                             ? settings_.text("caption")
-                             : std::string(trimmed(subject + " " + figure.caption));
+        figure.caption =
+            trimmed(settings_.has("caption") ? settings_.text("caption") + " " + short_notes_
+                                             : subject + " " + figure.caption);
         const std::string why_empty = figure.isEmpty() ? figure.panels.at(0).note : "";
         if (figure.panels.size() == 1 && figure.panels[0].title.empty()) {
             Figure only = std::move(figure.panels[0]);
@@ -352,7 +354,8 @@ private:
     Problems problems_;
     Reporter reporter_{tree_, "", problems_};
     Node settings_;
-    double width_pt_ = 0; ///< Of a panel.
+    double width_pt_ = 0;     ///< Of a panel.
+    std::string short_notes_; ///< They follow even a caption that the user wrote.
     std::size_t panels_read_ = 0, panels_drawn_ = 0;
     std::set<std::size_t> joined_, split_; ///< Of the panels that show results.
 };

@@ -79,7 +79,8 @@ struct Figure {
         Range y_interval = no_range;
         Target target;
         std::string name;
-        bool is_masked = false; ///< It breaks a limit.
+        bool is_masked = false; ///< It breaks a limit, or its case is short.
+        std::string remark;     ///< Why its value cannot win, for its tip and the CSV.
     };
     struct Dots {
         std::string name;
@@ -100,6 +101,7 @@ struct Figure {
         Target target;
         std::string text; ///< Written at its end.
         bool is_masked = false;
+        std::string remark;
     };
     struct Bar {
         Slot slot;
@@ -122,6 +124,7 @@ struct Figure {
         std::vector<Range> intervals;
         std::vector<Target> targets;
         std::vector<bool> masked;
+        std::vector<std::string> remarks;
         bool shows_values = false;
     };
 

@@ -63,7 +63,7 @@ Parameter labels() {
 }
 
 Parameter relativeTo() {
-    return text("relative_to", "A variant. Values become paired differences from it, in percent.");
+    return text("relative_to", "A variant. Values become differences from it, in percent.");
 }
 
 Parameters panelFields() {

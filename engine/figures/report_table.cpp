@@ -1,6 +1,7 @@
 #include "engine/figures/report_table.hpp"
 
 #include "engine/core/validate.hpp"
+#include "engine/figures/caption_notes.hpp"
 #include "engine/figures/grammar.hpp"
 
 #include <fmt/format.h>
@@ -117,6 +118,8 @@ public:
             format(table, i * heads.size(), heads.size(), *plan_.metrics[i]);
         table.caption =
             plan_.settings.has("caption") ? plan_.settings.text("caption") : captionOf(table);
+        if (const std::string note = notes_.shortNote(); !note.empty())
+            addSentence(table.caption, "† " + note);
     }
 
 private:
@@ -137,6 +140,26 @@ private:
                 levelTitle(across, level, style_), titleOf(metric)};
     }
 
+    ReportTable::Entry entryOf(const CellIndex& cell, const Metric& metric) {
+        ReportTable::Entry entry{.score = reader_.scoreOf(cell, metric)};
+        notes_.add(cell, metric, entry.score);
+        Estimate& shown = entry.score.estimate;
+        if (plan_.baseline) {
+            shown = reader_.changeOf(cell, metric, *plan_.baseline);
+            entry.score.runs = shown.n; // A change has every run's value, or none.
+        } else if (const Node& unit = plan_.settings["units"][metric.name]; !unit.isEmpty()) {
+            for (double* value : {&shown.mean, &shown.stddev, &shown.ci_low, &shown.ci_high})
+                *value *= *conversion(std::string(metric.unit), unit.value);
+        }
+        if (shown.n == 0)
+            return {};
+        if (shown.n < evidence_.analysis().replications())
+            entry.count = fmt::format("(n = {})", shown.n);
+        entry.differs = plan_.settings.flag("significance") &&
+                        reader_.differs(cell, metric, plan_.baseline.value_or(0));
+        return entry;
+    }
+
     void addRow(const CellIndex& cell, ReportTable& table) {
         ReportTable::Row row;
         for (const std::size_t i : plan_.rows) {
@@ -146,24 +169,14 @@ private:
         }
         std::vector<CellIndex> rivals;
         for (const Metric* metric : plan_.metrics) {
-            const Node& unit = plan_.settings["units"][metric->name];
-            const double factor = plan_.baseline || unit.isEmpty()
-                                      ? 1
-                                      : *conversion(std::string(metric->unit), unit.value);
             for (const CellIndex& at : plan_.selection.cells(plan_.across, cell)) {
-                std::vector<double> values = reader_.values(at, *metric, plan_.baseline);
-                for (double& value : values)
-                    value *= factor;
-                row.entries.push_back(
-                    {.estimate = estimate(values),
-                     .differs = plan_.settings.flag("significance") &&
-                                reader_.differs(at, *metric, plan_.baseline.value_or(0))});
-                rivals.emplace_back(at)[0] = any_level;
+                row.entries.push_back(entryOf(at, *metric));
+                rivals.push_back(inVariant(at, any_level));
             }
         }
         // A source that this variant does not have.
         if (std::ranges::all_of(row.entries,
-                                [](const auto& entry) { return entry.estimate.n == 0; }) &&
+                                [](const auto& entry) { return entry.score.estimate.n == 0; }) &&
             std::ranges::any_of(plan_.rows,
                                 [&](std::size_t i) { return evidence_.dimensions()[i].part; }))
             return;
@@ -180,41 +193,36 @@ private:
         for (std::size_t row = 0; row < table.rows.size(); ++row) {
             for (std::size_t column = first; column < first + count; ++column) {
                 ReportTable::Entry& entry = table.rows[row].entries[column];
-                all.push_back(entry.estimate);
+                all.push_back(entry.score.estimate);
                 contests[rivals_[row][column]].push_back(&entry);
             }
         }
         const int decimals = decimalsFor(all);
         for (auto& [cell, entries] : contests) {
-            const ReportTable::Entry* best = nullptr;
-            const double sign = metric.better == Better::Higher ? -1 : 1;
+            std::vector<Score> scores;
             for (ReportTable::Entry* entry : entries) {
-                const Estimate& of = entry->estimate;
+                const Estimate& of = entry->score.estimate;
                 entry->mean = of.n == 0 ? "–" : fixedText(of.mean, decimals);
                 if (of.hasInterval() && plan_.settings.flag("intervals"))
                     entry->margin = fixedText(of.ci_high - of.mean, decimals);
-                if (of.n > 0 && (!best || sign * of.mean < sign * best->estimate.mean))
-                    best = entry;
+                // Means that print alike are tied.
+                scores.emplace_back(entry->score).estimate.mean =
+                    parseNumber(fmt::format("{:.{}f}", of.mean, decimals)).value_or(absent);
             }
-            const auto ties = [&](const ReportTable::Entry* entry) {
-                return best && entry->mean == best->mean;
-            };
-            const bool has_loser =
-                std::ranges::any_of(entries, [&](const ReportTable::Entry* entry) {
-                    return entry->estimate.n > 0 && !ties(entry);
-                });
-            for (ReportTable::Entry* entry : entries)
-                entry->is_best = has_loser && ties(entry) && plan_.settings.flag("best") &&
-                                 metric.better != Better::Neither;
+            if (plan_.baseline) { // It has no row, but may still be the best.
+                scores.push_back(reader_.scoreOf(inVariant(cell, *plan_.baseline), metric));
+                scores.back().estimate.mean = 0;
+            }
+            const std::vector<bool> winners = winnersAmong(scores, metric.better);
+            for (std::size_t i = 0; i < entries.size(); ++i)
+                entries[i]->is_best = winners[i] && plan_.settings.flag("best");
         }
     }
 
     std::string captionOf(const ReportTable& table) const {
-        std::size_t runs = 0;
         bool any_margin = false, any_best = false, any_mark = false;
         for (const ReportTable::Row& row : table.rows) {
             for (const ReportTable::Entry& entry : row.entries) {
-                runs = std::max(runs, entry.estimate.n);
                 any_margin = any_margin || !entry.margin.empty();
                 any_best = any_best || entry.is_best;
                 any_mark = any_mark || entry.differs;
@@ -222,9 +230,10 @@ private:
         }
         const std::string& name = evidence_.design().variants[plan_.baseline.value_or(0)];
         const std::string baseline = style_.labelOf(name, name);
-        std::string caption = runs <= 1 ? "One replication."
-                                        : fmt::format("Means of {} replications{}.", runs,
-                                                      any_margin ? ", with 95% intervals" : "");
+        std::string caption = evidence_.analysis().replications() <= 1
+                                  ? "One replication."
+                                  : fmt::format("Means of {}{}.", notes_.replicationsText(),
+                                                any_margin ? ", with 95% intervals" : "");
         std::vector<std::string> fixed;
         for (std::size_t i = 0; const Dimension& dimension : evidence_.dimensions()) {
             const std::vector<std::size_t>& levels = plan_.selection.levels[i];
@@ -234,11 +243,14 @@ private:
             ++i;
         }
         addSentence(caption, fixed.empty() ? "" : "For " + joined(fixed) + ".");
-        addSentence(caption, plan_.baseline ? "Paired differences from " + baseline + "." : "");
-        addSentence(caption, any_best ? "The best is in bold." : "");
-        addSentence(caption, any_mark ? "* differs from " + baseline +
-                                            " (paired t-test, Holm's correction, p < 0.05)."
-                                      : "");
+        if (plan_.baseline) {
+            addSentence(caption, "Differences from " + baseline + ".");
+            addSentence(caption, notes_.fewerValuesNote());
+            addSentence(caption, notes_.unpairedNote());
+        }
+        addSentence(caption, notes_.settingsNote());
+        addSentence(caption, any_best ? "The best mean is in bold." : "");
+        addSentence(caption, any_mark ? notes_.starNote() : "");
         return caption;
     }
 
@@ -246,6 +258,7 @@ private:
     const Evidence& evidence_;
     Style style_;
     CellReader reader_{evidence_.analysis(), evidence_.dimensions(), plan_.selection};
+    CaptionNotes notes_{evidence_, plan_.selection, style_, plan_.baseline};
     std::vector<std::vector<CellIndex>> rivals_; ///< Of each entry: its cell, with any variant.
 };
 
@@ -254,15 +267,18 @@ private:
 std::vector<double> numberWidthsPt(const ReportTable& table) {
     std::vector<double> widths;
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        std::size_t mean = 0, margin = 0;
-        bool any_mark = false;
+        std::size_t mean = 0, margin = 0, count = 0;
+        int marks = 0;
         for (const ReportTable::Row& row : table.rows) {
-            mean = std::max(mean, row.entries[column].mean.size());
-            margin = std::max(margin, row.entries[column].margin.size());
-            any_mark = any_mark || row.entries[column].differs;
+            const ReportTable::Entry& entry = row.entries[column];
+            mean = std::max(mean, entry.mean.size());
+            margin = std::max(margin, entry.margin.size());
+            count = std::max(count, entry.count.size());
+            marks =
+                std::max(marks, (entry.differs ? 1 : 0) + (entry.score.served.isShort() ? 1 : 0));
         }
-        widths.push_back(4.1 * static_cast<double>(mean + margin) + (margin > 0 ? 9 : 0) +
-                         (any_mark ? 4 : 0));
+        widths.push_back(4.1 * static_cast<double>(mean + margin + count) + (margin > 0 ? 9 : 0) +
+                         4 * marks);
     }
     return widths;
 }

@@ -12,8 +12,9 @@ struct ReportTable {
         std::string group; ///< Above it and its neighbours.
     };
     struct Entry {
-        Estimate estimate;
+        Score score;              ///< Its estimate is in the column's unit.
         std::string mean, margin; ///< To the column's precision.
+        std::string count;        ///< "(n = 13)", if it rests on fewer replications than others.
         bool is_best = false;
         bool differs = false;
     };

@@ -63,7 +63,8 @@ void addRunFigures(const Evidence& evidence, std::vector<Node>& figures) {
 std::vector<const Metric*> tabulatedMetrics(const Evidence& evidence) {
     std::vector<const Metric*> found;
     for (const Node& table : evidence.tree()["tables"].children)
-        for (const Node& name : table["metrics"].children)
+        for (const Node& name :
+             table["metrics"].isList() ? table["metrics"].children : std::vector{table["metrics"]})
             for (const Metric* metric : evidence.analysis().metrics())
                 if (metric->name == lowercase(name.value) && std::ranges::count(found, metric) == 0)
                     found.push_back(metric);

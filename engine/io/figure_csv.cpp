@@ -17,6 +17,7 @@ struct Mark {
     Range other = no_range; ///< A point's x interval, a box's quartiles, a span's times.
     std::string name;
     bool is_masked = false;
+    std::string remark;
 };
 
 class MarkLister {
@@ -28,7 +29,7 @@ public:
         const Figure::Axis& places = plot_.is_lying ? plot_.y : plot_.x;
         for (const auto& [slot, value, interval, base] : plot_.bars)
             take_({Mark::Kind::Bar, keyOf(slot.series), valueOn(places, slot.at), value, interval,
-                   no_range, slot.name, slot.is_masked});
+                   no_range, slot.name, slot.is_masked, slot.remark});
         for (const Figure::Box& box : plot_.boxes)
             take_({Mark::Kind::Box,
                    keyOf(box.slot.series),
@@ -37,14 +38,16 @@ public:
                    {box.least, box.most},
                    {box.lower, box.upper},
                    box.slot.name,
-                   box.slot.is_masked});
+                   box.slot.is_masked,
+                   box.slot.remark});
         const Figure::Cells& cells = plot_.cells;
         for (std::size_t i = 0; i < cells.values.size(); ++i) {
             const std::size_t row = i / cells.columns;
             take_({Mark::Kind::Cell, valueOn(plot_.y, static_cast<double>(row)),
                    valueOn(plot_.x, static_cast<double>(i % cells.columns) * cells.width),
                    cells.values[i], cells.intervals.empty() ? no_range : cells.intervals[i],
-                   no_range, "", !cells.masked.empty() && cells.masked[i]});
+                   no_range, "", !cells.masked.empty() && cells.masked[i],
+                   cells.remarks.empty() ? "" : cells.remarks[i]});
         }
         for (const Figure::Span& span :
              plot_.spans ? std::span(*plot_.spans) : std::span<const Figure::Span>()) {
@@ -89,7 +92,7 @@ private:
         for (const Figure::Dots& dots : plot_.dots)
             for (const Figure::Dot& dot : dots.dots)
                 take_({Mark::Kind::Point, keyOf(dots.name), valueOn(plot_.x, dot.at.x), dot.at.y,
-                       dot.y_interval, dot.x_interval, dot.name, dot.is_masked});
+                       dot.y_interval, dot.x_interval, dot.name, dot.is_masked, dot.remark});
     }
 
     const Figure& whole_;
@@ -99,6 +102,7 @@ private:
 
 std::string commonCsv(const Figure& figure) {
     bool has_x_interval = false, has_boxes = false, has_spans = false, has_mask = false;
+    bool has_remark = false;
     for (const Figure& plot : figure.plots()) {
         has_x_interval =
             has_x_interval || (!plot.dots.empty() && !plot.x.key.empty() && !plot.is_lying);
@@ -106,6 +110,7 @@ std::string commonCsv(const Figure& figure) {
         has_spans = has_spans || plot.spans;
         MarkLister(figure, plot, [&](const Mark& mark) {
             has_mask = has_mask || mark.is_masked;
+            has_remark = has_remark || !mark.remark.empty();
         }).list();
     }
     using Texts = std::vector<std::string>;
@@ -113,7 +118,8 @@ std::string commonCsv(const Figure& figure) {
     (out << Texts{"panel", "series", "x", "y", "low", "high"}
          << (has_x_interval ? Texts{"x_low", "x_high", "name"} : Texts())
          << (has_boxes ? Texts{"lower_quartile", "upper_quartile"} : Texts())
-         << (has_spans ? Texts{"x_end"} : Texts()) << (has_mask ? Texts{"masked"} : Texts()))
+         << (has_spans ? Texts{"x_end"} : Texts()) << (has_mask ? Texts{"masked"} : Texts())
+         << (has_remark ? Texts{"note"} : Texts()))
         .endRow();
     for (const Figure& plot : figure.plots()) {
         MarkLister(figure, plot, [&](const Mark& mark) {
@@ -131,6 +137,8 @@ std::string commonCsv(const Figure& figure) {
                 out << otherIf(Mark::Kind::Span).to;
             if (has_mask)
                 out << (mark.is_masked ? "true" : "false");
+            if (has_remark)
+                out << mark.remark;
             out.endRow();
         }).list();
     }

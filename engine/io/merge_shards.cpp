@@ -87,7 +87,7 @@ StudyResults mergeShards(const std::vector<fs::path>& folders, const fs::path& f
                 writer.append(table.file, path, header.size());
         }
     }
-    StudyResults whole{first.results.design};
+    StudyResults whole{.design = first.results.design, .settings = first.results.settings};
     for (auto& [index, shard] : shards)
         std::ranges::move(shard.second.results.runs, std::back_inserter(whole.runs));
     writer.finish(whole, manifest, 1);

@@ -3,6 +3,7 @@
 #include "engine/io/results_folder.hpp"
 #include "engine/io/run_tables.hpp"
 #include "engine/io/scenario_file.hpp"
+#include "engine/study/differences.hpp"
 
 namespace lotka {
 namespace fs = std::filesystem;
@@ -24,6 +25,7 @@ SavedResults readResults(const fs::path& folder) {
     if (hasErrors(problems))
         throw InputError(problems);
     saved.results.stopped = saved.manifest["manifest"].flag("stopped");
+    saved.results.settings = variantSettings(saved.manifest, saved.results.design, {manifest});
     std::map<std::size_t, Run> runs;
     for (const RunTable& table : runTables())
         if (const fs::path file = folder / table.file;

@@ -4,8 +4,8 @@
 #include "engine/figures/draw.hpp"
 #include "engine/figures/suggestions.hpp"
 #include "engine/io/figure_csv.hpp"
+#include "engine/io/latex_text.hpp"
 #include "engine/io/setup_latex.hpp"
-#include "engine/io/summary.hpp"
 #include "engine/io/table_text.hpp"
 
 #include <fmt/format.h>

@@ -2,11 +2,10 @@
 
 #include "engine/core/validate.hpp"
 #include "engine/figures/style.hpp"
-#include "engine/io/summary.hpp"
-#include "engine/scenario/infrastructure.hpp"
-#include "engine/scenario/resolve.hpp"
+#include "engine/io/latex_text.hpp"
+#include "engine/scenario/edits.hpp"
 #include "engine/scenario/schema.hpp"
-#include "engine/study/design.hpp"
+#include "engine/study/notes.hpp"
 
 #include <fmt/format.h>
 #include <set>
@@ -38,34 +37,46 @@ std::string inSentence(std::string label) {
 
 class SetupWriter {
 public:
-    SetupWriter(const Origin& origin, const Style& style) : origin_(origin), style_(style) {}
-
-    std::string text(const Node& tree) {
+    SetupWriter(const Node& tree, const Origin& origin, const Style& style)
+        : tree_(tree), origin_(origin), style_(style) {
         Problems ignored; // The scenario has been checked.
-        const Node complete = validated(simulatedPart(tree), origin_, ignored);
+        design_ = designOf(tree, "", ignored);
+        settings_ = variantSettings(tree, design_, origin);
+        // The rows of the sweep give these values. A kind stays, as it decides the other settings.
+        for (Node& settings : settings_)
+            for (const Axis& axis : design_.axes)
+                if (const std::optional<Path> path = tryPath(settings, axis.path);
+                    path && path->back() != "kind" &&
+                    !(path->size() == 2 && path->at(0) == "policies"))
+                    settings.set(*path, {});
+    }
+
+    std::string text() {
         std::vector<std::string> general;
         for (const Parameter& field : scenarioParameter().fields) {
-            const Node& value = complete[field.key];
+            const Node& value = settings_[0][field.key];
             if (field.key == "policies")
                 addPolicies(field, value);
             else if (field.key == "variants")
-                addVariants(tree, complete);
+                addVariants();
             else if (field.type == Type::List)
                 addItems(field.fields[0], value);
             else if (const std::set<std::string> skipped{"version", "name", "description",
-                                                         "manifest", "sweep", "sample_s"};
+                                                         "manifest", "sample_s"};
                      !skipped.contains(field.key) && !value.isEmpty() &&
                      (value != field.fallback || field.key == "seed" ||
                       field.key == "replications"))
                 general.push_back(phraseOf(field, value, false));
         }
-        const Design design = designOf(tree, "", ignored);
-        for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
-            addRow("Sweep", style_.labelOf(design.axes[axis].path, design.shortName(axis)) + ": " +
-                                joined(design.axes[axis].labels));
+        for (std::size_t axis = 0; axis < design_.axes.size(); ++axis)
+            addRow("Sweep", style_.labelOf(design_.axes[axis].path, design_.shortName(axis)) +
+                                ": " + joined(design_.axes[axis].labels));
         addRow("Runs", joined(general, "; "));
-        return "% Needs \\usepackage{booktabs}.\n\\begin{table}\n\\centering\n\\caption{Simulation "
-               "settings.}\n"
+        std::string caption = "Simulation settings.";
+        addSentence(caption, settingsNote(differencesAmong(settings_)));
+        return "% Needs \\usepackage{booktabs}.\n\\begin{table}\n\\centering\n\\caption{" +
+               latexText(caption) +
+               "}\n"
                "\\label{tab:setup}\n\\footnotesize\\setlength{\\tabcolsep}{4pt}\n"
                "\\begin{tabular}{@{}p{0.25\\linewidth}p{\\dimexpr0.75\\linewidth-8pt}@{}}"
                "\n\\toprule\n" +
@@ -108,10 +119,11 @@ private:
             text = isTrue(value) ? "on" : "off";
         }
         const std::string& own_unit =
-            unit.empty() && !value.isMap() && field.type == Type::Kinded && !field.fields.empty()
+            unit.empty() && field.type == Type::Kinded && !field.fields.empty()
                 ? field.fields[0].unit
                 : unit;
-        return inSentence(label) + " " + text + (own_unit.empty() ? "" : " " + own_unit);
+        return inSentence(label) + " " + text +
+               (own_unit.empty() || value.isMap() ? "" : " " + own_unit);
     }
 
     void addItems(const Parameter& item, const Node& items) {
@@ -133,65 +145,79 @@ private:
         for (const Parameter& role : policies.fields) {
             const Node& policy = chosen[role.key];
             const std::string parameters = phrasesOf(role, policy, true, "; ");
-            if (policy.has("kind") && policy.text("kind") != "none")
-                addRow(titleOf(role),
-                       policy.text("kind") + (parameters.empty() ? "" : ": " + parameters));
-        }
-    }
-
-    /// The settings, defaults too, of each policy of another kind that a variant brings, by role.
-    std::map<std::string, std::string> ownPolicies(Node tree, const Node& variant,
-                                                   const Node& shared) const {
-        tree.set({"sweep"}, {});
-        tree.set({"variants"}, Node::list({variant}));
-        Problems ignored;
-        const Node own =
-            validated(treeOfCase(tree, designOf(tree, "", ignored), 0, origin_, ignored), origin_,
-                      ignored)["policies"];
-        std::map<std::string, std::string> phrases;
-        for (const Parameter& role : findParameter(scenarioParameter().fields, "policies")->fields)
-            if (own[role.key].has("kind") &&
-                own[role.key].text("kind") != shared[role.key].text("kind"))
-                phrases["policies." + role.key] = phraseOf(role, own[role.key], true);
-        return phrases;
-    }
-
-    void addVariants(const Node& tree, const Node& complete) {
-        const Node& variants = complete["variants"];
-        for (std::size_t i = 0; i < variants.children.size(); ++i) {
-            const Node& variant = variants.children[i];
-            std::vector<std::string> edits;
-            const auto policies = ownPolicies(simulatedPart(tree), tree["variants"].children.at(i),
-                                              complete["policies"]);
-            for (const auto& [role, phrase] : policies)
-                edits.push_back(phrase);
-            for (const Node& edit : variant["set"].children) {
-                if (policies.contains(edit.key.substr(0, edit.key.find('.', 9))))
-                    continue;
-                std::string path =
-                    edit.key.starts_with("policies.") ? edit.key.substr(9) : edit.key;
-                path.resize(path.size() - (path.ends_with(".kind") ? 5 : 0));
-                std::ranges::replace(path, '.', ' ');
-                edits.push_back(path + " " + (edit.isEmpty() ? "unset" : plainText(edit)));
+            const std::string& kind = policy.text("kind");
+            if (isSwept(tree_, role.key)) {
+                if (!parameters.empty())
+                    addRow(titleOf(role), "with " + kind + ": " + parameters);
+            } else if (!kind.empty() && kind != "none") {
+                addRow(titleOf(role), kind + (parameters.empty() ? "" : ": " + parameters));
             }
-            const std::string name = nameOfItem(variant, "variant", i);
-            body_ += i == 0 ? "\\midrule\n" : "";
-            if (isEnabled(variant))
-                addRow(style_.labelOf(name, name),
-                       edits.empty() ? "as above" : joined(edits, "; "));
         }
-        body_ += variants.children.empty() ? "" : "\\midrule\n";
     }
 
+    /// The variant's own value of a setting in which it differs from the first variant.
+    std::string ownPhrase(const Difference& difference, std::size_t variant) const {
+        const Node& settings = settings_[variant];
+        const std::string dotted = joined(difference.path, ".");
+        const std::optional<Path> path = tryPath(settings, dotted);
+        const std::optional<Parameter> field =
+            path ? parameterAt(settings, *path, origin_) : std::nullopt;
+        if (!field || settings.at(*path).isEmpty())
+            return difference.setting() + " " + difference.values.back().text;
+        const Node& value = settings.at(*path);
+        const std::string setting = difference.setting();
+        const std::size_t dot = setting.rfind('.');
+        const std::string owner = dot == std::string::npos ? "" : setting.substr(0, dot) + ": ";
+        if (field->type != Type::List || field->fields[0].type != Type::Group)
+            return owner + phraseOf(*field, value, difference.isPolicy());
+        std::vector<std::string> items;
+        for (const Node& item : value.children) {
+            const std::string& name = item.text("name");
+            // What changes in an item that the first variant has too is a difference of its own.
+            const bool is_known = !name.empty() && tryPath(settings_[0], dotted + "." + name);
+            items.push_back(is_known ? name : itemPhrase(field->fields[0], item));
+        }
+        return owner + inSentence(splitTitle(titleOf(*field)).first) + " " + joined(items);
+    }
+
+    /// "web (count 4, PEs 1)", with the hosts of a datacenter.
+    std::string itemPhrase(const Parameter& declaration, const Node& item) const {
+        std::vector<std::string> phrases{phrasesOf(declaration, item, false, ", ")};
+        if (const Parameter* hosts = findParameter(declaration.fields, "hosts"))
+            for (const Node& group : item["hosts"].children)
+                phrases.push_back("hosts " + itemPhrase(hosts->fields[0], group));
+        std::erase(phrases, "");
+        return std::string(trimmed(item.text("name") + " (" + joined(phrases) + ")"));
+    }
+
+    void addVariants() {
+        if (tree_["variants"].children.empty())
+            return;
+        body_ += "\\midrule\n";
+        for (std::size_t variant = 0; variant < settings_.size(); ++variant) {
+            std::vector<std::string> phrases;
+            for (const Difference& difference : differencesAmong(settings_, {0, variant}))
+                if (difference.values.back().variants.back() == variant)
+                    phrases.push_back(ownPhrase(difference, variant));
+            const std::string& name = design_.variants[variant];
+            addRow(style_.labelOf(name, name),
+                   phrases.empty() ? "as above" : joined(phrases, "; "));
+        }
+        body_ += "\\midrule\n";
+    }
+
+    const Node& tree_;
     const Origin& origin_;
     const Style& style_;
+    Design design_;
+    std::vector<Node> settings_; ///< Of each variant, without what is swept.
     std::string body_;
 };
 
 } // namespace
 
 std::string setupLatex(const Node& tree, const Origin& origin, const Style& style) {
-    return SetupWriter(origin, style).text(tree);
+    return SetupWriter(tree, origin, style).text();
 }
 
 } // namespace lotka

@@ -4,8 +4,8 @@
 
 namespace lotka {
 
-/// The table of simulation settings, a column wide. It lists what the scenario states, and every
-/// parameter of its policies. `style` gives the labels.
+/// The table of simulation settings, a column wide: those of the first variant, with every
+/// parameter of its policies, and then how each other variant differs. `style` gives the labels.
 std::string setupLatex(const Node& tree, const Origin& origin, const class Style& style);
 
 } // namespace lotka

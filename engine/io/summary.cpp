@@ -1,5 +1,7 @@
 #include "engine/io/summary.hpp"
 
+#include "engine/study/notes.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -37,24 +39,39 @@ int decimalsOf(const Estimate& estimate) {
         1 - static_cast<int>(std::floor(std::log10(estimate.ci_high - estimate.mean))), 0, 9);
 }
 
+/// Each on a line of its own after `indent`, up to a limit.
+std::string firstLines(const std::vector<std::string>& lines, const std::string& indent) {
+    constexpr std::size_t most_lines = 20;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
+        text += indent + lines[i] + "\n";
+    if (lines.size() > most_lines)
+        text += fmt::format("{}... and {} more\n", indent, lines.size() - most_lines);
+    return text;
+}
+
 /// The first warning of each case's runs.
 std::string warningLines(const Analysis& analysis) {
-    constexpr std::size_t most_lines = 20;
     std::vector<std::string> lines;
     for (std::size_t i = 0; i < analysis.design().cases(); ++i) {
         const std::vector<const Run*>& runs = analysis.runsOf(i);
         const auto warns = [](const Run* run) { return !run->results.warnings.empty(); };
         if (const auto first = std::ranges::find_if(runs, warns); first != runs.end())
             lines.push_back(
-                fmt::format("Warning for {}, in {} of {}: {}\n", analysis.design().titleOf(i),
+                fmt::format("Warning for {}, in {} of {}: {}", analysis.design().titleOf(i),
                             std::ranges::count_if(runs, warns), counted(runs.size(), "run"),
                             joined((*first)->results.warnings, "; ")));
     }
-    if (const std::size_t count = lines.size(); count > most_lines) {
-        lines.resize(most_lines);
-        lines.push_back(fmt::format("... and warnings for {} more\n", count - most_lines));
-    }
-    return joined(lines, "");
+    return firstLines(lines, "");
+}
+
+std::string differenceLines(const Analysis& analysis) {
+    const auto section = [](const std::string& heading, const std::vector<std::string>& lines) {
+        return lines.empty() ? "" : "\n" + heading + "\n" + firstLines(lines, "  ");
+    };
+    const DifferenceLines lines(analysis);
+    return section("Policies that differ:", lines.of_policies) +
+           section("Settings other than policies that differ:", lines.others);
 }
 
 std::string verdictLines(const Analysis& analysis) {
@@ -62,14 +79,17 @@ std::string verdictLines(const Analysis& analysis) {
     if (design.variants.size() < 2)
         return {};
     if (design.points() > 1)
-        return "The differences at each point of the sweep go to comparison.csv in the folder of "
+        return "\nThe verdicts at each point of the sweep go to comparison.csv in the folder of "
                "--out.\n";
-    std::string text =
-        fmt::format("\nAgainst {} (paired t-test, Holm's correction):\n", design.variants[0]);
+    std::string text = fmt::format("\nAgainst {} ({}):\n", design.variants[0], testsText(analysis));
     for (const Metric* metric : analysis.headlineMetrics()) {
         const std::vector<Comparison> comparisons = analysis.compare(0, *metric);
         if (std::ranges::none_of(comparisons, [](const Comparison& comparison) {
-                return std::abs(comparison.difference.mean) > 0;
+                const auto is_partial = [](const Score& score) {
+                    return score.estimate.n > 0 && score.lacksValues();
+                };
+                return std::abs(comparison.difference.mean) > 0 || is_partial(comparison.own) ||
+                       is_partial(comparison.baseline);
             }))
             continue;
         text += fmt::format("  {}\n", metric->name);
@@ -89,27 +109,25 @@ std::string verdictLines(const Analysis& analysis) {
 } // namespace
 
 std::string intervalNote(const Analysis& analysis) {
-    std::size_t fewest = SIZE_MAX;
-    std::size_t most = 0;
-    bool any_interval = false;
-    for (std::size_t i = 0; i < analysis.design().cases(); ++i) {
-        const std::size_t runs = analysis.values(i, metricNamed("arrived")).size();
-        fewest = std::min(fewest, runs);
-        most = std::max(most, runs);
-        for (const Metric* metric :
-             any_interval ? std::vector<const Metric*>() : analysis.metrics())
-            any_interval = any_interval || analysis.estimateOf(i, *metric).hasInterval();
-    }
+    const std::size_t most = analysis.replications();
     if (most <= 1)
         return "One replication, so there are no intervals or tests.";
-    const std::string runs =
-        fewest == most ? std::to_string(most) : fmt::format("{} to {}", fewest, most);
-    if (!any_interval)
-        return fmt::format("All {} replications gave the same values, as there is no randomness, "
-                           "so there are no intervals or tests.",
-                           runs);
+    bool any_interval = false;
+    bool any_fewer = false;
+    for (const Metric* metric : analysis.headlineMetrics()) {
+        for (std::size_t i = 0; i < analysis.design().cases(); ++i) {
+            const Estimate estimate = analysis.estimateOf(i, *metric);
+            any_interval = any_interval || estimate.hasInterval();
+            any_fewer = any_fewer || (estimate.n > 0 && estimate.n < most);
+        }
+    }
+    if (!any_interval && !any_fewer)
+        return fmt::format("All {} replications gave the same values, so there are no intervals or "
+                           "tests.",
+                           most);
     return fmt::format(
-        "Means of {} replications with 95% intervals; a value without one did not vary.", runs);
+        "Means of {} replications{} with 95% intervals; a value without one did not vary.", most,
+        any_fewer ? ", or of the n that have a value," : "");
 }
 
 std::string estimateText(const Estimate& estimate) {
@@ -132,6 +150,8 @@ std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& met
         if (estimate.n > 0 && !estimate.hasInterval())
             texts.back() = std::ranges::max(texts.back(), fixedText(estimate.mean, decimals), {},
                                             &std::string::size);
+        if (estimate.n > 0 && estimate.n < analysis.replications())
+            texts.back() += fmt::format(" (n = {})", estimate.n);
     }
     return texts;
 }
@@ -145,7 +165,7 @@ std::string summaryText(const StudyResults& results) {
     const std::size_t shown = std::min(results.design.cases(), most_rows);
     Rows rows{{"variant"}};
     for (std::size_t i = 0; i < shown; ++i)
-        rows.push_back({results.design.titleOf(i)});
+        rows.push_back({results.design.titleOf(i) + (analysis.servedBy(i).isShort() ? " †" : "")});
     for (const Metric* metric : metrics) {
         rows[0].emplace_back(metric->name);
         for (std::size_t row = 1; const std::string& cell : columnTexts(analysis, *metric, shown))
@@ -156,6 +176,8 @@ std::string summaryText(const StudyResults& results) {
         text += fmt::format("... and {} more, which go to summary.csv in the folder of --out\n",
                             results.design.cases() - most_rows);
     text += intervalNote(analysis) + "\n";
+    if (const std::string note = daggerNote(analysis); !note.empty())
+        text += note + "\n";
     std::vector<std::string> reasons;
     for (const Run& run : results.runs)
         for (const std::string& reason : run.results.reasons)
@@ -163,7 +185,8 @@ std::string summaryText(const StudyResults& results) {
                 reasons.push_back(reason);
     for (const std::string& reason : reasons)
         text += "Not completed: " + reason + "\n";
-    return text + warningLines(analysis) + verdictLines(analysis) + ranksText(analysis);
+    return text + warningLines(analysis) + differenceLines(analysis) + verdictLines(analysis) +
+           ranksText(analysis);
 }
 
 } // namespace lotka

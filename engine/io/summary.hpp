@@ -11,19 +11,18 @@ std::string ranksCsv(const Analysis& analysis);
 std::string ranksText(const Analysis& analysis);
 /// A booktabs table of the headline metrics. With graphicx it shrinks to fit a narrow page.
 std::string summaryLatex(const Analysis& analysis);
-/// The same table for a terminal, with each variant's verdicts and what did not complete.
+/// The same table for a terminal, with what did not complete, what the variants differ in, and
+/// their verdicts.
 std::string summaryText(const StudyResults& results);
 
 /// "160.2 ± 3.1".
 std::string estimateText(const Estimate& estimate);
 /// The cells of one metric's column, for the first `cases`. A value with no interval gets as many
-/// decimals as the others have.
+/// decimals as the others have, and a mean of fewer replications than the others states its n.
 std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& metric,
                                      std::size_t cases);
 
 /// A sentence on how many replications the intervals rest on.
 std::string intervalNote(const Analysis& analysis);
-
-std::string latexText(std::string_view text);
 
 } // namespace lotka

@@ -2,6 +2,13 @@
 #include "engine/io/summary.hpp"
 
 namespace lotka {
+namespace {
+
+std::string_view testOf(const Comparison& comparison) {
+    return std::isnan(comparison.p_value) ? "" : comparison.is_paired ? "paired" : "Welch";
+}
+
+} // namespace
 
 std::string summaryCsv(const Analysis& analysis) {
     const Design& design = analysis.design();
@@ -12,9 +19,10 @@ std::string summaryCsv(const Analysis& analysis) {
     for (std::size_t i = 0; i < design.cases(); ++i) {
         const std::vector<std::string> labels = design.labelsOf(i);
         for (const Metric& metric : allMetrics()) {
-            const Estimate of = analysis.estimateOf(i, metric);
+            const Score score = analysis.scoreOf(i, metric);
+            const Estimate& of = score.estimate;
             (out << labels << metric.name << of.n << of.mean << of.stddev << of.ci_low << of.ci_high
-                 << caveatOf(of))
+                 << score.note())
                 .endRow();
         }
     }
@@ -27,7 +35,7 @@ std::string comparisonCsv(const Analysis& analysis) {
     (out << caseColumns(design)
          << std::vector<std::string>{"baseline", "metric", "difference", "ci_low", "ci_high",
                                      "percent", "p_value", "p_adjusted", "effect_size",
-                                     "p_wilcoxon", "n", "verdict", "elastic_speedup"})
+                                     "p_wilcoxon", "n", "verdict", "elastic_speedup", "test"})
         .endRow();
     for (std::size_t point = 0; point < design.points() && design.variants.size() > 1; ++point) {
         std::vector<double> speedups;
@@ -41,7 +49,7 @@ std::string comparisonCsv(const Analysis& analysis) {
                     << metric->name << of.difference.mean << of.difference.ci_low
                     << of.difference.ci_high << of.percent << of.p_value << of.p_adjusted
                     << of.effect_size << of.p_wilcoxon << of.difference.n << of.verdict()
-                    << speedups[variant];
+                    << speedups[variant] << testOf(of);
                 out.endRow();
             }
         }

@@ -1,8 +1,9 @@
+#include "engine/figures/figure.hpp"
+#include "engine/io/latex_text.hpp"
 #include "engine/io/summary.hpp"
+#include "engine/study/notes.hpp"
 
 #include <fmt/format.h>
-
-#include <map>
 
 namespace lotka {
 namespace {
@@ -29,50 +30,6 @@ constexpr std::string_view latex_table =
 
 } // namespace
 
-std::string latexText(std::string_view text) {
-    static const std::map<std::string_view, std::string_view> commands{{"\\", "\\textbackslash{}"},
-                                                                       {"~", "\\textasciitilde{}"},
-                                                                       {"^", "\\textasciicircum{}"},
-                                                                       {"<", "\\textless{}"},
-                                                                       {">", "\\textgreater{}"},
-                                                                       {"|", "\\textbar{}"},
-                                                                       {"\"", "\\texttt{\\char34}"},
-                                                                       {"`", "\\textasciigrave{}"},
-                                                                       {"[", "{[}"},
-                                                                       {"*", "{*}"},
-
-                                                                       {"&", "\\&"},
-                                                                       {"%", "\\%"},
-                                                                       {"$", "\\$"},
-                                                                       {"#", "\\#"},
-                                                                       {"_", "\\_"},
-                                                                       {"{", "\\{"},
-                                                                       {"}", "\\}"},
-                                                                       {"±", "$\\pm$"},
-                                                                       {"–", "--"},
-                                                                       {"≤", "$\\le$"},
-                                                                       {"≥", "$\\ge$"},
-                                                                       {"α", "$\\alpha$"},
-                                                                       {"β", "$\\beta$"},
-                                                                       {"γ", "$\\gamma$"},
-                                                                       {"δ", "$\\delta$"},
-                                                                       {"ε", "$\\varepsilon$"},
-                                                                       {"λ", "$\\lambda$"},
-                                                                       {"μ", "$\\mu$"},
-                                                                       {"ρ", "$\\rho$"}};
-    std::string result;
-    while (!text.empty()) {
-        const auto command = std::ranges::find_if(
-            commands, [&](const auto& entry) { return text.starts_with(entry.first); });
-        const bool is_control = static_cast<unsigned char>(text[0]) < ' ' || text[0] == '\x7f';
-        result += command != commands.end() ? command->second
-                  : is_control              ? " "
-                                            : text.substr(0, 1);
-        text.remove_prefix(command == commands.end() ? 1 : command->first.size());
-    }
-    return result;
-}
-
 std::string summaryLatex(const Analysis& analysis) {
     const Design& design = analysis.design();
     std::vector<const Metric*> metrics = analysis.headlineMetrics();
@@ -93,6 +50,7 @@ std::string summaryLatex(const Analysis& analysis) {
     for (std::size_t i = 0; i < design.cases(); ++i) {
         std::vector<std::string>& cells = rows.emplace_back(design.labelsOf(i));
         std::ranges::transform(cells, cells.begin(), latexText);
+        cells[0] += analysis.servedBy(i).isShort() ? "$^{\\dagger}$" : "";
     }
     bool any_marked = false;
     for (const Metric* metric : metrics) {
@@ -101,7 +59,7 @@ std::string summaryLatex(const Analysis& analysis) {
             for (std::size_t variant = 0;
                  const Comparison& comparison : analysis.compare(point, *metric)) {
                 const std::size_t i = design.caseOf(variant++, point);
-                const bool differs = comparison.p_adjusted < 0.05;
+                const bool differs = comparison.isSignificant();
                 rows[i].push_back(latexText(texts[i]) + (differs ? "\\rlap{$^{*}$}" : ""));
                 any_marked = any_marked || differs;
             }
@@ -110,12 +68,11 @@ std::string summaryLatex(const Analysis& analysis) {
     std::string body;
     for (const std::vector<std::string>& cells : rows)
         body += joined(cells, " & ") + " \\\\\n";
-    const std::string legend = !any_marked
-                                   ? ""
-                                   : " $^{*}$Differs from " + latexText(design.variants[0]) +
-                                         " (paired $t$-test, Holm's correction, $p<0.05$).";
-    return fmt::format(latex_table, latexText(intervalNote(analysis)) + legend, columns,
-                       joined(header, " & "), body);
+    std::string caption = intervalNote(analysis);
+    addSentence(caption, any_marked ? starNote(design.variants[0], testsText(analysis)) : "");
+    addSentence(caption, daggerNote(analysis));
+    addSentence(caption, settingsNote(differencesAmong(analysis.settings())));
+    return fmt::format(latex_table, latexText(caption), columns, joined(header, " & "), body);
 }
 
 } // namespace lotka

@@ -16,9 +16,10 @@ std::string rankLine(const Design& design, const Ranking& ranking) {
     std::vector<std::string> entries;
     entries.reserve(order.size());
     for (const std::size_t variant : order)
-        entries.push_back(fmt::format(
-            "{} {:.2f}{}", design.variants[variant], ranking.mean_ranks[variant],
-            ranking.p_value < 0.05 && ranking.p_against_best[variant] < 0.05 ? "*" : ""));
+        entries.push_back(
+            fmt::format("{} {:.2f}{}{}", design.variants[variant], ranking.mean_ranks[variant],
+                        ranking.p_value < 0.05 && ranking.p_against_best[variant] < 0.05 ? "*" : "",
+                        ranking.short_blocks[variant] > 0 ? "†" : ""));
     return joined(entries);
 }
 
@@ -29,7 +30,7 @@ std::string ranksCsv(const Analysis& analysis) {
     CsvWriter out;
     (out << caseColumns(design)
          << std::vector<std::string>{"metric", "mean_rank", "blocks", "n", "chi_square", "p_value",
-                                     "p_against_best"})
+                                     "p_against_best", "short_blocks"})
         .endRow();
     bool any = false;
     const auto write = [&](const Metric& metric, const std::optional<Ranking>& ranking,
@@ -41,7 +42,8 @@ std::string ranksCsv(const Analysis& analysis) {
                 std::fill(labels.begin() + 1, labels.end(), "");
             (out << labels << metric.name << ranking->mean_ranks[variant]
                  << std::string_view(point ? "replications" : "points") << ranking->blocks
-                 << ranking->chi_square << ranking->p_value << ranking->p_against_best[variant])
+                 << ranking->chi_square << ranking->p_value << ranking->p_against_best[variant]
+                 << ranking->short_blocks[variant])
                 .endRow();
             any = true;
         }
@@ -58,22 +60,23 @@ std::string ranksText(const Analysis& analysis) {
     const Design& design = analysis.design();
     const bool is_sweep = design.points() > 1;
     std::string text;
+    bool any_short = false;
     for (const Metric* metric : analysis.headlineMetrics()) {
         const std::optional<Ranking> ranking =
             is_sweep ? rankOverPoints(analysis, *metric) : rankAtPoint(analysis, *metric, 0);
         if (!ranking || ranking->chi_square == 0)
             continue;
+        any_short = any_short || std::ranges::max(ranking->short_blocks) > 0;
         text += fmt::format("  {} over {}: χ²({}) = {:.2f}, {}\n    {}\n", metric->name,
                             counted(ranking->blocks, is_sweep ? "point" : "replication"),
                             design.variants.size() - 1, ranking->chi_square,
-                            ranking->p_value < 0.001 ? "p < 0.001"
-                                                     : fmt::format("p = {:.3f}", ranking->p_value),
-                            rankLine(design, *ranking));
+                            pText(ranking->p_value), rankLine(design, *ranking));
     }
-    return text.empty() ? text
-                        : "\nMean ranks (Friedman test; * is behind the first at 5%, with Holm's "
-                          "correction):\n" +
-                              text;
+    if (text.empty())
+        return text;
+    return fmt::format(
+        "\nMean ranks (Friedman test; * is behind the first at 5%, with Holm's correction{}):\n{}",
+        any_short ? "; † ranks last where it served less" : "", text);
 }
 
 } // namespace lotka

@@ -1,7 +1,7 @@
 #include "engine/io/table_text.hpp"
 
 #include "engine/io/csv.hpp"
-#include "engine/io/summary.hpp"
+#include "engine/io/latex_text.hpp"
 
 #include <fmt/format.h>
 
@@ -130,27 +130,35 @@ private:
         return lines;
     }
 
-    /// Padded, so that the means of a column line up.
+    /// One part of an entry, padded to the longest of its column so that the means line up.
+    template <class Part>
+    std::string padded(const ReportTable::Entry& entry, std::size_t column,
+                       const Part& part) const {
+        std::string longest;
+        for (const ReportTable::Row& row : table_.rows)
+            longest = std::ranges::max(longest, part(row.entries[column]), {}, &std::string::size);
+        std::string own = part(entry);
+        if (own.size() == longest.size())
+            return own;
+        return own.empty() ? "\\phantom{" + longest + "}"
+                           : "\\rlap{" + own + "}\\phantom{" + longest + "}";
+    }
+
     std::string entryText(const ReportTable::Entry& entry, std::size_t column) const {
-        const std::string& widest =
-            std::ranges::max_element(
-                table_.rows, {},
-                [&](const ReportTable::Row& row) { return row.entries[column].margin.size(); })
-                ->entries[column]
-                .margin;
-        const bool any_mark = std::ranges::any_of(
-            table_.rows, [&](const ReportTable::Row& row) { return row.entries[column].differs; });
-        std::string text =
+        using Entry = ReportTable::Entry;
+        const auto marks = [](const Entry& of) {
+            const std::string both =
+                std::string(of.differs ? "*" : "") + (of.score.served.isShort() ? "\\dagger" : "");
+            return both.empty() ? "" : "$^{" + both + "}$";
+        };
+        const auto margin = [](const Entry& of) {
+            return of.margin.empty() ? "" : "\\,$\\pm$\\," + of.margin;
+        };
+        const auto count = [](const Entry& of) { return of.count.empty() ? "" : "~" + of.count; };
+        const std::string mean =
             entry.mean.starts_with('-') ? "$-$" + entry.mean.substr(1) : latexText(entry.mean);
-        if (entry.is_best)
-            text = "\\textbf{" + text + "}";
-        if (any_mark)
-            text += entry.differs ? "$^{*}$" : "\\phantom{$^{*}$}";
-        if (entry.margin.empty())
-            return text + (widest.empty() ? "" : "\\phantom{\\,$\\pm$\\," + widest + "}");
-        const std::string padding = widest.substr(0, widest.size() - entry.margin.size());
-        return text + "\\,$\\pm$\\," + entry.margin +
-               (padding.empty() ? "" : "\\phantom{" + padding + "}");
+        return (entry.is_best ? "\\textbf{" + mean + "}" : mean) + padded(entry, column, marks) +
+               padded(entry, column, margin) + padded(entry, column, count);
     }
 
     std::string tabular(std::span<const ReportTable::Row> rows, std::size_t first,
@@ -220,16 +228,26 @@ std::string tableLatex(const ReportTable& table) {
 }
 
 std::string tableCsv(const ReportTable& table) {
+    bool has_remark = false;
+    for (const ReportTable::Row& row : table.rows)
+        for (const ReportTable::Entry& entry : row.entries)
+            has_remark = has_remark || !entry.score.remark().empty();
     CsvWriter out;
     for (const ReportTable::Column& stub : table.stubs)
         out << stub.key;
     for (const ReportTable::Column& column : table.columns)
         out << column.key << column.key + "_low" << column.key + "_high";
+    for (std::size_t column = 0; has_remark && column < table.columns.size(); ++column)
+        out << table.columns[column].key + "_note";
     out.endRow();
     for (const ReportTable::Row& row : table.rows) {
         out << row.keys;
-        for (const ReportTable::Entry& entry : row.entries)
-            out << entry.estimate.mean << entry.estimate.ci_low << entry.estimate.ci_high;
+        for (const ReportTable::Entry& entry : row.entries) {
+            const Estimate& of = entry.score.estimate;
+            out << of.mean << of.ci_low << of.ci_high;
+        }
+        for (std::size_t column = 0; has_remark && column < table.columns.size(); ++column)
+            out << row.entries[column].score.remark();
         out.endRow();
     }
     return out.take();
@@ -271,7 +289,9 @@ std::string tableHtml(const ReportTable& table) {
         for (const ReportTable::Entry& entry : table.rows[row].entries)
             html += cell((entry.is_best ? "<b>" + entry.mean + "</b>" : entry.mean) +
                              (entry.differs ? "*" : "") +
-                             (entry.margin.empty() ? "" : "&nbsp;&plusmn;&nbsp;" + entry.margin),
+                             (entry.score.served.isShort() ? "&dagger;" : "") +
+                             (entry.margin.empty() ? "" : "&nbsp;&plusmn;&nbsp;" + entry.margin) +
+                             (entry.count.empty() ? "" : "&nbsp;" + entry.count),
                          true, rules);
     }
     return html + "</tr></table>";

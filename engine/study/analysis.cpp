@@ -2,11 +2,26 @@
 
 #include "engine/core/spread.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <set>
 
 namespace lotka {
+namespace {
+
+/// Whether a run's value of a headline metric tells enough to earn it a column.
+bool earnsColumn(const Metric& metric, const Metrics& run) {
+    const double value = metric.of(run);
+    if (metric.name == "rejected" || metric.name == "unfinished" || metric.name == "vms_unplaced")
+        return value >= 1;
+    if (metric.name == "served_share")
+        return value < 1 - 1e-9;
+    const bool has_only_tenants = run.arrived == 0 && run.vm_migrations >= 0;
+    if (has_only_tenants && (metric.name == "completed" || metric.name == "vm_seconds"))
+        return false;
+    return value >= 0;
+}
+
+} // namespace
 
 double Reading::of(const Results& results) const {
     if (!part)
@@ -16,55 +31,56 @@ double Reading::of(const Results& results) const {
     return found == items.end() ? absent : metric->of(found->metrics);
 }
 
-std::string caveatOf(const Estimate& estimate) {
-    if (estimate.hasInterval())
-        return {};
-    return estimate.n == 0   ? "no values"
-           : estimate.n == 1 ? "one replication, so no interval"
-                             : "the same in every replication, so no interval";
-}
-
-std::string Comparison::verdict() const {
-    if (difference.n == 0)
-        return "no paired runs";
-    const double part = std::abs(percent);
-    const std::string size = std::isnan(part) ? roundedText(std::abs(difference.mean))
-                             : part < 0.005   ? "under 0.01%"
-                                              : fmt::format("{:.{}f}%", part, part < 1 ? 2 : 1);
-    const std::string change =
-        difference.mean == 0 ? "equal" : size + (difference.mean < 0 ? " lower" : " higher");
-    if (!difference.hasInterval())
-        return change + (difference.n == 1 ? "; one replication, so no test"
-                                           : " in every replication, so no test");
-    const std::string p = p_adjusted < 0.001 ? "p < 0.001" : fmt::format("p = {:.3f}", p_adjusted);
-    return fmt::format("{}, {}significant ({})", change, p_adjusted < 0.05 ? "" : "not ", p);
-}
-
 Analysis::Analysis(const StudyResults& results)
-    : results_(results), by_case_(results.design.cases()) {
-    for (const Run& run : results.runs)
+    : results_(results), by_case_(results.design.cases()), run_counts_(by_case_.size()) {
+    for (const Run& run : results.runs) {
+        replications_ = std::max(replications_, ++run_counts_[run.case_index]);
         if (run.failure.empty())
             by_case_[run.case_index].push_back(&run);
+    }
     for (const Metric& metric : allMetrics())
         if (std::ranges::any_of(results.runs, [&](const Run& run) {
                 return !std::isnan(metric.of(run.results.metrics));
             }))
             metrics_.push_back(&metric);
+    findServed();
+    findDraws();
+}
+
+void Analysis::findServed() {
+    const Metric& served_share = metricNamed("served_share");
+    // Stored results may lack the column.
+    const bool is_measured = std::ranges::count(metrics_, &served_share) > 0;
+    std::vector<double> best(design().points(), absent);
+    for (std::size_t i = 0; i < design().cases(); ++i) {
+        const double share = is_measured ? estimateOf(i, served_share).mean
+                                         : estimateOf(i, metricNamed("completed")).mean /
+                                               estimateOf(i, metricNamed("arrived")).mean;
+        served_.push_back({share});
+        best[design().pointOf(i)] = std::fmax(best[design().pointOf(i)], share);
+    }
+    for (std::size_t i = 0; i < design().cases(); ++i)
+        served_[i].best = best[design().pointOf(i)];
+}
+
+void Analysis::findDraws() {
+    for (const Node& variant : settings())
+        draws_.emplace_back(variant);
+    const std::set<Draws> distinct(draws_.begin(), draws_.end());
+    for (const Draws& one : distinct)
+        for (const Draws& other : distinct)
+            are_all_paired_ = are_all_paired_ && one.pairsWith(other);
 }
 
 std::vector<const Metric*> Analysis::headlineMetrics() const {
     std::vector<const Metric*> shown;
     for (const std::string_view name :
-         {"completed", "rejected", "unfinished", "makespan_s", "response_mean_s",
-          "sla_violation_rate", "vm_seconds", "cost", "energy_kwh", "under_time", "over_time",
-          "vm_migrations", "slatah", "slav"}) {
+         {"completed", "rejected", "unfinished", "served_share", "vms_unplaced", "makespan_s",
+          "response_mean_s", "sla_violation_rate", "vm_seconds", "cost", "energy_kwh", "under_time",
+          "over_time", "vm_migrations", "slatah", "slav", "slav_cloudsim"}) {
         const Metric& metric = metricNamed(name);
-        const double least = name == "rejected" || name == "unfinished" ? 1 : 0;
-        const bool needs_cloudlets = name == "completed" || name == "vm_seconds";
         if (std::ranges::any_of(results_.runs, [&](const Run& run) {
-                return metric.of(run.results.metrics) >= least &&
-                       !(needs_cloudlets && run.results.metrics.arrived == 0 &&
-                         run.results.metrics.vm_migrations >= 0);
+                return earnsColumn(metric, run.results.metrics);
             }))
             shown.push_back(&metric);
     }
@@ -84,29 +100,57 @@ std::vector<double> Analysis::values(std::size_t case_index, const Reading& read
     return found;
 }
 
-Analysis::Pairs Analysis::pairsOf(std::size_t baseline, std::size_t other,
-                                  const Reading& reading) const {
-    std::vector<double> bases;
-    std::vector<double> differences;
+Served Analysis::servedOfPart(std::size_t case_index, const Reading& reading) const {
+    const Reading share(metricNamed("served_share"), reading.part, reading.item);
+    Served served{estimate(values(case_index, share)).mean};
+    for (std::size_t variant = 0; variant < design().variants.size(); ++variant) {
+        const std::size_t rival = design().caseOf(variant, design().pointOf(case_index));
+        served.best = std::fmax(served.best, estimate(values(rival, share)).mean);
+    }
+    return served;
+}
+
+Score Analysis::scoreOf(std::size_t case_index, const Reading& reading, double rival_share) const {
+    Score score{estimate(values(case_index, reading)), run_counts_[case_index]};
+    if (!gainsByDoingLess(*reading.metric))
+        return score;
+    score.served = {served_[case_index].share, std::fmax(served_[case_index].best, rival_share)};
+    // Dropping much of a small source hardly shows in the share of the whole run.
+    if (reading.part && !score.served.isShort())
+        if (const Served of_part = servedOfPart(case_index, reading); of_part.isShort())
+            score.served = of_part;
+    return score;
+}
+
+Analysis::Changes Analysis::changesOf(std::size_t baseline, std::size_t other,
+                                      const Reading& reading) const {
+    std::vector<double> bases = values(baseline, reading);
+    const std::vector<double> own = values(other, reading);
+    if (bases.empty() || bases.size() < run_counts_[baseline] || own.size() < run_counts_[other])
+        return {};
+    Changes changes;
+    if (!arePaired(design().variantOf(baseline), design().variantOf(other))) {
+        changes.base_mean = spreadOf(bases).mean;
+        for (const double value : own)
+            changes.differences.push_back(differenceOf(changes.base_mean, value));
+        return changes;
+    }
+    bases.clear(); // In a stopped study, some have no twin.
     for (const Run* run : by_case_[other]) {
         const auto twin =
             std::ranges::lower_bound(by_case_[baseline], run->replication, {}, &Run::replication);
         if (twin == by_case_[baseline].end() || (*twin)->replication != run->replication)
             continue;
-        const double base = reading.of((*twin)->results);
-        if (const double difference = reading.of(run->results) - base; !std::isnan(difference)) {
-            bases.push_back(base);
-            differences.push_back(std::abs(difference) <= 1e-12 * std::abs(base)
-                                      ? 0
-                                      : difference); // Rounding is no difference.
-        }
+        bases.push_back(reading.of((*twin)->results));
+        changes.differences.push_back(differenceOf(bases.back(), reading.of(run->results)));
     }
-    return {std::move(differences), bases.empty() ? 0 : spreadOf(bases).mean};
+    changes.base_mean = bases.empty() ? 0 : spreadOf(bases).mean;
+    return changes;
 }
 
 std::vector<double> Analysis::percents(std::size_t baseline, std::size_t other,
                                        const Reading& reading) const {
-    auto [differences, base_mean] = pairsOf(baseline, other, reading);
+    auto [differences, base_mean] = changesOf(baseline, other, reading);
     for (double& difference : differences)
         difference *= 100 / base_mean;
     return base_mean == 0 ? std::vector<double>() : differences;
@@ -114,16 +158,30 @@ std::vector<double> Analysis::percents(std::size_t baseline, std::size_t other,
 
 Comparison Analysis::compareCases(std::size_t baseline, std::size_t other,
                                   const Reading& reading) const {
-    const auto [differences, base_mean] = pairsOf(baseline, other, reading);
+    Comparison comparison{.is_paired =
+                              arePaired(design().variantOf(baseline), design().variantOf(other)),
+                          .own = scoreOf(other, reading),
+                          .baseline = scoreOf(baseline, reading),
+                          .better = reading.metric->better};
+    const auto [differences, base_mean] = changesOf(baseline, other, reading);
     if (differences.empty())
-        return {};
-    Comparison comparison{estimate(differences, std::abs(base_mean))};
-    if (base_mean != 0)
-        comparison.percent = 100 * comparison.difference.mean / base_mean;
-    if (comparison.difference.hasInterval()) {
-        comparison.p_value = tTest(comparison.difference);
-        comparison.p_wilcoxon = signedRankTest(differences);
-        comparison.effect_size = comparison.difference.mean / comparison.difference.stddev;
+        return comparison;
+    if (comparison.is_paired) {
+        comparison.difference = estimate(differences, std::abs(base_mean));
+        if (comparison.difference.hasInterval()) {
+            comparison.p_value = tTest(comparison.difference);
+            comparison.p_wilcoxon = signedRankTest(differences);
+            comparison.effect_size = comparison.difference.mean / comparison.difference.stddev;
+        }
+    } else {
+        const WelchTest test = welchTest(comparison.baseline.estimate, comparison.own.estimate);
+        comparison.difference = test.difference;
+        comparison.p_value = test.p_value;
+    }
+    if (base_mean != 0) {
+        const Estimate& of = comparison.difference;
+        comparison.percent = 100 * of.mean / base_mean;
+        comparison.percent_margin = 100 * (of.ci_high - of.mean) / std::abs(base_mean);
     }
     return comparison;
 }
@@ -146,12 +204,19 @@ std::vector<Comparison> Analysis::compare(std::size_t point, const Reading& read
 
 double Analysis::elasticSpeedup(std::size_t point, std::size_t variant,
                                 std::size_t baseline) const {
+    const std::size_t own_case = design().caseOf(variant, point);
+    const std::size_t base_case = design().caseOf(baseline, point);
     double product = 1;
     for (const char* name : {"under_accuracy", "over_accuracy", "under_time", "over_time"}) {
-        const double base = estimateOf(design().caseOf(baseline, point), metricNamed(name)).mean;
-        const double own = estimateOf(design().caseOf(variant, point), metricNamed(name)).mean;
-        product *= base == own ? 1 : base / own;
+        const Score base = scoreOf(base_case, metricNamed(name));
+        const Score own = scoreOf(own_case, metricNamed(name));
+        if (base.lacksValues() || own.lacksValues())
+            return absent;
+        product *=
+            base.estimate.mean == own.estimate.mean ? 1 : base.estimate.mean / own.estimate.mean;
     }
+    if (product != 1 && served_[product > 1 ? own_case : base_case].isShort())
+        return absent;
     return product > 0 && product < infinity ? std::sqrt(std::sqrt(product)) : absent;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "engine/study/comparison.hpp"
+#include "engine/study/draws.hpp"
 #include "engine/study/parts.hpp"
-#include "engine/study/statistics.hpp"
 #include "engine/study/study.hpp"
 
 namespace lotka {
@@ -18,28 +19,16 @@ struct Reading {
     std::string_view item;
 };
 
-/// A variant against the first at the same point, paired by replication.
-struct Comparison {
-    Estimate difference;
-    double percent = absent;
-    double p_value = absent;
-    double p_wilcoxon = absent;
-    double p_adjusted = absent;  ///< By Holm's method, over the variants at this point.
-    double effect_size = absent; ///< Cohen's d_z: the mean difference over its standard deviation.
-
-    /// Whether the difference is real, in words.
-    std::string verdict() const;
-};
-
-/// Why an estimate has no interval; empty if it has one.
-std::string caveatOf(const Estimate& estimate);
-
 /// The statistics of a study's results, which must outlive it.
 class Analysis {
 public:
     explicit Analysis(const StudyResults& results);
 
     const Design& design() const { return results_.design; }
+    /// Of each variant, from `variantSettings`.
+    const std::vector<Node>& settings() const { return results_.settings; }
+    /// The most runs that a case has. It is below the design's if the study was stopped.
+    std::size_t replications() const { return replications_; }
     /// The metrics that some run has a value for.
     const std::vector<const Metric*>& metrics() const { return metrics_; }
     /// Those of them that a summary table shows.
@@ -52,30 +41,54 @@ public:
         return by_case_[case_index];
     }
     std::vector<double> values(std::size_t case_index, const Reading& reading) const;
-    /// Each paired difference from the case `baseline`, in percent of that one's mean.
-    std::vector<double> percents(std::size_t baseline, std::size_t other,
-                                 const Reading& reading) const;
     Estimate estimateOf(std::size_t case_index, const Metric& metric) const {
         return estimate(values(case_index, metric));
     }
+    /// The case's share, and the best at its point of the sweep.
+    Served servedBy(std::size_t case_index) const { return served_[case_index]; }
+    /// Where cases of several points are compared, `rival_share` is the best share among them.
+    Score scoreOf(std::size_t case_index, const Reading& reading,
+                  double rival_share = absent) const;
+
+    /// Whether two variants meet the same draws, so that their replications are pairs.
+    bool arePaired(std::size_t variant, std::size_t other) const {
+        return draws_.empty() || draws_[variant].pairsWith(draws_[other]);
+    }
+    bool areAllPaired() const { return are_all_paired_; }
+    /// The difference of each of `other`'s runs from the case `baseline`, in percent of its mean.
+    std::vector<double> percents(std::size_t baseline, std::size_t other,
+                                 const Reading& reading) const;
+    /// Two cases of one point. It has no `p_adjusted`.
+    Comparison compareCases(std::size_t baseline, std::size_t other, const Reading& reading) const;
     /// One for each variant; the baseline's is empty.
     std::vector<Comparison> compare(std::size_t point, const Reading& reading,
                                     std::size_t baseline = 0) const;
     /// SPEC's elastic speedup of a variant: the geometric mean of the baseline's four elasticity
-    /// measures over its own. Two zeros are a ratio of 1; one alone makes it `absent`.
+    /// measures over its own. Two zeros are a ratio of 1; one alone makes it `absent`. So does a
+    /// run without a value, or a speedup that favours a short case.
     double elasticSpeedup(std::size_t point, std::size_t variant, std::size_t baseline = 0) const;
 
 private:
-    struct Pairs {
+    struct Changes {
         std::vector<double> differences;
-        double base_mean = 0;
+        double base_mean = 0; ///< Of the baseline's runs that they are from.
     };
-    Pairs pairsOf(std::size_t baseline, std::size_t other, const Reading& reading) const;
-    Comparison compareCases(std::size_t baseline, std::size_t other, const Reading& reading) const;
+    /// Each run's value less that of its twin in the case `baseline`, or without pairs, less that
+    /// case's mean. There are none if some run of either has no value.
+    Changes changesOf(std::size_t baseline, std::size_t other, const Reading& reading) const;
+    void findServed();
+    void findDraws();
+    /// As `servedBy`, for the source or category of `reading` alone.
+    Served servedOfPart(std::size_t case_index, const Reading& reading) const;
 
     const StudyResults& results_;
     std::vector<std::vector<const Run*>> by_case_;
+    std::vector<std::size_t> run_counts_; ///< Of each case, including the runs that failed.
+    std::size_t replications_ = 0;
     std::vector<const Metric*> metrics_;
+    std::vector<Served> served_;
+    std::vector<Draws> draws_;
+    bool are_all_paired_ = true;
 };
 
 } // namespace lotka

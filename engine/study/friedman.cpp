@@ -3,6 +3,7 @@
 #include <boost/math/special_functions/gamma.hpp>
 
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <numeric>
 
@@ -33,7 +34,21 @@ bool canRank(const Analysis& analysis, const Metric& metric) {
            analysis.design().variants.size() >= least_ranked_variants;
 }
 
-std::optional<Ranking> rankBlocks(Blocks blocks, const Metric& metric) {
+/// Stands for the value of a short case, so that it ranks behind every other.
+constexpr double last_place = std::numeric_limits<double>::max();
+
+/// What a case is ranked by, lowest first.
+double rankedValue(double value, const Score& score, const Metric& metric) {
+    return score.served.isShort() ? last_place : metric.better == Better::Higher ? -value : value;
+}
+
+/// Whether ranks would rest on only those of the case's runs that survived.
+bool spoilsRanks(const Score& score) {
+    return score.lacksValues() && !score.served.isShort();
+}
+
+std::optional<Ranking> rankBlocks(Blocks blocks) {
+    // A stopped study leaves some blocks unfinished.
     std::erase_if(blocks, [](const std::vector<double>& block) {
         return std::ranges::any_of(block, [](double value) { return std::isnan(value); });
     });
@@ -41,10 +56,11 @@ std::optional<Ranking> rankBlocks(Blocks blocks, const Metric& metric) {
     if (blocks.size() < least_ranked_blocks ||
         std::ranges::all_of(blocks, [&](const auto& block) { return block == blocks[0]; }))
         return std::nullopt;
-    for (std::vector<double>& block : blocks)
-        for (double& value : block)
-            value *= metric.better == Better::Higher ? -1 : 1;
-    return friedmanTest(blocks);
+    Ranking ranking = friedmanTest(blocks);
+    for (std::size_t variant = 0; variant < blocks[0].size(); ++variant)
+        ranking.short_blocks.push_back(std::ranges::count_if(
+            blocks, [&](const auto& block) { return block[variant] == last_place; }));
+    return ranking;
 }
 
 } // namespace
@@ -82,30 +98,44 @@ Ranking friedmanTest(const Blocks& blocks) {
 
 std::optional<Ranking> rankAtPoint(const Analysis& analysis, const Metric& metric,
                                    std::size_t point) {
-    if (!canRank(analysis, metric))
+    if (!canRank(analysis, metric) || !analysis.areAllPaired())
         return std::nullopt;
     const std::size_t variants = analysis.design().variants.size();
     Blocks blocks;
     for (std::size_t variant = 0; variant < variants; ++variant) {
-        for (const Run* run : analysis.runsOf(analysis.design().caseOf(variant, point))) {
+        const std::size_t i = analysis.design().caseOf(variant, point);
+        const Score score = analysis.scoreOf(i, metric);
+        if (spoilsRanks(score))
+            return std::nullopt;
+        for (const Run* run : analysis.runsOf(i)) {
             if (run->replication >= blocks.size())
                 blocks.resize(run->replication + 1, std::vector(variants, absent));
-            blocks[run->replication][variant] = metric.of(run->results.metrics);
+            blocks[run->replication][variant] =
+                rankedValue(metric.of(run->results.metrics), score, metric);
         }
     }
-    return rankBlocks(std::move(blocks), metric);
+    return rankBlocks(std::move(blocks));
 }
 
 std::optional<Ranking> rankOverPoints(const Analysis& analysis, const Metric& metric) {
     if (!canRank(analysis, metric))
         return std::nullopt;
     const Design& design = analysis.design();
-    Blocks blocks(design.points());
-    for (std::size_t point = 0; point < design.points(); ++point)
+    Blocks blocks;
+    for (std::size_t point = 0; point < design.points(); ++point) {
+        std::vector<Score> scores;
         for (std::size_t variant = 0; variant < design.variants.size(); ++variant)
-            blocks[point].push_back(
-                analysis.estimateOf(design.caseOf(variant, point), metric).mean);
-    return rankBlocks(std::move(blocks), metric);
+            scores.push_back(analysis.scoreOf(design.caseOf(variant, point), metric));
+        // A point at which no variant has a value favours none.
+        if (std::ranges::all_of(scores, [](const Score& score) { return score.estimate.n == 0; }))
+            continue;
+        if (std::ranges::any_of(scores, spoilsRanks))
+            return std::nullopt;
+        std::vector<double>& block = blocks.emplace_back();
+        for (const Score& score : scores)
+            block.push_back(rankedValue(score.estimate.mean, score, metric));
+    }
+    return rankBlocks(std::move(blocks));
 }
 
 } // namespace lotka

@@ -15,6 +15,8 @@ struct Ranking {
     /// Each against the best-ranked, by the z test on mean ranks with Holm's correction, as in
     /// Demšar (2006). `absent` for that one.
     std::vector<double> p_against_best;
+    /// For each variant, the blocks in which it was short, and so shared the last rank.
+    std::vector<std::size_t> short_blocks;
 };
 
 /// A block has a value for each treatment, and the lowest ranks first. There must be a block.
@@ -24,12 +26,13 @@ Ranking friedmanTest(const std::vector<std::vector<double>>& blocks);
 constexpr std::size_t least_ranked_variants = 3;
 constexpr std::size_t least_ranked_blocks = 5;
 
-/// The variants over the replications at one point of the sweep, in which all have a value. Nothing
-/// if these are too few or all the same, or if the metric has no better direction.
+/// The variants over the replications at one point of the sweep. Nothing if these are too few or
+/// all the same, if the metric has no better direction, if the variants do not meet the same draws,
+/// or if one that is not short lacks a value in some run.
 std::optional<Ranking> rankAtPoint(const Analysis& analysis, const Metric& metric,
                                    std::size_t point);
-/// Likewise over the points of the sweep, by their means. The replications of different points
-/// share their random draws, so they are not blocks of their own.
+/// Likewise over the points of the sweep, by their means, for which the draws may differ. The
+/// replications of different points share their random draws, so they are not blocks of their own.
 std::optional<Ranking> rankOverPoints(const Analysis& analysis, const Metric& metric);
 
 } // namespace lotka

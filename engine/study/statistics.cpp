@@ -14,8 +14,10 @@ namespace {
 // Long double would differ between processors, and is slow.
 using Doubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
-auto studentOf(std::size_t n) {
-    return boost::math::students_t_distribution<double, Doubles>(static_cast<double>(n - 1));
+using Student = boost::math::students_t_distribution<double, Doubles>;
+
+Student studentOf(std::size_t n) {
+    return {static_cast<double>(n - 1)};
 }
 
 /// The chance that ranks given random signs have a positive part of at most `most`.
@@ -50,12 +52,34 @@ Estimate estimate(std::span<const double> values, double scale) {
     return result;
 }
 
+double differenceOf(double first, double second) {
+    return std::abs(second - first) <= 1e-12 * std::abs(first) ? 0 : second - first;
+}
+
 double tTest(const Estimate& differences) {
     if (!differences.hasInterval())
         return absent;
     const double t =
         differences.mean / differences.stddev * std::sqrt(static_cast<double>(differences.n));
     return 2 * boost::math::cdf(studentOf(differences.n), -std::abs(t));
+}
+
+WelchTest welchTest(const Estimate& first, const Estimate& second) {
+    WelchTest test{{std::min(first.n, second.n), differenceOf(first.mean, second.mean)}};
+    // The variances of the two means.
+    const double a = first.stddev * first.stddev / static_cast<double>(first.n);
+    const double b = second.stddev * second.stddev / static_cast<double>(second.n);
+    if (!std::isnormal(a + b))
+        return test;
+    // Welch-Satterthwaite: the degrees of freedom are (a + b)² / (a² / (n₁ - 1) + b² / (n₂ - 1)).
+    const Student student(1 / (std::pow(a / (a + b), 2) / static_cast<double>(first.n - 1) +
+                               std::pow(b / (a + b), 2) / static_cast<double>(second.n - 1)));
+    const double error = std::sqrt(a + b);
+    const double half = boost::math::quantile(student, 0.975) * error;
+    test.difference.ci_low = test.difference.mean - half;
+    test.difference.ci_high = test.difference.mean + half;
+    test.p_value = 2 * boost::math::cdf(student, -std::abs(test.difference.mean) / error);
+    return test;
 }
 
 double signedRankTest(std::vector<double> differences) {

@@ -21,8 +21,20 @@ struct Estimate {
 /// Values that differ by less than rounding at the size `scale` count as the same.
 Estimate estimate(std::span<const double> values, double scale = 0);
 
+/// `second` less `first`, or 0 if they differ only by rounding.
+double differenceOf(double first, double second);
+
 /// The two-sided p of the t-test that the mean is 0; `absent` without an interval.
 double tTest(const Estimate& differences);
+
+struct WelchTest {
+    Estimate difference; ///< Its `n` is that of the smaller sample.
+    double p_value = absent;
+};
+/// `second` less `first`, for independent samples whose variances may differ. There is no interval
+/// and no p if either has one value, or if neither varies.
+WelchTest welchTest(const Estimate& first, const Estimate& second);
+
 /// The two-sided p of Wilcoxon's signed-rank test. Zeros are dropped and ties share their ranks. It
 /// is exact for up to 50 differences, and above that a normal approximation corrected for ties.
 double signedRankTest(std::vector<double> differences);

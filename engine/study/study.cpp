@@ -3,6 +3,7 @@
 #include "engine/core/cancel.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/policies/catalogue.hpp"
+#include "engine/study/differences.hpp"
 
 #include <fmt/format.h>
 
@@ -124,6 +125,8 @@ StudyResults runStudy(const Study& study, const StudyOptions& options) {
     for (const auto& [original, numbers] : by_original)
         work.push_back(&numbers);
 
+    StudyResults results{.design = design,
+                         .settings = variantSettings(study.tree, design, study.origin.forWorker())};
     ProgressMeter meter(wanted, options);
     parallelFor(work.size(), options.jobs, [&](std::size_t i) {
         std::optional<Run> run;
@@ -144,7 +147,6 @@ StudyResults runStudy(const Study& study, const StudyOptions& options) {
                 options.finished(*kept);
         }
     });
-    StudyResults results{design};
     results.runs.reserve(wanted);
     for (std::optional<Run>& run : runs)
         if (run)

@@ -50,6 +50,7 @@ struct StudyResults {
     Design design;
     std::vector<Run> runs; ///< In the design's order. Those that a stop cut short are missing.
     bool stopped = false;
+    std::vector<Node> settings; ///< Of each variant, from `variantSettings`.
 };
 
 /// One of `count` equal stretches of a study's runs.

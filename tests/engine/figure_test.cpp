@@ -1,5 +1,6 @@
 #include "engine/figures/draw.hpp"
 #include "engine/io/figure_csv.hpp"
+#include "engine/io/latex_text.hpp"
 #include "engine/io/setup_latex.hpp"
 #include "engine/io/table_text.hpp"
 #include "engine/io/yaml.hpp"
@@ -262,12 +263,42 @@ private slots:
         const Study study = Folder().load(swept + "policies: {scaler: alvec}");
         const std::string setup = setupLatex(study.tree, study.origin, Style(study.tree));
         for (const char* part : {"speed per PE 1 MIPS", "sharing space", "deadline 4 s",
-                                 "$\\alpha$ 30", "length\\_mi: 3, 6", "vms v mips 2"})
+                                 "$\\alpha$ 30", "length\\_mi: 3, 6", "vms.v: speed per PE 2 MIPS",
+                                 "other than policies: vms.v.mips."})
             VERIFY_CONTAINS(setup, part);
         const Study other =
             Folder().load("{vms: [{mips: 1, pool: 1}], workload: [{count: 1, length_mi: 1}], "
                           "variants: [{name: a}, {name: b, set: {policies.scaler.kind: alvec}}]}");
         VERIFY_CONTAINS(setupLatex(other.tree, other.origin, Style(other.tree)), "$\\alpha$ 30");
+    }
+
+    void theSetupGivesOnlyValuesThatRan() {
+        const Study study = Folder().load(R"(
+vms: [{name: v, mips: 777, pool: 1}]
+workload: [{name: w, count: 1, length_mi: 888}]
+policies: {scheduler: mct, scaler: {kind: alvec, alpha: 999}}
+variants:
+  - {name: a, set: {vms.v.mips: 1, policies.scheduler: random}}
+  - {name: off, enabled: false, set: {vms.v.mips: 666}}
+  - {name: b, set: {vms: [{name: big, mips: 2}], policies.scheduler: min-min}}
+sweep: {workload.w.length_mi: [3, 6], policies.scaler.alpha: [4, 5]}
+)");
+        const std::string setup = setupLatex(study.tree, study.origin, Style(study.tree));
+        for (const char* never : {"777", "888", "999", "666", "mct", "length 3", "$\\alpha$ 4"})
+            QVERIFY2(setup.find(never) == std::string::npos, never);
+        for (const char* part : {"speed per PE 1 MIPS", "random", "scheduler min-min",
+                                 "big (count 1, speed per PE 2 MIPS"})
+            VERIFY_CONTAINS(setup, part);
+    }
+
+    void symbolsBecomeLatexCommands() {
+        QCOMPARE(latexText("σ, τ, θ, ω, Δ"), R"($\sigma$, $\tau$, $\theta$, $\omega$, $\Delta$)"s);
+        QCOMPARE(latexText("CO₂ ×2 → é"), R"(CO$_2$ $\times$2 $\rightarrow$ é)"s);
+        QString greek;
+        for (char16_t letter = u'α'; letter <= u'ω'; ++letter)
+            greek += QString(QChar(letter)) + QChar(letter).toUpper();
+        for (const char byte : latexText(greek.toStdString() + "²·…′↑↓≤≥±−≈∞°µ"))
+            QVERIFY(static_cast<unsigned char>(byte) < 0x80);
     }
 };
 

@@ -48,13 +48,29 @@ private slots:
         QCOMPARE(adjusted[3], 0.06);
     }
 
+    /// The two groups of the sleep data, and two others, with the results of SciPy's ttest_ind.
+    void welchsTestMatchesOtherSoftware() {
+        const auto test = [](const std::vector<double>& first, const std::vector<double>& second) {
+            return welchTest(estimate(first), estimate(second));
+        };
+        const WelchTest sleep = test({0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2},
+                                     {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4});
+        COMPARE_NEAR(sleep.p_value, 0.07939414, 1e-8);
+        COMPARE_NEAR(sleep.difference.ci_low, -0.2054832, 1e-7);
+        COMPARE_NEAR(sleep.difference.ci_high, 3.3654832, 1e-7);
+        COMPARE_NEAR(test({10, 12, 11}, {14, 30, 22, 9, 41, 18, 25}).p_value, 0.026733239153,
+                     1e-11);
+        COMPARE_NEAR(test({5, 5, 5}, {6, 8, 10}).p_value, 0.121689934346, 1e-11);
+        QVERIFY(std::isnan(test({5, 5}, {6, 6}).p_value) && std::isnan(test({5}, {6, 7}).p_value));
+    }
+
     void noRandomnessIsNoEvidence() {
         const StudyResults results = runStudy(
             loadStudy(sourcePath("scenarios/acs3o-example.yaml"), {"replications=3"}), {2});
         const Comparison comparison = Analysis(results).compare(0, metricNamed("makespan_s"))[1];
         QCOMPARE(comparison.difference.mean, 10.0);
         QVERIFY(std::isnan(comparison.p_value) && !comparison.difference.hasInterval());
-        VERIFY_CONTAINS(summaryText(results), "no randomness");
+        VERIFY_CONTAINS(summaryText(results), "All 3 replications gave the same values");
     }
 
     void aTinyDifferenceIsNotCalledZero() {

@@ -63,6 +63,49 @@ private slots:
             QVERIFY2(std::filesystem::exists(folder / file), file);
     }
 
+    /// The VM's one PE ends a cloudlet each second, so half of the eight end within 4 s.
+    void aVariantThatServesLessIsNotBoldAndWhatDiffersIsShown() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", R"(
+vms: [{name: v, mips: 1, sharing: space}]
+workload: [{count: 8, length_mi: 1}]
+variants: [{name: all}, {name: <b>half, set: {duration_s: 4.5, policies.scheduler: mct}}]
+tables: [{name: t, metrics: makespan_s}]
+)"));
+        driver.trigger("Compare");
+        const QAbstractItemModel& table = *driver.find<TextTable>("summary").model();
+        const auto textAt = [&](int column) {
+            return table.index(1, column).data().toString().trimmed();
+        };
+        QCOMPARE(textAt(1), "† 4");
+        QVERIFY(!table.index(1, 1).data(Qt::FontRole).isValid());
+        QCOMPARE(textAt(table.columnCount() - 2), "0.5");
+        QCOMPARE(textAt(table.columnCount() - 1),
+                 "50.0% lower, but no win; it served 50%, the baseline 100%");
+        VERIFY_CONTAINS(driver.find<QLabel>("study status").text().toStdString(), "† served less");
+        VERIFY_CONTAINS(driver.textIn("differences"),
+                        "scheduler: round-robin (all), mct (<b>half)");
+        VERIFY_CONTAINS(driver.find<QLabel>("other differences").text().toStdString(),
+                        "duration_s: unset (all), 4.5 (<b>half)");
+    }
+
+    /// In 4.5 s, one VM ends half of the eight cloudlets, and two or four VMs end them all.
+    void aPointThatServesLessIsNotBold() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", R"(
+duration_s: 4.5
+vms: [{name: v, mips: 1, sharing: space}]
+workload: [{count: 8, length_mi: 1}]
+sweep: {vms.v.count: [1, 2, 4]}
+tables: [{name: t, metrics: vm_seconds}]
+)"));
+        driver.trigger("Compare");
+        const QAbstractItemModel& table = *driver.find<TextTable>("summary").model();
+        for (int row = 0; row < 3; ++row)
+            QCOMPARE(table.index(row, 1).data(Qt::FontRole).isValid(), row == 1);
+        QVERIFY(driver.figure("comparison").dots.at(0).dots.at(0).is_masked);
+    }
+
     void aFolderOpensWithoutARerunAndACellOpensItsRun() {
         const Folder folder;
         QCOMPARE(

@@ -107,7 +107,8 @@ void annotateCells(QPainter& painter, const Figure::Cells& cells, const Frame& f
     painter.setFont(look.font);
     for (std::size_t i = 0; i < cells.masked.size(); ++i) {
         if (cells.masked[i]) {
-            painter.fillRect(boxOf(i), look.background);
+            // On paper, the colour beneath reaches a little past its cell.
+            painter.fillRect(boxOf(i) + QMarginsF(0, 0, 0.2, 0.2) * look.unit, look.background);
             painter.setPen(
                 QPen(look.tint(faint, 0.7), 0.7 * look.unit, Qt::SolidLine, Qt::FlatCap));
             painter.drawLines(diagonals(boxOf(i), 5 * look.unit, true));

@@ -16,6 +16,11 @@ QString withInterval(double value, Range interval) {
                    : " (" + roundedText(interval.from) + " to " + roundedText(interval.to) + ")"));
 }
 
+/// The end of a mark's tip.
+QString remarkLine(const std::string& remark) {
+    return remark.empty() ? "" : qs("\n" + remark);
+}
+
 } // namespace
 
 template <class Fill>
@@ -284,7 +289,8 @@ std::pair<Target, QString> Marks::pick(QPointF position) const {
                         : dots.name + (dot.name.empty() ? "" : ", " + dot.name);
                 found = {dot.target, qs(name) + (name.empty() ? "" : "\n") +
                                          withInterval(dot.at.x, dot.x_interval) + ", " +
-                                         withInterval(dot.at.y, dot.y_interval)};
+                                         withInterval(dot.at.y, dot.y_interval) +
+                                         remarkLine(dot.remark)};
             }
         }
     }
@@ -299,11 +305,13 @@ std::pair<Target, QString> Marks::pick(QPointF position) const {
         for (const auto& [slot, value, interval, base] : figure_.bars)
             if (anywhere_in_slot ? isUnder(slot, -infinity, infinity)
                                  : isUnder(slot, base, base + value))
-                found = {slot.target, qs(slot.name + "\n") + withInterval(value, interval)};
+                found = {slot.target, qs(slot.name + "\n") + withInterval(value, interval) +
+                                          remarkLine(slot.remark)};
     for (const Figure::Box& box : figure_.boxes)
         if (isUnder(box.slot, -infinity, infinity))
             found = {box.slot.target, qs(box.slot.name + "\nmedian ") +
-                                          withInterval(box.median, {box.least, box.most})};
+                                          withInterval(box.median, {box.least, box.most}) +
+                                          remarkLine(box.slot.remark)};
     const Figure::Cells& cells = figure_.cells;
     const std::size_t column = indexOf(frame_.x().valueAt(position.x()) / cells.width);
     if (const std::size_t cell = row * cells.columns + column;
@@ -312,7 +320,8 @@ std::pair<Target, QString> Marks::pick(QPointF position) const {
                 qs(figure_.x.title + " " + figure_.x.categories.at(column) + ", " +
                    figure_.y.title + " " + figure_.y.categories.at(row) + "\n")
                         .trimmed() +
-                    '\n' + withInterval(cells.values[cell], cells.intervals.at(cell))};
+                    '\n' + withInterval(cells.values[cell], cells.intervals.at(cell)) +
+                    remarkLine(cells.remarks.empty() ? "" : cells.remarks[cell])};
     return found;
 }
 

@@ -1,4 +1,5 @@
 #include "app/pages/compare/comparison_table.hpp"
+#include "app/pages/compare/differences_view.hpp"
 #include "app/pages/compare/variant_list.hpp"
 #include "app/pages/live/metric_tiles.hpp"
 #include "app/pages/page.hpp"
@@ -29,12 +30,12 @@ public:
         split->setSizes({620, 330});
         view_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
         table_->setFrameShape(QFrame::StyledPanel);
-        QBoxLayout* layout = column({split}, this);
+        QBoxLayout* layout = column({differences_, split}, this);
         layout->insertLayout(0, row({kind_, nullptr, keep_, export_}));
         QBoxLayout* below = row({status_, open_, use_});
         below->setStretch(0, 1);
         layout->addLayout(below);
-        layout->setStretch(1, 1);
+        layout->setStretchFactor(split, 1);
         layout->setContentsMargins(10, 8, 10, 8);
         layout->setSpacing(8);
         use_->setToolTip(tr("Gives the scenario the chosen row's values in place of the sweep."));
@@ -220,6 +221,7 @@ private:
         };
         offer(kind_, kinds, "");
         offer(filter_, titles, shortLabel(metricNamed("sla_violation_rate")));
+        differences_->present(evidence ? &evidence->analysis() : nullptr);
         case_index_.reset();
         showResults();
     }
@@ -281,6 +283,7 @@ private:
         table_job_.cancel();
         table_->setRows({}, 0, {});
         cases_.clear();
+        has_short_ = false;
         keep_->setEnabled(runner_.evidence() != nullptr);
         if (!runner_.evidence())
             return;
@@ -289,6 +292,7 @@ private:
             post([this, table = std::make_shared<ComparisonTable>(comparisonTable(
                             evidence->analysis(), evidence->dimensions(), metrics, filter, stop))] {
                 cases_ = table->cases;
+                has_short_ = table->has_short;
                 table_->setRows(
                     table->headers, table->rows.size(),
                     [table](std::size_t row, int column) {
@@ -332,9 +336,12 @@ private:
                              .arg(results.design.cases());
             else if (!limit() && !bound_->text().trimmed().isEmpty())
                 notes << tr("The limit is not a number; write one such as 0.01 or 1%.");
+            if (has_short_)
+                notes << tr("† served less of its work than the best, so it can lose but not win.");
             notes
                 << (is_current
-                        ? tr("The best is in bold. Click a bar or a cell to open its run in Live.")
+                        ? tr("The best mean is in bold. Click a bar or a cell to open its run in "
+                             "Live.")
                         : tr("The scenario or one of its files has changed since these runs. Press "
                              "Run all."));
         }
@@ -351,6 +358,7 @@ private:
     QLabel* relation_ = new QLabel;
     QLineEdit* bound_ = new QLineEdit;
     QComboBox* kind_ = comboBox("figure", tr("The kind of figure"), 22);
+    DifferencesView* differences_ = new DifferencesView;
     FigureView* view_ = new FigureView("comparison");
     QPushButton* keep_ = button(tr("Keep as a figure"), "keep", [this] { view_->keep(); });
     QPushButton* export_ =
@@ -362,6 +370,7 @@ private:
         button(tr("Use these settings"), "use these settings", [this] { useSettings(); });
     std::vector<const Metric*> offered_, chosen_;
     std::vector<std::size_t> cases_; ///< Of the table's rows.
+    bool has_short_ = false;
     std::optional<std::size_t>
         case_index_; ///< The row that figures of a part of the sweep are about.
     LatestJob figure_job_, table_job_;

@@ -4,29 +4,45 @@
 #include "engine/io/summary.hpp"
 #include "widgets/qt_text.hpp"
 
-#include <fmt/format.h>
-
 namespace lotka {
 namespace {
 
 using Entry = TextTableModel::Cell;
 
-/// With several variants, the best at each point; with one, the best point.
-void markBest(ComparisonTable& table, const Design& design, Better better) {
-    std::map<std::size_t, Range> extremes;
-    const auto contestOf = [&](std::size_t row) {
-        return design.variants.size() > 1 ? design.pointOf(table.cases[row]) : 0;
-    };
-    for (std::size_t row = 0; row < table.rows.size(); ++row) {
-        Range& range = extremes.try_emplace(contestOf(row), no_range).first->second;
-        range = unionOf(range, {*table.rows[row].back().value, *table.rows[row].back().value});
+/// Sets the winners of the table's last column in bold. `scores` are those of its rows. With
+/// several variants there is a contest at each point; with one, the points compete.
+void markBest(ComparisonTable& table, const Design& design, const std::vector<Score>& scores,
+              Better better) {
+    std::map<std::size_t, std::vector<std::size_t>> contests;
+    for (std::size_t row = 0; row < table.rows.size(); ++row)
+        contests[design.variants.size() > 1 ? design.pointOf(table.cases[row]) : 0].push_back(row);
+    for (const auto& [point, rows] : contests) {
+        std::vector<Score> rivals;
+        for (const std::size_t row : rows)
+            rivals.push_back(scores[row]);
+        const std::vector<bool> winners = winnersAmong(rivals, better);
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            table.rows[rows[i]].back().is_strong = winners[i];
     }
-    for (std::size_t row = 0; row < table.rows.size() && better != Better::Neither; ++row) {
-        const Range range = extremes[contestOf(row)];
-        table.rows[row].back().is_strong =
-            range.size() > 0 &&
-            *table.rows[row].back().value == (better == Better::Lower ? range.from : range.to);
-    }
+}
+
+/// Where the points of a single variant compete, the best share among them.
+double rivalShareOf(const Analysis& analysis) {
+    const Design& design = analysis.design();
+    double best = absent;
+    for (std::size_t i = 0; design.variants.size() == 1 && i < design.cases(); ++i)
+        best = std::fmax(best, analysis.servedBy(i).share);
+    return best;
+}
+
+/// The chosen metrics, and those that show work left undone.
+std::vector<const Metric*> withUndoneWork(const Analysis& analysis,
+                                          std::vector<const Metric*> metrics) {
+    for (const Metric* metric : analysis.headlineMetrics())
+        if ((metric->name == "served_share" || metric->name == "vms_unplaced") &&
+            std::ranges::count(metrics, metric) == 0)
+            metrics.push_back(metric);
+    return metrics;
 }
 
 } // namespace
@@ -62,27 +78,35 @@ ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dime
                   [&](std::size_t i) { return design.variants[design.variantOf(i)]; });
 
     std::vector<std::string> verdicts(design.cases());
-    for (const Metric* metric : metrics) {
+    const double rival_share = rivalShareOf(analysis);
+    for (const Metric* metric : withUndoneWork(analysis, metrics)) {
         const std::vector<std::string> means = columnTexts(analysis, *metric, design.cases());
         std::map<std::size_t, std::vector<Comparison>> by_point;
+        std::vector<Score> scores;
         addColumn(qs(metric->title()), [&](std::size_t i) {
-            const Estimate estimate = analysis.estimateOf(i, *metric);
-            Entry entry(means[i], estimate.mean);
+            const Score& score = scores.emplace_back(analysis.scoreOf(i, *metric, rival_share));
+            const bool is_short = score.estimate.n > 0 && score.served.isShort();
+            table.has_short = table.has_short || is_short;
+            Entry entry((is_short ? "† " : "") + means[i], score.estimate.mean);
             if (!by_point.contains(design.pointOf(i)))
                 by_point[design.pointOf(i)] = analysis.compare(design.pointOf(i), *metric);
-            entry.tip = design.variantOf(i) > 0
-                            ? by_point[design.pointOf(i)][design.variantOf(i)].verdict()
-                        : design.variants.size() > 1 ? "the baseline"
-                                                     : caveatOf(estimate);
-            if (estimate.n < design.replications)
-                entry.tip += fmt::format(" ({} of {} runs)", estimate.n, design.replications);
-            verdicts[i] = metric == metrics[0] ? entry.tip : verdicts[i];
+            if (design.variantOf(i) > 0)
+                entry.tip = by_point[design.pointOf(i)][design.variantOf(i)].verdict();
+            else if (design.variants.size() > 1)
+                entry.tip =
+                    score.remark().empty() ? "the baseline" : "the baseline; " + score.remark();
+            else
+                entry.tip = score.note();
+            if (!metrics.empty() && metric == metrics[0])
+                verdicts[i] = entry.tip;
             return entry;
         });
-        markBest(table, design, metric->better);
+        markBest(table, design, scores, metric->better);
         if (metric->name == "makespan_s")
             addColumn(QObject::tr("Its bound"), [&](std::size_t i) {
-                return analysis.estimateOf(i, metricNamed("makespan_bound_s")).mean;
+                // A bound of other runs than the makespan's would bound nothing.
+                const Estimate bound = analysis.estimateOf(i, metricNamed("makespan_bound_s"));
+                return bound.n == analysis.estimateOf(i, *metric).n ? bound.mean : absent;
             });
     }
     if (!metrics.empty())

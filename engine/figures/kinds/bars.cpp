@@ -63,6 +63,7 @@ Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {
             if (!is_bar(cell))
                 continue;
             const std::size_t i = maker.reader.caseOf(cell);
+            const PanelMaker::Value value = maker.valueOf(cell);
             Figure::Slot slot{place,
                               thickness,
                               maker.colourOf(cell),
@@ -70,13 +71,14 @@ Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {
                               caseName(maker.evidence.design(), i),
                               i,
                               maker.starOf(cell),
-                              maker.isMasked(cell)};
+                              value.is_masked,
+                              value.remark};
             place += is_stacked ? 0 : thickness;
             if (plot.kind() == "boxes") {
                 panel.boxes.push_back(boxOf(std::move(slot), maker.valuesOf(cell)));
                 continue;
             }
-            const Estimate mean = maker.estimateOf(cell);
+            const Estimate& mean = value.estimate;
             double& top = mean.mean < 0 ? stack.from : stack.to;
             panel.bars.push_back({std::move(slot), mean.mean, {mean.ci_low, mean.ci_high}, top});
             top += is_stacked && mean.n > 0 ? mean.mean : 0;

@@ -15,6 +15,7 @@ Figure cdfPanel(const PanelMaker& maker, const CellIndex& base) {
             if (const Results* results = maker.resultsOf(cell))
                 points = results->distribution;
         } else {
+            maker.valueOf(cell); // For the caption.
             std::vector<double> values = maker.valuesOf(cell);
             std::ranges::sort(values);
             for (const double value : values)

@@ -13,11 +13,13 @@ Figure heatmapPanel(const PanelMaker& maker, const CellIndex& base) {
              .shows_values = plot.settings.flag("values")};
     for (const CellIndex& row : maker.along(plot.series, base)) {
         for (const CellIndex& cell : maker.along(plot.x, row)) {
-            const Estimate mean = maker.estimateOf(cell);
+            const PanelMaker::Value value = maker.valueOf(cell);
+            const Estimate& mean = value.estimate;
             cells.values.push_back(mean.mean);
             cells.intervals.push_back({mean.ci_low, mean.ci_high});
             cells.targets.emplace_back(maker.reader.caseOf(cell));
-            cells.masked.push_back(maker.isMasked(cell));
+            cells.masked.push_back(value.is_masked);
+            cells.remarks.push_back(value.remark);
         }
     }
     return panel;

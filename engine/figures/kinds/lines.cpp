@@ -8,7 +8,8 @@ void addMeans(const PanelMaker& maker, const CellIndex& series, Figure& panel) {
     const bool on_y2 = plot.quantityOf(series).on_y2;
     Figure::Dots dots{maker.seriesOf(series), {}, maker.colourOf(series), 2.5, on_y2};
     for (const CellIndex& cell : maker.along(plot.x, series)) {
-        const Estimate mean = maker.estimateOf(cell);
+        const PanelMaker::Value value = maker.valueOf(cell);
+        const Estimate& mean = value.estimate;
         const std::size_t i = maker.reader.caseOf(cell);
         dots.dots.push_back({.at = {is_numeric ? *parseNumber(maker.keyOf(cell, *plot.x))
                                                : static_cast<double>(dots.dots.size()),
@@ -16,7 +17,8 @@ void addMeans(const PanelMaker& maker, const CellIndex& series, Figure& panel) {
                              .y_interval = {mean.ci_low, mean.ci_high},
                              .target = i,
                              .name = maker.evidence.design().titleOf(i),
-                             .is_masked = maker.isMasked(cell)});
+                             .is_masked = value.is_masked,
+                             .remark = value.remark});
     }
     std::ranges::sort(dots.dots, {}, [](const Figure::Dot& dot) { return dot.at.x; });
     dots.size = dots.dots.size() > 25 ? 1.2 : dots.size;

@@ -95,22 +95,29 @@ Figure::Axis PanelMaker::quantityAxis(const CellIndex& base, bool second) const 
     return axis;
 }
 
-std::vector<double> PanelMaker::valuesOf(const CellIndex& cell) const {
-    std::vector<double> values = reader.values(cell, *plot.quantityOf(cell).metric, plot.baseline);
-    if (values.empty()) {
-        if (!plot.selection.levels.empty() && cell[0] != any_level)
-            caveat("What is missing has no value.");
-    } else {
-        fewest_ = std::min(fewest_, values.size());
-        most_ = std::max(most_, values.size());
-    }
-    return values;
+void PanelMaker::beginPanel(const CellIndex& base) {
+    rival_share_ = absent;
+    // Bars and lines of several variants set them against each other at each point.
+    if (plot.kind() != "scatter" && plot.kind() != "heatmap" &&
+        evidence.design().variants.size() > 1)
+        return;
+    for (const CellIndex& series : along(plot.series, base))
+        for (const CellIndex& place : along(plot.x, series))
+            for (const CellIndex& cell : plot.selection.cells(plot.marks, place))
+                rival_share_ = std::fmax(rival_share_,
+                                         evidence.analysis().servedBy(reader.caseOf(cell)).share);
 }
 
-Estimate PanelMaker::estimateOf(const CellIndex& cell) const {
-    const Estimate found = estimate(valuesOf(cell), plot.baseline ? 100 : 0);
-    any_interval_ = any_interval_ || found.hasInterval();
-    return found;
+PanelMaker::Value PanelMaker::valueOf(const CellIndex& cell, const Metric& metric) const {
+    const Score score = reader.scoreOf(cell, metric, rival_share_);
+    notes_.add(cell, metric, score);
+    Value value{plot.baseline ? reader.changeOf(cell, metric, *plot.baseline) : score.estimate,
+                score.served.isShort() || reader.breaks(cell, plot.limits), score.remark()};
+    if (value.estimate.n == 0 && cell[0] != any_level)
+        caveat("Cases without a value are left out.");
+    any_interval_ = any_interval_ || value.estimate.hasInterval();
+    any_masked_short_ = any_masked_short_ || (score.served.isShort() && plot.kind() != "cdf");
+    return value;
 }
 
 std::string PanelMaker::starOf(const CellIndex& cell) const {
@@ -118,33 +125,44 @@ std::string PanelMaker::starOf(const CellIndex& cell) const {
     if (!plot.settings.flag("significance") ||
         !reader.differs(cell, *plot.quantityOf(cell).metric, baseline))
         return {};
-    const std::string& name = evidence.design().variants[baseline];
-    caveat(fmt::format("* differs from {} (paired t-test, Holm's correction, p < 0.05).",
-                       plot.style.labelOf(name, name)));
+    caveat(notes_.starNote());
     return "*";
 }
 
 const Results* PanelMaker::resultsOf(const CellIndex& cell) const {
     const auto& runs = evidence.analysis().runsOf(reader.caseOf(cell));
     const auto found = std::ranges::find(runs, plot.selection.replication, &Run::replication);
+    noteRun(cell);
     if (evidence.design().replications > 1)
         caveat(fmt::format("Replication {}.", plot.selection.replication));
     return found == runs.end() ? nullptr : &(*found)->results;
 }
 
-void PanelMaker::noteReplications() const {
-    const std::string runs =
-        fewest_ == most_ ? std::to_string(most_) : fmt::format("{} to {}", fewest_, most_);
-    if (most_ == 1)
-        caveat("One replication, so there are no intervals.");
-    else if (most_ > 1 && plot.kind() == "boxes")
-        caveat(fmt::format(
-            "Boxes span the quartiles of {} replications, and whiskers the extremes.", runs));
-    else if (most_ > 1 && plot.kind() == "cdf")
-        caveat(fmt::format("Over {} replications.", runs));
-    else if (most_ > 1)
-        caveat(any_interval_ ? fmt::format("Means of {} replications, with 95% intervals.", runs)
-                             : fmt::format("All {} replications gave the same values.", runs));
+std::string PanelMaker::replicationsNote() const {
+    if (evidence.analysis().replications() == 1)
+        return "One replication, so there are no intervals.";
+    const std::string runs = notes_.replicationsText();
+    if (plot.kind() == "boxes")
+        return "Boxes span the quartiles of " + runs + ", and whiskers the extremes.";
+    if (plot.kind() == "cdf")
+        return "Over " + runs + ".";
+    return any_interval_ ? "Means of " + runs + ", with 95% intervals."
+                         : "Means of " + runs + ", which gave the same values.";
+}
+
+void PanelMaker::noteEvidence() const {
+    if (notes_.hasMeans())
+        caveat(replicationsNote());
+    caveat(notes_.fewerValuesNote());
+    caveat(notes_.unpairedNote());
+    caveat(shortNote());
+    caveat(notes_.settingsNote());
+}
+
+std::string PanelMaker::shortNote() const {
+    const char* look =
+        plot.kind() == "heatmap" ? " Such cases are hatched." : " Such cases are pale.";
+    return notes_.shortNote() + (any_masked_short_ ? look : "");
 }
 
 } // namespace lotka

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/figures/caption_notes.hpp"
 #include "engine/figures/evidence.hpp"
 #include "engine/figures/plot.hpp"
 
@@ -12,7 +13,8 @@ public:
     PanelMaker(const Plot& of, const Evidence& from, Figure& whole, double width_pt,
                std::stop_token token)
         : plot(of), evidence(from), reader(from.analysis(), of.dimensions, of.selection),
-          panel_width_pt(width_pt), stop(std::move(token)), whole_(whole) {}
+          panel_width_pt(width_pt), stop(std::move(token)), whole_(whole),
+          notes_(from, of.selection, of.style, of.baseline) {}
 
     const Plot& plot;
     const Evidence& evidence;
@@ -33,22 +35,43 @@ public:
     /// For the quantities of the panel at `base` that are on the first or the second y axis.
     Figure::Axis quantityAxis(const CellIndex& base, bool second = false) const;
 
-    std::vector<double> valuesOf(const CellIndex& cell) const;
-    /// Also notes in the caption what it rests on.
-    Estimate estimateOf(const CellIndex& cell) const;
-    bool isMasked(const CellIndex& cell) const { return reader.breaks(cell, plot.limits); }
+    /// Starts the panel whose facets are at `base`.
+    void beginPanel(const CellIndex& base);
+
+    /// What a mark shows of one cell.
+    struct Value {
+        Estimate estimate;      ///< In percent, if the plot has a baseline.
+        bool is_masked = false; ///< It breaks a limit, or its case is short.
+        std::string remark;     ///< Why it cannot win; empty if it can.
+    };
+    /// These note, for the caption, what the value rests on.
+    Value valueOf(const CellIndex& cell, const Metric& metric) const;
+    Value valueOf(const CellIndex& cell) const {
+        return valueOf(cell, *plot.quantityOf(cell).metric);
+    }
+    /// Each replication's value.
+    std::vector<double> valuesOf(const CellIndex& cell) const {
+        return reader.values(cell, *plot.quantityOf(cell).metric, plot.baseline);
+    }
+    /// Notes, for the caption, that one of the cell's runs is shown.
+    void noteRun(const CellIndex& cell) const { notes_.addRun(cell); }
     /// "*" if marks are asked for, and it differs from the baseline.
     std::string starOf(const CellIndex& cell) const;
     /// Replication 0, or the one that `where` names, if its results are there.
     const Results* resultsOf(const CellIndex& cell) const;
     void caveat(const std::string& sentence) const { addSentence(whole_.caption, sentence); }
-    /// Says how many replications the estimates so far rest on.
-    void noteReplications() const;
+    /// Says what the values so far rest on, and what their variants differ in.
+    void noteEvidence() const;
+    /// Names the short cases so far; empty if there is none.
+    std::string shortNote() const;
 
 private:
+    std::string replicationsNote() const;
+
     Figure& whole_;
-    mutable std::size_t fewest_ = SIZE_MAX, most_ = 0;
-    mutable bool any_interval_ = false;
+    double rival_share_ = absent; ///< The best in the panel, if it compares points of the sweep.
+    mutable CaptionNotes notes_;
+    mutable bool any_interval_ = false, any_masked_short_ = false;
 };
 
 // Each draws the panel whose facets are at `base`.

@@ -21,9 +21,11 @@ Figure searchPanel(const PanelMaker& maker, const CellIndex& base) {
 Figure runPanel(const PanelMaker& maker, const CellIndex& base) {
     const std::size_t replication = maker.plot.selection.replication;
     std::vector<NamedRun> runs;
-    for (const CellIndex& cell : maker.along(maker.plot.series, base))
+    for (const CellIndex& cell : maker.along(maker.plot.series, base)) {
+        maker.noteRun(cell);
         runs.push_back({maker.seriesOf(cell), maker.colourOf(cell),
                         maker.evidence.replay(maker.reader.caseOf(cell), replication, maker.stop)});
+    }
     if (maker.evidence.design().replications > 1)
         maker.caveat(fmt::format("Replication {}.", replication));
     return overlaid(*findRunFigure(maker.plot.kind()), runs, {.stop = maker.stop});

@@ -3,13 +3,14 @@
 namespace lotka {
 namespace {
 
-/// The points that no other beats on both axes, from the best x on.
+/// The points that no other beats on both axes, from the best x on. Those that are masked, or have
+/// a remark on why they cannot win, take no part.
 std::vector<Point> frontOf(const std::vector<Figure::Dot>& dots, const Metric& x, const Metric& y) {
     const double x_sign = x.better == Better::Higher ? -1 : 1;
     const double y_sign = y.better == Better::Higher ? -1 : 1;
     std::vector<Point> sorted, front;
     for (const Figure::Dot& dot : dots)
-        if (!dot.is_masked && !std::isnan(dot.at.x + dot.at.y))
+        if (!dot.is_masked && dot.remark.empty() && !std::isnan(dot.at.x + dot.at.y))
             sorted.push_back(dot.at);
     std::ranges::sort(sorted, {},
                       [&](Point at) { return std::pair(x_sign * at.x, y_sign * at.y); });
@@ -52,8 +53,10 @@ Figure scatterPanel(const PanelMaker& maker, const CellIndex& base) {
         Figure::Dots dots{maker.seriesOf(series), {},    maker.colourOf(series),
                           are_few ? 3.5 : 2.5,    false, plot.settings.flag("names")};
         for (const CellIndex& cell : plot.selection.cells(plot.marks, series)) {
-            const Estimate across = estimate(maker.reader.values(cell, x));
-            const Estimate up = maker.estimateOf(cell);
+            const PanelMaker::Value x_value = maker.valueOf(cell, x);
+            const PanelMaker::Value y_value = maker.valueOf(cell);
+            const Estimate& across = x_value.estimate;
+            const Estimate& up = y_value.estimate;
             std::vector<std::string> name;
             for (const std::size_t dimension : plot.marks)
                 name.push_back(maker.labelOf(cell, dimension));
@@ -62,7 +65,8 @@ Figure scatterPanel(const PanelMaker& maker, const CellIndex& base) {
                                  are_few ? Range{up.ci_low, up.ci_high} : no_range,
                                  maker.reader.caseOf(cell),
                                  name.empty() ? dots.name : joined(name),
-                                 maker.isMasked(cell)});
+                                 x_value.is_masked || y_value.is_masked,
+                                 y_value.remark.empty() ? x_value.remark : y_value.remark});
         }
         if (each > 1)
             addFront(dots.dots, dots.name, dots.colour);

@@ -6,7 +6,7 @@ namespace lotka {
 namespace {
 
 /// The mean and its interval at the first run's times, for as long as every run lasts.
-void addBand(Figure::Line& line, const std::vector<const Results*>& runs,
+void addBand(const PanelMaker& maker, Figure::Line& line, const std::vector<const Results*>& runs,
              const Quantity& quantity) {
     std::vector<double> values;
     for (const Point& point : overTime(*runs[0], quantity.sampled)) {
@@ -22,6 +22,8 @@ void addBand(Figure::Line& line, const std::vector<const Results*>& runs,
                 values.push_back(value);
         }
         const Estimate mean = estimate(values);
+        if (mean.n > 0 && mean.n < runs.size())
+            maker.caveat("At some times, the mean is of the fewer replications that have a value.");
         line.points.push_back({point.x, mean.mean});
         line.band.push_back(mean.hasInterval() ? Range{mean.ci_low, mean.ci_high}
                                                : Range{mean.mean, mean.mean});
@@ -31,14 +33,20 @@ void addBand(Figure::Line& line, const std::vector<const Results*>& runs,
 std::vector<const Results*> timelinesOf(const PanelMaker& maker, const CellIndex& cell) {
     std::vector<const Results*> runs;
     if (maker.plot.settings.flag("band")) {
-        for (const Run* run : maker.evidence.analysis().runsOf(maker.reader.caseOf(cell)))
+        maker.noteRun(cell);
+        const std::size_t i = maker.reader.caseOf(cell);
+        const std::vector<const Run*>& all = maker.evidence.analysis().runsOf(i);
+        for (const Run* run : all)
             if (!run->results.timeline.empty())
                 runs.push_back(&run->results);
-        maker.caveat(runs.size() > 1
-                         ? fmt::format("Means of {} replications, with 95% intervals.", runs.size())
-                     : maker.evidence.design().replications > 1
-                         ? "Replication 0 alone; run the scenario again for the band."
-                         : "One replication, so there are no intervals.");
+        const bool lacks_runs = all.size() < maker.evidence.analysis().replications();
+        const std::string whose = lacks_runs ? " for " + maker.evidence.design().titleOf(i) : "";
+        maker.caveat(
+            runs.size() > 1
+                ? fmt::format("Means of {} replications{}, with 95% intervals.", runs.size(), whose)
+            : maker.evidence.design().replications > 1
+                ? "Replication 0 alone; run the scenario again for the band."
+                : "One replication, so there are no intervals.");
     } else if (const Results* results = maker.resultsOf(cell);
                results && !results->timeline.empty()) {
         runs.push_back(results);
@@ -72,11 +80,11 @@ Figure timelinePanel(const PanelMaker& maker, const CellIndex& base) {
                 panel.has_legend = false;
             }
             if (runs.size() > 1)
-                addBand(line, runs, quantity);
+                addBand(maker, line, runs, quantity);
             else if (!runs.empty())
                 line.points = overTime(*runs[0], quantity.sampled);
             if (std::ranges::all_of(line.points, [](Point point) { return std::isnan(point.y); })) {
-                maker.caveat("What is missing has no value.");
+                maker.caveat("Cases without a value are left out.");
                 continue;
             }
             panel.x.range->to = std::max(panel.x.range->to, line.points.back().x);

@@ -1,0 +1,85 @@
+#include "engine/figures/caption_notes.hpp"
+
+#include <fmt/format.h>
+
+namespace lotka {
+
+CaptionNotes::CaptionNotes(const Evidence& evidence, const Selection& selection, const Style& style,
+                           std::optional<std::size_t> baseline)
+    : analysis_(evidence.analysis()), dimensions_(evidence.dimensions()), selection_(selection),
+      style_(style), baseline_(baseline) {
+    for (const std::string& name : evidence.design().variants)
+        labels_.push_back(style.labelOf(name, name));
+}
+
+void CaptionNotes::add(const CellIndex& cell, const Metric& metric, const Score& score) {
+    if (baseline_) {
+        const CellIndex base = inVariant(cell, *baseline_);
+        addScore(base, metric, reader_.scoreOf(base, metric));
+    }
+    addScore(cell, metric, score);
+}
+
+void CaptionNotes::addScore(const CellIndex& cell, const Metric& metric, const Score& score) {
+    variants_.insert(analysis_.design().variantOf(reader_.caseOf(cell)));
+    short_cases_.addIfShort(titleOf(cell), score.served);
+    if (score.estimate.n == 0)
+        return;
+    has_means_ = true;
+    if (score.estimate.n < analysis_.replications()) {
+        const std::string label =
+            splitTitle(style_.titleOf(std::string(metric.name), metric.title())).first;
+        fewer_values_.add(titleOf(cell), fmt::format("{}, n = {}", label, score.estimate.n));
+    }
+}
+
+void CaptionNotes::addRun(const CellIndex& cell) {
+    const std::size_t i = reader_.caseOf(cell);
+    variants_.insert(analysis_.design().variantOf(i));
+    short_cases_.addIfShort(titleOf(cell), analysis_.servedBy(i));
+}
+
+std::string CaptionNotes::titleOf(const CellIndex& cell) const {
+    std::vector<std::string> levels;
+    for (std::size_t i = 0; i < dimensions_.size(); ++i)
+        if (cell[i] != any_level && (i == 0 ? labels_.size() : selection_.levels[i].size()) > 1)
+            levels.push_back(levelTitle(dimensions_[i], cell[i], style_));
+    return levels.empty() ? labels_[0] : joined(levels, " at ");
+}
+
+std::string CaptionNotes::replicationsText() const {
+    return (fewer_values_.isEmpty() ? "" : "up to ") +
+           counted(analysis_.replications(), "replication");
+}
+
+std::string CaptionNotes::fewerValuesNote() const {
+    if (fewer_values_.isEmpty())
+        return {};
+    return "Fewer have a value in " + fewer_values_.text() + "." +
+           (baseline_ ? " No change is given where a run has no value." : "");
+}
+
+std::string CaptionNotes::unpairedNote() const {
+    std::vector<std::string> unpaired;
+    for (const std::size_t variant : variants_)
+        if (baseline_ && !analysis_.arePaired(variant, *baseline_))
+            unpaired.push_back(labels_[variant]);
+    if (unpaired.empty())
+        return {};
+    return fmt::format("For {}, the draws differ, so changes are from the mean of {}, and any "
+                       "intervals are Welch's.",
+                       firstOf(unpaired, 6), labels_[*baseline_]);
+}
+
+std::string CaptionNotes::settingsNote() const {
+    return lotka::settingsNote(
+        differencesAmong(analysis_.settings(), {variants_.begin(), variants_.end()}));
+}
+
+std::string CaptionNotes::starNote() const {
+    const std::size_t baseline = baseline_.value_or(0);
+    return lotka::starNote(labels_[baseline],
+                           testsText(analysis_, selection_.levels[0], baseline, labels_));
+}
+
+} // namespace lotka

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/figures/evidence.hpp"
+#include "engine/study/notes.hpp"
+
+namespace lotka {
+
+/// Gathers the cells that a figure or a table shows, and words what its caption must say of them.
+/// Each note is empty if there is nothing to say.
+class CaptionNotes {
+public:
+    /// With a `baseline`, the cells are shown as changes from that variant.
+    CaptionNotes(const Evidence& evidence, const Selection& selection, const Style& style,
+                 std::optional<std::size_t> baseline);
+
+    /// The cell's mean of `metric` is shown.
+    void add(const CellIndex& cell, const Metric& metric, const Score& score);
+    /// Single runs of the cell are shown.
+    void addRun(const CellIndex& cell);
+
+    bool hasMeans() const { return has_means_; }
+    /// "20 replications", or "up to 20 replications" if some mean rests on fewer.
+    std::string replicationsText() const;
+    /// Gives the n of each mean that rests on fewer.
+    std::string fewerValuesNote() const;
+    /// Says which changes from the baseline are not paired.
+    std::string unpairedNote() const;
+    std::string shortNote() const { return lotka::shortNote(short_cases_); }
+    /// Names the settings other than policies in which the variants shown differ.
+    std::string settingsNote() const;
+    /// Says what * marks. It is never empty.
+    std::string starNote() const;
+
+private:
+    void addScore(const CellIndex& cell, const Metric& metric, const Score& score);
+    /// The cell's variant, and its levels of whatever else the selection varies.
+    std::string titleOf(const CellIndex& cell) const;
+
+    const Analysis& analysis_;
+    const Dimensions& dimensions_;
+    const Selection& selection_;
+    const Style& style_;
+    std::optional<std::size_t> baseline_;
+    CellReader reader_{analysis_, dimensions_, selection_};
+    std::vector<std::string> labels_; ///< Of all variants.
+    std::set<std::size_t> variants_;  ///< Those shown.
+    NamedCases short_cases_, fewer_values_;
+    bool has_means_ = false;
+};
+
+} // namespace lotka

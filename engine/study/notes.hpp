@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/study/analysis.hpp"
+#include "engine/study/differences.hpp"
+
+/// The sentences that go with results, alike in the summary, the captions and the window. Each is
+/// empty if there is nothing to say.
+namespace lotka {
+
+/// "a, b, c and 4 more".
+std::string firstOf(std::vector<std::string> items, std::size_t most);
+
+/// The cases of a table or a figure that a note must name, each once and in order.
+class NamedCases {
+public:
+    /// Gives "title (detail)".
+    void add(const std::string& title, const std::string& detail);
+    /// Adds the case if it is short.
+    void addIfShort(const std::string& title, const Served& served);
+    bool isEmpty() const { return entries_.empty(); }
+    std::string text() const { return firstOf(entries_, 6); }
+
+private:
+    std::vector<std::string> entries_;
+    std::set<std::string> known_;
+};
+
+/// Names the short cases, with what each served.
+std::string shortNote(const NamedCases& short_cases);
+/// The same for a table of all cases, in which † marks the short ones.
+std::string daggerNote(const Analysis& analysis);
+
+/// A line such as "seed: 1 (a, c), 7 (b)" for each setting that differs between the variants.
+struct DifferenceLines {
+    explicit DifferenceLines(const Analysis& analysis);
+
+    std::vector<std::string> of_policies, others;
+};
+/// Names the settings other than policies among `differences`.
+std::string settingsNote(const std::vector<Difference>& differences);
+
+/// "paired t-test, Holm's correction", or whatever else compares `variants` with `baseline`.
+/// `names` are those of all variants.
+std::string testsText(const Analysis& analysis, const std::vector<std::size_t>& variants,
+                      std::size_t baseline, const std::vector<std::string>& names);
+/// For all variants against the first.
+std::string testsText(const Analysis& analysis);
+/// Says what * marks. `tests` are from `testsText`.
+std::string starNote(const std::string& baseline, const std::string& tests);
+
+} // namespace lotka
