@@ -127,7 +127,7 @@ Merged mergeShards(const std::vector<fs::path>& folders, const fs::path& folder,
     manifest.set({"manifest", "shard"}, {});
     relocateFiles(manifest, first_folder, folder);
 
-    StudyResults whole{first.results.design};
+    StudyResults whole{.design = first.results.design, .settings = first.results.settings};
     for (const auto& [index, shard] : shards)
         std::ranges::copy(shard.second.results.runs, std::back_inserter(whole.runs));
 
