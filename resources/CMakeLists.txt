@@ -6,7 +6,7 @@ endforeach()
 
 install(DIRECTORY ../scenarios ../docs DESTINATION share/lotka)
 install(PROGRAMS slurm-array.sh DESTINATION share/lotka)
-install(FILES ../README.md DESTINATION share/lotka)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION share/lotka)
 install(FILES lotka-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 if(LOTKA_WINDOW)
     install(FILES lotka.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -9,6 +9,7 @@
 #include "engine/io/manifest.hpp"
 #include "engine/io/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
+#include "engine/io/summary.hpp"
 #include "engine/io/version.hpp"
 #include "engine/lv/solver.hpp"
 
@@ -54,7 +55,7 @@ int run(const Arguments& arguments) {
                                                arguments.out, arguments.reuse)
                                      .results;
     if (shard.count == 1)
-        printSummary(results, study.tree);
+        fmt::print("{}", summaryText(results));
     else
         fmt::print("Shard {} ran {} of {}. Join the shards with lotka-cli merge.\n",
                    arguments.shard, results.runs.size(), counted(study.design.runs(), "run"));
@@ -75,7 +76,7 @@ int merge(const Arguments& arguments) {
         version != programVersion())
         printNote(
             fmt::format("These shards were run by Lotka {}, and manifest.yaml says so.", version));
-    printSummary(merged.results, manifest);
+    fmt::print("{}", summaryText(merged.results));
     return reportOutcome(merged.results);
 }
 

@@ -6,6 +6,7 @@
 #include "engine/io/manifest.hpp"
 #include "engine/io/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
+#include "engine/io/summary.hpp"
 #include "widgets/figure/export.hpp"
 
 #include <fmt/format.h>
@@ -81,7 +82,7 @@ int writeFigures(const FiguresArguments& arguments, const std::function<void()>&
         ->claim(declaredFiles(study.tree, arguments.report.format));
     auto [results, resumed, written, replaced] =
         runInTerminal(study, {arguments.jobs}, arguments.out, arguments.reuse);
-    printSummary(results, study.tree);
+    fmt::print("{}", summaryText(results));
     fmt::print("\n");
     const int status = reportOutcome(results);
     if (results.stopped || !written)

@@ -1,8 +1,6 @@
 #include "app/cli/terminal.hpp"
 
 #include "engine/core/system.hpp"
-#include "engine/io/summary.hpp"
-#include "engine/tune/tuner.hpp"
 
 #include <fmt/format.h>
 
@@ -55,12 +53,6 @@ FolderOutcome runInTerminal(const Study& study, StudyOptions options,
 void printNote(const std::string& note) {
     if (!note.empty())
         fmt::print(stderr, "{}\n", note);
-}
-
-void printSummary(const StudyResults& results, const Node& tree) {
-    fmt::print("{}", summaryText(results));
-    if (results.design.variants.size() > 1 && tune::hasTunedCaveat(tree))
-        fmt::print("{}\n", tune::tuned_caveat);
 }
 
 int reportOutcome(const StudyResults& results) {

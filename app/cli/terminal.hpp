@@ -22,8 +22,6 @@ FolderOutcome runInTerminal(const Study& study, StudyOptions options,
                             const std::filesystem::path& folder = {}, Reuse reuse = {});
 /// Prints a sentence to standard error, unless it is empty.
 void printNote(const std::string& note);
-/// Prints the summary of the results of the scenario `tree`.
-void printSummary(const StudyResults& results, const Node& tree);
 /// Prints the runs that failed or were cut short, and returns the exit status.
 int reportOutcome(const StudyResults& results);
 /// Runs `command`, printing any exception, and returns the exit status.

@@ -72,8 +72,10 @@ std::string CaptionNotes::unpairedNote() const {
 }
 
 std::string CaptionNotes::settingsNote() const {
-    return lotka::settingsNote(
+    std::string note = lotka::settingsNote(
         differencesAmong(analysis_.settings(), {variants_.begin(), variants_.end()}));
+    addSentence(note, variants_.size() > 1 ? tunedNote(analysis_) : "");
+    return note;
 }
 
 std::string CaptionNotes::starNote() const {

@@ -26,7 +26,8 @@ public:
     /// Says which changes from the baseline are not paired.
     std::string unpairedNote() const;
     std::string shortNote() const { return lotka::shortNote(short_cases_); }
-    /// Names the settings other than policies in which the variants shown differ.
+    /// Names the settings other than policies in which the variants shown differ, and says if they
+    /// were tuned.
     std::string settingsNote() const;
     /// Says what * marks. It is never empty.
     std::string starNote() const;

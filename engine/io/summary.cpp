@@ -185,8 +185,10 @@ std::string summaryText(const StudyResults& results) {
                 reasons.push_back(reason);
     for (const std::string& reason : reasons)
         text += "Not completed: " + reason + "\n";
-    return text + warningLines(analysis) + differenceLines(analysis) + verdictLines(analysis) +
-           ranksText(analysis);
+    text += warningLines(analysis) + differenceLines(analysis) + verdictLines(analysis) +
+            ranksText(analysis);
+    const std::string tuned = tunedNote(analysis);
+    return tuned.empty() ? text : text + "\n" + tuned + "\n";
 }
 
 } // namespace lotka

@@ -72,6 +72,7 @@ std::string summaryLatex(const Analysis& analysis) {
     addSentence(caption, any_marked ? starNote(design.variants[0], testsText(analysis)) : "");
     addSentence(caption, daggerNote(analysis));
     addSentence(caption, settingsNote(differencesAmong(analysis.settings())));
+    addSentence(caption, tunedNote(analysis));
     return fmt::format(latex_table, latexText(caption), columns, joined(header, " & "), body);
 }
 

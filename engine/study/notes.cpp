@@ -75,6 +75,15 @@ std::string settingsNote(const std::vector<Difference>& differences) {
                      ".";
 }
 
+bool hasTunedCaveat(const Node& tree) {
+    return tree.text("description").find(tuned_caveat) != std::string::npos;
+}
+
+std::string tunedNote(const Analysis& analysis) {
+    const std::vector<Node>& settings = analysis.settings();
+    return settings.size() > 1 && hasTunedCaveat(settings[0]) ? std::string(tuned_caveat) : "";
+}
+
 std::string testsText(const Analysis& analysis, const std::vector<std::size_t>& variants,
                       std::size_t baseline, const std::vector<std::string>& names) {
     std::vector<std::string> unpaired;

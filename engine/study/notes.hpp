@@ -39,6 +39,14 @@ struct DifferenceLines {
 /// Names the settings other than policies among `differences`.
 std::string settingsNote(const std::vector<Difference>& differences);
 
+/// What a comparison of tuned variants does not show. The tuner puts it in the description.
+constexpr std::string_view tuned_caveat =
+    "A test between tuned variants covers their settings, and not the luck of the search that "
+    "found them.";
+bool hasTunedCaveat(const Node& tree);
+/// That caveat, if the study has several variants and its description has it.
+std::string tunedNote(const Analysis& analysis);
+
 /// "paired t-test, Holm's correction", or whatever else compares `variants` with `baseline`.
 /// `names` are those of all variants.
 std::string testsText(const Analysis& analysis, const std::vector<std::size_t>& variants,

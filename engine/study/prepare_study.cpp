@@ -1,6 +1,7 @@
 #include "engine/core/cancel.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/policies/catalogue.hpp"
+#include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/study/study.hpp"
 
@@ -49,6 +50,39 @@ void reportUnusedAxis(const Study& study, const std::string& dotted, Problems& p
         .error({"sweep", dotted},
                fmt::format("no variant's {} uses {}; {}", path[1], inQuotes(path.back()),
                            suggestion(path.back(), {keys.begin(), keys.end()})));
+}
+
+/// Warns of a variant whose policy has the setting of an axis, and has turned it off.
+void reportIdleAxis(const Study& study, std::size_t variant, const std::string& dotted,
+                    Problems& problems) {
+    const Design& design = study.design;
+    Problems known;
+    const Node tree =
+        treeOfCase(study.tree, design, design.caseOf(variant, 0), study.origin, known);
+    if (const std::optional<Parameter> parameter =
+            parameterAt(tree, parsePath(tree, dotted), study.origin);
+        parameter && parameter->condition)
+        Reporter(study.tree, study.origin.file.string(), problems)
+            .warn({"sweep", dotted},
+                  fmt::format("it changes nothing in {}, as it applies only {}",
+                              inQuotes(design.variants[variant]), parameter->condition_text));
+}
+
+/// `swept[case][axis]` says whether the axis reached a setting of that case.
+void reportAxes(const Study& study, const std::vector<std::vector<bool>>& swept,
+                Problems& problems) {
+    const Design& design = study.design;
+    for (std::size_t axis = 0; axis < design.axes.size(); ++axis) {
+        const auto uses = [&](const std::vector<bool>& of_case) { return of_case[axis]; };
+        if (std::ranges::none_of(swept, uses)) {
+            reportUnusedAxis(study, design.axes[axis].path, problems);
+            continue;
+        }
+        for (std::size_t variant = 0; variant < design.variants.size(); ++variant)
+            if (std::ranges::none_of(
+                    std::span(swept).subspan(design.caseOf(variant, 0), design.points()), uses))
+                reportIdleAxis(study, variant, design.axes[axis].path, problems);
+    }
 }
 
 /// Where variants are named after their policies, warns of one that runs another policy.
@@ -159,11 +193,10 @@ Study prepareStudyWith(Node tree, Origin origin, const Preparation& preparation)
     std::ranges::copy(mergeProblems(by_case, design), std::back_inserter(problems));
     if (cases_failed && !hasErrors(problems)) // They were crowded out by warnings.
         std::ranges::copy(*std::ranges::find_if(by_case, hasErrors), std::back_inserter(problems));
-    for (std::size_t axis = 0; axis < design.axes.size() && !cases_failed; ++axis)
-        if (std::ranges::none_of(swept, [&](const std::vector<bool>& used) { return used[axis]; }))
-            reportUnusedAxis(study, design.axes[axis].path, problems);
-    if (!cases_failed)
+    if (!cases_failed) {
+        reportAxes(study, swept, problems);
         reportMisleadingNames(study, problems);
+    }
     std::ranges::stable_sort(problems, {}, [](const Problem& problem) {
         return std::tie(problem.place.file, problem.place.line);
     });

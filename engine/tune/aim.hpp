@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/study/served.hpp"
+
 #include <cmath>
 #include <optional>
 #include <string>
@@ -10,8 +12,6 @@ namespace lotka::tune {
 /// What one run measured: the goal, then what each limit bounds, then anything else.
 using Measures = std::vector<double>;
 
-/// A setting or a variant is short if its mean served share is more than this below the best.
-constexpr double short_margin = 0.01;
 constexpr const char* share_metric = "served_share";
 
 struct Limit {

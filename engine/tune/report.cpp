@@ -2,6 +2,7 @@
 
 #include "engine/io/summary.hpp"
 #include "engine/io/yaml.hpp"
+#include "engine/study/notes.hpp"
 
 #include <fmt/format.h>
 

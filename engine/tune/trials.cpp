@@ -175,7 +175,7 @@ void Trials::markIfShort(TrialId id) {
     Trial& trial = trials_[id];
     trial.is_short =
         trial.isSound() && (spreadOf(losses(id, aim().columns())).mean > negligible_excess ||
-                            shortfall(id, Draws::Fresh) > short_margin + negligible_excess);
+                            shortfall(id, Draws::Fresh) > served_margin + negligible_excess);
 }
 
 std::vector<double> Trials::losses(TrialId id, std::size_t column, std::size_t most) const {
@@ -187,7 +187,7 @@ std::vector<double> Trials::losses(TrialId id, std::size_t column, std::size_t m
         const double luck =
             standard_errors * yardstick_->noise / std::sqrt(static_cast<double>(gaps.size()));
         for (double& gap : gaps)
-            gap = (gap - luck - short_margin) / short_margin;
+            gap = (gap - luck - served_margin) / served_margin;
         return gaps;
     }
     std::vector<double> values;

@@ -3,6 +3,7 @@
 #include "engine/core/cancel.hpp"
 #include "engine/core/random.hpp"
 #include "engine/scenario/resolve.hpp"
+#include "engine/study/notes.hpp"
 
 #include <fmt/ranges.h>
 
@@ -23,7 +24,7 @@ Measures measuresIn(std::string_view text) {
 }
 
 bool isShortBeside(const Checked& checked, const Checked& other) {
-    return other.share.mean - checked.share.mean > short_margin + negligible_excess;
+    return Served{checked.share.mean, other.share.mean}.isShort();
 }
 
 /// Of the searches whose results are not short beside another's and meet the limits, or else come
@@ -244,10 +245,6 @@ void addTunedCaveat(Node& tree) {
         return;
     const std::string text = fmt::format("{} {}", trimmed(tree.text("description")), tuned_caveat);
     tree.set({"description"}, Node::scalar(std::string(trimmed(text))));
-}
-
-bool hasTunedCaveat(const Node& tree) {
-    return tree.text("description").find(tuned_caveat) != std::string::npos;
 }
 
 Node tunedTree(const Tuning& tuning) {

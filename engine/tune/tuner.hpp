@@ -37,13 +37,9 @@ Tuning tuneAll(Plan plan, const Options& options);
 std::optional<std::size_t> outservedBy(const Tuning& tuning, std::size_t variant,
                                        const Checked& checked);
 
-/// What a comparison of tuned variants does not show.
-constexpr std::string_view tuned_caveat =
-    "A test between tuned variants covers their settings, and not the luck of the search that "
-    "found them.";
-/// Adds that to the description of a scenario that has several variants, unless it is there.
+/// Adds `tuned_caveat` to the description of a scenario that has several variants, unless it is
+/// there.
 void addTunedCaveat(Node& tree);
-bool hasTunedCaveat(const Node& tree);
 
 /// The plan's scenario with each variant's best setting, and without `tune`.
 Node tunedTree(const Tuning& tuning);

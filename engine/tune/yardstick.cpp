@@ -10,7 +10,7 @@ namespace {
 bool mayAnyBeShort(const Trials& trials) {
     return std::ranges::any_of(trials.all(), [&](const Trial& trial) {
         return std::ranges::any_of(trial.runs, [&](const Measures& run) {
-            return run[*trials.aim().share_column] < 1 - short_margin;
+            return run[*trials.aim().share_column] < 1 - served_margin;
         });
     });
 }

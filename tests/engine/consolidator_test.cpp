@@ -181,6 +181,20 @@ private slots:
         QCOMPARE(movesOf(Folder().run(yaml, {"policies.consolidator.count_waking=true"})), "0>2");
     }
 
+    /// Two steady VMs on a host each. Emptying one saves its idle power less its sleeping power.
+    void packEmptiesAHostOnlyIfSleepingSaves() {
+        const std::string yaml = "duration_s: 3000\n" + linearHosts(2, 1) +
+                                 "vms: [{count: 2, mips: 400, load: 0.5}]\n"
+                                 "policies: {placement: worst-fit, consolidator: pack}";
+        const auto moves = [&](const std::string& sleep_w) {
+            return Folder()
+                .run(yaml, {"datacenters.0.hosts.0.power.sleep_w=" + sleep_w})
+                .vm_migrations.size();
+        };
+        QCOMPARE(moves("10"), 1U);
+        QCOMPARE(moves("100"), 0U);
+    }
+
     /// Twelve steady VMs of 300 MIPS, on hosts that cost 0.2 W for each MIPS at full load, fit one
     /// of 4,000 MIPS that costs 0.075.
     void packEndsOnTheMostEfficientHost() {

@@ -6,7 +6,7 @@ using namespace lotka::test;
 namespace {
 
 /// One hour of work at 1 kW, in the datacenter `a`. Hosts without a VM draw nothing.
-constexpr const char* two_sites = R"(
+constexpr const char* two_powered_sites = R"(
 datacenters:
  - {name: a, carbon_g_per_kwh: 100, prices: {kwh: 5, vm_s: 0.001},
     hosts: [{mips: 1000, sleep_when_empty: true, power: {idle_w: 0, max_w: 1000}}]}
@@ -89,7 +89,7 @@ private slots:
         QFETCH(double, carbon);
         QFETCH(double, energy);
         QFETCH(QString, reason);
-        const Results results = Folder().run(two_sites, editsOf(edits));
+        const Results results = Folder().run(two_powered_sites, editsOf(edits));
         COMPARE_NEAR(orEmpty(results.metrics.cost), cost, 1e-12);
         COMPARE_NEAR(orEmpty(results.metrics.carbon_kg), carbon, 1e-12);
         COMPARE_NEAR(orEmpty(results.metrics.energy_kwh), energy, 1e-12);
@@ -99,10 +99,10 @@ private slots:
 
     void policiesDoNotTakeAnUnknownPriceForZero() {
         const std::string vms = "vms=[{mips: 1000, datacenter: b}, {mips: 1000, datacenter: a}]";
-        QCOMPARE(vmsOf(Folder().run(two_sites, {vms, "policies.router=cheapest"})), "1");
-        VERIFY_CONTAINS(
-            Folder().errorOf(two_sites, {vms, "policies.scheduler={kind: ga, cost_weight: 1}"}),
-            "plans cannot be compared by cost");
+        QCOMPARE(vmsOf(Folder().run(two_powered_sites, {vms, "policies.router=cheapest"})), "1");
+        VERIFY_CONTAINS(Folder().errorOf(two_powered_sites,
+                                         {vms, "policies.scheduler={kind: ga, cost_weight: 1}"}),
+                        "plans cannot be compared by cost");
     }
 
     void aSleepingHostDrawsItsSleepPower() {

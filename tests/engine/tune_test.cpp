@@ -207,12 +207,15 @@ private slots:
                                  "vms.v.price_per_hour: 0.1}}]\ntune: {minimize: cost, runs: 60, "
                                  "vary: {vms.v.count: {min: 1, max: 20}}}"));
         VERIFY_CONTAINS(outcome.out, "% of the work and fast served");
-        VERIFY_CONTAINS(outcome.out, tune::tuned_caveat);
+        VERIFY_CONTAINS(outcome.out, tuned_caveat);
         const QStringList rows = QString::fromStdString(folder.read("out/tuned.csv")).split("\r\n");
         QCOMPARE(rows.filter("served_share").size(), 2);
         QCOMPARE(rows.filter(QRegularExpression("true$")), rows.filter("slow,"));
-        VERIFY_CONTAINS(runProgram("lotka-cli", {"run", folder / "out/tuned.yaml"}).out,
-                        tune::tuned_caveat);
+        VERIFY_CONTAINS(
+            runProgram("lotka-cli", {"run", folder / "out/tuned.yaml", "--out", folder / "run"})
+                .out,
+            tuned_caveat);
+        VERIFY_CONTAINS(folder.read("run/summary.tex"), tuned_caveat);
     }
 
     void severalSearchesShowTheirSpreadAndKeepTheMiddle() {
@@ -404,4 +407,5 @@ private slots:
 };
 
 LOTKA_TEST(TuneTest)
+#include "engine/study/notes.hpp"
 #include "tune_test.moc"

@@ -77,6 +77,23 @@ private slots:
         QCOMPARE(joined(settings), named.toStdString());
     }
 
+    void anAxisThatOneVariantTurnsOffIsNamed() {
+        const std::string yaml =
+            plain() + "policies: {scaler: alvec}\nvariants: [{name: first}, "
+                      "{name: other, set: {}}]\nsweep: {policies.scaler.alpha: [10, 100]}";
+        const auto warningsWith = [&](const std::string& set) {
+            std::string text;
+            for (const Problem& warning :
+                 Folder().load(yaml, {"vms.v.pool=5", "variants.other.set=" + set}).warnings)
+                text += warning.message;
+            return text;
+        };
+        VERIFY_CONTAINS(warningsWith("{policies.scaler.pick: authors}"),
+                        "changes nothing in 'other'");
+        QCOMPARE(warningsWith("{policies.scaler.pick: mean}"), ""s);
+        QCOMPARE(warningsWith("{policies.scaler: step}"), ""s);
+    }
+
     void aRunThatCountsNothingSaysSo() {
         VERIFY_CONTAINS(joined(Folder().run(plain(), {"warmup_s=100"}).warnings), "warmup_s");
         QVERIFY(Folder().run(plain()).warnings.empty());

@@ -22,7 +22,7 @@ DifferencesView::DifferencesView() {
     setObjectName("differences");
     others_->setObjectName("other differences");
     setTextColour(others_, warning_colour);
-    column({policies_, others_}, this)->setSpacing(2);
+    column({policies_, others_, tuned_}, this)->setSpacing(2);
 }
 
 void DifferencesView::present(const Analysis* analysis) {
@@ -35,6 +35,7 @@ void DifferencesView::present(const Analysis* analysis) {
     showDifferences(others_, tr("Settings other than policies differ —"), lines.others);
     if (lines.of_policies.empty() && lines.others.empty())
         showText(policies_, tr("The variants have the same settings."));
+    showText(tuned_, qs(tunedNote(*analysis)));
 }
 
 } // namespace lotka

@@ -17,6 +17,7 @@ public:
 private:
     QLabel* policies_ = hintLabel();
     QLabel* others_ = hintLabel();
+    QLabel* tuned_ = hintLabel();
 };
 
 } // namespace lotka

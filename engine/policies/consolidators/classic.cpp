@@ -129,7 +129,8 @@ private:
                 .added_mips = added_mips > 1e-9 * capacityOf(host) ? added_mips : 0,
                 .room_mips = (limit + 1e-9) * capacityOf(host) - mips,
                 .free_ram_mb = planned.free.ram_mb,
-                .surcharge_w = wakes ? racks_[seat.rack].index.curve().at(0) : 0,
+                .surcharge_w =
+                    wakes ? racks_[seat.rack].index.curve().at(0) - planned.sleepPower() : 0,
                 .host = host,
                 .ceiling_mips = (limit + 1e-9) * capacityOf(host)};
     }

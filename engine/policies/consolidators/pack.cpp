@@ -37,7 +37,7 @@ private:
     double wattsOf(std::uint32_t host) const {
         const Host& planned = plan_.host(host);
         return planned.residents.empty() && planned.group->sleep_when_empty
-                   ? 0
+                   ? planned.sleepPower()
                    : planned.power(loads_[host].mean_mips);
     }
 
