@@ -1,6 +1,6 @@
 #include "engine/core/random.hpp"
 #include "engine/io/yaml.hpp"
-#include "engine/study/analysis.hpp"
+#include "engine/study/notes.hpp"
 #include "engine/tune/report.hpp"
 #include "engine/tune/tuning_folder.hpp"
 #include "tests/support/harness.hpp"
@@ -407,5 +407,4 @@ private slots:
 };
 
 LOTKA_TEST(TuneTest)
-#include "engine/study/notes.hpp"
 #include "tune_test.moc"
