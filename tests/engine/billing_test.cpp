@@ -49,7 +49,8 @@ private slots:
         const Study study = Folder().load("vms: [{mips: 1, price_per_hour: 1}, {mips: 1}]\n"
                                           "workload: [{count: 1, length_mi: 1}]");
         QCOMPARE(study.warnings.size(), 1U);
-        VERIFY_CONTAINS(study.warnings[0].message, "vms.1: these VMs have no price");
+        VERIFY_CONTAINS(study.warnings[0].message,
+                        "vms.1: cost is empty in a run that rents these");
     }
 
     // Uniform on [10, 30] has mean 20 and standard deviation 20 / sqrt(12).

@@ -185,7 +185,7 @@ private slots:
     void packEmptiesAHostOnlyIfSleepingSaves() {
         const std::string yaml = "duration_s: 3000\n" + linearHosts(2, 1) +
                                  "vms: [{count: 2, mips: 400, load: 0.5}]\n"
-                                 "policies: {placement: worst-fit, consolidator: pack}";
+                                 "policies: {placement: most-free, consolidator: pack}";
         const auto moves = [&](const std::string& sleep_w) {
             return Folder()
                 .run(yaml, {"datacenters.0.hosts.0.power.sleep_w=" + sleep_w})

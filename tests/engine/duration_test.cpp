@@ -20,13 +20,12 @@ private slots:
                      "duration_s: 10");
         QCOMPARE(finishes(results), "4 10 - - -"s);
         QCOMPARE(results.horizon_s, 10.0);
-        QCOMPARE(results.metrics.unfinished, 3.0);
+        QCOMPARE(results.metrics.unfinished, 2.0);
         QCOMPARE(results.metrics.wait_mean_s, 2.0); // Of the two that completed.
         QCOMPARE(results.cloudlets[2].start_s, 10.0);
         VERIFY_CONTAINS(results.reasons[results.cloudlets[3].reason],
                         "not done when the run ended at duration_s");
-        VERIFY_CONTAINS(results.reasons[results.cloudlets[4].reason],
-                        "not arrived when the run ended at duration_s");
+        QCOMPARE(results.cloudlets[4].status, Status::Expected);
     }
 
     /// The scaler removes one of three VMs at 100, and decides nothing at the horizon.
@@ -79,19 +78,27 @@ private slots:
             const double duration_s = random.uniform(0.01, 1) * whole.horizon_s;
             const Results cut = folder.run(yaml, {"duration_s=" + exactText(duration_s)});
             QCOMPARE(cut.horizon_s, duration_s);
+            // As it is drawn, a task has its workflow's arrival.
+            const Workload drawn = drawWorkload(folder.load(yaml).cases[0], 0);
+            std::vector<double> drawn_arrival_s(drawn.size());
+            for (CloudletId i = 0; i < drawn.size(); ++i)
+                drawn_arrival_s[drawn.numberOf(i)] = drawn.arrival_s[i];
+            double arrived = 0;
             double completed = 0;
             double wait_s = 0;
             for (std::size_t i = 0; i < whole.cloudlets.size(); ++i) {
                 const CloudletRecord& record = whole.cloudlets[i];
                 const bool in_time = record.finish_s <= duration_s;
+                const bool has_arrived = drawn_arrival_s[i] <= duration_s;
                 QVERIFY2(in_time ? cut.cloudlets[i].finish_s == record.finish_s
-                                 : cut.cloudlets[i].reason > 0,
+                                 : (cut.cloudlets[i].reason > 0) == has_arrived,
                          yaml.c_str());
+                arrived += has_arrived ? 1 : 0;
                 completed += in_time ? 1 : 0;
                 wait_s += in_time ? record.start_s - record.arrival_s : 0;
             }
             QCOMPARE(cut.metrics.completed, completed);
-            QCOMPARE(cut.metrics.arrived, whole.metrics.arrived);
+            QCOMPARE(cut.metrics.arrived, arrived);
             if (completed > 0)
                 COMPARE_NEAR(cut.metrics.wait_mean_s, wait_s / completed, 1e-9);
         }

@@ -26,19 +26,19 @@ private slots:
         QTest::addColumn<QString>("measures");
         const QString three = "[{count: 3, mips: 1}]";
         QTest::newRow("three VMs") << three << "elasticity: {}"
-                                   << "0.2000 0.2500 0.5000 0.5000 -30";
+                                   << "0.2000 0.2500 0.5000 0.5000 -90";
         QTest::newRow("after a warm-up") << three << "elasticity: {}\nwarmup_s: 60"
                                          << "0.4000 0.0000 1.0000 0.0000 0";
         QTest::newRow("half full, so 4 and 10") << three << "elasticity: {utilization: 0.5}"
-                                                << "0.4750 0.0000 1.0000 0.0000 -30";
+                                                << "0.4750 0.0000 1.0000 0.0000 -180";
         QTest::newRow("one window, so 3.5 rounded up") << three << "elasticity: {window_s: 120}"
                                                        << "0.2500 0.0000 1.0000 0.0000 0";
         QTest::newRow("a second group counts by its MIPS") << "[{mips: 1}, {mips: 1, pes: 2}]"
                                                            << "elasticity: {}"
-                                                           << "0.2000 0.2500 0.5000 0.5000 -30";
+                                                           << "0.2000 0.2500 0.5000 0.5000 -90";
         QTest::newRow("booting VMs are no supply") << "[{count: 5, mips: 1, boot_s: 30}]"
                                                    << "elasticity: {}"
-                                                   << "0.2500 0.3750 0.2500 0.2500 0";
+                                                   << "0.2500 0.3750 0.2500 0.2500 60";
         QTest::newRow("ideal") << "[{pool: 9, mips: 1}]"
                                << "elasticity: {}\npolicies: {scaler: ideal}"
                                << "0.0000 0.0000 0.0000 0.0000 0";

@@ -90,7 +90,7 @@ policies: {scaler: {interval_s: 15, kind: )" + std::string(scaler) +
         QTest::newRow("a smaller pool")
             << "{mips: 1000, count: 2}, {mips: 500, count: 0, pool: 40}" << 8.0;
         QTest::newRow("a wider pool")
-            << "{mips: 1000, count: 2}, {mips: 1000, pes: 2, count: 0, pool: 40}" << 4.0;
+            << "{mips: 1000, count: 2}, {mips: 1000, pes: 2, count: 0, pool: 40}" << 3.0;
         // The wide VM is the newest, but without it too little would be left.
         QTest::newRow("shrinking") << "{mips: 1000, count: 4}, {mips: 1000, pes: 4}" << 2.0;
     }
@@ -169,7 +169,8 @@ workload: [{count: 1, length_mi: 10000}, {count: 1, pes: 2, length_mi: 10000}])"
                "policies.scaler={kind: scheduled, sizes: [{at_s: 20000, vms: 2}]}";
         QTest::newRow("an outage ends")
             << "datacenters=[{name: a, hosts: [{mips: 1000}]}, {name: b, hosts: [{mips: 2000}], "
-               "outages: [{from_s: 0, to_s: 20000}]}]; vms.sure.datacenter=b";
+               "outages: [{from_s: 0, to_s: 20000}]}]; vms.sure.datacenter=b; "
+               "vms.spot.datacenter=a";
     }
     void aJobIsNotGivenUpWhileASureVmIsDue() {
         QFETCH(QString, edits);

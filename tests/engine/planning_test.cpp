@@ -156,6 +156,32 @@ workload: [{name: w, count: 1, length_mi: 3600000}])";
         folder.write("w.dax", daxOf({1, 1, 1, 1}, {{0, 1, 1e7}, {0, 2, 1e7}, {0, 3, 1e7}}));
         QCOMPARE(starts(folder.run(linked)), "0 23 1 23");
     }
+
+    /// Task 1 leaves b for a at 6 s, when its data and that of task 2 have each crossed 2.5 MB.
+    /// That of task 2 then has the link of a to itself for 7.5 s, and 2 s of latency.
+    void dataThatIsNoLongerNeededLeavesTheLinks() {
+        const Folder folder;
+        folder.write("w.dax", daxOf({1, 1, 1}, {{0, 1, 1e7}, {0, 2, 1e7}}));
+        const Results results = folder.run(
+            linked,
+            {"datacenters=[{name: a, region: x, link_mbps: 8, hosts: [{mips: 1000}]}, "
+             "{name: b, region: y, outages: [{from_s: 6, to_s: 99}], hosts: [{mips: 1000}]}, "
+             "{name: c, region: y, hosts: [{mips: 1000}]}]",
+             "vms=[{mips: 1000, datacenter: a}, {mips: 1000, datacenter: b}, "
+             "{mips: 1000, datacenter: c}]"});
+        QCOMPARE(starts(results), std::string("0 6 15.5"));
+    }
+
+    /// Each VM lasts 5 s, and its data takes 10.
+    void aTaskThatCanNeverStartIsGivenUpWhateverItsRetries() {
+        const Folder folder;
+        folder.write("w.dax", daxOf({1, 1}, {{0, 1, 1e7}}));
+        const Results results =
+            folder.run("vms: [{count: 2, mips: 1000, bandwidth_mbps: 8, lifetime_s: 5}]\n"
+                       "workload: [{file: w.dax, retries: 3}]");
+        QCOMPARE(results.metrics.unfinished, 1);
+        VERIFY_CONTAINS(results.reasons[results.cloudlets[1].reason], "before it could start");
+    }
 };
 
 LOTKA_TEST(PlanningTest)

@@ -192,7 +192,7 @@ private slots:
             << "0";
         QTest::newRow("11 of transfer outweigh 10 of rent")
             << rents + "policies.router=cheapest; datacenters.db.prices.transfer_gb=11; "
-                       "workload.w.output_mb=1000"
+                       "datacenters.da.prices.transfer_gb=0; workload.w.output_mb=1000"
             << "0";
         QTest::newRow("cheapest electricity")
             << "policies.router=cheapest; datacenters.da.prices={kwh: 0.3}; "
@@ -268,11 +268,11 @@ private slots:
     void electricityMayHaveANegativePrice() {
         const Folder folder;
         folder.write("s.csv", "time_s,price\n0,-30\n1800,10\n");
-        COMPARE_NEAR(
-            folder
-                .run(two_regions, {"duration_s=3600", "datacenters.db.prices={kwh: {file: s.csv}}"})
-                .metrics.energy_cost,
-            -1, 1e-12);
+        COMPARE_NEAR(folder
+                         .run(two_regions, {"duration_s=3600", "datacenters.da.prices={kwh: 0}",
+                                            "datacenters.db.prices={kwh: {file: s.csv}}"})
+                         .metrics.energy_cost,
+                     -1, 1e-12);
     }
 
     void faultsAreToldWithTheirPlace_data() {

@@ -28,6 +28,12 @@ public:
         return true;
     }
 
+    /// Breaks off a transfer that is under way.
+    void stop(double now, std::size_t link, std::uint32_t number) {
+        links_[link].evict(now, number, 1);
+        share(link);
+    }
+
     double nextEnd() const { return ends_.least(); }
     /// Ends the transfer of `nextEnd`, and returns its number.
     std::uint32_t endNext(double now) {

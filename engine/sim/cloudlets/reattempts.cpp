@@ -37,15 +37,20 @@ void Reattempts::resubmit() {
 }
 
 void Reattempts::noteProgress() {
-    const bool has_saved = std::ranges::any_of(orphans_, [&](const Orphan& orphan) {
-        const auto known = futile_.find(orphan.cloudlet);
+    const bool is_nearer_its_end = std::ranges::any_of(orphans_, [&](const Orphan& orphan) {
+        const CloudletId cloudlet = orphan.cloudlet;
+        const auto known = futile_.find(cloudlet);
         return known != futile_.end() &&
-               state_.cloudlets.share_left[orphan.cloudlet] < known->second.share_left;
+               (state_.cloudlets.share_left[cloudlet] < known->second.share_left ||
+                (retriesOf(cloudlet) < infinity &&
+                 state_.cloudlets.attempt[cloudlet] > known->second.attempt));
     });
-    if (std::exchange(completed_, state_.totals.completed) == state_.totals.completed && !has_saved)
+    if (std::exchange(completed_, state_.totals.completed) == state_.totals.completed &&
+        !is_nearer_its_end)
         return;
     futile_ = decltype(futile_)();
     given_up_ = 0;
+    any_has_started_ = false;
 }
 
 /// The more cloudlets are stuck, the fewer attempts each gets, so that a hopeless run ends soon. A
@@ -58,21 +63,24 @@ std::size_t Reattempts::mostFutileAttempts() const {
 
 std::string Reattempts::verdictOn(CloudletId cloudlet) {
     const std::uint32_t attempt = state_.cloudlets.attempt[cloudlet];
-    const double retries = state_.scenario.workload[state_.workload.source[cloudlet]].retries;
-    if (attempt > retries + 1)
+    if (attempt > retriesOf(cloudlet) + 1)
         return fmt::format("its VM was lost, and its retries are used up after {}",
                            counted(attempt - 1, "attempt"));
-    if (retries < infinity || state_.scenario.duration_s || fleet_.isStillToGrow())
+    if (state_.scenario.duration_s || fleet_.isStillToGrow())
         return {};
     Futility& futility = futile_[cloudlet];
     ++futility.losses;
     futility.attempts += std::exchange(futility.attempt, attempt) < attempt && attempt > 1 ? 1 : 0;
+    any_has_started_ = any_has_started_ || futility.attempts > 0;
     futility.share_left = state_.cloudlets.share_left[cloudlet];
     // One that only waited gets its own turn after the one ahead of it has gone.
     if (const std::size_t most = mostFutileAttempts();
         futility.attempts < most && futility.losses < 2 * most)
         return {};
     ++given_up_;
+    if (!any_has_started_)
+        return "its VM was lost again and again before it could start, so it is unlikely ever to "
+               "run; give VMs time to boot and to receive its data";
     return "its VM was lost again and again while no cloudlet completed or saved a checkpoint, so "
            "it is unlikely ever to finish; add a checkpoint, or state retries";
 }

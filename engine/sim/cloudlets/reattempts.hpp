@@ -25,7 +25,8 @@ private:
         std::uint32_t datacenter;
     };
 
-    /// A cloudlet's losses since the run last completed one or saved a checkpoint.
+    /// A cloudlet's losses since the run last completed one, saved a checkpoint or used up one of a
+    /// stated number of retries.
     struct Futility {
         std::uint32_t losses = 0, attempts = 0;
         std::uint32_t attempt = 0; ///< This and the next are as of its latest loss.
@@ -34,6 +35,9 @@ private:
 
     /// Why the cloudlet gets no further attempt; empty if it does.
     std::string verdictOn(CloudletId cloudlet);
+    double retriesOf(CloudletId cloudlet) const {
+        return state_.scenario.workload[state_.workload.source[cloudlet]].retries;
+    }
     std::size_t mostFutileAttempts() const;
     void noteProgress();
     /// Takes back what has not started of the plans that the orphans were in.
@@ -47,7 +51,8 @@ private:
     Broker& broker_;
     std::vector<Orphan> orphans_;
     std::unordered_map<CloudletId, Futility> futile_;
-    std::size_t given_up_ = 0; ///< Over the same time.
+    std::size_t given_up_ = 0; ///< This and the next are over the same time.
+    bool any_has_started_ = false;
     std::int64_t completed_ = 0;
 };
 

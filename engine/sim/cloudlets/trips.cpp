@@ -33,6 +33,17 @@ void Trips::prepare(Router* router, std::span<const Cloud> datacenters) {
     proceed(cloudlet);
 }
 
+void Trips::forgetData(CloudletId task) {
+    const auto forgotten = awaited_.extract(task);
+    if (!forgotten)
+        return;
+    for (const auto& [number, link] : forgotten.mapped().links) {
+        links_.stop(state_.now, link, number);
+        crossings_.erase(number);
+    }
+    findNext();
+}
+
 void Trips::carry(CloudletId task, double bytes, std::uint32_t from, std::uint32_t to) {
     const Scenario& scenario = state_.scenario;
     const double latency_s = scenario.network.latencySeconds(scenario.datacenters[from].region,
@@ -40,26 +51,24 @@ void Trips::carry(CloudletId task, double bytes, std::uint32_t from, std::uint32
     for (const std::size_t link : {Links::outOf(from), Links::into(to)}) {
         if (!transfer(next_crossing_, link, bytes / 1e6))
             continue;
-        ++awaited_.try_emplace(task, AwaitedData{next_crossing_}).first->second.crossings;
+        awaited_[task].links[next_crossing_] = link;
         crossings_[next_crossing_++] = {task, latency_s};
     }
 }
 
 double Trips::dataArrival(CloudletId task) const {
     const auto found = awaited_.find(task);
-    return found == awaited_.end()       ? 0
-           : found->second.crossings > 0 ? infinity
-                                         : found->second.arrival_s;
+    return found == awaited_.end()        ? 0
+           : !found->second.links.empty() ? infinity
+                                          : found->second.arrival_s;
 }
 
 CloudletId Trips::endCrossing(std::uint32_t number) {
     const Crossing crossing = crossings_.extract(number).mapped();
-    const auto found = awaited_.find(crossing.task);
-    if (found == awaited_.end() || number < found->second.first_crossing)
-        return no_cloudlet;
-    AwaitedData& data = found->second;
+    AwaitedData& data = awaited_.at(crossing.task);
+    data.links.erase(number);
     data.arrival_s = std::max(data.arrival_s, state_.now + crossing.latency_s);
-    return --data.crossings == 0 ? crossing.task : no_cloudlet;
+    return data.links.empty() ? crossing.task : no_cloudlet;
 }
 
 [[gnu::noinline]] CloudletId Trips::moveNext() {

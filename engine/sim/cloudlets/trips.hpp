@@ -5,6 +5,7 @@
 #include "engine/sim/cloudlets/links.hpp"
 #include "engine/sim/policy.hpp"
 
+#include <map>
 #include <unordered_map>
 
 namespace lotka {
@@ -39,8 +40,8 @@ public:
     /// When all that was carried for `task` is there: infinite while some is on a link, and 0 if
     /// none used one.
     double dataArrival(CloudletId task) const;
-    /// The task no longer waits for what was carried for it so far.
-    void forgetData(CloudletId task) { awaited_.erase(task); }
+    /// The task no longer needs what was carried for it, so that leaves the links.
+    void forgetData(CloudletId task);
 
     double nextEvent() const { return next_s_; }
     /// Moves on the trip of `nextEvent`. Returns its cloudlet if that has landed, or if the last of
@@ -65,8 +66,7 @@ private:
     };
 
     struct AwaitedData {
-        std::uint32_t first_crossing; ///< Those with lower numbers were for an earlier VM.
-        std::uint32_t crossings = 0;  ///< That have yet to end.
+        std::map<std::uint32_t, std::size_t> links; ///< Of the crossings under way, by number.
         double arrival_s = 0;
     };
 
