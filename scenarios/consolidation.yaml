@@ -54,5 +54,5 @@ figures:
     x_axis: {unit: h}
 tables:
   - name: consolidators
-    metrics: [energy_kwh, vm_migrations, slatah, pdm, slav, slav_cloudsim, active_hosts_mean]
-    units: {slatah: percent, pdm: percent}
+    metrics: [energy_kwh, vm_migrations, slatah, pdm, slav, slav_cloudsim]
+    units: {slatah: percent, pdm: percent, slav: millionths, slav_cloudsim: millionths}

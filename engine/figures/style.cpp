@@ -48,6 +48,7 @@ constexpr auto units = std::to_array<Unit>({{"ms", "s", 1e-3},
                                             {"percent", "", 0.01},
                                             {"%", "", 0.01},
                                             {"", "", 1},
+                                            {"millionths", "", 1e-6},
                                             {"thousands", "", 1e3},
                                             {"millions", "", 1e6}});
 

@@ -44,8 +44,8 @@ Parameter withOffers(Parameter declaration, const Node& value, const Design& des
         {"width", {"one-column", "two-columns", "slide"}},
         {"columns", dimensions},
         {"unit",
-         {"ms", "s", "min", "h", "d", "percent", "thousands", "millions", "Wh", "kWh", "MJ",
-          "kW"}}};
+         {"ms", "s", "min", "h", "d", "percent", "millionths", "thousands", "millions", "Wh", "kWh",
+          "MJ", "kW"}}};
     for (Parameter& field : declaration.fields) {
         const bool is_text = field.type == Parameter::Type::Text ||
                              field.type == Parameter::Type::List ||
