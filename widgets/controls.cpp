@@ -232,6 +232,7 @@ bool confirm(QWidget* parent, const QString& question, const QString& verb) {
     QMessageBox box(QMessageBox::Warning, verb, question, QMessageBox::Cancel, parent);
     box.setTextFormat(Qt::PlainText);
     const QPushButton* yes = box.addButton(verb, QMessageBox::AcceptRole);
+    box.setDefaultButton(QMessageBox::Cancel); // A stray Return must lose nothing.
     box.exec();
     return box.clickedButton() == yes;
 }

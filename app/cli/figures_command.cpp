@@ -7,6 +7,7 @@
 #include "engine/io/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
 #include "engine/io/summary.hpp"
+#include "engine/study/notes.hpp"
 #include "widgets/figure/export.hpp"
 
 #include <fmt/format.h>
@@ -19,15 +20,20 @@ int paintReport(const Evidence& evidence, const Node& tree, const Origin& origin
                 const fs::path& out, const FiguresArguments& arguments,
                 const std::function<void()>& start_qt) {
     const std::string& format = arguments.report.format;
-    const Report report = makeReport(evidence, tree, origin, arguments.report);
+    Report report = makeReport(evidence, tree, origin, arguments.report);
     const std::unique_ptr<OutputFolder> folder = openOutput(out, tree, origin.file.parent_path());
+    if (const Node held = manifestIn(out); !held.isEmpty() && isSameStudy(held, evidence.tree()))
+        keepUndrawn(report, *folder);
     beginWriting(report, format, *folder);
     start_qt();
     for (const Figure& figure : report.figures) {
         folder->write(figure.name + "." + format, Output::Figures, Print(figure).bytes(format));
         folder->finish(figure.name + "." + format);
     }
-    folder->commit({Output::Figures});
+    if (const std::vector<std::string> removed = folder->commit({Output::Figures});
+        !removed.empty())
+        fmt::print("Removed what the figures and tables no longer include: {}.\n",
+                   firstOf(removed, 6));
     printProblems(report.missing);
     fmt::print("Wrote {}{} to {}. figures.tex suggests captions, with the caveats.\n",
                counted(report.figures.size(), "figure"),

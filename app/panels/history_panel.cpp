@@ -1,6 +1,7 @@
 #include "app/panels/history_panel.hpp"
 
 #include "app/pages/live/metric_tiles.hpp"
+#include "engine/study/served.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/detail_delegate.hpp"
 #include "widgets/icons.hpp"
@@ -63,11 +64,18 @@ void HistoryPanel::refresh() {
         list_->insertItem(0, "");
     std::vector<const Metric*> metrics = headlinesOf(entries.back().run->results.metrics);
     metrics.resize(std::min<std::size_t>(metrics.size(), 3));
+    Shares best_shares;
+    for (const History::Entry& entry : entries)
+        best_shares.raiseTo(Shares(entry.run->results.metrics));
+    const auto isShort = [&](const History::Entry& entry) {
+        return servedBeside(Shares(entry.run->results.metrics), best_shares).isShort();
+    };
     std::vector<Range> extremes(metrics.size(), no_range);
     for (const History::Entry& entry : entries)
         for (std::size_t i = 0; i < metrics.size(); ++i)
-            extremes[i] = unionOf(extremes[i], {metrics[i]->of(entry.run->results.metrics),
-                                                metrics[i]->of(entry.run->results.metrics)});
+            if (!isShort(entry) || !gainsByDoingLess(*metrics[i]))
+                extremes[i] = unionOf(extremes[i], {metrics[i]->of(entry.run->results.metrics),
+                                                    metrics[i]->of(entry.run->results.metrics)});
 
     for (int row = list_->count(); const History::Entry& entry : entries) {
         QStringList details,
@@ -78,15 +86,19 @@ void HistoryPanel::refresh() {
             const QString text = valueText(*metrics[i], value);
             details << (metrics[i]->name == "cost"                 ? tr("cost ")
                         : metrics[i]->name == "sla_violation_rate" ? tr("SLA ")
+                        : isShareMetric(metrics[i]->name)          ? tr("served ")
                                                                    : "") +
                            text;
             lines << shortLabel(*metrics[i]) + ' ' + text;
-            if (extremes[i].size() > 0 &&
+            if (extremes[i].size() > 0 && !isShort(entry) &&
                 value == (metrics[i]->better == Better::Higher ? extremes[i].to : extremes[i].from))
                 emphasis |= 1 << i;
         }
+        if (isShort(entry))
+            lines << tr("† It served less of its work than another, so it cannot win.");
         QListWidgetItem* item = list_->item(--row);
-        item->setText(QString("#%1  %2").arg(entry.number).arg(entry.change));
+        item->setText(
+            QString("#%1  %2%3").arg(entry.number).arg(isShort(entry) ? "† " : "", entry.change));
         item->setData(DetailDelegate::Details, details);
         item->setData(DetailDelegate::Emphasis, emphasis);
         item->setToolTip(

@@ -63,6 +63,7 @@ Inspector::Inspector(Workbench& bench)
     column({title_, hint_, reach_, form_}, this)->setSpacing(2);
     connect(form_, &Form::edited, this, &Inspector::apply);
     connect(form_, &Form::resetWanted, &bench.document, &Document::reset);
+    connect(form_, &Form::refolded, this, &Inspector::annotate);
     connect(form_, &Form::sweepWanted, this, &Inspector::sweep);
     connect(&session_, &Session::caseChanged, this, &Inspector::refresh);
     connect(&session_, &Session::problemsChanged, this, &Inspector::annotate);

@@ -120,8 +120,10 @@ void StudyRunner::writeNextFigure(const std::shared_ptr<Export>& writing) {
             writing->folder->commit({Output::Figures});
             const Report& made = writing->report;
             const QString message =
-                tr("The results and %1 are in %2.")
-                    .arg(qs(counted(made.figures.size(), "figure")),
+                tr("The results%1 are in %2.")
+                    .arg(made.figures.empty()
+                             ? ""
+                             : qs(" and " + counted(made.figures.size(), "figure")),
                          qs(writing->folder->path().string())) +
                 (made.missing.empty() ? "" : qs(" Left out: " + made.missing[0].message));
             writing->folder.reset();

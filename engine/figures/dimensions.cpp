@@ -236,8 +236,8 @@ std::vector<double> CellReader::values(const CellIndex& cell, const Metric& metr
                     : analysis_.values(caseOf(cell), reading);
 }
 
-Score CellReader::scoreOf(const CellIndex& cell, const Metric& metric, double rival_share) const {
-    return analysis_.scoreOf(caseOf(cell), readingOf(cell, metric), rival_share);
+Score CellReader::scoreOf(const CellIndex& cell, const Metric& metric, const Shares& rivals) const {
+    return analysis_.scoreOf(caseOf(cell), readingOf(cell, metric), rivals);
 }
 
 Estimate CellReader::changeOf(const CellIndex& cell, const Metric& metric,

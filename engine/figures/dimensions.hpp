@@ -95,7 +95,7 @@ public:
     std::vector<double> values(const CellIndex& cell, const Metric& metric,
                                std::optional<std::size_t> baseline = {}) const;
     /// See `Analysis::scoreOf`.
-    Score scoreOf(const CellIndex& cell, const Metric& metric, double rival_share = absent) const;
+    Score scoreOf(const CellIndex& cell, const Metric& metric, const Shares& rivals = {}) const;
     /// The mean's difference from the baseline's, in percent.
     Estimate changeOf(const CellIndex& cell, const Metric& metric, std::size_t baseline) const;
     /// Whether its difference from the baseline earns a star.

@@ -119,13 +119,18 @@ std::string subjectOf(const Plot& plot) {
                                                              plot.dimensions[*dimension].title))
                                    .first
                              : plot.dimensions[*dimension].name);
-    return joined(what, " and ") +
+    const auto listed = [](std::vector<std::string> words) {
+        if (words.size() > 2)
+            words = {joined({words.begin(), words.end() - 1}), words.back()};
+        return joined(words, " and ");
+    };
+    return listed(what) +
            (plot.kind() == "timeline" ? " over time"
             : plot.kind() == "cdf"    ? ", as a distribution,"
             : plot.kind() == "scatter"
                 ? " against " + lowercase(plot.x_metric ? plot.x_metric->label : "cost")
                 : "") +
-           (by.empty() ? "" : " by " + joined(by, " and ")) +
+           (by.empty() ? "" : " by " + listed(by)) +
            (plot.baseline
                 ? ", as a change from " + plot.style.labelOf(plot.settings.text("relative_to"),
                                                              plot.settings.text("relative_to"))

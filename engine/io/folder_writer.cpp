@@ -170,12 +170,12 @@ std::string FolderWriter::finish(const StudyResults& results, const Node& manife
     }
     write(manifest_name, writeYaml(manifest));
     const Node held = manifestIn(folder_->path());
-    const bool is_the_same = !results.stopped && held["manifest"] == manifest["manifest"];
+    const bool is_the_same = !results.stopped && givesTheSameRuns(held, manifest);
     if (is_the_same) // It is of these very runs, even if it was not asked for this time.
         folder_->keep("cloudlets.csv");
     std::vector<std::string> removed = folder_->commit(
         is_the_same ? std::set{Output::Results} : std::set{Output::Results, Output::Figures});
-    const std::string change = held.isEmpty() ? "" : changeBetween(held, manifest);
+    const std::string change = held.isEmpty() || is_the_same ? "" : changeBetween(held, manifest);
     return change.empty() ? "" : replacementText(folder_->path(), change, std::move(removed));
 }
 

@@ -5,6 +5,7 @@
 #include "engine/io/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
+#include "engine/study/earlier_defaults.hpp"
 
 #include <fmt/format.h>
 
@@ -66,7 +67,9 @@ bool isReshaped(const Node& tree, const std::string& section) {
 
 Node withDefaultsWrittenOut(const Study& study) {
     Problems problems;
-    Node complete = validated(study.tree, study.origin, problems);
+    Node complete = study.tree;
+    restoreEarlierDefaults(complete, study.tree);
+    complete = validated(complete, study.origin, problems);
     if (!problems.empty()) // Only its cases are whole.
         return study.tree;
     std::vector<Path> sections{{"network"}, {"datacenters"}, {"vms"}, {"workload"}};
@@ -136,6 +139,8 @@ Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard s
     tree.set({"manifest"}, {});
     tree.set({"manifest"}, Node::map({{"lotka", Node::scalar(std::string(programVersion()))},
                                       {"inputs", inputsOf(study)}}));
+    if (const std::string version = earlierDefaultsOf(study.tree); !version.empty())
+        tree.set({"manifest", "defaults"}, Node::scalar(version));
     if (study.timelines > 1)
         tree.set({"manifest", "timelines"}, Node::scalar(static_cast<double>(study.timelines)));
     tree.set({"manifest", "fingerprint"},
@@ -186,6 +191,15 @@ bool isSameStudy(const Node& one, const Node& other) {
     return one["manifest"]["fingerprint"] == other["manifest"]["fingerprint"];
 }
 
+bool givesTheSameRuns(const Node& one, const Node& other) {
+    const auto recordOf = [](const Node& manifest) {
+        Node record = manifest["manifest"];
+        record.set({"fingerprint"}, {});
+        return record;
+    };
+    return recordOf(one) == recordOf(other) && changedEssence(one, other).empty();
+}
+
 std::string changeBetween(const Node& before, const Node& now) {
     const Node& was = before["manifest"];
     const Node& is = now["manifest"];
@@ -202,7 +216,9 @@ std::string changeBetween(const Node& before, const Node& now) {
     for (std::size_t i = 0; const Node& input : is["inputs"].children)
         if (input["hash"] != was["inputs"][std::to_string(i++)]["hash"])
             return fmt::format("the input {} has changed", inQuotes(input.text("file")));
-    return "the scenario has changed";
+    return before["name"] != now["name"]                 ? "the scenario's name has changed"
+           : before["description"] != now["description"] ? "the scenario's description has changed"
+                                                         : "the scenario has changed";
 }
 
 std::string changeSince(const Node& manifest, const Node& tree, const Origin& origin) {
@@ -219,12 +235,20 @@ InputError cannotResume(const std::filesystem::path& folder, const std::string& 
 
 void requireSameScenario(const std::filesystem::path& folder, const Node& held,
                          const Node& manifest) {
-    if (held.has("name") && manifest.has("name") && held["name"] != manifest["name"] &&
-        !changedEssence(held, manifest).empty())
-        throw InputError({folder.string()},
-                         fmt::format("this folder holds another study, {}; write to another "
-                                     "folder, or add --replace",
-                                     inQuotes(held.text("name"))));
+    if (held.isEmpty())
+        return;
+    const Node before = essenceOf(held);
+    const Node now = essenceOf(manifest);
+    const bool is_another =
+        held.has("name") || manifest.has("name")
+            ? held["name"] != manifest["name"]
+            : before["vms"] != now["vms"] && before["workload"] != now["workload"];
+    if (is_another && !changedEssence(held, manifest).empty())
+        throw InputError(
+            {folder.string()},
+            fmt::format("this folder holds another study, {}; write to another "
+                        "folder, or add --replace",
+                        held.has("name") ? inQuotes(held.text("name")) : "which has no name"));
 }
 
 Shard parseShard(std::string_view text) {

@@ -20,6 +20,8 @@ Node manifestIn(const std::filesystem::path& folder, const char* name = manifest
 Shard shardOf(const Node& manifest);
 /// Whether two manifests are of the same scenario, inputs and version, whatever their shards.
 bool isSameStudy(const Node& one, const Node& other);
+/// Whether their runs are the same, whatever the scenario's name and description.
+bool givesTheSameRuns(const Node& one, const Node& other);
 /// What makes the results of two manifests differ, in words; empty if nothing does.
 std::string changeBetween(const Node& before, const Node& now);
 /// The first setting in which two scenarios differ, in words; empty if there is none.

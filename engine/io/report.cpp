@@ -51,6 +51,7 @@ Report makeReport(const Evidence& evidence, const Node& tree, const Origin& orig
     for (std::size_t i = 0; i < figures.size(); ++i) {
         Figure& figure = figures[i];
         if (figure.isEmpty()) {
+            report.undrawn.push_back(figure.name);
             if (i < declared)
                 reporter.error(Path{"figures"} + i, figure.note);
             continue;
@@ -85,6 +86,22 @@ std::vector<std::string> declaredFiles(const Node& tree, const std::string& form
                  {std::string("csv"), list == "figures" ? format : "tex"})
                 names.push_back(item.text("name") + "." + ending);
     return names;
+}
+
+void keepUndrawn(Report& report, OutputFolder& folder) {
+    const std::string floats = !report.undrawn.empty() && folder.owns("figures.tex")
+                                   ? readText(folder.path() / "figures.tex", SIZE_MAX)
+                                   : "";
+    for (const std::string& name : report.undrawn) {
+        for (const char* ending : {".csv", ".pdf", ".svg", ".png"})
+            folder.keep(name + ending);
+        if (const std::size_t label = floats.find("\\label{fig:" + name + "}");
+            label != std::string::npos) {
+            const std::size_t from = floats.rfind("\\begin{figure", label);
+            report.texts["figures.tex"] +=
+                floats.substr(from, floats.find("\n\n", label) + 2 - from);
+        }
+    }
 }
 
 void beginWriting(const Report& report, const std::string& format, OutputFolder& folder) {

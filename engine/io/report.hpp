@@ -19,6 +19,7 @@ struct Report {
     std::map<std::string, std::string> texts; ///< By file name: data, tables and captions.
     std::size_t tables = 0;
     Problems missing; ///< The declared figures and tables that could not be made, and why.
+    std::vector<std::string> undrawn; ///< The names of all figures that could not be made.
 };
 
 /// Makes what `tree`, the scenario at `origin`, declares.
@@ -27,6 +28,10 @@ Report makeReport(const Evidence& evidence, const Node& tree, const Origin& orig
 
 /// The files that the declared figures and tables will have.
 std::vector<std::string> declaredFiles(const Node& tree, const std::string& format);
+
+/// Spares the earlier files and captions of the figures that could not be drawn this time. Call it
+/// before `beginWriting`, and only for a folder that holds the report's own results.
+void keepUndrawn(Report& report, OutputFolder& folder);
 
 /// Claims the report's files, and starts its texts. A picture in another format stays if its data
 /// are unchanged.

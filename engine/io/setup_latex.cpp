@@ -115,6 +115,7 @@ private:
         if (value.isMap() && (field.type == Type::Group || field.type == Type::Kinded)) {
             const std::string inner = phrasesOf(field, value, whole, ", ");
             text = trimmed(value.text("kind") + (inner.empty() ? "" : " (" + inner + ")"));
+            text = text.empty() ? "on" : text;
         } else if (field.type == Type::Flag) {
             text = isTrue(value) ? "on" : "off";
         }
@@ -148,9 +149,10 @@ private:
             const std::string& kind = policy.text("kind");
             if (isSwept(tree_, role.key)) {
                 if (!parameters.empty())
-                    addRow(titleOf(role), "with " + kind + ": " + parameters);
+                    addRow(titleOf(role), fmt::format("with {}: {}", kind, parameters));
             } else if (!kind.empty() && kind != "none") {
-                addRow(titleOf(role), kind + (parameters.empty() ? "" : ": " + parameters));
+                addRow(titleOf(role),
+                       parameters.empty() ? kind : fmt::format("{}: {}", kind, parameters));
             }
         }
     }
@@ -174,7 +176,8 @@ private:
         for (const Node& item : value.children) {
             const std::string& name = item.text("name");
             // What changes in an item that the first variant has too is a difference of its own.
-            const bool is_known = !name.empty() && tryPath(settings_[0], dotted + "." + name);
+            const bool is_known =
+                !name.empty() && tryPath(settings_[0], fmt::format("{}.{}", dotted, name));
             items.push_back(is_known ? name : itemPhrase(field->fields[0], item));
         }
         return owner + inSentence(splitTitle(titleOf(*field)).first) + " " + joined(items);
@@ -197,7 +200,7 @@ private:
         for (std::size_t variant = 0; variant < settings_.size(); ++variant) {
             std::vector<std::string> phrases;
             for (const Difference& difference : differencesAmong(settings_, {0, variant}))
-                if (difference.values.back().variants.back() == variant)
+                if (!difference.spans_kinds && difference.values.back().variants.back() == variant)
                     phrases.push_back(ownPhrase(difference, variant));
             const std::string& name = design_.variants[variant];
             addRow(style_.labelOf(name, name),

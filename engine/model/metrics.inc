@@ -51,4 +51,6 @@ METRIC(vms_lost, "VMs lost", "", Lower, of_run | of_datacenter | of_group, "Leas
 METRIC(served_share, "Served share", "", Higher, of_run | of_cloudlets, "The share of arrived cloudlets that completed. Work that `duration_s` cuts off is left out if its deadline has not passed or, without one, if it arrived in the last tenth of the run. For tenants, the MI granted over the MI that they would have asked for; with both, the lesser.")
 METRIC(vms_unplaced, "VMs unplaced", "", Lower, of_run | of_group, "Starting VMs that waited for a host and never got one.")
 METRIC(slav_cloudsim, "SLAV as in CloudSim", "", Lower, of_run, "`slatah_cloudsim` times `pdm`.")
+METRIC(work_share, "Work share", "", Higher, of_run, "The share of the arrived MI that completed, the warm-up included. A workflow that loses a task counts as lost whole. Work that `duration_s` cuts off is left out, up to a tenth of all.")
+METRIC(tenant_share, "Tenant share", "", Higher, of_run, "The MI that tenants were granted, over those that they would have asked for on a host that is always ready.")
 // clang-format on

@@ -42,6 +42,7 @@ struct Vm {
     std::uint32_t datacenter = 0;
     const VmGroup* group;
     double leased_s = 0;
+    double boot_s = 0; ///< As drawn for this VM.
     double ready_s = 0;
     double released_s = infinity;
     double leaves_s = infinity; ///< When a tenant leaves for good; known once it has been ready.

@@ -43,24 +43,45 @@ Analysis::Analysis(const StudyResults& results)
                 return !std::isnan(metric.of(run.results.metrics));
             }))
             metrics_.push_back(&metric);
-    findServed();
+    findShares();
     findDraws();
 }
 
-void Analysis::findServed() {
-    const Metric& served_share = metricNamed("served_share");
-    // Stored results may lack the column.
-    const bool is_measured = std::ranges::count(metrics_, &served_share) > 0;
-    std::vector<double> best(design().points(), absent);
-    for (std::size_t i = 0; i < design().cases(); ++i) {
-        const double share = is_measured ? estimateOf(i, served_share).mean
-                                         : estimateOf(i, metricNamed("completed")).mean /
-                                               estimateOf(i, metricNamed("arrived")).mean;
-        served_.push_back({share});
-        best[design().pointOf(i)] = std::fmax(best[design().pointOf(i)], share);
-    }
+void Analysis::findShares() {
+    shares_.resize(design().cases());
     for (std::size_t i = 0; i < design().cases(); ++i)
-        served_[i].best = best[design().pointOf(i)];
+        for (std::size_t measure = 0; measure < share_metrics.size(); ++measure)
+            shares_[i][measure] = estimateOf(i, metricNamed(share_metrics.at(measure))).mean;
+    if (std::ranges::none_of(metrics_, [](const Metric* metric) {
+            return metric->member == &Metrics::work_share ||
+                   metric->member == &Metrics::tenant_share;
+        }))
+        estimateMissingShares();
+    findBestShares();
+}
+
+/// Results from before version 0.2.1 have only counts, and their `arrived` includes what
+/// `duration_s` kept from arriving. So work goes by completions, and tenants by their VM time, each
+/// as a share of the best at the point.
+void Analysis::estimateMissingShares() {
+    for (std::size_t i = 0; i < design().cases(); ++i) {
+        const auto meanOf = [&](const char* name) { return estimateOf(i, metricNamed(name)).mean; };
+        auto& [served, work, tenants] = static_cast<std::array<double, 3>&>(shares_[i]);
+        if (meanOf("arrived") > 0)
+            served = work = meanOf("completed") / meanOf("arrived");
+        else if (meanOf("arrived") == 0)
+            tenants = meanOf("vm_seconds");
+    }
+    findBestShares();
+    for (std::size_t i = 0; i < design().cases(); ++i)
+        for (std::size_t measure = 1; measure < share_metrics.size(); ++measure)
+            shares_[i][measure] /= best_shares_[design().pointOf(i)][measure];
+}
+
+void Analysis::findBestShares() {
+    best_shares_.assign(design().points(), {});
+    for (std::size_t i = 0; i < design().cases(); ++i)
+        best_shares_[design().pointOf(i)].raiseTo(shares_[i]);
 }
 
 void Analysis::findDraws() {
@@ -75,13 +96,19 @@ void Analysis::findDraws() {
 std::vector<const Metric*> Analysis::headlineMetrics() const {
     std::vector<const Metric*> shown;
     for (const std::string_view name :
-         {"completed", "rejected", "unfinished", "served_share", "vms_unplaced", "makespan_s",
-          "response_mean_s", "sla_violation_rate", "vm_seconds", "cost", "energy_kwh", "under_time",
-          "over_time", "vm_migrations", "slatah", "slav", "slav_cloudsim"}) {
+         {"completed", "rejected", "unfinished", "served_share", "work_share", "tenant_share",
+          "vms_unplaced", "makespan_s", "response_mean_s", "sla_violation_rate", "vm_seconds",
+          "cost", "energy_kwh", "under_time", "over_time", "vm_migrations", "slatah", "slav",
+          "slav_cloudsim"}) {
         const Metric& metric = metricNamed(name);
-        if (std::ranges::any_of(results_.runs, [&](const Run& run) {
+        const auto earns = [&](const Run& run) {
+            if (!isShareMetric(name) || name == share_metrics[0])
                 return earnsColumn(metric, run.results.metrics);
-            }))
+            // These are shown only where they alone make a case short.
+            return metric.of(run.results.metrics) >= 0 &&
+                   name == share_metrics.at(servedBy(run.case_index).measure);
+        };
+        if (std::ranges::any_of(results_.runs, earns))
             shown.push_back(&metric);
     }
     return shown;
@@ -110,11 +137,12 @@ Served Analysis::servedOfPart(std::size_t case_index, const Reading& reading) co
     return served;
 }
 
-Score Analysis::scoreOf(std::size_t case_index, const Reading& reading, double rival_share) const {
+Score Analysis::scoreOf(std::size_t case_index, const Reading& reading, Shares rivals) const {
     Score score{estimate(values(case_index, reading)), run_counts_[case_index]};
     if (!gainsByDoingLess(*reading.metric))
         return score;
-    score.served = {served_[case_index].share, std::fmax(served_[case_index].best, rival_share)};
+    rivals.raiseTo(best_shares_[design().pointOf(case_index)]);
+    score.served = servedBeside(shares_[case_index], rivals);
     // Dropping much of a small source hardly shows in the share of the whole run.
     if (reading.part && !score.served.isShort())
         if (const Served of_part = servedOfPart(case_index, reading); of_part.isShort())
@@ -215,7 +243,7 @@ double Analysis::elasticSpeedup(std::size_t point, std::size_t variant,
         product *=
             base.estimate.mean == own.estimate.mean ? 1 : base.estimate.mean / own.estimate.mean;
     }
-    if (product != 1 && served_[product > 1 ? own_case : base_case].isShort())
+    if (product != 1 && servedBy(product > 1 ? own_case : base_case).isShort())
         return absent;
     return product > 0 && product < infinity ? std::sqrt(std::sqrt(product)) : absent;
 }

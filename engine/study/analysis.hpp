@@ -44,11 +44,13 @@ public:
     Estimate estimateOf(std::size_t case_index, const Metric& metric) const {
         return estimate(values(case_index, metric));
     }
-    /// The case's share, and the best at its point of the sweep.
-    Served servedBy(std::size_t case_index) const { return served_[case_index]; }
-    /// Where cases of several points are compared, `rival_share` is the best share among them.
-    Score scoreOf(std::size_t case_index, const Reading& reading,
-                  double rival_share = absent) const;
+    const Shares& sharesOf(std::size_t case_index) const { return shares_[case_index]; }
+    /// What the case served, beside the best at its point of the sweep.
+    Served servedBy(std::size_t case_index) const {
+        return servedBeside(shares_[case_index], best_shares_[design().pointOf(case_index)]);
+    }
+    /// Where cases of several points are compared, `rivals` has the best shares among them.
+    Score scoreOf(std::size_t case_index, const Reading& reading, Shares rivals = {}) const;
 
     /// Whether two variants meet the same draws, so that their replications are pairs.
     bool arePaired(std::size_t variant, std::size_t other) const {
@@ -76,7 +78,9 @@ private:
     /// Each run's value less that of its twin in the case `baseline`, or without pairs, less that
     /// case's mean. There are none if some run of either has no value.
     Changes changesOf(std::size_t baseline, std::size_t other, const Reading& reading) const;
-    void findServed();
+    void findShares();
+    void estimateMissingShares();
+    void findBestShares();
     void findDraws();
     /// As `servedBy`, for the source or category of `reading` alone.
     Served servedOfPart(std::size_t case_index, const Reading& reading) const;
@@ -86,7 +90,8 @@ private:
     std::vector<std::size_t> run_counts_; ///< Of each case, including the runs that failed.
     std::size_t replications_ = 0;
     std::vector<const Metric*> metrics_;
-    std::vector<Served> served_;
+    std::vector<Shares> shares_;      ///< By case.
+    std::vector<Shares> best_shares_; ///< By point.
     std::vector<Draws> draws_;
     bool are_all_paired_ = true;
 };

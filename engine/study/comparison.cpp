@@ -30,10 +30,15 @@ std::string servedText(const Served& own, const Served& baseline) {
     if (!own.isShort() && !baseline.isShort())
         return {};
     const auto text = [](double share) { return std::isnan(share) ? "none" : percentText(share); };
+    if (own.measure != baseline.measure) {
+        const Served& shorter = own.isShort() ? own : baseline;
+        return fmt::format("; {} served {}{}, the best {}", own.isShort() ? "it" : "the baseline",
+                           text(shorter.share), shorter.byWhat(), text(shorter.best));
+    }
     const double best = std::fmax(own.best, baseline.best);
-    return fmt::format("; it served {}, the baseline {}{}", text(own.share), text(baseline.share),
-                       best > std::fmax(own.share, baseline.share) ? ", the best " + text(best)
-                                                                   : "");
+    return fmt::format(
+        "; it served {}{}, the baseline {}{}", text(own.share), own.byWhat(), text(baseline.share),
+        best > std::fmax(own.share, baseline.share) ? ", the best " + text(best) : "");
 }
 
 } // namespace

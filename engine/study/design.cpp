@@ -1,5 +1,7 @@
 #include "engine/study/design.hpp"
 
+#include "engine/study/earlier_defaults.hpp"
+
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/infrastructure.hpp"
 #include "engine/study/sweep_range.hpp"
@@ -218,6 +220,7 @@ Node treeOfCase(const Node& tree, const Design& design, std::size_t case_index,
                 (*swept)[axis] = true;
         }
     }
+    restoreEarlierDefaults(result, tree);
     return result;
 }
 

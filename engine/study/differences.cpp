@@ -5,6 +5,7 @@
 #include "engine/scenario/schema.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace lotka {
 namespace {
@@ -58,16 +59,41 @@ std::vector<std::pair<std::string, SettingByVariant>> childrenOf(const SettingBy
     return children;
 }
 
+Parameters declaredFieldsOf(const Parameter* declaration, const Node& map) {
+    const OwnParameters none = [](const Node&) { return Parameters(); };
+    return declaration ? fieldsOf(*declaration, map, none).value_or(Parameters()) : Parameters();
+}
+
+/// Compares the terms of the contest, and the interval, among policies of several kinds.
+void addDifferencesAcrossKinds(const SettingByVariant& policies, const Parameter* declaration,
+                               const Path& path, std::vector<Difference>& found) {
+    std::vector<std::string> keys(terms_of_contest.begin(), terms_of_contest.end());
+    keys.emplace_back("interval_s");
+    std::map<std::string, SettingByVariant> entries;
+    for (const auto& [variant, policy] : policies)
+        for (const Parameter& field : declaredFieldsOf(declaration, *policy))
+            if (std::ranges::count(keys, field.key) > 0)
+                entries[field.key][variant] = &(*policy)[field.key];
+    for (const auto& [key, entry] : entries) {
+        const Path setting = path + key;
+        std::erase_if(found, [&](const Difference& other) { return other.path == setting; });
+        std::set<std::string> kinds;
+        for (const auto& [variant, value] : entry)
+            kinds.insert(policies.at(variant)->text("kind"));
+        const std::size_t before = found.size();
+        addDifferences(entry, nullptr, setting, true, found);
+        if (found.size() > before)
+            found[before].spans_kinds = kinds.size() > 1;
+    }
+}
+
 /// Compares the entries of maps of one kind. `declaration` is null within a script's own
 /// parameters.
 void addEntryDifferences(const SettingByVariant& maps, const Parameter* declaration,
                          const Path& path, std::vector<Difference>& found) {
     if (maps.size() < 2)
         return;
-    const OwnParameters none = [](const Node&) { return Parameters(); };
-    const Parameters fields =
-        declaration ? fieldsOf(*declaration, *maps.begin()->second, none).value_or(Parameters())
-                    : Parameters();
+    const Parameters fields = declaredFieldsOf(declaration, *maps.begin()->second);
     for (auto& [key, entry] : childrenOf(maps)) {
         if (path.empty() &&
             (key == "name" || key == "description" || key == "sample_s" || key == "manifest"))
@@ -101,6 +127,8 @@ void addDifferences(const SettingByVariant& setting, const Parameter* declaratio
         found.push_back(std::move(difference));
     for (const auto& [kind, maps] : maps_by_kind)
         addEntryDifferences(maps, declaration, path, found);
+    if (maps_by_kind.size() > 1 && path.size() == 2 && path[0] == "policies")
+        addDifferencesAcrossKinds(setting, declaration, path, found);
     for (const auto& [step, item] : childrenOf(lists))
         addDifferences(item, declaration ? declaration->fields.data() : nullptr, path + step, true,
                        found);

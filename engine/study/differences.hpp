@@ -8,6 +8,11 @@ namespace lotka {
 /// Each variant's settings at the first point of the sweep, with every default filled in.
 std::vector<Node> variantSettings(const Node& tree, const Design& design, const Origin& origin);
 
+/// A policy that had more evaluations, an easier goal or a larger fleet would win for that alone.
+inline constexpr std::array terms_of_contest{"evaluations",    "makespan_weight", "energy_weight",
+                                             "balance_weight", "cost_weight",     "budget",
+                                             "deadline_s",     "min_vms",         "max_vms"};
+
 /// A setting whose value differs between variants, or which applies to only some of them.
 struct Difference {
     struct Value {
@@ -17,8 +22,13 @@ struct Difference {
 
     Path path; ///< It steps into a list by an item's name, or by its index if it has none.
     std::vector<Value> values;
+    bool spans_kinds = false; ///< It is a setting that policies of several kinds have.
 
     bool isPolicy() const { return path.at(0) == "policies"; }
+    /// True of all but policies, and of the bounds of the fleet, which only a scaler can state.
+    bool isOfTheWorld() const {
+        return !isPolicy() || path.back() == "min_vms" || path.back() == "max_vms";
+    }
     /// True if it has one value, and another difference decides which variants it applies to.
     bool isConsequence() const { return values.size() == 1; }
     /// The dotted path, without "policies.".

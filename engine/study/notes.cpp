@@ -21,7 +21,8 @@ void NamedCases::add(const std::string& title, const std::string& detail) {
 
 void NamedCases::addIfShort(const std::string& title, const Served& served) {
     if (served.isShort())
-        add(title, percentText(served.share) + " against " + percentText(served.best));
+        add(title,
+            percentText(served.share) + " against " + percentText(served.best) + served.byWhat());
 }
 
 std::string shortNote(const NamedCases& short_cases) {
@@ -58,7 +59,7 @@ DifferenceLines::DifferenceLines(const Analysis& analysis) {
             const bool is_its_name = names == std::vector{text};
             values.push_back(is_its_name ? text : text + " (" + firstOf(names, 3) + ")");
         }
-        (difference.isPolicy() ? of_policies : others)
+        (difference.isOfTheWorld() ? others : of_policies)
             .push_back(difference.setting() + ": " + firstOf(values, 8) + otherwise);
     }
 }
@@ -66,7 +67,7 @@ DifferenceLines::DifferenceLines(const Analysis& analysis) {
 std::string settingsNote(const std::vector<Difference>& differences) {
     std::vector<std::string> settings;
     for (const Difference& difference : differences)
-        if (!difference.isPolicy() && !difference.isConsequence() &&
+        if (difference.isOfTheWorld() && !difference.isConsequence() &&
             std::ranges::count(settings, difference.setting()) == 0)
             settings.push_back(difference.setting());
     return settings.empty()

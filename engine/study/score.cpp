@@ -11,8 +11,9 @@ std::string Score::remark() const {
     if (lacksValues())
         parts.push_back(fmt::format("a value in {} of {}", estimate.n, counted(runs, "run")));
     if (served.isShort())
-        parts.push_back(fmt::format("served {} of the work, against {} for the best",
-                                    percentText(served.share), percentText(served.best)));
+        parts.push_back(fmt::format("served {} of the work{}, against {} for the best",
+                                    percentText(served.share), served.byWhat(),
+                                    percentText(served.best)));
     return joined(parts, "; ");
 }
 

@@ -2,28 +2,51 @@
 
 #include "engine/model/metrics.hpp"
 
+#include <array>
+
 /// Doing less is not a win. A case that serves less of its work than the best one is *short*, and
 /// on a metric that doing less improves it can lose, but not win.
 namespace lotka {
 
-/// How far a mean `served_share` may lie below the best without being short.
+/// How far a mean share may lie below the best without being short.
 constexpr double served_margin = 0.01;
 
-/// A case's mean `served_share`, and the best among the cases that it is compared with.
+/// The metrics that say how much was served. Each is held against its own best, as each can hide
+/// what another shows: dropping one large job hardly lowers a count.
+inline constexpr std::array share_metrics{"served_share", "work_share", "tenant_share"};
+
+/// A mean of each of `share_metrics`.
+struct Shares : std::array<double, share_metrics.size()> {
+    Shares() { fill(absent); }
+    explicit Shares(const Metrics& run);
+
+    /// Takes the greater of each.
+    void raiseTo(const Shares& other);
+};
+
+/// One of a case's mean shares, and the best among the cases that it is compared with.
 struct Served {
     double share = absent;
     double best = absent;
+    std::size_t measure = 0; ///< In `share_metrics`.
 
     /// False if either share is absent. Rounding does not tip a share that is on the margin.
     bool isShort() const { return best - share > served_margin + 1e-12; }
+    /// Such as " by work_share"; empty for `served_share`.
+    std::string byWhat() const;
 };
 
-/// True of every metric with a better direction, but for the two that count the work done. Even
+/// The first share in which `own` is short, or else its `served_share`.
+Served servedBeside(const Shares& own, const Shares& best);
+
+bool isShareMetric(std::string_view name);
+
+/// True of every metric with a better direction, but for those that count the work done. Even
 /// those that count losses can gain: rejecting a cloudlet keeps it out of `unfinished`, and
 /// dropping those without a deadline lowers `sla_violation_rate`.
 inline bool gainsByDoingLess(const Metric& metric) {
     return metric.better != Better::Neither && metric.member != &Metrics::completed &&
-           metric.member != &Metrics::served_share;
+           !isShareMetric(metric.name);
 }
 
 } // namespace lotka

@@ -1,15 +1,12 @@
 #include "engine/study/shared_edits.hpp"
 
+#include "engine/study/differences.hpp"
+
 #include "engine/policies/catalogue.hpp"
 #include "engine/scenario/edits.hpp"
 
 namespace lotka {
 namespace {
-
-/// A policy that had more evaluations, an easier goal or a larger fleet would win for that alone.
-constexpr std::array terms_of_contest{"evaluations",    "makespan_weight", "energy_weight",
-                                      "balance_weight", "cost_weight",     "budget",
-                                      "deadline_s",     "min_vms",         "max_vms"};
 
 bool isWithinPolicy(const Path& path) {
     return path.size() > 1 && path[0] == "policies";

@@ -3,7 +3,6 @@
 #include "engine/study/served.hpp"
 
 #include <cmath>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +11,7 @@ namespace lotka::tune {
 /// What one run measured: the goal, then what each limit bounds, then anything else.
 using Measures = std::vector<double>;
 
-constexpr const char* share_metric = "served_share";
+constexpr const char* share_metric = share_metrics[0];
 
 struct Limit {
     std::string metric;
@@ -31,8 +30,8 @@ struct Aim {
     std::string goal;
     bool maximizes = false;
     std::vector<Limit> limits;
-    /// The place of the served share among a run's measures, if they have it.
-    std::optional<std::size_t> share_column;
+    /// The places of `share_metrics` among a run's measures, as far as those have them.
+    std::vector<std::size_t> share_columns;
     bool avoids_short = false; ///< Settings that are short are passed over.
 
     /// How many of a run's measures it looks at.
@@ -41,7 +40,16 @@ struct Aim {
         return column == 0 ? goal : limits[column - 1].metric;
     }
     /// Whether the served share is the goal or has a limit, and so is reported as those are.
-    bool namesShare() const { return share_column && *share_column < columns(); }
+    bool namesShare() const { return !share_columns.empty() && share_columns[0] < columns(); }
+    /// The mean of the shares that a run has; 0 if it has none.
+    double servedIn(const Measures& run) const {
+        double sum = 0, count = 0;
+        for (const std::size_t column : share_columns) {
+            sum += std::fmax(run[column], 0);
+            count += std::isnan(run[column]) ? 0 : 1;
+        }
+        return count > 0 ? sum / count : 0;
+    }
     /// A measure turned so that lower is better, and so that a limit holds up to 0.
     double loss(std::size_t column, double value) const {
         return column > 0 ? limits[column - 1].excess(value) : maximizes ? -value : value;

@@ -101,9 +101,10 @@ private:
     void placeShare() {
         Aim& aim = plan_.aim;
         const std::vector<const Metric*> metrics = measuredMetrics(aim);
-        aim.share_column =
-            std::ranges::find(metrics, share_metric, &Metric::name) - metrics.begin();
-        aim.avoids_short = std::ranges::count(aim.limits, share_metric, &Limit::metric) == 0;
+        for (const char* name : share_metrics)
+            aim.share_columns.push_back(std::ranges::find(metrics, name, &Metric::name) -
+                                        metrics.begin());
+        aim.avoids_short = std::ranges::none_of(aim.limits, isShareMetric, &Limit::metric);
     }
 
     void readKnobs() {

@@ -80,11 +80,12 @@ std::string shortSettingsText(const Findings& findings) {
 
 std::string outservedText(const Tuning& tuning, std::size_t variant, const Checked& checked) {
     const std::optional<std::size_t> other = outservedBy(tuning, variant, checked);
-    return !other ? ""
-                  : fmt::format("It served {:.1f}% of the work and {} served {:.1f}%, so it cannot "
-                                "win.",
-                                100 * checked.share.mean, tuning.plan.variants[*other].name,
-                                100 * tuning.variants[*other].result->share.mean);
+    if (!other)
+        return {};
+    const Served served = servedBeside(checked.shares, tuning.variants[*other].result->shares);
+    return fmt::format("It served {:.1f}% of the work{} and {} served {:.1f}%, so it cannot win.",
+                       100 * served.share, served.byWhat(), tuning.plan.variants[*other].name,
+                       100 * served.best);
 }
 
 std::pair<double, double> goalRange(const Findings& findings) {
@@ -105,8 +106,10 @@ std::string spreadText(const Aim& aim, const Findings& findings) {
     const std::string misses = met == count ? "" : fmt::format(", and {} met the limits", met);
     return least == most
                ? fmt::format("All {} searches gave the same {}{}.", count, aim.goal, misses)
-               : fmt::format("{} searches gave {} from {} to {}{}. This is the middle one.", count,
-                             aim.goal, roundedText(least), roundedText(most), misses);
+               : fmt::format("{} searches gave {} from {} to {}{}. This is {}.", count, aim.goal,
+                             roundedText(least), roundedText(most), misses,
+                             (met > 0 ? met : count) % 2 == 0 ? "the worse of the middle two"
+                                                              : "the middle one");
 }
 
 std::string comparisonText(const Tuning& tuning) {

@@ -44,11 +44,15 @@ Checked checkedOf(const Trials& trials, TrialId id) {
             values.push_back(run[column]);
         checked.estimates.push_back(estimate(values));
     }
-    std::vector<double> shares;
-    for (const Measures& run : trials[id].fresh)
-        if (const auto column = trials.aim().share_column; column && !std::isnan(run[*column]))
-            shares.push_back(run[*column]);
-    checked.share = estimate(shares);
+    for (std::size_t measure = 0; const std::size_t column : trials.aim().share_columns) {
+        std::vector<double> shares;
+        for (const Measures& run : trials[id].fresh)
+            if (!std::isnan(run[column]))
+                shares.push_back(run[column]);
+        if (measure == 0)
+            checked.share = estimate(shares);
+        checked.shares.at(measure++) = estimate(shares).mean;
+    }
     return checked;
 }
 

@@ -9,7 +9,8 @@ namespace lotka::tune {
 struct Checked {
     TrialId trial = 0;
     std::vector<Estimate> estimates; ///< Of the goal, then of each limit.
-    Estimate share;                  ///< Of the work that it served.
+    Estimate share;                  ///< Its `served_share`.
+    Shares shares;
 
     /// Whether the whole 95% interval is within the limit of this column. The goal's column stands
     /// for all the limits.

@@ -158,12 +158,22 @@ std::vector<double> Trials::shortfalls(TrialId id, Draws draws) const {
     const auto kept = draws == Draws::Search ? &Trial::runs : &Trial::fresh;
     const std::vector<Measures>& own = trials_[id].*kept;
     const std::vector<Measures>& best = trials_[yardstick_->trial].*kept;
-    std::vector<double> gaps;
-    for (std::size_t i = 0; i < std::min(own.size(), best.size()); ++i) {
-        const double gap = best[i][*aim().share_column] - own[i][*aim().share_column];
-        gaps.push_back(std::isnan(gap) ? 0 : gap);
+    std::vector<double> widest;
+    double widest_sum = -infinity;
+    for (const std::size_t column : aim().share_columns) {
+        std::vector<double> gaps;
+        double sum = absent;
+        for (std::size_t i = 0; i < std::min(own.size(), best.size()); ++i) {
+            const double gap = best[i][column] - own[i][column];
+            gaps.push_back(std::isnan(gap) ? 0 : gap);
+            sum = std::isnan(sum) ? gap : sum + gaps.back();
+        }
+        if (widest.empty() || sum > widest_sum) {
+            widest = std::move(gaps);
+            widest_sum = std::fmax(sum, widest_sum);
+        }
     }
-    return gaps;
+    return widest;
 }
 
 double Trials::shortfall(TrialId id, Draws draws) const {

@@ -126,6 +126,7 @@ private:
     std::string keyOf(const Position& position) const;
     void prepareRunners(std::span<const Task> tasks);
     void perform(Task& task, Draws draws) const;
+    /// Draw by draw, in the share in which the trial is furthest behind.
     std::vector<double> shortfalls(TrialId id, Draws draws) const;
     void markIfShort(TrialId id);
 

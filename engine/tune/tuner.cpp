@@ -24,7 +24,7 @@ Measures measuresIn(std::string_view text) {
 }
 
 bool isShortBeside(const Checked& checked, const Checked& other) {
-    return Served{checked.share.mean, other.share.mean}.isShort();
+    return servedBeside(checked.shares, other.shares).isShort();
 }
 
 /// Of the searches whose results are not short beside another's and meet the limits, or else come

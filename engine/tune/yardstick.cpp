@@ -10,7 +10,9 @@ namespace {
 bool mayAnyBeShort(const Trials& trials) {
     return std::ranges::any_of(trials.all(), [&](const Trial& trial) {
         return std::ranges::any_of(trial.runs, [&](const Measures& run) {
-            return run[*trials.aim().share_column] < 1 - served_margin;
+            return std::ranges::any_of(trials.aim().share_columns, [&](std::size_t column) {
+                return run[column] < 1 - served_margin;
+            });
         });
     });
 }
@@ -24,7 +26,7 @@ std::vector<TrialId> nomineesOf(const Trials& trials, std::size_t count) {
         if (!trials[id].isSound())
             continue;
         const Measures& first = trials[id].runs[0];
-        const double lead = holder ? -trials.shortfall(id) : first[*trials.aim().share_column];
+        const double lead = holder ? -trials.shortfall(id) : trials.aim().servedIn(first);
         if (holder ? lead > 0 : lead >= 0)
             order.emplace_back(-lead, -trials.aim().loss(0, first[0]), id);
     }
@@ -37,11 +39,11 @@ std::vector<TrialId> nomineesOf(const Trials& trials, std::size_t count) {
     return nominees;
 }
 
-/// The share in each of a trial's first `runs` runs; 0 where it has none.
+/// What each of a trial's first `runs` runs served.
 std::vector<double> sharesOf(const Trials& trials, TrialId id, std::size_t runs) {
     std::vector<double> shares;
     for (const Measures& run : std::span(trials[id].runs).first(runs))
-        shares.push_back(std::fmax(run[*trials.aim().share_column], 0));
+        shares.push_back(trials.aim().servedIn(run));
     return shares;
 }
 

@@ -148,6 +148,39 @@ private slots:
             VERIFY_CONTAINS(csv, end);
     }
 
+    /// The second task of the chain outlasts every VM. The other 100 MI complete.
+    void aWorkflowThatLosesATaskIsLostWhole() {
+        const Folder folder;
+        folder.write("w.dax", daxOf({0.1, 0.2}, {{0, 1, 0}}));
+        const Results results =
+            folder.run("vms: [{count: 2, mips: 1, lifetime_s: 150}]\n"
+                       "workload: [{file: w.dax, retries: 0}, {count: 1, length_mi: 100}]");
+        QCOMPARE(results.metrics.completed, 2);
+        QCOMPARE(results.metrics.work_share, 0.25);
+    }
+
+    /// One of the 11 that arrive is in hand at the end.
+    void aCloudThatKeepsUpServesAllItsWork() {
+        QCOMPARE(Folder()
+                     .run("duration_s: 10.2\nvms: [{mips: 2}]\n"
+                          "workload: [{length_mi: 1, arrival: {kind: periodic, every_s: 1}}]")
+                     .metrics.work_share,
+                 1);
+    }
+
+    void aTenantIsNotServedWhileItsHostWakes() {
+        const auto share = [](const std::string& edit) {
+            return Folder()
+                .run("duration_s: 1010\nvms: [{mips: 1, load: 1, start_s: 10}]\n"
+                     "datacenters: [{hosts: [{mips: 1, sleep_when_empty: true}]}]",
+                     {edit})
+                .metrics.served_share;
+        };
+        QCOMPARE(share("datacenters.0.hosts.0.wake_s=250"), 0.75);
+        QCOMPARE(share("vms.0.boot_s=250"), 1);
+        QCOMPARE(share("vms.0.boot_s=2000"), 0);
+    }
+
     void tenantsAreServedWhatTheyAreGranted_data() {
         QTest::addColumn<QString>("edits");
         QTest::addColumn<double>("share");

@@ -266,6 +266,9 @@ sweep: {vms.v.count: [2, 4, 8]})");
             "it was started with --cloudlets");
         runToFolder(prepare(folder), {}, folder / "out");
         QVERIFY(contentOf(folder / "out") == before);
+        QCOMPARE(runToFolder(prepare(folder, {"description=new"}), {}, folder / "out").replaced,
+                 ""s);
+        QCOMPARE(folder.read("out/cloudlets.csv"), before.at("cloudlets.csv"));
 
         const std::string said =
             runToFolder(prepare(folder, {"seed=2"}), {}, folder / "out").replaced;
@@ -281,7 +284,11 @@ sweep: {vms.v.count: [2, 4, 8]})");
             });
         };
         const std::string done = "no refusal";
+        QCOMPARE(run({"vms.v.count=3"}, {}), done);
+        VERIFY_CONTAINS(run({"workload.w.deadline_s=2"}, {}), "another study, which has no name");
+        QCOMPARE(run({}, {}), done);
         QCOMPARE(run({"name=first"}, {}), done);
+        VERIFY_CONTAINS(run({"seed=2"}, {}), "holds another study, 'first'");
         QCOMPARE(run({"name=renamed"}, {}), done);
         VERIFY_CONTAINS(run({"name=other", "seed=2"}, {}), "holds another study, 'renamed'");
         VERIFY_CONTAINS(run({}, {0, 2}), "holds a whole study, which shard 0/2 would replace");

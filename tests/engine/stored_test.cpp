@@ -66,6 +66,20 @@ private slots:
         QVERIFY(std::isnan(packed.served_share)); // Its tenants have no cloudlets.
     }
 
+    void aManifestKeepsTheDefaultsThatItRanWith() {
+        const Folder folder;
+        copyRelease("v2", folder);
+        const auto tiesOf = [](const Study& study) {
+            return study.cases[0].scheduler.settings.text("ties");
+        };
+        const std::vector<std::string> edit{"policies.scheduler=least-connections"};
+        QCOMPARE(tiesOf(loadStudy(folder / "study.yaml", edit)), "rotate"s);
+        const Study old = loadStudy(folder / "results/manifest.yaml", edit);
+        QCOMPARE(tiesOf(old), "first"s);
+        runToFolder(old, {}, folder / "again");
+        QCOMPARE(tiesOf(loadStudy(folder / "again/manifest.yaml")), "first"s);
+    }
+
     void mergedShardsKeepTheirVersion() {
         const Folder folder;
         copyRelease("v2", folder);

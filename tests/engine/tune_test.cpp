@@ -73,7 +73,7 @@ class TuneTest : public QObject {
     /// The cost is x, and `share` gives what is served.
     static tune::Landscape servingLandscape(const std::function<double(double, Random&)>& share) {
         return landscapeOf({{"x", 0, 10}},
-                           {.goal = "cost", .share_column = 1, .avoids_short = true},
+                           {.goal = "cost", .share_columns = {1}, .avoids_short = true},
                            [share](const Numbers& at, Random& random) {
                                return tune::Measures{at[0], share(at[0], random)};
                            });
@@ -197,6 +197,17 @@ private slots:
             servingLandscape([](double, Random& random) { return random.normal(0.8, 0.03); });
         for (std::uint64_t seed = 1; seed <= 5; ++seed)
             QVERIFY(numbersOf(tune::search(landscape, {3000, seed}).best()->setting)[0] < 0.3);
+    }
+
+    // The load is 10 VMs, and no deadline passes before the end.
+    void aBacklogWithLateDeadlinesIsNoResult() {
+        const Folder folder;
+        tuneIn(folder, "duration_s: 1000\nvms: [{name: v, mips: 1, price_per_hour: 1}]\n"
+                       "workload: [{arrival: {kind: periodic, every_s: 1}, length_mi: 10, "
+                       "deadline_s: 2000}]\npolicies: {scheduler: fcfs}\n"
+                       "tune: {minimize: cost, runs: 100, vary: {vms.v.count: {min: 1, max: 20}}}");
+        const int count = loadStudy(folder / "out/tuned.yaml").cases[0].vms[0].count;
+        QVERIFY(count == 9 || count == 10);
     }
 
     // The second variant's VMs are so slow that 20 of them carry a load of 2.

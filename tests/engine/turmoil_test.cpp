@@ -216,7 +216,10 @@ class TurmoilTest : public QObject {
         COMPARE_NEAR(in_groups + metrics.transfer_cost + metrics.energy_cost, metrics.cost, 1e-9);
         COMPARE_NEAR(metrics.energy_cost, 900 * metrics.energy_kwh, 1e-9);
         COMPARE_NEAR(1.5 * in_hosts_j, 3.6e6 * metrics.energy_kwh, 1e-9);
-        QVERIFY(!(metrics.served_share < 0 || metrics.served_share > 1));
+        for (const double share : {metrics.served_share, metrics.work_share, metrics.tenant_share})
+            QVERIFY(!(share < 0 || share > 1));
+        QVERIFY(!(metrics.tenant_share < metrics.served_share));
+        QVERIFY(metrics.rejected == 0 || metrics.work_share < 1);
         QVERIFY(results.groups[2].metrics.vm_seconds <= 3 * (scenario.vms[2].lifetime_s + 10));
         if (scenario.scaler.settings.text("scope") == "cloud" &&
             scenario.scheduler.kind() != "queue-pso")

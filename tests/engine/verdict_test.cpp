@@ -142,6 +142,70 @@ private slots:
         QCOMPARE(Analysis(results).servedBy(1).share, 0.6);
     }
 
+    /// Their `arrived` counts a whole trace, of which the run saw a hundredth.
+    void storedCountsAreHeldAgainstTheBest() {
+        const StudyResults cut = invented({.variants = {"a", "b"}}, [](std::size_t i, auto) {
+            return Metrics{.arrived = 10000, .completed = i == 0 ? 100.0 : 40.0};
+        });
+        QCOMPARE(Analysis(cut).servedBy(1).share, 0.4);
+        const StudyResults tenants = invented({.variants = {"a", "b"}}, [](std::size_t i, auto) {
+            return Metrics{.arrived = 0, .vm_seconds = i == 0 ? 600.0 : 10.0};
+        });
+        QCOMPARE(Analysis(tenants).servedBy(1).share, 1.0 / 60);
+    }
+
+    /// In each row the variant "less" is cheaper, and within the margin in `served_share`.
+    void whatACountHidesIsShortToo_data() {
+        QTest::addColumn<QString>("yaml");
+        QTest::addColumn<QString>("edit");
+        QTest::addColumn<QString>("shortfall");
+        const QString vms =
+            "vms: [{name: v, count: 10, mips: 1, sharing: space, price_per_hour: 1}";
+        // One VM does 10 of the 100 MI, and 10 more are excused.
+        QTest::newRow("a backlog with late deadlines")
+            << vms + "]\nduration_s: 10.5\nworkload: [{count: 100, length_mi: 1, deadline_s: 99}]"
+            << "vms.v.count: 1"
+            << "11.1% against 100% by work_share";
+        QTest::newRow("nothing completes")
+            << vms + "]\nduration_s: 11\nworkload: [{count: 10, length_mi: 10, deadline_s: 99}]"
+            << "vms.v.count: 1, vms.v.sharing: time"
+            << "0% against 100% by work_share";
+        QTest::newRow("one large job")
+            << vms + ", {name: wide, pes: 2, mips: 1, price_per_hour: 1}]\n"
+                     "workload: [{count: 200, length_mi: 1}, {count: 1, length_mi: 400, pes: 2}]"
+            << "vms.wide.pes: 1"
+            << "20% against 100% by work_share";
+        QTest::newRow("the warm-up")
+            << vms + "]\nwarmup_s: 5\nworkload: [{count: 39, length_mi: 1}, "
+                     "{count: 1, length_mi: 1, arrival: {kind: at, time_s: 9}}]"
+            << "vms.v.count: 1, policies.admission: {kind: bounded, capacity: 9}"
+            << "25% against 100% by work_share";
+        // Half the cloudlets are too wide in both.
+        QTest::newRow("tenants beside dropped cloudlets")
+            << vms + ", {name: t, count: 4, mips: 1, load: 1, price_per_hour: 1, wait_for_host: "
+                     "true}]\nduration_s: 9\ndatacenters: [{name: d, hosts: [{name: h, pes: 14, "
+                     "mips: 1}]}]\nworkload: [{count: 1, length_mi: 1}, {count: 1, length_mi: 1, "
+                     "pes: 2}]"
+            << "datacenters.d.hosts.h.pes: 13"
+            << "75% against 100% by tenant_share";
+    }
+    void whatACountHidesIsShortToo() {
+        QFETCH(QString, yaml);
+        QFETCH(QString, edit);
+        QFETCH(QString, shortfall);
+        const StudyResults results = runStudy(
+            Folder().load((yaml + "\nvariants: [{name: all}, {name: less, set: {" + edit + "}}]")
+                              .toStdString()),
+            {});
+        const Analysis analysis(results);
+        QVERIFY(!(analysis.sharesOf(0)[0] - analysis.sharesOf(1)[0] > 0.01));
+        QVERIFY(analysis.estimateOf(1, cost).mean < analysis.estimateOf(0, cost).mean);
+        QVERIFY(analysis.scoreOf(0, cost).canWin() && !analysis.scoreOf(1, cost).canWin());
+        VERIFY_CONTAINS(daggerNote(analysis), "less (" + shortfall.toStdString() + ")");
+        const Metric& share = metricNamed(shortfall.section(' ', -1).toStdString());
+        QCOMPARE(std::ranges::count(analysis.headlineMetrics(), &share), 1);
+    }
+
     void aShortCaseNeverWinsAnywhere() {
         std::size_t short_cases = 0;
         for (std::uint64_t seed = 0; seed < 40; ++seed) {
@@ -156,11 +220,12 @@ private slots:
             const Metric& metric = metricNamed(random.pick(
                 std::array{"cost", "response_p95_s", "utilization", "under_time", "unfinished"}));
             const Evidence evidence(Node::map(), "", invented(design, [&](std::size_t i, auto) {
-                                        Metrics run{.served_share = shares[i]};
+                                        Metrics run;
                                         for (const Metric& each : allMetrics())
-                                            if (each.name != "served_share")
-                                                run.*each.member =
-                                                    levels[i] + random.uniform(0, 0.1);
+                                            run.*each.member =
+                                                isShareMetric(each.name)
+                                                    ? shares[i]
+                                                    : levels[i] + random.uniform(0, 0.1);
                                         return run;
                                     }));
             const Analysis& analysis = evidence.analysis();
@@ -301,6 +366,30 @@ variants: [{name: a}, {name: b, set: {seed: 7, vms.v.mips: 9000}}, {name: c, set
         VERIFY_CONTAINS(tableOf(evidence, "metrics: makespan_s").caption, "Welch's test for b");
         VERIFY_CONTAINS(draw(evidence, "kind: cdf, where: {variant: [a, c]}").caption,
                         "other than policies: vms.v.count.");
+    }
+
+    void policiesOfDifferentKindsAreComparedOnWhatTheyShare() {
+        const StudyResults results = runStudy(Folder().load(R"(
+vms: [{mips: 1, pool: 1}]
+workload: [{count: 1, length_mi: 1}]
+variants:
+  - {name: a, set: {policies.scaler: {kind: alvec, max_vms: 200, interval_s: 9}}}
+  - {name: b, set: {policies.scaler: {kind: step, max_vms: 40, interval_s: 7}}}
+  - {name: c}
+)"),
+                                              {});
+        const DifferenceLines lines{Analysis(results)};
+        QCOMPARE(lines.of_policies.back(), "scaler.interval_s: 9 (a), 7 (b)"s);
+        QCOMPARE(joined(lines.others), "scaler.max_vms: 200 (a), 40 (b)"s);
+        VERIFY_CONTAINS(summaryLatex(Analysis(results)), "other than policies: scaler.max");
+    }
+
+    void aDistributionEndsAtTheShareThatCompleted() {
+        Study study = Folder().load("vms: [{mips: 1}]\nworkload: [{count: 3, length_mi: 1}, "
+                                    "{count: 1, length_mi: 1, pes: 2}]");
+        StudyResults results = runStudy(study, {});
+        const Evidence evidence(std::move(study), std::move(results));
+        QCOMPARE(draw(evidence, "kind: cdf").lines.at(0).points.back().y, 0.75);
     }
 
     void differencesAreThoseOfTheSettingsThatRan() {

@@ -145,6 +145,20 @@ private slots:
         QCOMPARE(picturesIn(folder, "out"), QStringList{"mine.pdf"});
     }
 
+    void aFigureThatCannotBeDrawnAgainStays() {
+        const Folder folder;
+        folder.write("jobs.csv", "length_mi\n5");
+        const std::string file = folder.write(
+            "s.yaml",
+            "vms: [{mips: 1}]\nworkload: [{file: jobs.csv}]\nfigures: [{name: g, kind: gantt}]");
+        QCOMPARE(runProgram("lotka", {"figures", file, "--out", folder / "out"}).status, 0);
+        const std::string before = folder.read("out/g.csv") + folder.read("out/figures.tex");
+        std::filesystem::remove(folder / "jobs.csv");
+        VERIFY_CONTAINS(runProgram("lotka", {"figures", folder / "out"}).error, "Not drawn");
+        QCOMPARE(picturesIn(folder, "out"), QStringList{"g.pdf"});
+        QCOMPARE(folder.read("out/g.csv") + folder.read("out/figures.tex"), before);
+    }
+
     void aNameIsNotPutWhereItSeemsAnotherDots() {
         const QRectF near(4, -5, 30, 10), far(20, -5, 30, 10);
         QVERIFY(!misleads(near, {0, 0}, {{0, 0}, {-10, 0}}, 1));

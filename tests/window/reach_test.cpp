@@ -177,6 +177,16 @@ private slots:
         QCOMPARE(valuesOf(driver, "policies.scheduler.population"), "7 ~ ~"s);
     }
 
+    void unfoldedSettingsSayWhomTheyReach() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", world +
+                                                 "policies: {scaler: step}\nvariants: [{name: "
+                                                 "a}, {name: b, set: {policies.scaler: hpa}}]"));
+        driver.selectInOutline("Scaler");
+        driver.click("more settings");
+        VERIFY_CONTAINS(driver.textIn("form"), "Edits also reach b.");
+    }
+
     void itemsComeAndGoInEveryVariant() {
         const Folder folder;
         Driver driver(folder.write("s.yaml", six_ways));

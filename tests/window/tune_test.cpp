@@ -174,6 +174,8 @@ tune: {minimize: cost, at_most: {response_mean_s: 60}, vary: {vms.v.count: {min:
         open(driver, 40);
         driver.click("start tuning");
         QVERIFY(driver.find<QPushButton>("apply").isEnabled());
+        driver.window.document().edit({"tune", "at_most", "response_mean_s"}, Node::scalar(1));
+        VERIFY_CONTAINS(statusOf(driver), "the limits have changed");
         driver.window.document().edit({"vms", "0", "boot_s"}, Node::scalar(99));
         QVERIFY(!driver.find<QPushButton>("apply").isEnabled());
         VERIFY_CONTAINS(statusOf(driver), "The scenario has changed");

@@ -4,6 +4,8 @@
 #include "app/pages/live/datacenter_view.hpp"
 #include "engine/io/yaml.hpp"
 #include "tests/window/driver.hpp"
+#include "widgets/controls.hpp"
+#include "widgets/detail_delegate.hpp"
 
 #include <QAccessible>
 #include <QComboBox>
@@ -182,6 +184,38 @@ private slots:
             press(number, Qt::Key_Tab);
         QCOMPARE(writeYamlInline(driver.tree()["sweep"]["vms.v.mips"]),
                  "{from: 1, to: 5, step: 2}"s);
+    }
+
+    /// With room for two, six of the eight cloudlets are rejected.
+    void aRunThatServesLessIsNoGainOnLive() {
+        const Folder folder;
+        Driver driver(
+            folder.write("s.yaml", two + "policies: {admission: {kind: bounded, capacity: 8}}"));
+        driver.selectInOutline("Admission");
+        driver.type("policies.admission.capacity", "2");
+        const std::string tiles = driver.find("metrics").accessibleDescription().toStdString();
+        VERIFY_CONTAINS(tiles, "Served share 25% ↓75 pt,");
+        VERIFY_CONTAINS(tiles, "Makespan 1 s ↓75% †");
+        const QListWidgetItem& latest = *driver.find<QListWidget>("history").item(0);
+        QVERIFY(latest.text().contains("†"));
+        QCOMPARE(latest.data(DetailDelegate::Emphasis).toInt(), 0);
+    }
+
+    void aTypedNumberIsUndoneByKeyboard() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", two));
+        driver.selectInOutline("v");
+        driver.type("vms.0.mips", "1500");
+        QTest::keySequence(driver.find("vms.0.mips").focusProxy(), QKeySequence::Undo);
+        QCOMPARE(driver.tree()["vms"]["0"].text("mips"), "1"s);
+        QCOMPARE(driver.find("vms.0.boot_s.kind").findChild<QComboBox*>()->currentText(),
+                 "fixed value");
+    }
+
+    void returnConfirmsNoLoss() {
+        QTimer::singleShot(
+            0, [] { QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return); });
+        QVERIFY(!confirm(nullptr, "Replace them?", "Replace"));
     }
 
     void rareSettingsAreFoldedAway() {

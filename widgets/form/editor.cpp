@@ -169,7 +169,8 @@ public:
         if (parameter.type == Type::Kinded)
             for (const Kind& kind : *parameter.kinds)
                 names_.push_back(kind.name);
-        if (parameter.fallback.isEmpty())
+        if (parameter.fallback.isEmpty() ||
+            (parameter.type == Type::Kinded && !parameter.fields.empty()))
             names_.insert(names_.begin(),
                           parameter.type == Type::Kinded ? plain_kind : "(not set)");
         connect(box_, &QComboBox::activated, this, [this](int index) {

@@ -117,6 +117,7 @@ void Form::rebuild() {
             is_unfolded_ = !is_unfolded_;
             rows_.clear();
             refresh();
+            emit refolded();
             findChild<QToolButton*>("more settings")->setFocus();
         });
     }
@@ -227,6 +228,7 @@ void Form::focus(const Path& path) {
     if (const Row* row = nearest(path); (!row || row->path != path) && has_folded_) {
         is_unfolded_ = true;
         refresh();
+        emit refolded();
     }
     if (const Row* row = nearest(path)) {
         row->editor->setFocus();

@@ -40,6 +40,8 @@ public:
 
 signals:
     void edited(const lotka::Path& path, const lotka::Node& value, int gesture);
+    /// It shows more or fewer settings, in new rows that `annotate` has yet to see.
+    void refolded();
     void resetWanted(const lotka::Path& path);
     void sweepWanted(const lotka::Path& path, const lotka::Parameter& parameter);
 

@@ -26,12 +26,12 @@ void markBest(ComparisonTable& table, const Design& design, const std::vector<Sc
     }
 }
 
-/// Where the points of a single variant compete, the best share among them.
-double rivalShareOf(const Analysis& analysis) {
+/// Where the points of a single variant compete, the best shares among them.
+Shares rivalsOf(const Analysis& analysis) {
     const Design& design = analysis.design();
-    double best = absent;
+    Shares best;
     for (std::size_t i = 0; design.variants.size() == 1 && i < design.cases(); ++i)
-        best = std::fmax(best, analysis.servedBy(i).share);
+        best.raiseTo(analysis.sharesOf(i));
     return best;
 }
 
@@ -39,7 +39,7 @@ double rivalShareOf(const Analysis& analysis) {
 std::vector<const Metric*> withUndoneWork(const Analysis& analysis,
                                           std::vector<const Metric*> metrics) {
     for (const Metric* metric : analysis.headlineMetrics())
-        if ((metric->name == "served_share" || metric->name == "vms_unplaced") &&
+        if ((isShareMetric(metric->name) || metric->name == "vms_unplaced") &&
             std::ranges::count(metrics, metric) == 0)
             metrics.push_back(metric);
     return metrics;
@@ -78,13 +78,13 @@ ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dime
                   [&](std::size_t i) { return design.variants[design.variantOf(i)]; });
 
     std::vector<std::string> verdicts(design.cases());
-    const double rival_share = rivalShareOf(analysis);
+    const Shares rivals = rivalsOf(analysis);
     for (const Metric* metric : withUndoneWork(analysis, metrics)) {
         const std::vector<std::string> means = columnTexts(analysis, *metric, design.cases());
         std::map<std::size_t, std::vector<Comparison>> by_point;
         std::vector<Score> scores;
         addColumn(qs(metric->title()), [&](std::size_t i) {
-            const Score& score = scores.emplace_back(analysis.scoreOf(i, *metric, rival_share));
+            const Score& score = scores.emplace_back(analysis.scoreOf(i, *metric, rivals));
             const bool is_short = score.estimate.n > 0 && score.served.isShort();
             table.has_short = table.has_short || is_short;
             Entry entry((is_short ? "† " : "") + means[i], score.estimate.mean);

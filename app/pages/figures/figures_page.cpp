@@ -47,8 +47,9 @@ public:
                 });
         connect(&document_, &Document::changed, this, &FiguresPage::refresh);
         connect(&document_, &Document::replaced, this, [this] { chosen_ = {"figures", "0"}; });
-        connect(&bench.session, &Session::problemsChanged, this,
-                [this] { form_->annotate(this->bench().session.problems(), {}); });
+        const auto annotate = [this] { form_->annotate(this->bench().session.problems(), {}); };
+        connect(&bench.session, &Session::problemsChanged, this, annotate);
+        connect(form_, &Form::refolded, this, annotate);
         connect(&bench.session, &Session::busyChanged, this, [this] {
             if (isVisible() && !this->bench().session.isBusy())
                 this->bench().runAllIfQuick();

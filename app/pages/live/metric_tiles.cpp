@@ -1,5 +1,6 @@
 #include "app/pages/live/metric_tiles.hpp"
 
+#include "engine/study/served.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -15,7 +16,7 @@ constexpr int tile_gap = 8;
 
 bool isShare(const Metric& metric) {
     return metric.name == "sla_violation_rate" || metric.name == "utilization" ||
-           metric.name == "slatah" || metric.name == "availability";
+           metric.name == "slatah" || metric.name == "availability" || isShareMetric(metric.name);
 }
 
 } // namespace
@@ -23,6 +24,10 @@ bool isShare(const Metric& metric) {
 std::vector<const Metric*> headlinesOf(const Metrics& metrics) {
     const bool is_elastic = metrics.scaling_actions > 0 || !std::isnan(metrics.sla_violation_rate);
     std::vector<std::string_view> names{"unfinished", "rejected"};
+    Shares everything;
+    everything.fill(1);
+    if (const Served served = servedBeside(Shares(metrics), everything); served.isShort())
+        names.emplace(names.begin(), share_metrics.at(served.measure));
     if (std::isnan(metrics.response_mean_s))
         names.insert(names.end(), {"energy_kwh", "slatah", "vm_migrations", "active_hosts_mean"});
     else if (is_elastic)
@@ -73,9 +78,14 @@ void MetricTiles::present(const Metrics* now, const Metrics* before) {
             tile.change =
                 qs(fmt::format("{}{:.{}f}{}", change > 0 ? "↑" : "↓", std::abs(change),
                                std::abs(change) < 10 ? 1 : 0, isShare(*metric) ? " pt" : "%"));
-            tile.colour = metric->better == Better::Neither                    ? hint_colour
-                          : (change > 0) == (metric->better == Better::Higher) ? good_colour
-                                                                               : error_colour;
+            const bool is_better = (change > 0) == (metric->better == Better::Higher);
+            const Shares ahead(is_better ? *now : *before), behind(is_better ? *before : *now);
+            const bool is_by_doing_less =
+                gainsByDoingLess(*metric) && servedBeside(ahead, behind).isShort();
+            tile.change += is_by_doing_less ? " †" : "";
+            tile.colour = metric->better == Better::Neither || is_by_doing_less ? hint_colour
+                          : is_better                                           ? good_colour
+                                                                                : error_colour;
         }
         spoken << (tile.label + ' ' + tile.value + ' ' + tile.change).trimmed();
         tiles_.push_back(std::move(tile));
@@ -123,7 +133,10 @@ bool MetricTiles::event(QEvent* event) {
                                                         static_cast<std::size_t>(width()))];
     QToolTip::showText(
         help->globalPos(),
-        plainAsRich(qs(tile.metric->help) + tr("\nThe arrow is the change since your last edit.")),
+        plainAsRich(qs(tile.metric->help) + tr("\nThe arrow is the change since your last edit.") +
+                    (tile.change.endsWith("†")
+                         ? tr("\n† The run that looks better served less of its work.")
+                         : "")),
         this);
     return true;
 }

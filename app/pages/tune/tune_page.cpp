@@ -246,6 +246,13 @@ private:
         showText(comparison_, qs(tune::comparisonText(tuning_)));
     }
 
+    bool hasAimOfSearch() {
+        return std::ranges::all_of(
+            std::array{"minimize", "maximize", "at_most", "at_least"}, [&](const char* key) {
+                return bench().document.tree()["tune"][key] == tuning_.plan.tree["tune"][key];
+            });
+    }
+
     void showStatus() {
         const bool has_trials = !tuning_.variants.empty();
         const bool applies =
@@ -257,6 +264,9 @@ private:
                                   tuning_.stopped};
         if (has_trials && !applies) {
             text = tr("The scenario has changed since this search. Undo that, or tune again.");
+            is_warning = true;
+        } else if (has_trials && !hasAimOfSearch()) {
+            text = tr("The goal or the limits have changed since this search. Tune again.");
             is_warning = true;
         }
         setTextColour(status_, !failure_.isEmpty() ? error_colour
@@ -284,6 +294,8 @@ private:
         const bool drops_axis = tree["sweep"] != document.tree()["sweep"];
         tune::addTunedCaveat(tree);
         applicable_.push_back(simulatedPart(tree));
+        if (tree == document.tree())
+            return emit bench().noticed(tr("The scenario has these settings already."));
         document.replace(std::move(tree), tr("Apply tuned settings"));
         emit bench().noticed((plan.design.items.empty()
                                   ? tr("The scenario now has these settings.")

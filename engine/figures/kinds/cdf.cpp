@@ -12,8 +12,12 @@ Figure cdfPanel(const PanelMaker& maker, const CellIndex& base) {
     for (const CellIndex& cell : maker.along(maker.plot.series, base)) {
         std::vector<Point> points;
         if (!maker.plot.quantityOf(cell).metric) {
-            if (const Results* results = maker.resultsOf(cell))
+            if (const Results* results = maker.resultsOf(cell)) {
+                // What never completed has no response, so the curve ends below 1.
                 points = results->distribution;
+                for (Point& point : points)
+                    point.y *= results->metrics.completed / results->metrics.arrived;
+            }
         } else {
             maker.valueOf(cell); // For the caption.
             std::vector<double> values = maker.valuesOf(cell);

@@ -96,7 +96,7 @@ Figure::Axis PanelMaker::quantityAxis(const CellIndex& base, bool second) const 
 }
 
 void PanelMaker::beginPanel(const CellIndex& base) {
-    rival_share_ = absent;
+    rivals_ = {};
     // Bars and lines of several variants set them against each other at each point.
     if (plot.kind() != "scatter" && plot.kind() != "heatmap" &&
         evidence.design().variants.size() > 1)
@@ -104,12 +104,11 @@ void PanelMaker::beginPanel(const CellIndex& base) {
     for (const CellIndex& series : along(plot.series, base))
         for (const CellIndex& place : along(plot.x, series))
             for (const CellIndex& cell : plot.selection.cells(plot.marks, place))
-                rival_share_ = std::fmax(rival_share_,
-                                         evidence.analysis().servedBy(reader.caseOf(cell)).share);
+                rivals_.raiseTo(evidence.analysis().sharesOf(reader.caseOf(cell)));
 }
 
 PanelMaker::Value PanelMaker::valueOf(const CellIndex& cell, const Metric& metric) const {
-    const Score score = reader.scoreOf(cell, metric, rival_share_);
+    const Score score = reader.scoreOf(cell, metric, rivals_);
     notes_.add(cell, metric, score);
     Value value{plot.baseline ? reader.changeOf(cell, metric, *plot.baseline) : score.estimate,
                 score.served.isShort() || reader.breaks(cell, plot.limits), score.remark()};

@@ -69,7 +69,7 @@ private:
     std::string replicationsNote() const;
 
     Figure& whole_;
-    double rival_share_ = absent; ///< The best in the panel, if it compares points of the sweep.
+    Shares rivals_; ///< The best in the panel, if it compares points of the sweep.
     mutable CaptionNotes notes_;
     mutable bool any_interval_ = false, any_masked_short_ = false;
 };

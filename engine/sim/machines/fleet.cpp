@@ -238,7 +238,8 @@ void Fleet::lease(Vm& vm, std::uint32_t host) {
         when_leased_(vm);
 
     const double awake_s = host == no_host ? 0 : state_.hosts.all()[host].awake_s;
-    vm.ready_s = std::max(state_.now, awake_s) + bootTimeOf(vm);
+    vm.boot_s = bootTimeOf(vm);
+    vm.ready_s = std::max(state_.now, awake_s) + vm.boot_s;
     if (vm.group->isTenant()) {
         setState(vm, VmState::Tenant);
         return agenda_.add(vm.ready_s, vm.id);

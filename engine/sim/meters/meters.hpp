@@ -19,16 +19,18 @@
 #include "engine/sim/meters/traffic_meter.hpp"
 #include "engine/sim/meters/use_spans.hpp"
 #include "engine/sim/meters/vm_load_log.hpp"
+#include "engine/sim/meters/work_meter.hpp"
 
 #include <unordered_map>
 
 namespace lotka {
 
 /// Every meter of a run.
-class Meters : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
-                               ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
-                               ReservationMeter, UseSpans, ElasticityMeter, HostMeter,
-                               ContentionMeter, PowerMeter, TenantMeter, PlanMeter, VmLoadLog> {
+class Meters
+    : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
+                      ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
+                      ReservationMeter, UseSpans, ElasticityMeter, HostMeter, ContentionMeter,
+                      PowerMeter, TenantMeter, WorkMeter, PlanMeter, VmLoadLog> {
 public:
     /// Gives the results an entry for each VM group, and for each datacenter if they are split so.
     explicit Meters(const MeterContext& context)

@@ -25,11 +25,13 @@ public:
         for (const Vm& vm : state_.vms)
             if (vm.group->isTenant() && vm.original == vm.id)
                 accrue(vm);
-        if (asked_mi_ == 0)
-            return;
-        const double share = state_.totals.tenant_mips.until(state_.now) / asked_mi_;
+        const double share = asked_mi_ > 0 ? state_.totals.tenant_mips.until(state_.now) / asked_mi_
+                             : any_has_stayed_ ? 1
+                             : any_was_due_    ? 0
+                                               : absent;
+        results.metrics.tenant_share = share > 1 - 1e-9 ? 1 : share;
         results.metrics.served_share =
-            std::fmin(results.metrics.served_share, share > 1 - 1e-9 ? 1 : share);
+            std::fmin(results.metrics.served_share, results.metrics.tenant_share);
     }
 
 private:
@@ -43,7 +45,10 @@ private:
         const VmGroup& group = *first.group;
         const bool started_on_time =
             first.state != VmState::Unleased && first.leased_s <= group.start_s * same_instant;
-        const double stay_from_s = started_on_time ? first.ready_s : group.start_s + group.boot_s;
+        // Its own boot is no shortfall, but the wait for its host to wake is.
+        const double stay_from_s = group.start_s + (started_on_time ? first.boot_s : group.boot_s);
+        any_was_due_ = any_was_due_ || group.start_s < state_.now;
+        any_has_stayed_ = any_has_stayed_ || stay_from_s < state_.now;
         Load& load = loads_[first.id];
         const double from_s = std::max(stay_from_s, std::exchange(load.since_s, state_.now));
         const double to_s = std::min(stay_from_s + group.lifetime_s, state_.now);
@@ -53,6 +58,7 @@ private:
     const RunState& state_;
     std::vector<Load> loads_; ///< By `Vm::original`.
     double asked_mi_ = 0;
+    bool any_was_due_ = false, any_has_stayed_ = false;
 };
 
 } // namespace lotka
