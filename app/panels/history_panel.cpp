@@ -63,6 +63,9 @@ void HistoryPanel::refresh() {
     while (std::cmp_less(list_->count(), entries.size()))
         list_->insertItem(0, "");
     std::vector<const Metric*> metrics = headlinesOf(entries.back().run->results.metrics);
+    std::erase_if(metrics, [](const Metric* metric) { // The share says it, in less room.
+        return metric->name == "unfinished" || metric->name == "rejected";
+    });
     metrics.resize(std::min<std::size_t>(metrics.size(), 3));
     Shares best_shares;
     for (const History::Entry& entry : entries)

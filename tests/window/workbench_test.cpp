@@ -195,7 +195,7 @@ private slots:
         driver.type("policies.admission.capacity", "2");
         const std::string tiles = driver.find("metrics").accessibleDescription().toStdString();
         VERIFY_CONTAINS(tiles, "Served share 25% ↓75 pt,");
-        VERIFY_CONTAINS(tiles, "Makespan 1 s ↓75% †");
+        VERIFY_CONTAINS(tiles, "Makespan 1 s ↓75%, no win");
         const QListWidgetItem& latest = *driver.find<QListWidget>("history").item(0);
         QVERIFY(latest.text().contains("†"));
         QCOMPARE(latest.data(DetailDelegate::Emphasis).toInt(), 0);

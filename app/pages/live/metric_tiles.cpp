@@ -82,7 +82,8 @@ void MetricTiles::present(const Metrics* now, const Metrics* before) {
             const Shares ahead(is_better ? *now : *before), behind(is_better ? *before : *now);
             const bool is_by_doing_less =
                 gainsByDoingLess(*metric) && servedBeside(ahead, behind).isShort();
-            tile.change += is_by_doing_less ? " †" : "";
+            tile.is_by_doing_less = is_by_doing_less;
+            tile.change += is_by_doing_less && is_better ? tr(", no win") : "";
             tile.colour = metric->better == Better::Neither || is_by_doing_less ? hint_colour
                           : is_better                                           ? good_colour
                                                                                 : error_colour;
@@ -131,13 +132,13 @@ bool MetricTiles::event(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     const Tile& tile = tiles_[std::min(shown() - 1, shown() * static_cast<std::size_t>(help->x()) /
                                                         static_cast<std::size_t>(width()))];
-    QToolTip::showText(
-        help->globalPos(),
-        plainAsRich(qs(tile.metric->help) + tr("\nThe arrow is the change since your last edit.") +
-                    (tile.change.endsWith("†")
-                         ? tr("\n† The run that looks better served less of its work.")
-                         : "")),
-        this);
+    QToolTip::showText(help->globalPos(),
+                       plainAsRich(qs(tile.metric->help) +
+                                   tr("\nThe arrow is the change since your last edit.") +
+                                   (tile.is_by_doing_less
+                                        ? tr("\nThe run that looks better served less of its work.")
+                                        : "")),
+                       this);
     return true;
 }
 

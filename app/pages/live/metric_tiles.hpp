@@ -31,6 +31,7 @@ private:
         const Metric* metric;
         QString label, value, change;
         QColor colour;
+        bool is_by_doing_less = false;
     };
 
     std::size_t shown() const;
