@@ -157,6 +157,8 @@ std::string tuningText(const Tuning& tuning) {
         const std::optional<Checked>& result = findings.result;
         if (result && result->share.n > 0 && !aim.namesShare())
             text += fmt::format("  {}: {}\n", share_metric, estimateText(result->share));
+        if (result && result->shares[1] < result->shares[0] - served_margin)
+            text += fmt::format("  {}: {}\n", share_metrics[1], roundedText(result->shares[1]));
         for (const std::string& line :
              {verdictOf(aim, findings), result ? outservedText(tuning, variant, *result) : "",
               spreadText(aim, findings), shortSettingsText(findings), failuresText(findings)})

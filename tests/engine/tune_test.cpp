@@ -208,6 +208,12 @@ private slots:
                        "tune: {minimize: cost, runs: 100, vary: {vms.v.count: {min: 1, max: 20}}}");
         const int count = loadStudy(folder / "out/tuned.yaml").cases[0].vms[0].count;
         QVERIFY(count == 9 || count == 10);
+        // One VM does 100 of 1,001 cloudlets, and a tenth are excused.
+        VERIFY_CONTAINS(
+            runProgram("lotka-cli", {"tune", folder / "study.yaml", "--set",
+                                     "tune.at_least={served_share: 0.9}", "--out", folder / "own"})
+                .out,
+            "work_share: 0.111");
     }
 
     // The second variant's VMs are so slow that 20 of them carry a load of 2.
