@@ -5,6 +5,7 @@
 
 #include <QAbstractItemView>
 #include <QCompleter>
+#include <QKeyEvent>
 #include <QPainterPath>
 #include <QScrollArea>
 #include <QStringListModel>
@@ -226,6 +227,13 @@ void chainTabs(QWidget* root) {
     collectStops(root, stops);
     for (std::size_t i = 1; i < stops.size(); ++i)
         QWidget::setTabOrder(stops[i - 1], stops[i]);
+}
+
+bool offersUndoKeys(const QEvent* event) {
+    if (event->type() != QEvent::ShortcutOverride)
+        return false;
+    const auto* key = static_cast<const QKeyEvent*>(event);
+    return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
 }
 
 bool confirm(QWidget* parent, const QString& question, const QString& verb) {

@@ -60,6 +60,10 @@ void offerChoices(QLineEdit* edit, const std::function<QStringList()>& choices, 
                   const std::function<void()>& chosen);
 /// Has Tab pass through the controls in `root` in the order of their layouts.
 void chainTabs(QWidget* root);
+/// Whether `event` offers a text field the keys for undo or redo. A field whose typing is in the
+/// document already swallows the offer, so that the keys reach the window.
+bool offersUndoKeys(const QEvent* event);
+
 /// Asks before something is lost. True if the button `verb` is pressed.
 bool confirm(QWidget* parent, const QString& question, const QString& verb);
 

@@ -55,11 +55,7 @@ void YamlPage::showEvent(QShowEvent* /*event*/) {
 
 /// Undo and redo go to the document, except within typing that it has not taken.
 bool YamlPage::eventFilter(QObject* watched, QEvent* event) {
-    if (event->type() == QEvent::ShortcutOverride && !has_unapplied_text_)
-        if (const auto* key = static_cast<QKeyEvent*>(event);
-            key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))
-            return true;
-    return QWidget::eventFilter(watched, event);
+    return (!has_unapplied_text_ && offersUndoKeys(event)) || QWidget::eventFilter(watched, event);
 }
 
 void YamlPage::discardTyping() {

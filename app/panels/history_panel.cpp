@@ -68,10 +68,12 @@ void HistoryPanel::refresh() {
     });
     metrics.resize(std::min<std::size_t>(metrics.size(), 3));
     Shares best_shares;
+    std::vector<Shares> shares;
+    shares.reserve(entries.size());
     for (const History::Entry& entry : entries)
-        best_shares.raiseTo(Shares(entry.run->results.metrics));
+        best_shares.raiseTo(shares.emplace_back(entry.run->results.metrics));
     const auto isShort = [&](const History::Entry& entry) {
-        return servedBeside(Shares(entry.run->results.metrics), best_shares).isShort();
+        return servedBeside(shares[&entry - entries.data()], best_shares).isShort();
     };
     std::vector<Range> extremes(metrics.size(), no_range);
     for (const History::Entry& entry : entries)

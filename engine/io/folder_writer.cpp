@@ -7,6 +7,7 @@
 #include "engine/io/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/study/friedman.hpp"
+#include "engine/study/notes.hpp"
 
 #include <fmt/format.h>
 
@@ -70,15 +71,10 @@ bool failsWhereHeldDidNot(const StudyResults& results, const StudyResults& held)
 
 std::string replacementText(const fs::path& folder, const std::string& change,
                             std::vector<std::string> removed) {
-    constexpr std::size_t most_named = 4;
     std::ranges::stable_partition(removed,
                                   [](const auto& name) { return name == "cloudlets.csv"; });
-    if (const std::size_t count = removed.size(); count > most_named + 1) {
-        removed.resize(most_named);
-        removed.push_back(fmt::format("and {} more", count - most_named));
-    }
     return fmt::format("This replaced the study in {} ({}){}.", folder.string(), change,
-                       removed.empty() ? "" : ", and removed its " + joined(removed));
+                       removed.empty() ? "" : ", and removed its " + firstOf(removed, 4));
 }
 
 } // namespace

@@ -30,8 +30,8 @@ std::string changedSetting(const Node& before, const Node& now);
 std::string changeSince(const Node& manifest, const Node& tree, const Origin& origin);
 /// The refusal of --resume, with its cause and what to do.
 InputError cannotResume(const std::filesystem::path& folder, const std::string& change);
-/// Throws InputError if `held`, the manifest in `folder`, has another name and other settings than
-/// `manifest`. An edit of one scenario does not change both.
+/// Throws InputError if `held`, the manifest in `folder`, is no edit of `manifest`: it has another
+/// name and other settings or, if neither has a name, other VMs and another workload.
 void requireSameScenario(const std::filesystem::path& folder, const Node& held,
                          const Node& manifest);
 

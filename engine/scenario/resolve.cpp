@@ -172,10 +172,9 @@ private:
     void checkTicks() {
         const double lasts_s = sureEnd(scenario_);
         for (std::size_t i = 0; i < scenario_.vms.size(); ++i)
-            if (const VmGroup& group = scenario_.vms[i];
-                group.load && (lasts_s - group.start_s) / drawInterval(*group.load) > limits::ticks)
-                reporter_.error(Path{"vms"} + i + "load" + "interval_s",
-                                tooManyTicks(drawInterval(*group.load), lasts_s));
+            if (const std::string refusal = tooManyDraws(scenario_.vms[i], lasts_s);
+                !refusal.empty())
+                reporter_.error(Path{"vms"} + i + "load" + "interval_s", refusal);
         for (const auto& [role, choice] : policy_roles)
             if (const double interval_s =
                     (scenario_.*choice).settings.numberOr("interval_s", infinity);

@@ -86,8 +86,13 @@ void refuseTooManyWindows(const Scenario& scenario, double windows) {
                                               "; lengthen window_s");
 }
 
-double drawInterval(const VmLoad& load) {
-    return load.settings.has("file") ? infinity : load.settings.numberOr("interval_s", infinity);
+std::string tooManyDraws(const VmGroup& group, double lasts_s) {
+    if (!group.load || group.load->settings.has("file"))
+        return {};
+    const double interval_s = group.load->settings.numberOr("interval_s", infinity);
+    return (lasts_s - group.start_s) / interval_s > limits::ticks
+               ? tooManyTicks(interval_s, lasts_s)
+               : "";
 }
 
 std::string tooManyTicks(double interval_s, double lasts_s) {

@@ -24,7 +24,8 @@ void refuseTooManyWindows(const Scenario& scenario, double windows);
 
 /// The refusal of a periodic role, or of a drawn load, past `limits::ticks`.
 std::string tooManyTicks(double interval_s, double lasts_s);
-/// How often a tenant's load is drawn; infinite for a number or a trace.
-double drawInterval(const VmLoad& load);
+/// That refusal for a group of tenants in a run of `lasts_s`; empty if its load is within the
+/// limit.
+std::string tooManyDraws(const VmGroup& group, double lasts_s);
 
 } // namespace lotka

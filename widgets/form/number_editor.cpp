@@ -57,11 +57,7 @@ public:
 protected:
     /// Each key is an edit at once, so undo and redo are left to the window.
     bool event(QEvent* event) override {
-        if (event->type() == QEvent::ShortcutOverride)
-            if (const auto* key = static_cast<QKeyEvent*>(event);
-                key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo))
-                return true;
-        return QAbstractSpinBox::event(event);
+        return offersUndoKeys(event) || QAbstractSpinBox::event(event);
     }
 };
 

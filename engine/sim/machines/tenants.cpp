@@ -2,6 +2,8 @@
 
 #include "engine/sim/foresight.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 
 namespace lotka {
@@ -60,10 +62,9 @@ void Tenants::refuseTooMany() const {
     const double lasts_s = state_.scenario.duration_s.value_or(
         std::max(sureEnd(state_), finish_s < infinity ? finish_s : 0));
     for (const VmGroup& group : state_.scenario.vms)
-        if (group.load && (lasts_s - group.start_s) / drawInterval(*group.load) > limits::ticks)
+        if (const std::string refusal = tooManyDraws(group, lasts_s); !refusal.empty())
             throw InputError({state_.scenario.file},
-                             "vms." + group.name + ".load.interval_s: " +
-                                 tooManyTicks(drawInterval(*group.load), lasts_s));
+                             fmt::format("vms.{}.load.interval_s: {}", group.name, refusal));
 }
 
 } // namespace lotka
