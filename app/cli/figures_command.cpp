@@ -22,9 +22,7 @@ int paintReport(const Evidence& evidence, const Node& tree, const Origin& origin
     const std::string& format = arguments.report.format;
     Report report = makeReport(evidence, tree, origin, arguments.report);
     const std::unique_ptr<OutputFolder> folder = openOutput(out, tree, origin.file.parent_path());
-    if (const Node held = manifestIn(out); !held.isEmpty() && isSameStudy(held, evidence.tree()))
-        keepUndrawn(report, *folder);
-    beginWriting(report, format, *folder);
+    beginWriting(report, evidence, format, *folder);
     start_qt();
     for (const Figure& figure : report.figures) {
         folder->write(figure.name + "." + format, Output::Figures, Print(figure).bytes(format));

@@ -104,7 +104,7 @@ void StudyRunner::exportAll(const fs::path& folder, const std::string& format,
             copyResults(from, folder);
         }
         writing->folder = openOutput(folder, tree, origin.file.parent_path());
-        beginWriting(writing->report, format, *writing->folder);
+        beginWriting(writing->report, *evidence, format, *writing->folder);
         post([this, writing] {
             unsaved_s_ = 0;
             writeNextFigure(writing);

@@ -10,10 +10,21 @@ namespace lotka {
 namespace fs = std::filesystem;
 namespace {
 
+/// False if `duration_s` may have ended a run before some cloudlet came. Versions before 0.2.1
+/// counted such cloudlets as arrived.
+bool doAllArrive(const Node& settings) {
+    return !settings.has("duration_s") ||
+           std::ranges::all_of(settings["workload"].children, [](const Node& source) {
+               const Node& arrival = source["arrival"];
+               return !source.has("file") && arrival.text("kind") == "at" &&
+                      arrival.numberOr("time_s", 0) == 0;
+           });
+}
+
 /// Works out, from their other columns, the metrics that tables before version 0.2.1 lack.
-void deriveLaterMetrics(Results& results) {
-    const auto derive_share = [](Metrics& metrics) {
-        if (metrics.arrived > 0)
+void deriveLaterMetrics(Results& results, bool all_arrived) {
+    const auto derive_share = [all_arrived](Metrics& metrics) {
+        if (all_arrived && metrics.arrived > 0)
             metrics.served_share = metrics.completed / metrics.arrived;
     };
     derive_share(results.metrics);
@@ -52,9 +63,11 @@ SavedResults readResults(const fs::path& folder) {
     for (auto& [number, run] : runs)
         if (!std::isnan(run.results.metrics.arrived) || !run.failure.empty())
             saved.results.runs.push_back(std::move(run));
-    if (firstLineOf(folder / "runs.csv").find(",served_share") == std::string::npos)
+    if (firstLineOf(folder / "runs.csv").find(",served_share") == std::string::npos) {
+        const bool all_arrived = std::ranges::all_of(saved.results.settings, doAllArrive);
         for (Run& run : saved.results.runs)
-            deriveLaterMetrics(run.results);
+            deriveLaterMetrics(run.results, all_arrived);
+    }
     saved.results.stopped =
         saved.manifest["manifest"].flag("stopped") ||
         saved.results.runs.size() < shardOf(saved.manifest).size(saved.results.design.runs());

@@ -5,6 +5,7 @@
 #include "engine/figures/suggestions.hpp"
 #include "engine/io/figure_csv.hpp"
 #include "engine/io/latex_text.hpp"
+#include "engine/io/manifest.hpp"
 #include "engine/io/setup_latex.hpp"
 #include "engine/io/table_text.hpp"
 
@@ -23,6 +24,21 @@ std::string floatOf(const Figure& figure, const std::string& format, const Style
                        figure.paper.width_in > style.paperFor("").width_in ? "*" : "", figure.name,
                        format == "png" ? ".png" : "", latexText(figure.caption),
                        fills("one-column") || fills("two-columns") ? "[width=\\linewidth]" : "");
+}
+
+void keepUndrawn(Report& report, OutputFolder& folder) {
+    const std::string floats =
+        folder.owns("figures.tex") ? readText(folder.path() / "figures.tex", SIZE_MAX) : "";
+    for (const std::string& name : report.undrawn) {
+        for (const char* ending : {".csv", ".pdf", ".svg", ".png"})
+            folder.keep(name + ending);
+        if (const std::size_t label = floats.find("\\label{fig:" + name + "}");
+            label != std::string::npos) {
+            const std::size_t from = floats.rfind("\\begin{figure", label);
+            report.texts["figures.tex"] +=
+                floats.substr(from, floats.find("\n\n", label) + 2 - from);
+        }
+    }
 }
 
 } // namespace
@@ -88,23 +104,12 @@ std::vector<std::string> declaredFiles(const Node& tree, const std::string& form
     return names;
 }
 
-void keepUndrawn(Report& report, OutputFolder& folder) {
-    const std::string floats = !report.undrawn.empty() && folder.owns("figures.tex")
-                                   ? readText(folder.path() / "figures.tex", SIZE_MAX)
-                                   : "";
-    for (const std::string& name : report.undrawn) {
-        for (const char* ending : {".csv", ".pdf", ".svg", ".png"})
-            folder.keep(name + ending);
-        if (const std::size_t label = floats.find("\\label{fig:" + name + "}");
-            label != std::string::npos) {
-            const std::size_t from = floats.rfind("\\begin{figure", label);
-            report.texts["figures.tex"] +=
-                floats.substr(from, floats.find("\n\n", label) + 2 - from);
-        }
-    }
-}
-
-void beginWriting(const Report& report, const std::string& format, OutputFolder& folder) {
+void beginWriting(Report& report, const Evidence& evidence, const std::string& format,
+                  OutputFolder& folder) {
+    if (!report.undrawn.empty())
+        if (const Node held = manifestIn(folder.path());
+            !held.isEmpty() && isSameStudy(held, evidence.tree()))
+            keepUndrawn(report, folder);
     std::vector<std::string> names;
     for (const auto& [name, text] : report.texts)
         names.push_back(name);

@@ -29,12 +29,10 @@ Report makeReport(const Evidence& evidence, const Node& tree, const Origin& orig
 /// The files that the declared figures and tables will have.
 std::vector<std::string> declaredFiles(const Node& tree, const std::string& format);
 
-/// Spares the earlier files and captions of the figures that could not be drawn this time. Call it
-/// before `beginWriting`, and only for a folder that holds the report's own results.
-void keepUndrawn(Report& report, OutputFolder& folder);
-
 /// Claims the report's files, and starts its texts. A picture in another format stays if its data
-/// are unchanged.
-void beginWriting(const Report& report, const std::string& format, OutputFolder& folder);
+/// are unchanged. If the folder holds the results of `evidence`, a figure that could not be drawn
+/// this time keeps its files and its caption.
+void beginWriting(Report& report, const Evidence& evidence, const std::string& format,
+                  OutputFolder& folder);
 
 } // namespace lotka

@@ -68,7 +68,7 @@ void Analysis::estimateMissingShares() {
         const auto meanOf = [&](const char* name) { return estimateOf(i, metricNamed(name)).mean; };
         auto& [served, work, tenants] = static_cast<std::array<double, 3>&>(shares_[i]);
         if (meanOf("arrived") > 0)
-            served = work = meanOf("completed") / meanOf("arrived");
+            work = meanOf("completed") / meanOf("arrived");
         else if (meanOf("arrived") == 0)
             tenants = meanOf("vm_seconds");
     }

@@ -1,6 +1,8 @@
 #include "engine/io/manifest.hpp"
 #include "engine/io/results_folder.hpp"
 #include "engine/io/run_to_folder.hpp"
+#include "engine/io/yaml.hpp"
+#include "engine/study/analysis.hpp"
 #include "tests/support/harness.hpp"
 
 using namespace lotka;
@@ -64,6 +66,19 @@ private slots:
         QVERIFY(packed.pdm > 0 && packed.slatah_cloudsim > 0);
         QCOMPARE(packed.slav_cloudsim, packed.slatah_cloudsim * packed.pdm);
         QVERIFY(std::isnan(packed.served_share)); // Its tenants have no cloudlets.
+    }
+
+    void noShareIsDerivedWhereArrivalsMayBeCutOff() {
+        const Folder folder;
+        copyRelease("v2", folder);
+        Node manifest = manifestIn(folder / "results");
+        manifest.set({"workload", "0", "arrival"}, parseYaml("{kind: periodic, every_s: 1}", ""));
+        folder.write("results/manifest.yaml", writeYaml(manifest));
+        const StudyResults results = readResults(folder / "results").results;
+        QVERIFY(std::isnan(results.runs[1].results.metrics.served_share));
+        const Served served = Analysis(results).servedBy(1);
+        QVERIFY(served.isShort());
+        QCOMPARE(served.share, 0.5);
     }
 
     void aManifestKeepsTheDefaultsThatItRanWith() {

@@ -157,6 +157,12 @@ private slots:
         VERIFY_CONTAINS(runProgram("lotka", {"figures", folder / "out"}).error, "Not drawn");
         QCOMPARE(picturesIn(folder, "out"), QStringList{"g.pdf"});
         QCOMPARE(folder.read("out/g.csv") + folder.read("out/figures.tex"), before);
+
+        Driver driver(folder / "out");
+        driver.window.runner().exportAll(folder / "out", "pdf", driver.window.document());
+        driver.settle();
+        QCOMPARE(picturesIn(folder, "out"), QStringList{"g.pdf"});
+        QCOMPARE(folder.read("out/g.csv") + folder.read("out/figures.tex"), before);
     }
 
     void aNameIsNotPutWhereItSeemsAnotherDots() {
