@@ -32,8 +32,7 @@ struct Arguments {
 };
 
 Study load(const Arguments& arguments, bool skips_faulty_points) {
-    Study study =
-        loadStudyWith(arguments.file, arguments.edits, {arguments.jobs, skips_faulty_points});
+    Study study = loadStudy(arguments.file, arguments.edits, {arguments.jobs, skips_faulty_points});
     printProblems(study.warnings);
     return study;
 }

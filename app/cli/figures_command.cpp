@@ -80,7 +80,7 @@ int writeFigures(const FiguresArguments& arguments, const std::function<void()>&
                          "--from draws on stored results; name their folder here");
     if (arguments.out.empty())
         throw InputError({}, "a scenario's results need a folder; add --out DIR");
-    Study study = loadStudyWith(arguments.source, arguments.edits, {arguments.jobs, true});
+    Study study = loadStudy(arguments.source, arguments.edits, {arguments.jobs, true});
     printProblems(study.warnings);
     openOutput(arguments.out, study.tree, arguments.source.parent_path())
         ->claim(declaredFiles(study.tree, arguments.report.format));

@@ -2,7 +2,6 @@
 
 #include "engine/figures/grammar.hpp"
 #include "engine/figures/style.hpp"
-#include "engine/policies/catalogue.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/tune/plan.hpp"
 
@@ -114,7 +113,7 @@ std::string timelineSection() {
 
 std::string policyList() {
     std::string text;
-    for (const Parameter& role : policiesParameter().fields) {
+    for (const Parameter& role : builtInSchema().policies().fields) {
         text += fmt::format("{}: {}\n", role.key, role.help);
         for (const Kind& kind : *role.kinds)
             text += fmt::format("  {:<21} {}\n", kind.name, firstSentence(kind.help));
@@ -127,7 +126,7 @@ std::string policyList() {
 std::string policyHelp(const std::string& name) {
     std::string text;
     std::set<std::string> names;
-    for (const Parameter& role : policiesParameter().fields) {
+    for (const Parameter& role : builtInSchema().policies().fields) {
         for (const Kind& kind : *role.kinds)
             names.insert(kind.name);
         const Kind* kind = role.findKind(lowercase(name));
@@ -153,7 +152,7 @@ std::string referenceMarkdown() {
         "docs/reference.md` writes this page from the\n"
         "declarations in the source. `deadline_s`, `pes`, `ram_mb` and `load` take the same "
         "kinds as `length_mi`.\n\n" +
-        sectionsOf(scenarioParameter(), "") +
+        sectionsOf(builtInSchema().scenario, "") +
 
         sectionsOf(figureParameter(), "figures.NAME") +
         sectionsOf(tableParameter(), "tables.NAME") + sectionsOf(styleParameter(), "style") +

@@ -1,6 +1,6 @@
 #include "app/document/structure.hpp"
 #include "engine/io/yaml.hpp"
-#include "engine/policies/catalogue.hpp"
+#include "engine/scenario/schema.hpp"
 #include "engine/study/design.hpp"
 
 #include <fmt/format.h>
@@ -67,7 +67,7 @@ QString iconOfList(const std::string& list) {
 
 std::string mainRoleOf(const Node& tree) {
     for (const char* role : {"consolidator", "scaler", "balancer", "admission"})
-        if (const Parameter* declared = findParameter(policiesParameter().fields, role);
+        if (const Parameter* declared = findParameter(builtInSchema().policies().fields, role);
             declared && declared->kindOf(tree["policies"][role]) != "none")
             return role;
     return "scheduler";

@@ -1,8 +1,8 @@
 #include "app/panels/outline.hpp"
 
 #include "app/document/structure.hpp"
-#include "engine/policies/catalogue.hpp"
 #include "engine/scenario/infrastructure.hpp"
+#include "engine/scenario/schema.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/detail_delegate.hpp"
 #include "widgets/form/form.hpp"
@@ -117,7 +117,7 @@ std::vector<Outline::Entry> Outline::entries() const {
     all.push_back({{"policies"}, tr("Policies"), 0});
     // The roles that are in use come first.
     for (const bool in_use : {true, false})
-        for (const Parameter& role : policiesParameter().fields)
+        for (const Parameter& role : builtInSchema().policies().fields)
             if (const std::string kind = role.kindOf(seen["policies"][role.key]);
                 (role.kindOf(tree["policies"][role.key]) != "none") == in_use)
                 all.push_back({{"policies", role.key},

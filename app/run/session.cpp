@@ -162,7 +162,7 @@ void Session::compute(const Request& request, const std::stop_token& stop,
             problems = runCase(request, scenario, stop, post);
     };
     try {
-        const Study study = prepareStudyWith(
+        const Study study = prepareStudy(
             request.tree, request.origin.forWorker(stop),
             {.skips_faulty_points = true, .first_case = request.case_index, .on_first = runFirst});
         std::ranges::copy(study.warnings, std::back_inserter(problems));

@@ -51,7 +51,7 @@ void StudyRunner::run(const Document& document) {
     job_.start([this, tree = document.tree(), origin = document.origin(),
                 stamps = document.stamps()](const std::stop_token& stop,
                                             const LatestJob::Post& post) {
-        Study study = prepareStudyWith(tree, origin.forWorker(stop), {coreCount(), true});
+        Study study = prepareStudy(tree, origin.forWorker(stop), {coreCount(), true});
         study.timelines = timelinesWanted(tree);
         const auto report = [&](const Progress& progress) {
             post([this, progress] { emit progressed(progress); });

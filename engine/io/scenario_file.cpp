@@ -59,17 +59,12 @@ Node loadTree(const Origin& origin, const std::vector<std::string>& edits, Probl
 }
 
 Study loadStudy(const std::filesystem::path& file, const std::vector<std::string>& edits,
-                std::size_t jobs) {
-    return loadStudyWith(file, edits, {jobs});
-}
-
-Study loadStudyWith(const std::filesystem::path& file, const std::vector<std::string>& edits,
-                    const Preparation& preparation) {
+                const Preparation& preparation) {
     const Origin origin{file};
     Problems problems;
     Node tree = loadTree(origin, edits, problems);
     try {
-        Study study = prepareStudyWith(std::move(tree), origin, preparation);
+        Study study = prepareStudy(std::move(tree), origin, preparation);
         std::ranges::copy(changesSinceManifest(study), std::back_inserter(study.warnings));
         // An edit of the study may take away what a figure shows. That need not stop the runs.
         const bool edits_study_alone =

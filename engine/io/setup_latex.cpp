@@ -53,7 +53,7 @@ public:
 
     std::string text() {
         std::vector<std::string> general;
-        for (const Parameter& field : scenarioParameter().fields) {
+        for (const Parameter& field : origin_.schema->scenario.fields) {
             const Node& value = settings_[0][field.key];
             if (field.key == "policies")
                 addPolicies(field, value);

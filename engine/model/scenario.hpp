@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -139,12 +140,29 @@ struct Source {
     double delay_s = 0; ///< Added to its file's times, to put it on one clock with other sources.
 };
 
+class Policy;
+struct PolicyContext;
+
 struct PolicyChoice {
     Node settings; ///< Validated: `kind` and every parameter that applies.
     std::string script_file;
     std::string script_text;
+    /// Makes the policy for one run. It is empty for `none`.
+    std::function<std::unique_ptr<Policy>(const PolicyContext&)> make;
 
     const std::string& kind() const { return settings.text("kind"); }
+};
+
+/// What the simulator, and `check`, must know of a scheduler.
+struct SchedulerTraits {
+    /// For a BatchScheduler: it is given whole workflows as they arrive, and must put parents
+    /// before their children. It may use booting VMs. Each VM keeps the plan's order, and runs one
+    /// cloudlet on a PE at a time.
+    bool keeps_plan = false;
+    bool binds_vms = false;    ///< A cloudlet runs only on the VM that its table names.
+    bool queues_on_vms = true; ///< It may send a cloudlet to a VM that is full.
+    bool leases_vms = false;   ///< It takes VMs from the pools, by `requestVms`.
+    bool runs_fleet = false;   ///< It leases, moves and releases VMs, by `changeFleet`.
 };
 
 enum class Transfers { BetweenVms, BetweenDatacenters, None };
@@ -168,7 +186,8 @@ struct Scenario {
     std::vector<Source> workload;
 #define ROLE(Interface, key, ...) PolicyChoice key;
 #include "engine/model/roles.inc"
-    std::optional<double> duration_s; ///< The run ends exactly then.
+    std::optional<SchedulerTraits> traits; ///< Absent if the scheduler cannot be made.
+    std::optional<double> duration_s;      ///< The run ends exactly then.
     std::optional<Elasticity> elasticity;
     Network network;
     MigrationModel migration;
@@ -242,7 +261,7 @@ struct Scenario {
         const auto found = std::ranges::find(vms, false, &VmGroup::isTenant);
         return found == vms.end() ? vms.front() : *found;
     }
-    bool movesVms() const { return consolidator.kind() != "none" || scheduler.kind() == "eres"; }
+    bool movesVms() const { return consolidator.make || (traits && traits->runs_fleet); }
     /// Whether a VM may get less than it asks for, so that its host has to be shared out.
     bool sharesHosts() const {
         return !datacenters.empty() &&

@@ -1,15 +1,34 @@
 #pragma once
 
-#include "engine/core/parameter.hpp"
-#include "engine/sim/policy.hpp"
+#include "engine/policies/declared.hpp"
+
+#include <map>
 
 namespace lotka {
 
-/// The `policies` map of a scenario: one setting for each role, with a kind for each policy.
-const Parameter& policiesParameter();
-const PolicyMakers& policyMakers();
-/// Lets each chosen policy report what in the scenario does not suit it, and reports the
-/// policies that cannot work together.
-void checkPolicies(const Scenario& scenario, Reporter& reporter, const std::stop_token& stop = {});
+/// The policies that a scenario may choose from.
+class Catalogue {
+public:
+    /// Lotka's own policies, which catalogue.inc lists.
+    Catalogue();
+
+    /// The first policy of a role is its default.
+    template <class Role>
+    void add(policies::Declared<Role> policy) {
+        if constexpr (std::is_same_v<Role, Scaler>)
+            for (const Parameter& limit : ScalingLimits::parameters())
+                if (policy.make && !findParameter(policy.kind.parameters, limit.key))
+                    policy.kind.parameters.push_back(limit);
+        entries_[role_key<Role>].push_back({std::move(policy.kind), policy.make, policy.check});
+    }
+
+    /// The `policies` map of a scenario: one setting for each role, with a kind for each policy.
+    Parameter parameter() const;
+    /// The policy of a validated choice.
+    const policies::Declared<Policy>& find(const char* role, const PolicyChoice& choice) const;
+
+private:
+    std::map<std::string, std::vector<policies::Declared<Policy>>> entries_; ///< By role.
+};
 
 } // namespace lotka

@@ -1,27 +1,11 @@
 #include "engine/policies/combinations.hpp"
 
-#include "engine/policies/catalogue.hpp"
 #include "engine/policies/planners/evaluator.hpp"
+#include "engine/sim/policy_factory.hpp"
 #include "engine/workload/source.hpp"
 
 namespace lotka::policies {
 namespace {
-
-/// A script's traits depend on its hooks, so they are asked of an instance. Nothing if none can be
-/// made, which the run then reports.
-std::optional<SchedulerTraits> traitsOfScheduler(const Scenario& scenario,
-                                                 const std::stop_token& stop) {
-    Journal journal;
-    const double now = 0;
-    const PolicyContext context{
-        scenario.scheduler,  scenario.scheduler.settings, scenario, journal, now, stop, 0,
-        "policies/scheduler"};
-    try {
-        return policyMakers().scheduler(context)->traits();
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-}
 
 void checkBalancer(const Scenario& scenario, const SchedulerTraits& traits, Reporter& reporter) {
     const Path path{"policies", "balancer"};
@@ -86,12 +70,9 @@ bool departsFromDefault(const Scenario& scenario, const Parameter& setting) {
     return !value.isEmpty() && parseNumber(value.value) != parseNumber(setting.fallback.value);
 }
 
-void checkSchedulerSettings(const Scenario& scenario, const SchedulerTraits& traits,
-                            Reporter& reporter) {
+void checkSchedulerSettings(const Scenario& scenario, const Kind& kind, Reporter& reporter) {
     const PolicyChoice& choice = scenario.scheduler;
-    const Kind& kind =
-        *findParameter(policiesParameter().fields, "scheduler")->findKind(choice.kind());
-    const bool is_arrival_script = !choice.script_file.empty() && !traits.keeps_plan;
+    const bool is_arrival_script = !choice.script_file.empty() && !scenario.traits->keeps_plan;
     for (const Parameter& setting : kind.parameters) {
         if (!setting.isNumeric() || !departsFromDefault(scenario, setting))
             continue;
@@ -108,11 +89,25 @@ void checkSchedulerSettings(const Scenario& scenario, const SchedulerTraits& tra
 
 } // namespace
 
-void checkCombination(const Scenario& scenario, Reporter& reporter, const std::stop_token& stop) {
+std::optional<SchedulerTraits> traitsOfScheduler(const Scenario& scenario,
+                                                 const std::stop_token& stop) {
+    Journal journal;
+    const double now = 0;
+    try {
+        return PolicyFactory(scenario, journal, now, {.stop = stop}).make<Scheduler>()->traits();
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+void checkPolicies(const Scenario& scenario, const Catalogue& catalogue, Reporter& reporter) {
+    for (const auto& [role, choice] : policy_roles)
+        if (const auto own_check = catalogue.find(role, scenario.*choice).check)
+            own_check(scenario, {"policies", role}, reporter);
     const bool routes = scenario.router.kind() != "none";
     if (routes)
         checkRouter(scenario, reporter);
-    const std::optional<SchedulerTraits> traits = traitsOfScheduler(scenario, stop);
+    const std::optional<SchedulerTraits>& traits = scenario.traits;
     if (!traits)
         return;
     if (routes && traits->binds_vms)
@@ -134,7 +129,8 @@ void checkCombination(const Scenario& scenario, Reporter& reporter, const std::s
         checkPools(scenario, reporter);
     if (traits->keeps_plan)
         checkPlanSize(scenario, reporter);
-    checkSchedulerSettings(scenario, *traits, reporter);
+    checkSchedulerSettings(scenario, catalogue.find("scheduler", scenario.scheduler).kind,
+                           reporter);
 }
 
 } // namespace lotka::policies

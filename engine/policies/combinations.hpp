@@ -1,13 +1,16 @@
 #pragma once
 
-#include "engine/core/node.hpp"
-#include "engine/model/scenario.hpp"
-
-#include <stop_token>
+#include "engine/policies/catalogue.hpp"
 
 namespace lotka::policies {
 
-/// Reports what the scheduler's traits rule out, and policies that have nothing to decide.
-void checkCombination(const Scenario& scenario, Reporter& reporter, const std::stop_token& stop);
+/// A script's traits depend on its hooks, so they are asked of an instance. Nothing if none can be
+/// made, which the run then reports.
+std::optional<SchedulerTraits> traitsOfScheduler(const Scenario& scenario,
+                                                 const std::stop_token& stop);
+
+/// Lets each chosen policy report what in the scenario does not suit it. Also reports what the
+/// scheduler's traits rule out, and policies that have nothing to decide.
+void checkPolicies(const Scenario& scenario, const Catalogue& catalogue, Reporter& reporter);
 
 } // namespace lotka::policies

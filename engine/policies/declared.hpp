@@ -12,7 +12,7 @@ namespace lotka::policies {
 template <class Role>
 struct Declared {
     Kind kind;
-    PolicyMakers::Maker<Role> make = nullptr;
+    std::function<std::unique_ptr<Role>(const PolicyContext&)> make;
     /// Reports what in a scenario does not suit the policy, whose settings are at `path`.
     void (*check)(const Scenario& scenario, const Path& path, Reporter& reporter) = nullptr;
 };

@@ -84,7 +84,7 @@ void forEachValue(Node& node, const std::string& key,
 } // namespace
 
 std::optional<Parameter> parameterAt(const Node& tree, const Path& path, const Origin& origin) {
-    const Parameter* declaration = &scenarioParameter();
+    const Parameter* declaration = &origin.schema->scenario;
     const Node* node = &tree;
     Parameters kind_fields;
     for (const std::string& step : path) {

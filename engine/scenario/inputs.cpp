@@ -100,8 +100,7 @@ Parameters Origin::ownParameters(const Node& settings) const {
     if (lowercase(settings.text("kind")) != "script" || !settings["file"].isScalar())
         return {};
     const fs::path script = locate(settings.text("file"));
-    return (must_not_wait || in_haste ? inputs->scriptWithoutWaiting(script)
-                                      : inputs->script(script, stop))
+    return (must_not_wait ? inputs->scriptWithoutWaiting(script) : inputs->script(script, stop))
         ->parameters;
 }
 

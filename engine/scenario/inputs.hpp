@@ -13,6 +13,9 @@
 
 namespace lotka {
 
+struct Schema;
+const Schema& builtInSchema();
+
 struct ScriptFile {
     std::string text;
     Parameters parameters;
@@ -61,11 +64,13 @@ struct Origin {
     std::filesystem::path file;
     std::shared_ptr<Inputs> inputs = std::make_shared<Inputs>();
     std::stop_token stop;
-    bool in_haste = false;      ///< The name of the next in version 0.1.
-    bool must_not_wait = false; ///< Scripts are read with `scriptWithoutWaiting`.
+    const Schema* schema = &builtInSchema(); ///< It must outlive the origin.
+    bool must_not_wait = false;              ///< Scripts are read with `scriptWithoutWaiting`.
 
     /// The same place and files, for a worker thread.
-    Origin forWorker(std::stop_token token = {}) const { return {file, inputs, std::move(token)}; }
+    Origin forWorker(std::stop_token token = {}) const {
+        return {file, inputs, std::move(token), schema};
+    }
 
     std::filesystem::path locate(const std::string& name) const {
         return file.parent_path() / name;

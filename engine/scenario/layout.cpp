@@ -1,8 +1,8 @@
 #include "engine/scenario/layout.hpp"
 
 #include "engine/core/cancel.hpp"
-#include "engine/policies/catalogue.hpp"
 #include "engine/sim/machines/fleet.hpp"
+#include "engine/sim/policy_factory.hpp"
 
 #include <numeric>
 
@@ -11,10 +11,9 @@ namespace lotka {
 Layout layOut(const Scenario& scenario, const std::stop_token& stop) {
     Journal journal;
     double now = 0;
-    const PolicyContext context{
-        scenario.placement,  scenario.placement.settings, scenario, journal, now, stop, 0,
-        "policies/placement"};
-    const std::unique_ptr<Placement> placement = policyMakers().placement(context);
+    const RunOptions options{.stop = stop};
+    PolicyFactory policies(scenario, journal, now, options);
+    const std::unique_ptr<Placement> placement = policies.make<Placement>();
     Hosts hosts(scenario);
     StopPoll poll(stop);
     const auto placeMany = [&](const VmGroup& group, std::size_t count, VmId first,

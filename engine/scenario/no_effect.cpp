@@ -1,6 +1,6 @@
 #include "engine/scenario/no_effect.hpp"
 
-#include "engine/policies/catalogue.hpp"
+#include "engine/scenario/schema.hpp"
 #include "engine/workload/source.hpp"
 
 #include <fmt/format.h>
@@ -81,7 +81,7 @@ void warnOfNoEffect(const Scenario& scenario, Reporter& reporter) {
                       "only workflows move data and there is none, so it has no effect; remove it");
     if (scenario.datacenters.empty() &&
         scenario.placement.kind() !=
-            findParameter(policiesParameter().fields, "placement")->fallback.value)
+            findParameter(builtInSchema().policies().fields, "placement")->fallback.value)
         reporter.warn({"policies", "placement"},
                       "there are no hosts to choose from, so it has no effect; add a datacenter");
 }

@@ -1,7 +1,7 @@
 #include "engine/scenario/resolve.hpp"
 
 #include "engine/core/validate.hpp"
-#include "engine/policies/catalogue.hpp"
+#include "engine/policies/combinations.hpp"
 #include "engine/scenario/clock.hpp"
 #include "engine/scenario/failures.hpp"
 #include "engine/scenario/infrastructure.hpp"
@@ -52,7 +52,8 @@ public:
         alignClocks(settings_, scenario_, reporter_);
         warnOfMissingRates(scenario_, reporter_);
         if (!scenario_.vms.empty() && isSound({"workload"}) && isSound({"policies"})) {
-            checkPolicies(scenario_, reporter_, origin_.stop);
+            scenario_.traits = policies::traitsOfScheduler(scenario_, origin_.stop);
+            policies::checkPolicies(scenario_, origin_.schema->catalogue, reporter_);
             checkMigration(scenario_, reporter_);
             checkTicks();
             warnOfNoEffect(scenario_, reporter_);
@@ -106,6 +107,7 @@ private:
                 continue;
             PolicyChoice& policy = scenario_.*choice;
             policy.settings = settings_.at(path);
+            policy.make = origin_.schema->catalogue.find(role, policy).make;
             if (policy.kind() != "script")
                 continue;
             policy.script_file = origin_.locate(policy.settings.text("file")).string();
@@ -204,7 +206,7 @@ void requireKnownVersion(const Node& tree, const std::string& file) {
 Node validated(const Node& tree, const Origin& origin, Problems& problems) {
     Reporter reporter(tree, origin.file.string(), problems);
     return validate(
-        scenarioParameter(), tree,
+        origin.schema->scenario, tree,
         [&](const Node& settings) { return origin.ownParameters(settings); }, reporter);
 }
 

@@ -1,6 +1,5 @@
 #include "engine/scenario/schema.hpp"
 
-#include "engine/policies/catalogue.hpp"
 #include "engine/scenario/failures.hpp"
 #include "engine/scenario/regions.hpp"
 #include "engine/scenario/sharing_hosts.hpp"
@@ -153,10 +152,8 @@ Parameter vms() {
     return list("vms", "Groups of VMs, numbered from 0 in this order.", vm).required();
 }
 
-} // namespace
-
-const Parameter& scenarioParameter() {
-    static const Parameter scenario = group(
+Parameter scenarioWith(const Parameter& policies) {
+    return group(
         "scenario", "",
         {integer("version", "The version of the format.").atLeast(1).byDefault(format_version),
          text("name", "A title."),
@@ -189,7 +186,7 @@ const Parameter& scenarioParameter() {
                     .atMost(1)
                     .byDefault(Elasticity().utilization)}),
          networkParameter(), datacenters(), vms(), migrationParameter(), workloadParameter(),
-         policiesParameter(),
+         policies,
          list("variants", "Versions of the scenario to compare. The first is the baseline.",
               group("variant", "A version of the scenario.",
                     {name(),
@@ -204,7 +201,16 @@ const Parameter& scenarioParameter() {
          edits("style", "The page, font and labels of all figures and tables."),
          edits("tune", "What to search the settings for."),
          edits("manifest", "What Lotka records about a study, in manifest.yaml.")});
-    return scenario;
+}
+
+} // namespace
+
+Schema::Schema(Catalogue of_policies)
+    : catalogue(std::move(of_policies)), scenario(scenarioWith(catalogue.parameter())) {}
+
+const Schema& builtInSchema() {
+    static const Schema schema((Catalogue()));
+    return schema;
 }
 
 } // namespace lotka

@@ -1,13 +1,23 @@
 #pragma once
 
-#include "engine/core/parameter.hpp"
+#include "engine/policies/catalogue.hpp"
 
 namespace lotka {
 
 /// The newest version of the scenario format.
 constexpr int format_version = 1;
 
-/// The declaration of a whole scenario file.
-const Parameter& scenarioParameter();
+/// What a scenario file may say, given the policies that it may choose from.
+struct Schema {
+    explicit Schema(Catalogue of_policies);
+
+    const Parameter& policies() const { return *findParameter(scenario.fields, "policies"); }
+
+    Catalogue catalogue;
+    Parameter scenario; ///< The declaration of the whole file.
+};
+
+/// The schema with Lotka's own policies.
+const Schema& builtInSchema();
 
 } // namespace lotka

@@ -15,8 +15,9 @@ namespace lotka {
 class Cloud {
 public:
     Cloud(const RunState& state, std::optional<std::uint32_t> datacenter)
-        : claimed_pes(totalsOf(state, datacenter).claimed_pes), state_(&state),
-          totals_(&totalsOf(state, datacenter)), datacenter_(datacenter) {}
+        : state_(&state),
+          totals_(datacenter ? &state.datacenter_totals[*datacenter] : &state.totals),
+          datacenter_(datacenter) {}
 
     double now() const { return state_->now; }
     const Scenario& scenario() const { return state_->scenario; }
@@ -69,19 +70,12 @@ public:
         return vm(id).freeAt(now()) + seconds(cloudlet, id);
     }
 
-    /// The PEs that cloudlets ask for on these VMs, or in their scheduler's queue. Kept for
-    /// datacenters only.
-    const std::int64_t& claimed_pes;
-
     void addReady(const Vm& vm);
     void removeReady(const Vm& vm);
     /// Drops the VMs that are no longer ready.
     void prune();
 
 private:
-    static const Totals& totalsOf(const RunState& state, std::optional<std::uint32_t> datacenter) {
-        return datacenter ? state.datacenter_totals[*datacenter] : state.totals;
-    }
     std::span<const VmId> selectReady(int pes) const;
 
     const RunState* state_;

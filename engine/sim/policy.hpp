@@ -89,18 +89,6 @@ struct FleetChange {
     std::string reason;
 };
 
-/// What the simulator, and `check`, must know of a scheduler.
-struct SchedulerTraits {
-    /// For a BatchScheduler: it is given whole workflows as they arrive, and must put parents
-    /// before their children. It may use booting VMs. Each VM keeps the plan's order, and runs one
-    /// cloudlet on a PE at a time.
-    bool keeps_plan = false;
-    bool binds_vms = false;    ///< A cloudlet runs only on the VM that its table names.
-    bool queues_on_vms = true; ///< It may send a cloudlet to a VM that is full.
-    bool leases_vms = false;   ///< It takes VMs from the pools, by `requestVms`.
-    bool runs_fleet = false;   ///< It leases, moves and releases VMs, by `changeFleet`.
-};
-
 /// Under a router each datacenter has its own scheduler. It is given only cloudlets that one of its
 /// ready VMs is wide enough for. Derive from one of the three styles below.
 class Scheduler : public Policy {
@@ -155,9 +143,6 @@ class BatchScheduler : public Scheduler {
 public:
     /// Batches close at multiples of this; at once if it is 0.
     virtual double window() const = 0;
-    SchedulerTraits traits() const override { return {.keeps_plan = isStrict()}; }
-    /// How version 0.1 declared `keeps_plan`.
-    virtual bool isStrict() const { return false; }
     /// The groups to lease one more VM from, in its own datacenter, before `plan`.
     virtual std::vector<std::size_t> requestVms(const Cloud& /*cloud*/,
                                                 std::span<const CloudletId> /*batch*/) {
@@ -234,14 +219,18 @@ public:
     virtual void hostChanged(std::span<const Host> /*hosts*/, std::uint32_t /*host*/) {}
 };
 
-/// Makes the policies that a scenario names. Each returns null for `none`.
-struct PolicyMakers {
-    template <class Made>
-    using Maker = std::unique_ptr<Made> (*)(const PolicyContext&);
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be put in parentheses.
-#define ROLE(Interface, key, ...) Maker<Interface> key;
+/// A role's key under `policies`, and where a Scenario keeps its choice.
+template <class Role>
+constexpr const char* role_key = nullptr;
+template <class Role>
+constexpr PolicyChoice Scenario::*role_choice = nullptr;
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses.
+#define ROLE(Interface, key, ...)                                                                  \
+    template <>                                                                                    \
+    inline constexpr const char* role_key<Interface> = #key;                                       \
+    template <>                                                                                    \
+    inline constexpr auto role_choice<Interface> = &Scenario::key;
+// NOLINTEND(bugprone-macro-parentheses)
 #include "engine/model/roles.inc"
-};
 
 } // namespace lotka

@@ -9,26 +9,30 @@ namespace lotka {
 /// Makes the policies of one run, and keeps their contexts for as long as it lasts.
 class PolicyFactory {
 public:
-    PolicyFactory(const PolicyMakers& of_roles, const RunState& state, Journal& journal,
+    PolicyFactory(const Scenario& scenario, Journal& journal, const double& now,
                   const RunOptions& options)
-        : makers(of_roles), state_(state), journal_(journal), options_(options) {}
+        : scenario_(scenario), journal_(journal), now_(now), options_(options) {}
 
-    const PolicyMakers& makers;
-
-    /// Where a role has a policy for each datacenter, `instance` gives each its own random stream.
-    const PolicyContext& context(const PolicyChoice& choice, const std::string& role,
-                                 std::size_t instance = 0) {
-        std::string stream =
-            "policies/" + role + (instance > 0 ? "/" + std::to_string(instance) : "");
-        return contexts_.emplace_back(PolicyContext{choice, choice.settings, state_.scenario,
-                                                    journal_, state_.now, options_.stop,
-                                                    options_.replication, std::move(stream)});
+    /// Null for `none`. Where a role has several policies, each draws from its own random stream.
+    template <class Role>
+    std::unique_ptr<Role> make() {
+        const PolicyChoice& choice = scenario_.*role_choice<Role>;
+        if (!choice.make)
+            return nullptr;
+        std::string stream = std::string("policies/").append(role_key<Role>);
+        if (const std::size_t instance = made_[role_key<Role>]++; instance > 0)
+            stream.append("/").append(std::to_string(instance));
+        contexts_.push_back({choice, choice.settings, scenario_, journal_, now_, options_.stop,
+                             options_.replication, std::move(stream)});
+        return std::unique_ptr<Role>(static_cast<Role*>(choice.make(contexts_.back()).release()));
     }
 
 private:
-    const RunState& state_;
+    const Scenario& scenario_;
     Journal& journal_;
+    const double& now_;
     const RunOptions& options_;
+    std::map<std::string_view, std::size_t> made_; ///< By role.
     std::deque<PolicyContext> contexts_;
 };
 

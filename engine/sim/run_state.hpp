@@ -74,7 +74,4 @@ struct RunState {
     }
 };
 
-/// Its name in version 0.1.
-using World = RunState;
-
 } // namespace lotka

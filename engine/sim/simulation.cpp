@@ -33,13 +33,13 @@ struct FutileStall {
 class Simulation {
 public:
     /// The run ends as soon as it reaches `futile_stall`.
-    Simulation(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options,
+    Simulation(const Scenario& scenario, const RunOptions& options,
                std::optional<FutileStall> futile_stall)
         : state_(scenario, drawWorkload(scenario, options.replication, options.stop)),
           journal_(options.recording.samples > 0 ? &results_ : nullptr, &results_.warnings),
-          policies_(makers, state_, journal_, options),
-          placement_(makers.placement(policies_.context(scenario.placement, "placement"))),
-          heartbeat_(state_, options, results_), meters_({state_, results_, options.recording}),
+          policies_(scenario, journal_, state_.now, options),
+          placement_(policies_.make<Placement>()), heartbeat_(state_, options, results_),
+          meters_({state_, results_, options.recording}),
           fleet_(state_, meters_, *placement_, journal_, options.replication),
           executor_(state_, fleet_, lifecycle()),
           tenants_(state_, meters_, executor_, heartbeat_, options.replication),
@@ -88,19 +88,14 @@ private:
     Lifecycle lifecycle() { return {state_, meters_}; }
 
     Broker makeBroker(const std::stop_token& stop) {
-        const Scenario& scenario = state_.scenario;
-        const PolicyMakers& makers = policies_.makers;
+
         std::unique_ptr<Router> router =
-            fleet_.datacenters().empty()
-                ? nullptr
-                : makers.router(policies_.context(scenario.router, "router"));
+            fleet_.datacenters().empty() ? nullptr : policies_.make<Router>();
         std::vector<Dispatcher> dispatchers;
         std::vector<Scheduler*> watchers;
         for (const Cloud& cloud : router ? fleet_.datacenters() : std::span(&fleet_.whole(), 1)) {
-            const PolicyContext& own =
-                policies_.context(scenario.scheduler, "scheduler", dispatchers.size());
-            dispatchers.emplace_back(makers.scheduler(own), cloud, state_, fleet_, lifecycle(),
-                                     deliveries_, own);
+            dispatchers.emplace_back(policies_.make<Scheduler>(), cloud, state_, fleet_,
+                                     lifecycle(), deliveries_, journal_, stop);
             if (dispatchers.back().scheduler().watchesVms())
                 watchers.push_back(&dispatchers.back().scheduler());
         }
@@ -112,7 +107,7 @@ private:
                 fleet_,
                 lifecycle(),
                 deliveries_,
-                makers.admission(policies_.context(scenario.admission, "admission")),
+                policies_.make<Admission>(),
                 std::move(router),
                 std::move(dispatchers),
                 stop};
@@ -268,7 +263,7 @@ private:
 
 // Waiting for a VM that never comes is no part of the horizon. Whether one will come can
 // only be found by waiting, so a run that waited in vain is made again, and ends before that wait.
-Results simulate(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options) {
+Results simulate(const Scenario& scenario, const RunOptions& options) {
     if (scenario.sample_s && options.recording.samples > 0)
         refuseTooManySamples(scenario, leastEndOfLargeWorkload(scenario));
     if (scenario.elasticity)
@@ -276,14 +271,14 @@ Results simulate(const Scenario& scenario, const PolicyMakers& makers, const Run
                              leastEndOfLargeWorkload(scenario) / scenario.elasticity->window_s);
     std::optional<FutileStall> futile_stall;
     {
-        Simulation first(scenario, makers, options, std::nullopt);
+        Simulation first(scenario, options, std::nullopt);
         Results results = first.run();
         futile_stall = first.stallWaitedInVain();
         if (!futile_stall)
             return results;
     }
     const RunOptions unobserved{options.replication, options.recording, options.stop};
-    return Simulation(scenario, makers, unobserved, futile_stall).run();
+    return Simulation(scenario, unobserved, futile_stall).run();
 }
 
 } // namespace lotka

@@ -17,6 +17,6 @@ struct RunOptions {
 
 /// A pure function of the scenario and the replication. Throws Cancelled when stopped, and
 /// InputError if a policy misbehaves or a limit is passed.
-Results simulate(const Scenario& scenario, const PolicyMakers& makers, const RunOptions& options);
+Results simulate(const Scenario& scenario, const RunOptions& options = {});
 
 } // namespace lotka

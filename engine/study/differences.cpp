@@ -156,7 +156,7 @@ std::vector<Difference> differencesAmong(const std::vector<Node>& settings,
         if (variant < settings.size())
             roots[variant] = &settings[variant];
     std::vector<Difference> found;
-    addEntryDifferences(roots, &scenarioParameter(), {}, found);
+    addEntryDifferences(roots, &builtInSchema().scenario, {}, found);
     return found;
 }
 

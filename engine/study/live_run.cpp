@@ -9,7 +9,7 @@ std::shared_ptr<const LiveRun> liveRun(std::shared_ptr<const Scenario> scenario,
                                        const decltype(RunOptions::observer)& observer,
                                        bool in_brief) {
     auto run = std::make_shared<LiveRun>();
-    run->results = runOnce(
+    run->results = simulate(
         *scenario,
         {replication, {1000, in_brief ? 0 : LiveRun::most_recorded, !in_brief}, stop, observer});
     run->scenario = std::move(scenario);

@@ -1,8 +1,8 @@
 #include "engine/core/cancel.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/policies/catalogue.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
+#include "engine/scenario/schema.hpp"
 #include "engine/study/study.hpp"
 
 #include <fmt/format.h>
@@ -100,7 +100,7 @@ void reportMisleadingNames(const Study& study, Problems& problems) {
         bool any_true = false;
         for (std::size_t variant = 0; variant < design.variants.size(); ++variant) {
             any_true = any_true || uses(variant, choice);
-            if (findParameter(policiesParameter().fields, role)
+            if (findParameter(study.origin.schema->policies().fields, role)
                     ->findKind(design.variants[variant]) &&
                 std::ranges::none_of(policy_roles,
                                      [&](const auto& any) { return uses(variant, any.second); }))
@@ -144,11 +144,7 @@ bool everyVariantHasASoundPoint(const std::vector<Problems>& by_case, const Desi
 
 } // namespace
 
-Study prepareStudy(Node tree, Origin origin, std::size_t jobs) {
-    return prepareStudyWith(std::move(tree), std::move(origin), {jobs});
-}
-
-Study prepareStudyWith(Node tree, Origin origin, const Preparation& preparation) {
+Study prepareStudy(Node tree, Origin origin, const Preparation& preparation) {
     requireKnownVersion(tree, origin.file.string());
     Study study{std::move(tree), std::move(origin)};
     Problems problems;

@@ -2,8 +2,8 @@
 
 #include "engine/study/differences.hpp"
 
-#include "engine/policies/catalogue.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/schema.hpp"
 
 namespace lotka {
 namespace {
@@ -15,7 +15,7 @@ bool isWithinPolicy(const Path& path) {
 /// The kind of the policy in `role`, and its file if it is a script.
 std::pair<std::string, std::string> policyOf(const Node& tree, const std::string& role) {
     const Node& policy = tree["policies"][role];
-    const Parameter* declared = findParameter(policiesParameter().fields, role);
+    const Parameter* declared = findParameter(builtInSchema().policies().fields, role);
     return {declared ? lowercase(declared->kindOf(policy)) : "", policy.text("file")};
 }
 

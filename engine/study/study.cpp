@@ -2,7 +2,6 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/policies/catalogue.hpp"
 #include "engine/study/differences.hpp"
 
 #include <fmt/format.h>
@@ -71,7 +70,7 @@ std::optional<Run> attempt(const Study& study, std::size_t number, const StudyOp
         if (const auto refusal = study.refusals.find(run.case_index);
             refusal != study.refusals.end())
             throw InputError({}, refusal->second);
-        run.results = runOnce(
+        run.results = simulate(
             study.cases[run.case_index],
             {run.replication, {samples, options.cloudlets ? SIZE_MAX : 0}, options.stop, observer});
     } catch (const Cancelled&) {
@@ -100,10 +99,6 @@ std::string Progress::text() const {
         line += seconds_left < 100 ? fmt::format(", about {:.0f} s left", std::ceil(seconds_left))
                                    : fmt::format(", about {:.0f} min left", seconds_left / 60);
     return line;
-}
-
-Results runOnce(const Scenario& scenario, const RunOptions& options) {
-    return simulate(scenario, policyMakers(), options);
 }
 
 StudyResults runStudy(const Study& study, const StudyOptions& options) {

@@ -34,8 +34,7 @@ struct Preparation {
 };
 
 /// Throws InputError with every problem of every case, each once.
-Study prepareStudy(Node tree, Origin origin, std::size_t jobs = 1);
-Study prepareStudyWith(Node tree, Origin origin, const Preparation& preparation);
+Study prepareStudy(Node tree, Origin origin, const Preparation& preparation = {});
 
 struct Run {
     std::size_t case_index = 0;
@@ -85,7 +84,6 @@ struct StudyOptions {
     std::function<void(Run&)> finished;
 };
 
-Results runOnce(const Scenario& scenario, const RunOptions& options = {});
 /// A run that fails is kept with its failure, and the others go on.
 StudyResults runStudy(const Study& study, const StudyOptions& options);
 

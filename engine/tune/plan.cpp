@@ -2,7 +2,6 @@
 
 #include "engine/core/validate.hpp"
 #include "engine/model/scenario.hpp"
-#include "engine/policies/catalogue.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/scenario/schema.hpp"
@@ -132,7 +131,7 @@ private:
 
     /// A setting of some other policy is only passed over, so that variants can be switched off.
     void reportUnused(const std::string& dotted, bool others_vary) {
-        for (const Parameter& role : policiesParameter().fields)
+        for (const Parameter& role : plan_.origin.schema->policies().fields)
             for (const Kind& kind : *role.kinds)
                 for (const Parameter& parameter : kind.parameters)
                     if (others_vary && dotted == "policies." + role.key + "." + parameter.key)

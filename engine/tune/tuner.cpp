@@ -163,7 +163,7 @@ private:
             return measuresIn(*kept);
         ++simulated_;
         const Results results =
-            runOnce(scenario, {.replication = replication, .stop = options_.stop});
+            simulate(scenario, {.replication = replication, .stop = options_.stop});
         Measures measures;
         for (const Metric* metric : metrics_)
             measures.push_back(metric->of(results.metrics));

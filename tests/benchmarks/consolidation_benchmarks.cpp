@@ -37,7 +37,7 @@ void consolidate(benchmark::State& state, const char* consolidator) {
     Metrics metrics;
     for ([[maybe_unused]] auto turn : state) {
         const Study study = prepareStudy(parseScenario(yaml, ""), {exampleFile("benchmark.yaml")});
-        metrics = runOnce(study.cases[0], {.recording = {1000}}).metrics;
+        metrics = simulate(study.cases[0], {.recording = {1000}}).metrics;
     }
     state.counters["energy_kwh"] = metrics.energy_kwh;
     state.counters["vm_migrations"] = metrics.vm_migrations;

@@ -60,7 +60,7 @@ std::string backfill(int count) {
 void run(benchmark::State& state, const std::string& yaml) {
     Metrics metrics;
     for ([[maybe_unused]] auto turn : state)
-        metrics = runOnce(studyOf(yaml).cases[0], {.recording = {1000}}).metrics;
+        metrics = simulate(studyOf(yaml).cases[0], {.recording = {1000}}).metrics;
     state.counters["cloudlets"] = {metrics.completed,
                                    benchmark::Counter::kIsIterationInvariantRate};
     state.counters["response_s"] = metrics.response_mean_s;
@@ -98,10 +98,11 @@ void sweep(benchmark::State& state) {
         fmt::format("sweep={{policies.scaler.alpha: [{0}], policies.scaler.gamma: [{0}]}}",
                     fmt::join(values, ","));
     for ([[maybe_unused]] auto turn : state)
-        state.counters["runs"] = static_cast<double>(
-            runStudy(loadStudy(exampleFile("alvec-reactive.yaml"), {axes, "replications=10"}, jobs),
-                     {jobs})
-                .runs.size());
+        state.counters["runs"] =
+            static_cast<double>(runStudy(loadStudy(exampleFile("alvec-reactive.yaml"),
+                                                   {axes, "replications=10"}, {jobs}),
+                                         {jobs})
+                                    .runs.size());
 }
 
 void evaluator(benchmark::State& state) {

@@ -40,7 +40,7 @@ std::string sixRegions(const Setup& setup) {
 double secondsOf(const Setup& setup) {
     const auto start = std::chrono::steady_clock::now();
     const Study study = prepareStudy(parseScenario(sixRegions(setup), ""), {"benchmark.yaml"});
-    benchmark::DoNotOptimize(runOnce(study.cases[0], {.recording = {1000}}).metrics.completed);
+    benchmark::DoNotOptimize(simulate(study.cases[0], {.recording = {1000}}).metrics.completed);
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 

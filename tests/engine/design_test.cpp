@@ -65,7 +65,7 @@ private slots:
         const Study study = Folder().load(
             base + "variants: [{name: a, enabled: false}, {name: b, set: {vms.v.mips: 2}}]");
         QCOMPARE(study.design.variants, std::vector{"b"s});
-        QCOMPARE(runOnce(study.cases.at(0)).metrics.makespan_s, 2.0); // 4 MI at 2 MIPS
+        QCOMPARE(simulate(study.cases.at(0)).metrics.makespan_s, 2.0); // 4 MI at 2 MIPS
         VERIFY_CONTAINS(Folder().errorOf(base + "variants: [{enabled: no}]"), "none is enabled");
     }
 

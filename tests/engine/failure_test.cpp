@@ -127,7 +127,7 @@ private slots:
             {"datacenters.d.hosts.h.failures={up_s: {kind: exponential, mean: 60}, repair_s: 10}"});
         double sum_s = 0;
         for (std::size_t replication = 0; replication < 8000; ++replication)
-            sum_s += runOnce(study.cases[0], {.replication = replication}).metrics.makespan_s;
+            sum_s += simulate(study.cases[0], {.replication = replication}).metrics.makespan_s;
         COMPARE_NEAR(sum_s / 8000, 70 * std::expm1(100.0 / 60), 0.03);
     }
 

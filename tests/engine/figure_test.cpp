@@ -116,7 +116,7 @@ private slots:
         const Study study = Folder().load(random);
         std::vector<double> running;
         for (std::size_t i = 0; i < 5; ++i)
-            running.push_back(runOnce(study.cases[0], {i, {1000}}).timeline.at(10).running);
+            running.push_back(simulate(study.cases[0], {i, {1000}}).timeline.at(10).running);
         const Figure::Line line =
             draw(random, "kind: timeline, y: running, band: true").lines.at(0);
         QCOMPARE(line.points.at(10).y, estimate(running).mean);

@@ -81,7 +81,7 @@ variants: [{name: a}, {name: b, set: {policies.scheduler: random}}]
     static void killEarly(const Study& study, const fs::path& folder) {
         const auto checkpoint =
             Checkpoint::begin(studyWork(folder, manifestOf(study, folder, {}, false), false));
-        checkpoint->add(study.design, {.results = runOnce(study.cases[0])});
+        checkpoint->add(study.design, {.results = simulate(study.cases[0])});
     }
 
     void writeShards(const Folder& folder, const std::vector<std::string>& edits = {}) const {

@@ -84,7 +84,7 @@ private slots:
             "vms: [{mips: 1000, slots: 1}]\nworkload: [{count: 2, length_mi: 300000}, {count: 10, "
             "length_mi: 1000, arrival: {kind: periodic, every_s: 100000, from_s: 1000}}]\n"
             "policies: {scheduler: {kind: two-level, residency_s: 0.001}}");
-        QCOMPARE(runOnce(study.cases[0]).metrics.completed, 12);
+        QCOMPARE(simulate(study.cases[0]).metrics.completed, 12);
     }
 };
 

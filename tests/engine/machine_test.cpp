@@ -1,5 +1,5 @@
-#include "engine/policies/catalogue.hpp"
 #include "engine/sim/cloudlets/deliveries.hpp"
+#include "engine/sim/policy_factory.hpp"
 #include "tests/support/harness.hpp"
 
 #include <fmt/format.h>
@@ -14,17 +14,10 @@ namespace {
 struct Rig {
     explicit Rig(const std::string& yaml)
         : scenario(Folder().load(yaml).cases[0]), state(scenario, drawWorkload(scenario, 0)),
-          context{scenario.placement,
-                  scenario.placement.settings,
-                  scenario,
-                  journal,
-                  state.now,
-                  {},
-                  0,
-                  ""},
-          placement(policyMakers().placement(context)), meters({state, results, recording}),
-          lifecycle(state, meters), fleet(state, meters, *placement, journal),
-          executor(state, fleet, lifecycle), deliveries(state, executor, lifecycle) {
+          policies(scenario, journal, state.now, options), placement(policies.make<Placement>()),
+          meters({state, results, recording}), lifecycle(state, meters),
+          fleet(state, meters, *placement, journal), executor(state, fleet, lifecycle),
+          deliveries(state, executor, lifecycle) {
         deliveries.prepare();
         fleet.advance(0);
     }
@@ -48,7 +41,8 @@ struct Rig {
     Results results;
     Recording recording;
     Journal journal;
-    PolicyContext context;
+    RunOptions options;
+    PolicyFactory policies;
     std::unique_ptr<Placement> placement;
     Meters meters;
     Lifecycle lifecycle;

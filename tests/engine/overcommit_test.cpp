@@ -1,5 +1,4 @@
-#include "engine/policies/catalogue.hpp"
-#include "engine/sim/simulation.hpp"
+#include "engine/scenario/schema.hpp"
 #include "tests/support/harness.hpp"
 
 #include <fmt/format.h>
@@ -43,7 +42,8 @@ void auditHosts(const Cloud& cloud) {
 class Auditor : public Consolidator {
 public:
     Auditor(const PolicyContext& timing, const PolicyContext& context)
-        : Consolidator(timing), own_(policyMakers().consolidator(context)) {}
+        : Consolidator(timing),
+          own_(builtInSchema().catalogue.find("consolidator", context.choice).make(context)) {}
 
     static std::unique_ptr<Consolidator> make(const PolicyContext& context) {
         const Node settings = Node::map({{"interval_s", Node::scalar(0.5)}});
@@ -54,11 +54,11 @@ public:
 
     Consolidation consolidate(const Cloud& cloud, const LoadHistory& history) override {
         auditHosts(cloud);
-        return own_ ? own_->consolidate(cloud, history) : Consolidation();
+        return dynamic_cast<Consolidator&>(*own_).consolidate(cloud, history);
     }
 
 private:
-    std::unique_ptr<Consolidator> own_;
+    std::unique_ptr<Policy> own_;
 };
 
 std::string overcommittedScenario(Random& random, bool has_tenants) {
@@ -102,18 +102,19 @@ class OvercommitTest : public QObject {
 
 private slots:
     void noWorkIsLostOrMadeAndNoHostIsOverdrawn() {
-        PolicyMakers makers = policyMakers();
-        makers.consolidator = Auditor::make;
+
         std::size_t arrived = 0;
         std::size_t cut_short = 0;
         for (std::size_t seed = 0; seed < 160; ++seed) {
             Random random(seed, 0, "overcommit");
             const bool has_tenants = seed % 2 == 0;
             const std::string yaml = overcommittedScenario(random, has_tenants);
-            const Scenario scenario = Folder().load(yaml).cases[0];
+            Scenario scenario = Folder().load(yaml).cases[0];
+            if (scenario.consolidator.make)
+                scenario.consolidator.make = Auditor::make;
             Results results;
             try {
-                results = simulate(scenario, makers, {.recording = {.samples = 10}});
+                results = simulate(scenario, {.recording = {.samples = 10}});
             } catch (const std::exception& error) {
                 QFAIL((error.what() + ("\n" + yaml)).c_str());
             }

@@ -119,7 +119,7 @@ policies: {router: fastest})");
     }
 
     void acs3oWorkedExample() {
-        const Results results = runOnce(
+        const Results results = simulate(
             loadStudy(sourcePath("scenarios/acs3o-example.yaml")).cases[0], {.recording = {0, 10}});
         QCOMPARE(vmsOf(results), "2 0 1 1 2 0 0 1 2 0"s);
         QCOMPARE(results.metrics.makespan_s, 90.0);

@@ -1,4 +1,4 @@
-#include "engine/policies/catalogue.hpp"
+#include "engine/scenario/schema.hpp"
 
 #include "engine/workload/workflow_shapes.hpp"
 #include "engine/workload/workload.hpp"
@@ -171,8 +171,8 @@ private slots:
                 anyOf(random, {"round-robin", "mct", "olb", "min-min"}),
                 anyPolicy(random, "scaler"), anyPolicy(random, "balancer"));
             const Study study = folder.load(yaml, {features[seed % features.size()]});
-            const Results quick = runOnce(study.cases[0], {});
-            const Results slow = runOnce(study.cases[0], {.recording = {.cloudlets = SIZE_MAX}});
+            const Results quick = simulate(study.cases[0], {});
+            const Results slow = simulate(study.cases[0], {.recording = {.cloudlets = SIZE_MAX}});
             QVERIFY(quick.cloudlets.empty() && !slow.cloudlets.empty());
             for (const Metric& metric : allMetrics())
                 QCOMPARE(exactText(metric.of(quick.metrics)), exactText(metric.of(slow.metrics)));
@@ -204,7 +204,7 @@ private slots:
                 joined(policies));
             const Study study = folder.load(yaml);
             const Workload workload = drawWorkload(study.cases[0], 0);
-            const Results results = runOnce(study.cases[0], {.recording = {100, SIZE_MAX, true}});
+            const Results results = simulate(study.cases[0], {.recording = {100, SIZE_MAX, true}});
             const Metrics& metrics = results.metrics;
             QVERIFY2(metrics.arrived == static_cast<double>(workload.size()) &&
                          metrics.arrived ==
@@ -213,7 +213,7 @@ private slots:
             QVERIFY2(metrics.peak_vms <= 38 &&
                          !(metrics.makespan_s < metrics.makespan_bound_s * (1 - 1e-9)),
                      yaml.c_str());
-            QCOMPARE(exactText(runOnce(study.cases[0]).metrics.response_mean_s),
+            QCOMPARE(exactText(simulate(study.cases[0]).metrics.response_mean_s),
                      exactText(metrics.response_mean_s)); // Recording changes nothing.
 
             double work_mi = 0;
@@ -245,7 +245,7 @@ private slots:
                 anyOf(random, {"ga", "pso", "fimpso", "queue-pso", "anneal", "heft", "mct", "fcfs",
                                "min-min"});
             const bool searches =
-                findParameter(findParameter(policiesParameter().fields, "scheduler")
+                findParameter(findParameter(builtInSchema().policies().fields, "scheduler")
                                   ->findKind(scheduler)
                                   ->parameters,
                               "evaluations");

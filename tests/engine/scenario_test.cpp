@@ -178,7 +178,7 @@ private slots:
             const Study study = loadStudy(entry.path());
             QVERIFY2(study.warnings.empty() && study.tree.has("description"), entry.path().c_str());
             QVERIFY(parseYaml(writeYaml(study.tree), "") == study.tree);
-            const Metrics metrics = runOnce(study.cases[0]).metrics;
+            const Metrics metrics = simulate(study.cases[0]).metrics;
             QVERIFY2(study.tree.has("workload") ? metrics.completed > 0 : metrics.energy_kwh > 0,
                      entry.path().c_str());
             // Only `duration_s` may cut cloudlets off, and then the last few.

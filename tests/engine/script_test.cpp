@@ -73,7 +73,7 @@ private slots:
                               "true}}\nfunction schedule(c, vms) return vms[params.pick] end");
         const std::string yaml = cloud + "policies: {scheduler: {kind: script, file: p.lua}}\n";
         const Study study = folder.load(yaml + "sweep: {policies.scheduler.pick: [1, 2]}");
-        QCOMPARE(runOnce(study.cases[1], {.recording = {0, SIZE_MAX}}).cloudlets.back().vm, 1U);
+        QCOMPARE(simulate(study.cases[1], {.recording = {0, SIZE_MAX}}).cloudlets.back().vm, 1U);
         VERIFY_CONTAINS(folder.errorOf(yaml, {"policies.scheduler.pick=3"}), "give at most 2");
         VERIFY_CONTAINS(folder.errorOf(yaml, {"policies.scheduler.pik=1"}), "did you mean 'pick'?");
     }
@@ -183,7 +183,7 @@ private slots:
             std::this_thread::sleep_for(std::chrono::milliseconds(100));
             source.request_stop();
         });
-        QVERIFY_THROWS_EXCEPTION(Cancelled, runOnce(study.cases[0], {.stop = source.get_token()}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, simulate(study.cases[0], {.stop = source.get_token()}));
     }
 
     void runsShareNothing() {

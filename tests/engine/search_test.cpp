@@ -175,7 +175,7 @@ private slots:
                         "policies: {scheduler: {kind: aco, beta: 2, evaluations: 1}}}");
         double fast = 0;
         for (std::size_t replication = 0; replication < 1000; ++replication)
-            fast += runOnce(study.cases[0], {replication}).metrics.makespan_s == 1 ? 1 : 0;
+            fast += simulate(study.cases[0], {replication}).metrics.makespan_s == 1 ? 1 : 0;
         COMPARE_NEAR(fast / 1000, 0.8, 0.04);
     }
 

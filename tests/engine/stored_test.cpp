@@ -135,7 +135,8 @@ private slots:
     void anOldTuningRunsAndIsNotResumed() {
         const Folder folder;
         copyRelease("v2", folder);
-        QCOMPARE(runOnce(loadStudy(folder / "tuning/tuned.yaml").cases[0]).metrics.makespan_s, 2.0);
+        QCOMPARE(simulate(loadStudy(folder / "tuning/tuned.yaml").cases[0]).metrics.makespan_s,
+                 2.0);
         std::vector<std::string> arguments{"tune", folder / "tune.yaml", "--out", folder / "tuning",
                                            "--resume"};
         VERIFY_CONTAINS(runProgram("lotka-cli", arguments).error, "before Lotka 0.2.1");

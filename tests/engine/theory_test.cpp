@@ -13,12 +13,12 @@ class TheoryTest : public QObject {
 
     static Metrics queue(const std::string& vms, double rate, const std::string& length,
                          const std::string& policies = "{}") {
-        return runOnce(Folder()
-                           .load(fmt::format(
-                               "{{vms: [{}], policies: {}, workload: [{{count: 200000, arrival: "
-                               "{{kind: poisson, rate_per_s: {}}}, length_mi: {}}}]}}",
-                               vms, policies, rate, length))
-                           .cases[0])
+        return simulate(Folder()
+                            .load(fmt::format(
+                                "{{vms: [{}], policies: {}, workload: [{{count: 200000, arrival: "
+                                "{{kind: poisson, rate_per_s: {}}}, length_mi: {}}}]}}",
+                                vms, policies, rate, length))
+                            .cases[0])
             .metrics;
     }
 

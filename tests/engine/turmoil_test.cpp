@@ -241,14 +241,14 @@ private slots:
                     qWarning("%s%s", yaml.c_str(), joined(edits, "\n").c_str());
             });
             const Scenario scenario = folder.load(yaml, edits).cases[0];
-            const Results results = runOnce(scenario, {.recording = {100, SIZE_MAX, true}});
+            const Results results = simulate(scenario, {.recording = {100, SIZE_MAX, true}});
             checkAccounts(scenario, results);
             if (QTest::currentTestFailed())
                 return;
             if (!plain.datacenters[0].outages.empty())
                 continue;
             edits.emplace_back("datacenters.0.outages=[{from_s: 1e12, to_s: 2e12}]");
-            const Metrics later = runOnce(folder.load(yaml, edits).cases[0]).metrics;
+            const Metrics later = simulate(folder.load(yaml, edits).cases[0]).metrics;
             for (const Metric& metric : allMetrics())
                 if (!std::isnan(metric.of(results.metrics)))
                     COMPARE_NEAR(metric.of(later), metric.of(results.metrics), 1e-9);
@@ -267,11 +267,11 @@ private slots:
                     qWarning("%s", yaml.c_str());
             });
             const Scenario scenario = folder.load(yaml).cases[0];
-            const Results results = runOnce(scenario, {.recording = {100, SIZE_MAX, true}});
+            const Results results = simulate(scenario, {.recording = {100, SIZE_MAX, true}});
             check(scenario, results);
             if (QTest::currentTestFailed())
                 return;
-            const Metrics unrecorded = runOnce(scenario).metrics;
+            const Metrics unrecorded = simulate(scenario).metrics;
             for (const Metric& metric : allMetrics())
                 QCOMPARE(exactText(metric.of(unrecorded)), exactText(metric.of(results.metrics)));
             interruptions += std::fmax(results.metrics.interruptions, 0);

@@ -191,7 +191,7 @@ private slots:
                 source.request_stop();
             });
             QVERIFY_THROWS_EXCEPTION(Cancelled,
-                                     runOnce(study.cases[0], {.stop = source.get_token()}));
+                                     simulate(study.cases[0], {.stop = source.get_token()}));
         }
     }
 

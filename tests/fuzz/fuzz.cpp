@@ -107,7 +107,7 @@ void readScenario(const std::string& both) {
     const Scenario scenario = resolve(last, origin, problems);
     if (hasErrors(problems) || !isSmall(scenario))
         return;
-    const Metrics metrics = runOnce(scenario, {0, {20, SIZE_MAX, true}, origin.stop}).metrics;
+    const Metrics metrics = simulate(scenario, {0, {20, SIZE_MAX, true}, origin.stop}).metrics;
     require(!(metrics.makespan_s < 0 || metrics.response_mean_s < 0 || metrics.vm_seconds < 0));
     if (design.runs() <= 24 && !hasLargeCount(tree) &&
         (tree.has("tune") || tree.has("figures") || tree.has("tables")))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/policies/catalogue.hpp"
+#include "engine/scenario/schema.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,8 @@ inline std::string anyOf(Random& random, std::initializer_list<const char*> choi
 
 inline std::string anyPolicy(Random& random, const char* role) {
     for (;;) {
-        const Kind& kind = random.pick(*findParameter(policiesParameter().fields, role)->kinds);
+        const Kind& kind =
+            random.pick(*findParameter(builtInSchema().policies().fields, role)->kinds);
         if (kind.name == "script" || kind.name == "bound" || kind.name == "eres")
             continue;
         std::string settings = "kind: " + kind.name;

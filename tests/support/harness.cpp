@@ -27,17 +27,19 @@ std::string listOf(const Results& results, const Field& field) {
 } // namespace
 
 bool enrol(const char* name, QObject* (*make)()) {
-    return enrolled().emplace(name, make).second;
+    return enrolled().emplace(lowercase(name), make).second;
 }
 
 int runNamed(int argc, char** argv) {
-    if (argc < 2 || !enrolled().contains(argv[1])) {
+    std::string wanted = argc < 2 ? "" : lowercase(argv[1]);
+    std::erase(wanted, '_');
+    if (!enrolled().contains(wanted)) {
         fmt::print(stderr, "Name a test class, and then any options of QtTest:\n");
         for (const auto& [name, make] : enrolled())
             fmt::print(stderr, "  {}\n", name);
         return 2;
     }
-    const std::unique_ptr<QObject> test(enrolled()[argv[1]]());
+    const std::unique_ptr<QObject> test(enrolled()[wanted]());
     return QTest::qExec(test.get(), argc - 1, argv + 1);
 }
 
@@ -60,7 +62,7 @@ Study Folder::load(const std::string& yaml, const std::vector<std::string>& edit
 }
 
 Results Folder::run(const std::string& yaml, const std::vector<std::string>& edits) const {
-    return runOnce(load(yaml, edits).cases[0], {.recording = {1000, SIZE_MAX, true}});
+    return simulate(load(yaml, edits).cases[0], {.recording = {1000, SIZE_MAX, true}});
 }
 
 std::string Folder::errorOf(const std::string& yaml, const std::vector<std::string>& edits) const {

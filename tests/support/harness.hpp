@@ -25,7 +25,7 @@
 namespace lotka::test {
 
 bool enrol(const char* name, QObject* (*make)());
-/// Runs the test class named by the first argument.
+/// Runs the test class named by the first argument, as SomeTest or as some_test.
 int runNamed(int argc, char** argv);
 
 inline bool isNear(double actual, double expected, double tolerance) {

@@ -83,7 +83,7 @@ private slots:
             QVERIFY(document.tree() == opened);
             QCOMPARE(
                 driver.window.session().run()->results.metrics.response_mean_s,
-                runOnce(prepareStudy(opened, document.origin()).cases[0]).metrics.response_mean_s);
+                simulate(prepareStudy(opened, document.origin()).cases[0]).metrics.response_mean_s);
         }
     }
 };

@@ -58,7 +58,7 @@ private slots:
                                          "policies.scaler."s + key + "=" +
                                              exactText(std::max(most * tenth / 10, most / 200))});
                     const std::vector<Sample> now =
-                        runOnce(study.cases[0], {.recording = {1000}}).timeline;
+                        simulate(study.cases[0], {.recording = {1000}}).timeline;
                     double change = 0, area = 0;
                     for (std::size_t i = 0; i < std::min(now.size(), before.size()); ++i) {
                         change += std::abs(now[i].vms - before[i].vms);

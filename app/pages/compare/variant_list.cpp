@@ -1,8 +1,8 @@
 #include "app/pages/compare/variant_list.hpp"
 
 #include "app/document/structure.hpp"
-#include "engine/policies/catalogue.hpp"
 #include "engine/scenario/infrastructure.hpp"
+#include "engine/scenario/schema.hpp"
 #include "engine/study/variant_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
@@ -70,7 +70,7 @@ std::vector<std::string> VariantList::kindsInUse(const std::string& role) const 
     for (std::size_t item = 0; item < std::max<std::size_t>(tree["variants"].children.size(), 1);
          ++item)
         kinds.push_back(lowercase(
-            findParameter(policiesParameter().fields, role)
+            findParameter(builtInSchema().policies().fields, role)
                 ->kindOf(treeOfVariant(tree, item, bench_.document.origin())["policies"][role])));
     return kinds;
 }
@@ -79,7 +79,7 @@ void VariantList::fillMenu(QMenu* menu) {
     menu->clear();
     qDeleteAll(menu->findChildren<QMenu*>());
     const Node& tree = bench_.document.tree();
-    const Parameters& roles = policiesParameter().fields;
+    const Parameters& roles = builtInSchema().policies().fields;
     // Those of the role that the study is about.
     const Parameter& main = *findParameter(roles, mainRoleOf(tree));
     if (const std::vector<std::string> usual = baselinesFor(main);

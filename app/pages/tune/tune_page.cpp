@@ -127,7 +127,7 @@ private:
     /// On the worker's thread.
     void search(const Node& tree, const Origin& origin, const std::stop_token& stop,
                 const LatestJob::Post& post) {
-        prepareStudyWith(tree, origin.forWorker(stop), {coreCount(), true});
+        prepareStudy(tree, origin.forWorker(stop), {coreCount(), true});
         Problems problems;
         const tune::Plan plan = tune::planOf(tree, origin, problems);
         if (hasErrors(problems))

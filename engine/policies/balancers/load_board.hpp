@@ -10,8 +10,6 @@ class LoadBoard {
 public:
     /// `threshold` and `interval_s`.
     static Parameters parameters();
-    /// For policies written against version 0.1. `checkCombination` now checks every balancer.
-    static void check(const Scenario& /*scenario*/, const Path& /*path*/, Reporter& /*reporter*/) {}
 
     LoadBoard(const Cloud& cloud, double threshold);
 

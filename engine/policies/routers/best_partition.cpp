@@ -12,7 +12,7 @@ public:
     std::size_t route(std::span<const Cloud> datacenters, std::span<const std::size_t> able,
                       CloudletId /*cloudlet*/) override {
         return leastBy(able, [&](std::size_t i) {
-            const double load = static_cast<double>(datacenters[i].claimed_pes) /
+            const double load = static_cast<double>(datacenters[i].totals().claimed_pes) /
                                 static_cast<double>(datacenters[i].readyPes());
             return load < idle_below_ ? -2 : load < overloaded_from_ ? -1 : load;
         });

@@ -8,15 +8,15 @@
 namespace lotka {
 
 Dispatcher::Dispatcher(std::unique_ptr<Scheduler> scheduler, const Cloud& cloud, RunState& state,
-                       Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries,
-                       const PolicyContext& context)
+                       Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries, Journal& journal,
+                       const std::stop_token& stop)
     : scheduler_(std::move(scheduler)),
       arrival_scheduler_(dynamic_cast<ArrivalScheduler*>(scheduler_.get())),
       queue_scheduler_(dynamic_cast<QueueScheduler*>(scheduler_.get())),
       batch_scheduler_(dynamic_cast<BatchScheduler*>(scheduler_.get())),
       traits_(scheduler_->traits()), cloud_(&cloud), state_(state), fleet_(fleet),
-      lifecycle_(lifecycle), deliveries_(deliveries), journal_(context.journal),
-      poll_(context.stop), in_queue_(arrival_scheduler_ ? 0 : state.workload.size()) {
+      lifecycle_(lifecycle), deliveries_(deliveries), journal_(journal), poll_(stop),
+      in_queue_(arrival_scheduler_ ? 0 : state.workload.size()) {
     if (traits_.keeps_plan && !batch_scheduler_)
         refuse("says that it keeps a plan, which only a batch scheduler can");
     if (traits_.runs_fleet && !(queue_scheduler_ && state.shares_hosts))

@@ -10,8 +10,8 @@ namespace lotka {
 class Dispatcher {
 public:
     Dispatcher(std::unique_ptr<Scheduler> scheduler, const Cloud& cloud, RunState& state,
-               Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries,
-               const PolicyContext& context);
+               Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries, Journal& journal,
+               const std::stop_token& stop);
 
     Scheduler& scheduler() const { return *scheduler_; }
     const Cloud& cloud() const { return *cloud_; }

@@ -64,8 +64,7 @@ private:
 std::unique_ptr<PeriodicRole> balancerRole(const RunParts& parts) {
     std::vector<std::unique_ptr<Balancer>> balancers;
     for (std::size_t i = 0; i < parts.broker.dispatchers().size(); ++i)
-        if (auto balancer = parts.policies.makers.balancer(
-                parts.policies.context(parts.state.scenario.balancer, "balancer", i)))
+        if (auto balancer = parts.policies.make<Balancer>())
             balancers.push_back(std::move(balancer));
     if (balancers.empty() || parts.executor.keepsPlans())
         return nullptr;

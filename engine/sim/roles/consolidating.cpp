@@ -60,8 +60,7 @@ private:
 } // namespace
 
 std::unique_ptr<PeriodicRole> consolidatorRole(const RunParts& parts) {
-    std::unique_ptr<Consolidator> consolidator = parts.policies.makers.consolidator(
-        parts.policies.context(parts.state.scenario.consolidator, "consolidator"));
+    std::unique_ptr<Consolidator> consolidator = parts.policies.make<Consolidator>();
     return consolidator ? std::make_unique<ConsolidatingRole>(parts, std::move(consolidator))
                         : nullptr;
 }

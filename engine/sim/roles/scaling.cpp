@@ -262,8 +262,7 @@ std::unique_ptr<PeriodicRole> scalerRole(const RunParts& parts) {
     std::vector<std::unique_ptr<PeriodicRole>> roles;
     for (const Cloud& scope :
          is_split ? parts.fleet.datacenters() : std::span(&parts.fleet.whole(), 1)) {
-        std::unique_ptr<Scaler> scaler =
-            parts.policies.makers.scaler(parts.policies.context(choice, "scaler", roles.size()));
+        std::unique_ptr<Scaler> scaler = parts.policies.make<Scaler>();
         if (!scaler)
             return nullptr;
         roles.push_back(std::make_unique<ScalingRole>(parts, std::move(scaler), scope));
