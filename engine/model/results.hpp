@@ -123,6 +123,7 @@ struct Lease {
     double first_start_s = absent;
     double last_finish_s = absent;
     bool was_taken_back = false; ///< Its `lifetime_s` ended it.
+    VmSpec spec;
 };
 
 /// From `time_s` on, a VM's running cloudlets or a tenant's load ask for this share of its PEs.

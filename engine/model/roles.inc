@@ -1,6 +1,6 @@
 // Every role that a policy can have: its interface in engine/sim/policy.hpp, its key under
 // `policies`, its help, and what `none` means, if it may be left empty. A periodic role has a file
-// in engine/sim/roles that defines KEYRole; at one instant they act in this order.
+// in engine/sim/roles that defines KEYRoles; at one instant they act in this order.
 // clang-format off
 #ifndef PERIODIC_ROLE
 #define PERIODIC_ROLE ROLE

@@ -28,6 +28,8 @@ struct Resources {
     double ram_mb = 0;
     double bandwidth_mbps = 0;
     double storage_mb = 0;
+
+    bool operator==(const Resources&) const = default;
 };
 
 struct PowerModel {
@@ -94,13 +96,21 @@ struct Billing {
     double free_if_taken_s = 0; ///< A spot VM that is taken back sooner costs nothing.
 };
 
-struct VmGroup {
+/// The size of one VM.
+struct VmSpec {
+    Resources needs; ///< What it reserves on its host.
+    double mips = 0; ///< Per PE.
+    int pes = 1;
+
+    double capacityMips() const { return mips * pes; }
+    bool operator==(const VmSpec&) const = default;
+};
+
+/// VMs that are leased at one size, and on the same terms.
+struct VmGroup : VmSpec {
     std::string name;
     std::size_t count = 1;
-    std::size_t pool = 0;
-    int pes = 1;
-    double mips = 0; ///< Per PE.
-    Resources needs;
+    std::size_t pool = 0; ///< Spare VMs, which a policy may lease.
     std::optional<std::size_t> datacenter;
     Sharing sharing = Sharing::Time;
     double start_s = 0;
@@ -231,7 +241,11 @@ struct Scenario {
             datacenters, [&](const Datacenter& site) { return (site.*rate).has_value(); });
     }
 
-    /// Of one VM of `group`.
+    std::uint32_t indexOf(const VmGroup& group) const {
+        return static_cast<std::uint32_t>(&group - vms.data());
+    }
+
+    /// What one VM of `group` costs for each second.
     double pricePerSecond(const VmGroup& group, std::size_t datacenter) const {
         return group.billing.price_per_hour ? *group.billing.price_per_hour / 3600
                                             : pricesAt(datacenter).vm_s;

@@ -70,23 +70,21 @@ void readDrawnBoot(const Node& setting, VmGroup& group, const Path& path, Report
 VmGroup readVms(const Node& item, std::size_t index, const std::vector<std::string>& datacenters,
                 Reporter& reporter) {
     const std::string& sharing = item.text("sharing");
-    VmGroup group{.name = nameOfItem(item, "vms", index),
-                  .count = item.count("count"),
-                  .pool = item.count("pool"),
-                  .pes = static_cast<int>(item.number("pes")),
-                  .mips = item.number("mips"),
-                  .needs = resourcesOf(item),
-                  .sharing = sharing == "time"    ? Sharing::Time
-                             : sharing == "space" ? Sharing::Space
-                                                  : Sharing::SpaceBackfill,
-                  .start_s = item.number("start_s"),
-                  .boot_s = item.numberOr("boot_s", 0),
-                  .slot_count = static_cast<int>(item.numberOr("slots", 0)),
-                  .quantum_s = item.numberOr("quantum_s", 0),
-                  .swap_s = item.numberOr("swap_s", 0),
-                  .billing = {parseNumber(item.text("price_per_hour")), item.number("billing_s"),
-                              item.number("billing_min_s"), item.text("billed") == "used",
-                              item.numberOr("free_if_taken_s", 0)}};
+    VmGroup group{{resourcesOf(item), item.number("mips"), static_cast<int>(item.number("pes"))},
+                  nameOfItem(item, "vms", index),
+                  item.count("count"),
+                  item.count("pool")};
+    group.sharing = sharing == "time"    ? Sharing::Time
+                    : sharing == "space" ? Sharing::Space
+                                         : Sharing::SpaceBackfill;
+    group.start_s = item.number("start_s");
+    group.boot_s = item.numberOr("boot_s", 0);
+    group.slot_count = static_cast<int>(item.numberOr("slots", 0));
+    group.quantum_s = item.numberOr("quantum_s", 0);
+    group.swap_s = item.numberOr("swap_s", 0);
+    group.billing = {parseNumber(item.text("price_per_hour")), item.number("billing_s"),
+                     item.number("billing_min_s"), item.text("billed") == "used",
+                     item.numberOr("free_if_taken_s", 0)};
     if (item["boot_s"].isMap())
         readDrawnBoot(item["boot_s"], group, Path{"vms"} + index + "boot_s", reporter);
 
@@ -147,14 +145,23 @@ void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::sto
     if (scenario.datacenters.empty())
         return;
     const Layout layout = layOut(scenario, stop);
+    double waits_from_s = infinity;
+    for (std::size_t i = 0; i < scenario.vms.size(); ++i)
+        if (scenario.vms[i].waits_for_host && !layout.groups[i].misfit.empty())
+            waits_from_s = std::min(waits_from_s, scenario.vms[i].start_s);
     for (std::size_t i = 0; i < scenario.vms.size(); ++i) {
         const VmGroup& group = scenario.vms[i];
         const Layout::Group& placed = layout.groups[i];
-        if (!placed.misfit.empty() && !(group.waits_for_host && fitsAnEmptyHost(scenario, group)))
+        // Earlier VMs that wait for a host may take its room, and it then waits as they did.
+        const bool may_wait = group.waits_for_host || waits_from_s < group.start_s;
+        if (!placed.misfit.empty() && !(may_wait && fitsAnEmptyHost(scenario, group)))
             reporter.error(
                 Path{"vms"} + i,
                 fmt::format("VM {} of {} fits no host: {}; add hosts, or use fewer or smaller VMs",
                             placed.hosts.size() + 1, group.count, placed.misfit));
+        else if (!placed.misfit.empty() && !group.waits_for_host)
+            reporter.warn(Path{"vms"} + i, "it will wait for a host: " + placed.misfit +
+                                               "; add hosts, or set wait_for_host: true");
         else if (!placed.pool_misfit.empty())
             reporter.warn(Path{"vms"} + i + "pool",
                           fmt::format("only {} of the {} in the pool can be placed, as the next "

@@ -6,7 +6,7 @@
 
 namespace lotka {
 
-/// Where the placement policy puts the starting VMs, found without a run.
+/// Where the starting VMs are placed, found by running the fleet without cloudlets or failures.
 struct Layout {
     struct Group {
         std::vector<std::uint32_t> hosts; ///< Of each VM that fits.

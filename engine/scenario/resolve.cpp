@@ -58,7 +58,7 @@ public:
             checkTicks();
             warnOfNoEffect(scenario_, reporter_);
         }
-        if (!scenario_.placement.kind().empty())
+        if (scenario_.placement.make && isSound({"vms"}))
             attempt({"policies", "placement"},
                     [&] { checkPlacement(scenario_, reporter_, origin_.stop); });
         return std::move(scenario_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/numbers.hpp"
+#include "engine/sim/pace.hpp"
 
 #include <algorithm>
 #include <concepts>
@@ -20,11 +21,13 @@ struct EventKind {
 };
 
 /// `nextEvent` is infinite if there is none. `advance` is called at every instant, with the latest
-/// time that counts as that instant, and does what is due.
+/// time that counts as that instant, and does what is due. `pace` is the quickest Pace that is
+/// right for the source, as the run stands.
 template <class Source>
 concept EventSource = requires(Source& source, double until_s) {
     { Source::event_kind } -> std::convertible_to<EventKind>;
     { source.nextEvent() } -> std::same_as<double>;
+    { source.pace() } -> std::same_as<Pace>;
     source.advance(until_s);
 };
 
@@ -42,6 +45,13 @@ public:
         const double computed_s =
             earliest<(!Source::event_kind.is_stated && !is_among<Source, Idle...>)...>();
         return stated_s <= computed_s * same_instant ? stated_s : computed_s;
+    }
+
+    Pace pace() const {
+        Pace pace = Pace::Plain;
+        static_cast<void>((
+            ((pace = std::min(pace, std::get<Source&>(sources_).pace())) > Pace::Stepwise) && ...));
+        return pace;
     }
 
     double nextWork() const { return earliest<Source::event_kind.is_work...>(); }

@@ -9,9 +9,9 @@
 
 namespace lotka {
 
-/// What a policy sees: the whole cloud or, under a router, one datacenter. `ready`, `totals`,
-/// `pools` and `fleetSize` keep to that scope. `allVms` and `hosts` are indexed by number and so
-/// hold everything: filter them with `contains`.
+/// What a policy sees of its pool: the whole cloud, or one datacenter. `ready`, `totals`, `pools`
+/// and `fleetSize` keep to that pool. `allVms` and `hosts` are indexed by number and so hold
+/// everything: filter them with `contains`.
 class Cloud {
 public:
     Cloud(const RunState& state, std::optional<std::uint32_t> datacenter)
@@ -32,7 +32,10 @@ public:
     const Vm& vm(VmId id) const { return state_->vms[id]; }
     VmId successorOf(VmId id) const { return state_->successorOf(id); }
     std::optional<std::uint32_t> datacenter() const { return datacenter_; }
-    bool contains(const Vm& vm) const { return !datacenter_ || *datacenter_ == vm.datacenter; }
+    /// A tenant is in no pool.
+    bool contains(const Vm& vm) const {
+        return (!datacenter_ || *datacenter_ == vm.datacenter) && !vm.isTenant();
+    }
     bool contains(const Host& host) const {
         return !datacenter_ || *datacenter_ == host.datacenter;
     }
@@ -53,9 +56,11 @@ public:
     std::int64_t readyPes() const { return totals_->ready_pes; }
     /// The ready and booting VMs: those that count for a scaler.
     std::int64_t fleetSize() const { return std::ssize(ready_) + totals().booting; }
-    /// Their capacity, in VMs of `Scenario::unitGroup`.
+    /// The size of VM in which demand and capacity are counted.
+    const VmSpec& unit() const { return scenario().unitGroup(); }
+    /// The capacity of the ready and booting VMs, in VMs of `unit`.
     double fleetUnits() const {
-        return inUnits(scenario(), totals().ready_mips.value() + totals().booting_mips);
+        return inUnits(unit(), totals().ready_mips.value() + totals().booting_mips);
     }
     /// What the VM has executed so far. Kept only where VMs can be lost.
     double usedMi(VmId id) const {

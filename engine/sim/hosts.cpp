@@ -31,10 +31,9 @@ double fastestPeOn(const HostGroup& hosts) {
 
 } // namespace
 
-bool Host::fits(const VmGroup& vm) const {
+bool Host::hasRoomFor(const VmSpec& vm) const {
     return !is_down && vm.pes <= group->pes && vm.mips <= fastestPeOn(*group) &&
-           vm.datacenter.value_or(datacenter) == datacenter && enough(free.mips, vm.needs.mips) &&
-           enough(free.ram_mb, vm.needs.ram_mb) &&
+           enough(free.mips, vm.needs.mips) && enough(free.ram_mb, vm.needs.ram_mb) &&
            enough(free.bandwidth_mbps, vm.needs.bandwidth_mbps) &&
            enough(free.storage_mb, vm.needs.storage_mb);
 }
@@ -63,7 +62,7 @@ Hosts::Hosts(const Scenario& scenario) {
             hosts_.insert(hosts_.end(), group.count, {&group, datacenter, group.reservable()});
 }
 
-std::string Hosts::whyNoFit(const VmGroup& vm) const {
+std::string Hosts::whyNoFit(const VmRequest& vm) const {
     std::vector<const Host*> left;
     for (const Host& host : hosts_)
         if (vm.datacenter.value_or(host.datacenter) == host.datacenter)
@@ -95,22 +94,22 @@ std::string Hosts::whyNoFit(const VmGroup& vm) const {
     return cause.empty() ? "the placement policy chose no host" : cause;
 }
 
-void Hosts::reserve(std::uint32_t host, VmId vm, const VmGroup& group, double now) {
+void Hosts::reserve(std::uint32_t host, VmId vm, const VmSpec& spec, double now) {
     Host& chosen = hosts_[host];
     if (chosen.isAsleep() && now > 0)
         chosen.awake_s = now + chosen.group->wake_s;
     chosen.residents.push_back(vm);
     ++chosen.vms;
     for (const Resource& resource : resources)
-        chosen.free.*resource.amount -= group.needs.*resource.amount;
+        chosen.free.*resource.amount -= spec.needs.*resource.amount;
 }
 
-void Hosts::release(std::uint32_t host, VmId vm, const VmGroup& group) {
+void Hosts::release(std::uint32_t host, VmId vm, const VmSpec& spec) {
     Host& left = hosts_[host];
     // From the back, as the newest VMs go first.
     left.residents.erase(std::find(left.residents.rbegin(), left.residents.rend(), vm).base() - 1);
     for (const Resource& resource : resources)
-        left.free.*resource.amount += group.needs.*resource.amount;
+        left.free.*resource.amount += spec.needs.*resource.amount;
     if (--left.vms == 0) // Starting afresh sheds the rounding error.
         left = {.group = left.group,
                 .datacenter = left.datacenter,
@@ -118,11 +117,11 @@ void Hosts::release(std::uint32_t host, VmId vm, const VmGroup& group) {
                 .is_down = left.is_down};
 }
 
-double copySeconds(const MigrationModel& model, const VmGroup& group, const Host& from,
+double copySeconds(const MigrationModel& model, const VmSpec& vm, const Host& from,
                    const Host& to) {
     const double mbps =
         std::min(from.group->capacity.bandwidth_mbps, to.group->capacity.bandwidth_mbps);
-    return 8 * group.needs.ram_mb / (model.bandwidth_share * mbps);
+    return 8 * vm.needs.ram_mb / (model.bandwidth_share * mbps);
 }
 
 bool fitsAnEmptyHost(const Scenario& scenario, const VmGroup& group) {

@@ -14,6 +14,18 @@ struct HostUse {
     bool is_short = false;  ///< A VM gets less than it asks, the cost of its own move aside.
 };
 
+/// A VM that needs a host.
+struct VmRequest : VmSpec {
+    /// A new VM of a group. `within` confines it to a datacenter if its group does not.
+    VmRequest(const VmGroup& of, std::optional<std::size_t> within = {})
+        : VmSpec(of), group(&of), datacenter(of.datacenter ? of.datacenter : within) {}
+
+    const VmGroup* group;
+    std::optional<std::size_t> datacenter; ///< Set if no other datacenter will do.
+
+    bool operator==(const VmRequest&) const = default;
+};
+
 struct Host {
     const HostGroup* group;
     std::uint32_t datacenter;
@@ -25,7 +37,10 @@ struct Host {
     double awake_s = 0;   ///< When it has woken, or will have.
     bool is_down = false; ///< Nothing fits it, and it draws nothing.
 
-    bool fits(const VmGroup& vm) const;
+    bool hasRoomFor(const VmSpec& vm) const;
+    bool fits(const VmRequest& vm) const {
+        return vm.datacenter.value_or(datacenter) == datacenter && hasRoomFor(vm);
+    }
     /// Watts at the given use: the power table, interpolated at cpu_weight * used MIPS share +
     /// ram_weight * reserved RAM share. Half load on a host of 86 to 117 W is 101.5 W.
     double power(double mips, double more_ram_mb = 0) const;
@@ -45,11 +60,11 @@ public:
 
     std::span<const Host> all() const { return hosts_; }
     /// Why no host fits `vm`: the resource, the need and what is free.
-    std::string whyNoFit(const VmGroup& vm) const;
+    std::string whyNoFit(const VmRequest& vm) const;
 
     /// This wakes a sleeping host, unless the run is only just beginning.
-    void reserve(std::uint32_t host, VmId vm, const VmGroup& group, double now = 0);
-    void release(std::uint32_t host, VmId vm, const VmGroup& group);
+    void reserve(std::uint32_t host, VmId vm, const VmSpec& spec, double now);
+    void release(std::uint32_t host, VmId vm, const VmSpec& spec);
     void setDown(std::uint32_t host, bool is_down) { hosts_[host].is_down = is_down; }
     void use(std::uint32_t host, double more_mips) { hosts_[host].used_mips += more_mips; }
     void share(std::uint32_t host, const HostUse& use, double granted_mips) {
@@ -61,9 +76,8 @@ private:
     std::vector<Host> hosts_;
 };
 
-/// How long the RAM of a VM of `group` takes from one host to another.
-double copySeconds(const MigrationModel& model, const VmGroup& group, const Host& from,
-                   const Host& to);
+/// How long a VM's RAM takes to be copied from one host to another.
+double copySeconds(const MigrationModel& model, const VmSpec& vm, const Host& from, const Host& to);
 
 /// Whether a VM of `group` fits some host of the scenario while that is empty.
 bool fitsAnEmptyHost(const Scenario& scenario, const VmGroup& group);

@@ -11,9 +11,9 @@ inline double wholeVms(double vms) {
     return std::max(0.0, std::ceil(vms - 1e-9));
 }
 
-/// `mips` in VMs of `Scenario::unitGroup`, without the rounding error of a running sum.
-inline double inUnits(const Scenario& scenario, double mips) {
-    return std::round(mips / scenario.unitGroup().needs.mips * 1e6) / 1e6;
+/// `mips` in VMs of the size `unit`, without the rounding error of a running sum.
+inline double inUnits(const VmSpec& unit, double mips) {
+    return std::round(mips / unit.capacityMips() * 1e6) / 1e6;
 }
 
 /// The demand that no policy changes: what would run if every cloudlet started as it arrived, on

@@ -214,7 +214,7 @@ public:
 class Placement : public Policy {
 public:
     /// A host that fits `vm`, or `no_host`.
-    virtual std::uint32_t place(std::span<const Host> hosts, const VmGroup& vm) = 0;
+    virtual std::uint32_t place(std::span<const Host> hosts, const VmRequest& vm) = 0;
     /// A VM has come to the host or left it.
     virtual void hostChanged(std::span<const Host> /*hosts*/, std::uint32_t /*host*/) {}
 };

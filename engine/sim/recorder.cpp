@@ -66,7 +66,7 @@ LoadSample Recorder::loadSample() {
     for (const Totals& datacenter : state_.datacenter_totals)
         loads.datacenters.push_back(share(datacenter.claimed_pes, datacenter.ready_pes));
     for (const Vm& vm : std::span(state_.vms).first(std::min(sampled_vms, state_.vms.size())))
-        loads.vms.push_back(vm.state == VmState::Tenant
+        loads.vms.push_back(vm.isTenant() && vm.isLeased()
                                 ? static_cast<float>(vm.askedMips() / vm.capacityMips())
                                 : share(vm.claimed_pes, vm.isLeased() ? vm.pes : 0));
     const std::span<const Host> hosts = state_.hosts.all();

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "engine/core/min_tree.hpp"
 #include "engine/sim/cloudlet_state.hpp"
 #include "engine/sim/hosts.hpp"
-#include "engine/sim/run_form.hpp"
+#include "engine/sim/pace.hpp"
 #include "engine/sim/totals.hpp"
 #include "engine/sim/vm.hpp"
 
@@ -42,6 +43,7 @@ struct RunState {
     Workload workload;
     Hosts hosts;
     std::vector<Vm> vms;
+    MinTree finishes; ///< By VM: when its next cloudlet ends.
     CloudletProgress cloudlets;
     std::vector<double> first_start_s; ///< By cloudlet; empty unless FirstStarts is on.
     std::vector<UseSpan> use_spans;    ///< By VM, as far as they have run; kept by UseSpans.
@@ -53,8 +55,8 @@ struct RunState {
     std::vector<Integral> asked_mips; ///< By VM, for its cloudlets. Kept if hosts are shared.
     std::vector<Integral> used_mips;  ///< By VM, as far as they have run. Kept if VMs can be lost.
 
-    Demand demandOf(CloudletId cloudlet, RunForm form = RunForm::General) const {
-        if (form == RunForm::Plain)
+    Demand demandOf(CloudletId cloudlet, Pace pace = Pace::Fast) const {
+        if (pace == Pace::Plain)
             return {cloudlet, 1, workload.length_mi[cloudlet], nullptr, 1};
         return {cloudlet, workload.pes[cloudlet], workload.length_mi[cloudlet],
                 workload.runtime_s[cloudlet], cloudlets.share_left[cloudlet]};
@@ -65,9 +67,7 @@ struct RunState {
         return found == successors.end() ? vm : found->second;
     }
     CloudletState stateOf(CloudletId cloudlet) const { return cloudlets.state[cloudlet]; }
-    std::uint32_t groupOf(const Vm& vm) const {
-        return static_cast<std::uint32_t>(vm.group - scenario.vms.data());
-    }
+    std::uint32_t groupOf(const Vm& vm) const { return scenario.indexOf(*vm.group); }
     bool allEnded() const {
         return totals.completed + totals.turned_away == std::ssize(workload) &&
                cloudlets.answers_due == 0;

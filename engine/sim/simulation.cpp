@@ -35,35 +35,19 @@ public:
     /// The run ends as soon as it reaches `futile_stall`.
     Simulation(const Scenario& scenario, const RunOptions& options,
                std::optional<FutileStall> futile_stall)
-        : state_(scenario, drawWorkload(scenario, options.replication, options.stop)),
-          journal_(options.recording.samples > 0 ? &results_ : nullptr, &results_.warnings),
-          policies_(scenario, journal_, state_.now, options),
-          placement_(policies_.make<Placement>()), heartbeat_(state_, options, results_),
-          meters_({state_, results_, options.recording}),
-          fleet_(state_, meters_, *placement_, journal_, options.replication),
-          executor_(state_, fleet_, lifecycle()),
-          tenants_(state_, meters_, executor_, heartbeat_, options.replication),
-          migrations_(state_, meters_, fleet_, executor_),
-          deliveries_(state_, executor_, lifecycle()), broker_(makeBroker(options.stop)),
-          completions_(executor_, deliveries_, heartbeat_),
-          failures_(state_, fleet_, {state_, fleet_, lifecycle(), deliveries_, broker_}, journal_,
-                    heartbeat_, options.replication),
+        : run_(scenario, drawWorkload(scenario, options.replication, options.stop), options),
+          machines_(run_), router_(makeRouter()), executor_(run_, machines_),
+          tenants_(run_, machines_.cpus), deliveries_(state_, executor_, lifecycle()),
+          broker_(makeBroker()), completions_(executor_, deliveries_, heartbeat_),
+          failures_(run_, machines_, {run_, machines_, deliveries_, broker_}),
           landings_(state_, deliveries_.trips(), broker_, deliveries_, heartbeat_),
           arrivals_(state_.workload, broker_, deliveries_, heartbeat_),
-          ticks_({state_, meters_, fleet_, executor_, deliveries_, broker_, journal_, policies_,
-                  migrations_},
-                 heartbeat_, options.stop),
+          ticks_({run_, machines_, deliveries_, broker_}),
           cutoff_(state_, lifecycle(), deliveries_),
-          calendar_(completions_, tenants_, migrations_, failures_, fleet_, deliveries_, landings_,
-                    arrivals_, broker_, ticks_, cutoff_),
+          calendar_(completions_, tenants_, machines_.migrations, failures_, fleet_, deliveries_,
+                    landings_, arrivals_, broker_, ticks_, cutoff_),
           recorder_(state_, meters_, broker_, options.recording, results_),
           has_trips_or_failures_(deliveries_.trips().areOn() || scenario.hasFailures()),
-          has_fast_path_(!broker_.needsDispatch() && deliveries_.areImmediate() &&
-                         !has_trips_or_failures_),
-          may_be_plain_(
-              has_fast_path_ && broker_.isDirect() && state_.workload.isPlain() &&
-              meters_.allowPlainForm() &&
-              std::ranges::count(scenario.vms, Sharing::SpaceBackfill, &VmGroup::sharing) == 0),
           futile_stall_(std::move(futile_stall)) {}
 
     Results run() {
@@ -87,30 +71,15 @@ public:
 private:
     Lifecycle lifecycle() { return {state_, meters_}; }
 
-    Broker makeBroker(const std::stop_token& stop) {
+    std::unique_ptr<Router> makeRouter() {
+        auto router = state_.scenario.datacenters.empty() ? nullptr : run_.policies.make<Router>();
+        machines_.pools.makePolicies(run_, router != nullptr);
+        return router;
+    }
 
-        std::unique_ptr<Router> router =
-            fleet_.datacenters().empty() ? nullptr : policies_.make<Router>();
-        std::vector<Dispatcher> dispatchers;
-        std::vector<Scheduler*> watchers;
-        for (const Cloud& cloud : router ? fleet_.datacenters() : std::span(&fleet_.whole(), 1)) {
-            dispatchers.emplace_back(policies_.make<Scheduler>(), cloud, state_, fleet_,
-                                     lifecycle(), deliveries_, journal_, stop);
-            if (dispatchers.back().scheduler().watchesVms())
-                watchers.push_back(&dispatchers.back().scheduler());
-        }
-        fleet_.watchWith(std::move(watchers));
-        if (dispatchers[0].traits().keeps_plan)
-            executor_.keepPlans();
-        deliveries_.prepare(router.get(), fleet_.datacenters());
-        return {state_,
-                fleet_,
-                lifecycle(),
-                deliveries_,
-                policies_.make<Admission>(),
-                std::move(router),
-                std::move(dispatchers),
-                stop};
+    Broker makeBroker() {
+        deliveries_.prepare(router_.get(), machines_.pools.datacenters());
+        return {run_, machines_, deliveries_, router_.get()};
     }
 
     void runUntilAllEnd() {
@@ -132,12 +101,11 @@ private:
 
     void stepOn() {
         step();
-        if (fleet_.hasHostless()) // Any completion could make room for such a VM.
-            return;
-        if (may_be_plain_ && state_.cloudlets.isPlain())
-            takeFastPath<RunForm::Plain>();
-        else if (has_fast_path_)
-            takeFastPath<RunForm::General>();
+        const Pace pace = calendar_.pace();
+        if (pace == Pace::Plain && meters_.allowPlainForm())
+            takeFastPath<Pace::Plain>();
+        else if (pace != Pace::Stepwise)
+            takeFastPath<Pace::Fast>();
     }
 
     void step() {
@@ -156,7 +124,7 @@ private:
 
     /// `step`, for as long as each instant has only completions or only arrivals. Most of a large
     /// run is spent here, so it is inlined whole, and what it seldom calls is marked noinline.
-    template <RunForm form>
+    template <Pace pace>
     [[gnu::flatten, gnu::noinline]] void takeFastPath() {
         const double limit_s =
             std::min(calendar_.nextExcept<Completions, Arrivals>(), recorder_.nextEvent()) /
@@ -170,13 +138,13 @@ private:
                 const double until_s = moveTo(arrival_s);
                 do {
                     heartbeat_();
-                    broker_.arrive(arrivals_.take(), form);
+                    broker_.arrive(arrivals_.take(), pace);
                 } while (arrivals_.nextEvent() <= until_s);
             } else {
                 if (finish_s >= limit_s || arrival_s <= finish_s * same_instant)
                     return;
                 executor_.finishUntil(
-                    moveTo(finish_s), [&](CloudletId) { heartbeat_(); }, form);
+                    moveTo(finish_s), [&](CloudletId) { heartbeat_(); }, pace);
             }
         }
     }
@@ -206,17 +174,20 @@ private:
                               since_s);
             // A VM that waits for a host may get one from a tenant that leaves, or from a scaler.
             const bool awaits_host =
-                fleet_.anyAwaitsHost([&](const VmGroup& group) { return group.pes >= pes; });
+                fleet_.anyAwaitsHost([&](const VmRequest& vm) { return vm.pes >= pes; });
             const bool is_coming = fleet_.expects(pes) || failures_.repairWillBring(pes) ||
                                    (awaits_host && fleet_.nextEvent() < infinity);
             const std::optional<std::size_t> chances = ticks_.chancesToAddVms();
-            const bool may_come = is_coming || (chances && (awaits_host || fleet_.couldGrow(pes)));
+            const bool may_come =
+                is_coming ||
+                (chances && (awaits_host ||
+                             PoolSizer(run_, machines_, machines_.pools.in({})).couldGrow(pes)));
             if (!may_come || idle_chances >= patience)
                 return giveUp({}, since_s);
-            const std::int64_t size = fleet_.whole().fleetSize();
+            const std::int64_t size = machines_.pools.whole().fleetSize();
             step();
             if (ticks_.chancesToAddVms() != chances &&
-                (!is_coming || fleet_.whole().fleetSize() < size))
+                (!is_coming || machines_.pools.whole().fleetSize() < size))
                 ++idle_chances;
         }
     }
@@ -230,17 +201,16 @@ private:
             throw std::logic_error("the simulator lost track of a cloudlet");
     }
 
-    Results results_;
-    RunState state_;
-    Journal journal_;
-    PolicyFactory policies_;
-    std::unique_ptr<Placement> placement_;
-    Heartbeat heartbeat_;
-    Meters meters_;
-    Fleet fleet_;
+    RunContext run_;
+    RunState& state_ = run_.state;
+    Results& results_ = run_.results;
+    Meters& meters_ = run_.meters;
+    Heartbeat& heartbeat_ = run_.heartbeat;
+    Machines machines_;
+    Fleet& fleet_ = machines_.fleet;
+    std::unique_ptr<Router> router_;
     Executor executor_;
     Tenants tenants_;
-    Migrations migrations_;
     Deliveries deliveries_;
     Broker broker_;
     Completions completions_;
@@ -253,8 +223,6 @@ private:
     Recorder recorder_;
 
     bool has_trips_or_failures_;
-    bool has_fast_path_;
-    bool may_be_plain_; ///< True if the plain form may be used until a cloudlet is interrupted.
     std::optional<FutileStall> futile_stall_;
     std::size_t stalls_ = 0;
 };

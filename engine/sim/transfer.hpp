@@ -18,7 +18,7 @@ inline Endpoint endpointOf(const Scenario& scenario, const Vm& vm) {
     Endpoint end{scenario.transfers == Transfers::None                 ? 0
                  : scenario.transfers == Transfers::BetweenDatacenters ? vm.datacenter
                                                                        : vm.id,
-                 8 / (1e6 * vm.group->needs.bandwidth_mbps), vm.datacenter};
+                 8 / (1e6 * vm.needs.bandwidth_mbps), vm.datacenter};
     if (!scenario.datacenters.empty())
         end.link_seconds_per_byte = 8 / (1e6 * scenario.datacenters[vm.datacenter].link_mbps);
     if (!scenario.network.regions.empty()) {

@@ -7,25 +7,27 @@
 
 namespace lotka {
 
-/// A tenant is in that state for its whole lease, and asks for its load once it is ready.
-enum class VmState : std::uint8_t { Unleased, Booting, Ready, Draining, Released, Tenant };
+enum class VmState : std::uint8_t { Unleased, Booting, Ready, Draining, Released };
 
-/// The event loop reads one at every event, so what it does not need belongs elsewhere.
-struct Vm {
+/// A worker runs cloudlets. A tenant takes none: while it is ready, it asks its host for its load.
+enum class VmKind : std::uint8_t { Worker, Tenant };
+
+/// One VM, for one lease. The event loop reads a Vm at every event, so keep it small.
+struct Vm : VmSpec {
     Vm(VmId number, const VmGroup& of)
-        : mips(of.mips), pes(of.pes), slot_count(of.slot_count), id(number), sharing(of.sharing),
-          speed_mips(of.mips), original(number), group(&of) {}
+        : VmSpec(of), slot_count(of.slot_count), id(number), sharing(of.sharing),
+          kind(of.isTenant() ? VmKind::Tenant : VmKind::Worker), speed_mips(of.mips),
+          original(number), group(&of) {}
 
-    double mips; ///< Per PE.
-    int pes;
     int slot_count;
     VmId id;
     Sharing sharing;
+    VmKind kind;
     VmState state = VmState::Unleased;
     bool needs_follow_up = false; ///< A change of its cloudlets concerns its host or its lease.
     bool is_copied = false;       ///< Its RAM is on its way to `target`.
     bool was_taken_back = false;  ///< It is a spot VM, and its `lifetime_s` ended its lease.
-    double speed_mips; ///< What its host grants each PE: `mips`, unless Executor::grant changed it.
+    double speed_mips; ///< What its host grants each PE: `mips`, unless the host is shared.
 
     Processor processor;
     // A cloudlet counts from its assignment, also while it waits for its data or its turn.
@@ -33,8 +35,8 @@ struct Vm {
     std::int64_t claimed_pes = 0;
     double unstarted_mi = 0; ///< PE-MI.
     double assigned_mi = 0;  ///< PE-MI over the whole run.
-    int busy_pes = 0;
-    VmId original; ///< The VM whose place it took after losses, or itself.
+    int busy_pes = 0;        ///< PEs with a cloudlet. For a ready tenant, all its PEs.
+    VmId original;           ///< The VM whose place it took after losses, or itself.
     WaitingLine waiting;
 
     std::uint32_t host = no_host;
@@ -50,12 +52,14 @@ struct Vm {
     double load = 1;            ///< The share of its speed that a busy PE asks for.
 
     bool isLeased() const { return state != VmState::Unleased && state != VmState::Released; }
+    bool isTenant() const { return kind == VmKind::Tenant; }
+    /// True if it is booting or ready, and so counts towards the size of its pool.
+    bool isActive() const { return state == VmState::Booting || state == VmState::Ready; }
     bool isMoving() const { return target != no_host; }
     /// Its host, or its target while it moves.
     std::uint32_t destination() const { return isMoving() ? target : host; }
     bool isIdle() const { return cloudlets == 0; }
-    double capacityMips() const { return mips * pes; }
-    /// What its running cloudlets can use or its load is, and what it gets.
+    /// The MIPS that its running cloudlets, or its load, ask of its host.
     double askedMips() const { return mips * load * static_cast<double>(busy_pes); }
     double grantedMips() const { return speed_mips * static_cast<double>(busy_pes); }
     std::int64_t freePes() const { return pes - claimed_pes; }

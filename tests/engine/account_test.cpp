@@ -15,9 +15,11 @@ private slots:
     void aLeaseCostsItsSecondsAndItsResourcesOnce() {
         Scenario scenario;
         scenario.datacenters = {{"free"}, {"priced", Prices{.vm_s = 0.5, .ram_mb = 0.01}}};
-        scenario.vms = {{.needs = {.ram_mb = 100}}};
-        QCOMPARE(costOf(scenario, {0, 0, 1, 0, 5, 7, 15}), 10 * 0.5 + 100 * 0.01);
-        QCOMPARE(costOf(scenario, {0, 0, 0, 0, 5, 7, 15}), 0.0);
+        scenario.vms.emplace_back();
+        Lease lease{.datacenter = 1, .leased_s = 5, .released_s = 15, .spec = {{.ram_mb = 100}}};
+        QCOMPARE(costOf(scenario, lease), 10 * 0.5 + 100 * 0.01);
+        lease.datacenter = 0;
+        QCOMPARE(costOf(scenario, lease), 0.0);
     }
 
     /// In a, one VM runs 0-4 and 4-10. In b, one runs 0-2, and two more are leased at 1 and never

@@ -1,5 +1,5 @@
 #include "engine/sim/cloudlets/deliveries.hpp"
-#include "engine/sim/policy_factory.hpp"
+
 #include "tests/support/harness.hpp"
 
 #include <fmt/format.h>
@@ -13,13 +13,11 @@ namespace {
 /// The simulator's lower parts, to be driven by hand.
 struct Rig {
     explicit Rig(const std::string& yaml)
-        : scenario(Folder().load(yaml).cases[0]), state(scenario, drawWorkload(scenario, 0)),
-          policies(scenario, journal, state.now, options), placement(policies.make<Placement>()),
-          meters({state, results, recording}), lifecycle(state, meters),
-          fleet(state, meters, *placement, journal), executor(state, fleet, lifecycle),
+        : scenario(Folder().load(yaml).cases[0]), run(scenario, drawWorkload(scenario, 0), {}),
+          machines(run), lifecycle(state, run.meters), executor(run, machines),
           deliveries(state, executor, lifecycle) {
         deliveries.prepare();
-        fleet.advance(0);
+        machines.fleet.advance(0);
     }
 
     void arrive(CloudletId cloudlet, VmId vm) {
@@ -37,16 +35,10 @@ struct Rig {
     }
 
     Scenario scenario;
-    RunState state;
-    Results results;
-    Recording recording;
-    Journal journal;
-    RunOptions options;
-    PolicyFactory policies;
-    std::unique_ptr<Placement> placement;
-    Meters meters;
+    RunContext run;
+    RunState& state = run.state;
+    Machines machines;
     Lifecycle lifecycle;
-    Fleet fleet;
     Executor executor;
     Deliveries deliveries;
 };
@@ -81,21 +73,21 @@ private slots:
         rig.arrive(0, 0);
         rig.arrive(1, 1);
         for (const VmId vm : rig.state.hosts.all()[0].residents)
-            rig.executor.grant(rig.state.vms[vm], 500);
+            rig.machines.cpus.grant(rig.state.vms[vm], 500);
         QCOMPARE(rig.state.vms[1].askedMips(), 1000.0);
         QCOMPARE(rig.state.vms[1].grantedMips(), 500.0);
         QCOMPARE(rig.finishNext(), 10.0);
-        rig.executor.grant(rig.state.vms[1], 1000);
+        rig.machines.cpus.grant(rig.state.vms[1], 1000);
         QCOMPARE(rig.finishNext(), 15.0);
-        rig.meters.measure(rig.results);
-        QCOMPARE(rig.results.metrics.energy_kwh, 360 * 15 / 3.6e6);
-        QCOMPARE(rig.results.metrics.utilization, 0.5);
+        rig.run.meters.measure(rig.run.results);
+        QCOMPARE(rig.run.results.metrics.energy_kwh, 360 * 15 / 3.6e6);
+        QCOMPARE(rig.run.results.metrics.utilization, 0.5);
     }
 
     void aHostListsItsVms() {
         Rig rig("datacenters: [{hosts: [{pes: 4, mips: 1}]}]\nvms: [{count: 3, mips: "
                 "1}]\nworkload: [{count: 1, length_mi: 1}]");
-        rig.fleet.shrink(2, [](const Vm& vm) { return vm.id == 1; });
+        rig.machines.fleet.retire(std::vector<VmId>{1});
         QVERIFY(rig.state.hosts.all()[0].residents == (std::vector<VmId>{0, 2}));
     }
 

@@ -23,8 +23,8 @@ void auditHosts(const Cloud& cloud) {
             if (!vm.isLeased() || (vm.host != number && vm.target != number))
                 continue;
             ++vms;
-            free.mips -= vm.group->needs.mips;
-            free.ram_mb -= vm.group->needs.ram_mb;
+            free.mips -= vm.needs.mips;
+            free.ram_mb -= vm.needs.ram_mb;
             granted_mips += vm.host == number ? vm.grantedMips() : 0;
             require(vm.grantedMips() <= vm.askedMips() + 1e-9, "a VM got more than it asked");
         }

@@ -81,8 +81,8 @@ private:
         if (detector_.rule != Detector::Rule::Lr)
             return detector_.isOverloaded(load, capacityOf(host));
         const auto secondsToMove = [&](VmId vm) {
-            return copySeconds(cloud_->scenario().migration, *cloud_->vm(vm).group,
-                               plan_.host(host), plan_.host(host));
+            return copySeconds(cloud_->scenario().migration, cloud_->vm(vm), plan_.host(host),
+                               plan_.host(host));
         };
         double longest_s = newcomer == no_vm ? 0 : secondsToMove(newcomer);
         for (const VmId vm : vms)
@@ -175,7 +175,7 @@ private:
         const std::function<bool(std::uint32_t)> test = [this, id](std::uint32_t host) {
             return accepts(host, id);
         };
-        PowerIndex::Search search{mips_[id], vm.group->needs.ram_mb, test};
+        PowerIndex::Search search{mips_[id], vm.needs.ram_mb, test};
         for (const Rack& rack : racks_)
             if (rack.datacenter == vm.datacenter && mips_[id] <= rack.group->mips * vm.pes)
                 rack.index.search(search);

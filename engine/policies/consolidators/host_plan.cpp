@@ -29,7 +29,7 @@ void HostPlan::reserve(const Vm& vm, std::uint32_t host, double sign) {
     if (host == vm.host)
         return;
     Resources& free = hosts_[host].free;
-    const Resources& needs = vm.group->needs;
+    const Resources& needs = vm.needs;
     free.mips -= sign * needs.mips;
     free.ram_mb -= sign * needs.ram_mb;
     free.bandwidth_mbps -= sign * needs.bandwidth_mbps;

@@ -21,7 +21,7 @@ public:
     bool fits(VmId id, std::uint32_t host) const {
         const Vm& vm = cloud_->vm(id);
         return vm.host == host ||
-               (hosts_[host].datacenter == vm.datacenter && hosts_[host].fits(*vm.group));
+               (hosts_[host].datacenter == vm.datacenter && hosts_[host].hasRoomFor(vm));
     }
     void move(VmId vm, std::uint32_t to);
 

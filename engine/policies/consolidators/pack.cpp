@@ -161,7 +161,7 @@ private:
             // goes.
             const VmId vm = leastBy(movable, [&](VmId id) {
                 const double excess_mips = excessWithout(forecast_.of(id));
-                return std::tuple(std::max(0.0, excess_mips), cloud_->vm(id).group->needs.ram_mb,
+                return std::tuple(std::max(0.0, excess_mips), cloud_->vm(id).needs.ram_mb,
                                   excess_mips);
             });
             std::erase(movable, vm);
@@ -228,7 +228,7 @@ private:
                 continue;
             load = load.plus(loads_[*host]);
             for (const VmId vm : plan_.vmsOn(*host))
-                ram_mb += cloud_->vm(vm).group->needs.ram_mb;
+                ram_mb += cloud_->vm(vm).needs.ram_mb;
             saved_w += wattsOf(*host);
             const double hosts = std::ceil(std::max(
                 {1.0, load.peak(headroom_) / capacityOf(fresh), ram_mb / machine.free.ram_mb}));

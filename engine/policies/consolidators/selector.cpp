@@ -84,7 +84,7 @@ VmId Selector::select(std::span<const VmId> vms, const Cloud& cloud, const LoadH
                        [&](VmId vm) { return history.latest(vm) / cloud.vm(vm).capacityMips(); });
     if (const std::optional<VmId> vm = rule_ == "mc" ? mostCorrelated(vms, history) : std::nullopt)
         return *vm;
-    return leastBy(vms, [&](VmId vm) { return cloud.vm(vm).group->needs.ram_mb; });
+    return leastBy(vms, [&](VmId vm) { return cloud.vm(vm).needs.ram_mb; });
 }
 
 } // namespace lotka::policies

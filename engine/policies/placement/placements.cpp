@@ -5,20 +5,20 @@ namespace {
 
 // The host with the least score wins.
 
-double mostFreeFirst(const Host& host, const VmGroup& /*vm*/) {
+double mostFreeFirst(const Host& host, const VmSpec& /*vm*/) {
     return -host.free.mips;
 }
 
-double anyHost(const Host& /*host*/, const VmGroup& /*vm*/) {
+double anyHost(const Host& /*host*/, const VmSpec& /*vm*/) {
     return 0;
 }
 
-double leastFreeFirst(const Host& host, const VmGroup& /*vm*/) {
+double leastFreeFirst(const Host& host, const VmSpec& /*vm*/) {
     return host.free.mips;
 }
 
 /// Rounded to a microwatt, so that equal hosts tie.
-double addedPower(const Host& host, const VmGroup& vm) {
+double addedPower(const Host& host, const VmSpec& vm) {
     const double reserved_mips = host.group->reservable().mips - host.free.mips;
     return std::round(1e6 * (host.power(reserved_mips + vm.needs.mips, vm.needs.ram_mb) -
                              host.powerAt(reserved_mips)));

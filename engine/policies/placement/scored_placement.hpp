@@ -8,10 +8,10 @@
 namespace lotka::policies {
 
 /// Places a VM on the fitting host with the least score. VMs come in runs of one group, so the
-/// scores for the latest group are kept in an index, and a placement costs O(log hosts).
+/// scores for the latest request are kept in an index, and a placement costs O(log hosts).
 class ScoredPlacement : public Placement {
 public:
-    using Score = double (*)(const Host& host, const VmGroup& vm);
+    using Score = double (*)(const Host& host, const VmSpec& vm);
 
     explicit ScoredPlacement(Score score) : score_(score) {}
 
@@ -20,8 +20,8 @@ public:
         return std::make_unique<ScoredPlacement>(score);
     }
 
-    std::uint32_t place(std::span<const Host> hosts, const VmGroup& vm) override {
-        if (std::exchange(group_, &vm) != &vm) {
+    std::uint32_t place(std::span<const Host> hosts, const VmRequest& vm) override {
+        if (std::exchange(latest_, vm) != vm) {
             std::vector<double> scores(hosts.size());
             std::ranges::transform(hosts, scores.begin(),
                                    [&](const Host& host) { return scoreOf(host); });
@@ -33,17 +33,17 @@ public:
 
     void hostChanged(std::span<const Host> hosts, std::uint32_t host) override {
         // A host can fail and be repaired before any VM is placed.
-        if (group_)
+        if (latest_)
             index_.set(host, scoreOf(hosts[host]));
     }
 
 private:
     double scoreOf(const Host& host) const {
-        return host.fits(*group_) ? score_(host, *group_) : infinity;
+        return host.fits(*latest_) ? score_(host, *latest_) : infinity;
     }
 
     Score score_;
-    const VmGroup* group_ = nullptr;
+    std::optional<VmRequest> latest_;
     MinTree index_;
 };
 

@@ -16,18 +16,18 @@ Bill::Bill(const Cloud& cloud, const CommitmentsByVm& commitments)
         const auto found = commitments.find(vm.id);
         const Commitments promised = found == commitments.end() ? Commitments() : found->second;
         places_[vm.id] = before_.size();
-        before_.push_back(
-            {.vm = vm.id,
-             .group = static_cast<std::uint32_t>(vm.group - cloud.scenario().vms.data()),
-             .datacenter = datacenter,
-             .leased_s = is_due ? vm.group->start_s : vm.leased_s,
-             .ready_s = is_due ? vm.group->start_s + vm.group->boot_s : vm.ready_s,
-             .released_s = vm.state == VmState::Draining
-                               ? std::fmax(cloud.now(), promised.last_finish_s)
-                               : std::min(vm.released_s, vm.leaves_s),
-             .first_start_s = promised.first_start_s,
-             .last_finish_s = promised.last_finish_s,
-             .was_taken_back = vm.was_taken_back});
+        before_.push_back({.vm = vm.id,
+                           .group = cloud.scenario().indexOf(*vm.group),
+                           .datacenter = datacenter,
+                           .leased_s = is_due ? vm.group->start_s : vm.leased_s,
+                           .ready_s = is_due ? vm.group->start_s + vm.group->boot_s : vm.ready_s,
+                           .released_s = vm.state == VmState::Draining
+                                             ? std::fmax(cloud.now(), promised.last_finish_s)
+                                             : std::min(vm.released_s, vm.leaves_s),
+                           .first_start_s = promised.first_start_s,
+                           .last_finish_s = promised.last_finish_s,
+                           .was_taken_back = vm.was_taken_back,
+                           .spec = vm});
         billed_ += promised.billed;
     }
     clear();

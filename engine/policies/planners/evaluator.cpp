@@ -21,7 +21,7 @@ Evaluator::Evaluator(const Cloud& cloud, std::span<const CloudletId> batch,
     : cloud_(cloud), batch_(batch), earlier_horizon_s_(earlier.horizon_s), start_s_(batch.size()),
       finish_s_(batch.size()) {
     for (const Vm& vm : cloud.allVms())
-        if ((vm.state == VmState::Ready || vm.state == VmState::Booting) && cloud.contains(vm))
+        if (vm.isActive() && cloud.contains(vm))
             addMachine(vm, earlier.commitments);
     if (batch.size() * machines_.size() > limits::plan_cells)
         throw InputError({cloud.scenario().file}, tooLargeToPlan(batch.size(), machines_.size()));

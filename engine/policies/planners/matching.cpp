@@ -26,9 +26,8 @@ Matching::Matching(const Cloud& cloud, std::span<const CloudletId> batch) {
         // this batch stands in for them.
         const bool is_foreign = listed.isTenant() || (cloud.datacenter() && listed.datacenter &&
                                                       *listed.datacenter != *cloud.datacenter());
-        const VmGroup& group = is_foreign ? *cloud.vm(cloud.ready().front()).group : listed;
-        offers_.push_back(
-            {group.mips, group.needs.ram_mb, group.needs.bandwidth_mbps, group.needs.storage_mb});
+        const VmSpec vm = is_foreign ? VmSpec(cloud.vm(cloud.ready().front())) : VmSpec(listed);
+        offers_.push_back({vm.mips, vm.needs.ram_mb, vm.needs.bandwidth_mbps, vm.needs.storage_mb});
     }
     scaleToLargest(demands_);
     scaleToLargest(offers_);

@@ -25,7 +25,7 @@ public:
         const Matching matching(cloud, batch);
         std::set<std::size_t> leased;
         for (const Vm& vm : cloud.allVms())
-            if ((vm.state == VmState::Ready || vm.state == VmState::Booting) && cloud.contains(vm))
+            if (vm.isActive() && cloud.contains(vm))
                 leased.insert(groupOf(cloud, vm.id));
         std::vector<std::size_t> groups(cloud.pools().size());
         std::iota(groups.begin(), groups.end(), 0);
@@ -46,7 +46,7 @@ public:
 
 private:
     static std::size_t groupOf(const Cloud& cloud, VmId vm) {
-        return static_cast<std::size_t>(cloud.vm(vm).group - cloud.scenario().vms.data());
+        return cloud.scenario().indexOf(*cloud.vm(vm).group);
     }
 
     void explore(Search& search) override {

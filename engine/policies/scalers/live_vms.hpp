@@ -22,7 +22,7 @@ public:
     template <class Visit>
     void forEach(const Cloud& cloud, const Visit& visit) {
         forEachLeased(cloud, [&](const Vm& vm) {
-            if (vm.state == VmState::Ready || vm.state == VmState::Booting)
+            if (vm.isActive())
                 visit(vm);
         });
     }

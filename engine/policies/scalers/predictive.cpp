@@ -12,8 +12,8 @@ namespace {
 class Predictive : public Scaler {
 public:
     explicit Predictive(const PolicyContext& context)
-        : Scaler(context), journal_(context.journal), unit_(context.scenario.unitGroup()),
-          gain_(gainOf(context.settings)), target_(context.settings.number("target")),
+        : Scaler(context), journal_(context.journal), gain_(gainOf(context.settings)),
+          target_(context.settings.number("target")),
           lead_s_(context.settings.numberOr("lead_s", bootOfPools(context.scenario))),
           model_({context.settings.number("level_weight"), context.settings.number("trend_weight"),
                   context.settings.numberOr("season_weight", 0)},
@@ -23,7 +23,7 @@ public:
           highest_(context.settings.number("stabilization_s")) {}
 
     std::optional<Scaling> scale(const Cloud& cloud) override {
-        model_.observe(gain_ * arrivedMi(cloud) / interval_s / (unit_.mips * unit_.pes));
+        model_.observe(gain_ * arrivedMi(cloud) / interval_s / cloud.unit().capacityMips());
         // VMs go at once, so the fleet must also last through the coming interval.
         const double load =
             std::max({0.0, model_.forecast(1),
@@ -62,7 +62,6 @@ private:
     }
 
     Journal& journal_;
-    const VmGroup& unit_;
     double gain_, target_, lead_s_;
     HoltWinters model_;
     RecentPeak highest_;

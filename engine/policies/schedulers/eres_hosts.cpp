@@ -6,7 +6,7 @@ namespace lotka::policies {
 namespace {
 
 double claimedMips(const Vm& vm) {
-    if (vm.state == VmState::Tenant)
+    if (vm.isTenant())
         return vm.askedMips();
     return vm.isIdle() && vm.state != VmState::Booting ? 0 : vm.capacityMips();
 }
@@ -46,7 +46,7 @@ std::uint32_t EresHosts::targetFor(VmId id, double least_load) const {
     const Vm& vm = cloud_.vm(id);
     const auto found = std::ranges::find_if(used_, [&](std::uint32_t host) {
         return host != vm.host && cloud_.hosts()[host].datacenter == vm.datacenter &&
-               loadOf(host) >= least_load && takes(host, *vm.group);
+               loadOf(host) >= least_load && takes(host, vm);
     });
     return found == used_.end() ? no_host : *found;
 }
@@ -59,7 +59,7 @@ std::optional<FleetChange> EresHosts::deploy(std::size_t group, bool may_move) c
                                        inQuotes(spec.name), host)};
     };
     for (const std::uint32_t host : used_)
-        if (takes(host, spec))
+        if (cloud_.hosts()[host].fits(spec) && takes(host, spec))
             return leaseOn(host);
     if (const VmId vm = may_move && !used_.empty() ? smallestOn(used_.back()) : no_vm;
         vm != no_vm && cloud_.hosts()[used_.back()].fits(spec) &&

@@ -27,8 +27,8 @@ private:
         return mips_[host] + more_mips <=
                upper_ * cloud_.hosts()[host].group->capacity.mips * (1 + 1e-9);
     }
-    bool takes(std::uint32_t host, const VmGroup& group) const {
-        return cloud_.hosts()[host].fits(group) && staysUnder(host, group.needs.mips);
+    bool takes(std::uint32_t host, const VmSpec& vm) const {
+        return cloud_.hosts()[host].hasRoomFor(vm) && staysUnder(host, vm.needs.mips);
     }
     /// Of the host's VMs with work that are not moving; `no_vm` if there is none.
     VmId smallestOn(std::uint32_t host) const;

@@ -210,8 +210,8 @@ void Script::pushVm(lua_State* lua, VmId id) {
         setField(lua, "group", vm.group->name);
         setField(lua, "mips", vm.mips);
         setField(lua, "pes", vm.pes);
-        setField(lua, "ram_mb", vm.group->needs.ram_mb);
-        setField(lua, "bandwidth_mbps", vm.group->needs.bandwidth_mbps);
+        setField(lua, "ram_mb", vm.needs.ram_mb);
+        setField(lua, "bandwidth_mbps", vm.needs.bandwidth_mbps);
         setField(lua, "datacenter",
                  datacenters.empty() ? std::string() : datacenters[vm.datacenter].name);
         setField(lua, "price_per_s", cloud_->scenario().pricePerSecond(*vm.group, vm.datacenter));

@@ -11,7 +11,7 @@ public:
     explicit ScriptPlacement(const PolicyContext& context)
         : script_(context), scenario_(context.scenario) {}
 
-    std::uint32_t place(std::span<const Host> hosts, const VmGroup& vm) override {
+    std::uint32_t place(std::span<const Host> hosts, const VmRequest& vm) override {
         std::vector<std::uint32_t> fitting;
         for (std::uint32_t host = 0; host < hosts.size(); ++host)
             if (hosts[host].fits(vm))
@@ -31,9 +31,9 @@ public:
     }
 
 private:
-    static void pushVm(lua_State* lua, const VmGroup& vm) {
+    static void pushVm(lua_State* lua, const VmRequest& vm) {
         lua_newtable(lua);
-        setField(lua, "group", vm.name);
+        setField(lua, "group", vm.group->name);
         setField(lua, "mips", vm.mips);
         setField(lua, "pes", vm.pes);
         setField(lua, "ram_mb", vm.needs.ram_mb);

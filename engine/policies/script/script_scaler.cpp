@@ -56,9 +56,7 @@ private:
     void setGroups(lua_State* lua, const Cloud& cloud) {
         const Scenario& scenario = cloud.scenario();
         std::vector<std::int64_t> sizes(scenario.vms.size());
-        live_.forEach(cloud, [&](const Vm& vm) {
-            ++sizes[static_cast<std::size_t>(vm.group - scenario.vms.data())];
-        });
+        live_.forEach(cloud, [&](const Vm& vm) { ++sizes[scenario.indexOf(*vm.group)]; });
         lua_newtable(lua);
         for (std::size_t i = 0; i < sizes.size(); ++i) {
             const VmGroup& group = scenario.vms[i];

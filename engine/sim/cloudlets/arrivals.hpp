@@ -16,6 +16,7 @@ public:
         findNext();
     }
 
+    Pace pace() const { return workload_.isPlain() ? Pace::Plain : Pace::Fast; }
     double nextEvent() const { return next_s_; }
     void advance(double until_s);
 

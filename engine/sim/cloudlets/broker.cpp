@@ -7,29 +7,30 @@
 
 namespace lotka {
 
-Broker::Broker(RunState& state, Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries,
-               std::unique_ptr<Admission> admission, std::unique_ptr<Router> router,
-               std::vector<Dispatcher> dispatchers, const std::stop_token& stop)
-    : state_(state), fleet_(fleet), lifecycle_(lifecycle), deliveries_(deliveries),
-      admission_(std::move(admission)), router_(std::move(router)),
-      dispatchers_(std::move(dispatchers)), poll_(stop),
-      keeps_plan_(dispatchers_[0].traits().keeps_plan), has_trips_(deliveries.trips().areOn()),
-      needs_dispatch_(admission_ || !dispatchers_[0].decidesOnArrival()),
-      is_direct_(!needs_dispatch_ && !router_ && !has_trips_ && deliveries.areImmediate()),
-      widest_possible_(state.scenario.widestPossible()), widest_(dispatchers_.size()) {}
+Broker::Broker(RunContext& run, Machines& machines, Deliveries& deliveries, Router* router)
+    : state_(run.state), whole_(machines.pools.whole()), datacenters_(machines.pools.datacenters()),
+      lifecycle_(run.state, run.meters), deliveries_(deliveries),
+      admission_(run.policies.make<Admission>()), router_(router), poll_(run.options.stop),
+      keeps_plan_(state_.scenario.traits->keeps_plan), has_trips_(deliveries.trips().areOn()),
+      widest_possible_(state_.scenario.widestPossible()),
+      widest_(machines.pools.scheduled().size()) {
+    for (const Pool& pool : machines.pools.scheduled())
+        dispatchers_.emplace_back(run, machines, pool, deliveries);
+    needs_dispatch_ = admission_ || !dispatchers_[0].decidesOnArrival();
+    is_direct_ = !needs_dispatch_ && !router_ && !has_trips_ && deliveries.areImmediate();
+}
 
 [[gnu::noinline]] void Broker::announce(CloudletId first_task) {
     if (keeps_plan_)
         route(first_task);
 }
 
-void Broker::arrive(CloudletId cloudlet, RunForm form) {
-    const Demand demand = state_.demandOf(cloudlet, form);
-    if ((form == RunForm::General && !is_direct_) || demand.pes > fleet_.whole().widest())
-        [[unlikely]]
+void Broker::arrive(CloudletId cloudlet, Pace pace) {
+    const Demand demand = state_.demandOf(cloudlet, pace);
+    if ((pace == Pace::Fast && !is_direct_) || demand.pes > whole_.widest()) [[unlikely]]
         return screen(cloudlet);
-    lifecycle_.enter(demand, form);
-    if (!dispatchers_[0].decide(demand, form))
+    lifecycle_.enter(demand, pace);
+    if (!dispatchers_[0].decide(demand, pace))
         strand(cloudlet);
 }
 
@@ -71,7 +72,7 @@ void Broker::noteRoute(CloudletId cloudlet, std::optional<std::uint32_t> datacen
         return reject(cloudlet, fmt::format("needs {} PEs; the largest VM has {}", demand.pes,
                                             widest_possible_));
     const Admission::Verdict verdict =
-        admission_ ? admission_->judge(fleet_.whole(), cloudlet) : Admission::Verdict::Admit;
+        admission_ ? admission_->judge(whole_, cloudlet) : Admission::Verdict::Admit;
     if (verdict == Admission::Verdict::Reject)
         return reject(cloudlet, admission_->rejection());
     lifecycle_.enter(demand);
@@ -93,7 +94,7 @@ void Broker::admit(CloudletId cloudlet) {
 }
 
 void Broker::route(CloudletId cloudlet) {
-    if (has_trips_ && !router_ && fleet_.datacenters().size() == 1 && setsOut(cloudlet, 0))
+    if (has_trips_ && !router_ && datacenters_.size() == 1 && setsOut(cloudlet, 0))
         return;
     Dispatcher* dispatcher = chooseDispatcher(cloudlet);
     if (has_trips_ && router_ && dispatcher && setsOut(cloudlet, *dispatcher->cloud().datacenter()))
@@ -135,7 +136,7 @@ void Broker::handTo(std::uint32_t datacenter, CloudletId cloudlet) {
 
 Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
     const int pes = state_.workload.pes[cloudlet];
-    if (fleet_.whole().widest() < pes)
+    if (whole_.widest() < pes)
         return nullptr;
     if (!router_)
         return dispatchers_.data();
@@ -143,7 +144,7 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
     for (std::size_t i = 0; i < dispatchers_.size(); ++i)
         if (dispatchers_[i].cloud().widest() >= pes)
             able_.push_back(i);
-    const std::size_t chosen = router_->route(fleet_.datacenters(), able_, cloudlet);
+    const std::size_t chosen = router_->route(datacenters_, able_, cloudlet);
     if (!std::ranges::binary_search(able_, chosen))
         throw PolicyError("router", state_.scenario.router, state_.now,
                           fmt::format("chose datacenter {}, which cannot take cloudlet {}", chosen,
@@ -153,8 +154,8 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
 }
 
 [[gnu::noinline]] void Broker::offerAgain() {
-    revision_ = fleet_.whole().revision();
-    std::vector<CloudletId> offered = takeStranded(fleet_.whole().widest());
+    revision_ = whole_.revision();
+    std::vector<CloudletId> offered = takeStranded(whole_.widest());
     for (std::size_t i = 0; i < dispatchers_.size(); ++i) {
         // A scheduler that has lost its widest VMs may hold cloudlets that it can no longer place.
         if (const int widest = dispatchers_[i].cloud().widest();
@@ -174,9 +175,9 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
             followFleet();
             for (Dispatcher& dispatcher : dispatchers_)
                 dispatcher.dispatch(until_s);
-        } while (fleet_.whole().revision() != revision_); // A scheduler may have added VMs.
+        } while (whole_.revision() != revision_); // A scheduler may have added VMs.
         const std::size_t count =
-            held_.empty() ? 0 : std::min(held_.size(), admission_->release(fleet_.whole()));
+            held_.empty() ? 0 : std::min(held_.size(), admission_->release(whole_));
         for (std::size_t i = 0; i < count; ++i) {
             poll_();
             lifecycle_.release(held_.front());
@@ -220,7 +221,7 @@ void Broker::giveUp(const std::string& reason) {
     for (Dispatcher& dispatcher : dispatchers_)
         for (const CloudletId cloudlet : dispatcher.takeAll())
             abandon(cloudlet, dispatcher.whyKept(cloudlet));
-    const int widest = fleet_.whole().widest();
+    const int widest = whole_.widest();
     std::vector<CloudletId> left = takeStranded(INT_MAX);
     sortByArrival(left);
     for (const CloudletId cloudlet : left) {

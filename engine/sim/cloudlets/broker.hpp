@@ -12,28 +12,24 @@ class Broker {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
-    Broker(RunState& state, Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries,
-           std::unique_ptr<Admission> admission, std::unique_ptr<Router> router,
-           std::vector<Dispatcher> dispatchers, const std::stop_token& stop);
-
-    std::span<const Dispatcher> dispatchers() const { return dispatchers_; }
+    /// `router` is null if all VMs form one pool.
+    Broker(RunContext& run, Machines& machines, Deliveries& deliveries, Router* router);
 
     /// A workflow, given by its first task, has arrived.
     void announce(CloudletId first_task);
-    void arrive(CloudletId cloudlet, RunForm form = RunForm::General);
+    void arrive(CloudletId cloudlet, Pace pace = Pace::Fast);
     /// Gives a cloudlet to the scheduler of `datacenter`, or routes it again if no ready VM there
     /// can take it.
     void handTo(std::uint32_t datacenter, CloudletId cloudlet);
     /// The same for one whose VM was lost. Under a planner, a first task stands for what is left of
     /// its workflow.
     void resubmit(std::uint32_t datacenter, CloudletId cloudlet);
-    /// Whether a policy keeps cloudlets for later, so that every event needs an `advance`.
-    bool needsDispatch() const { return needs_dispatch_; }
-    /// Whether nothing stands between an arrival and the scheduler's choice of a VM.
-    bool isDirect() const { return is_direct_; }
+    Pace pace() const {
+        return needs_dispatch_ ? Pace::Stepwise : is_direct_ ? Pace::Plain : Pace::Fast;
+    }
     /// Offers waiting cloudlets again if the ready VMs have changed.
     void followFleet() {
-        if (fleet_.whole().revision() != revision_)
+        if (whole_.revision() != revision_)
             offerAgain();
     }
     /// Lets the schedulers and the admission policy move what they hold.
@@ -72,17 +68,18 @@ private:
     void abandon(CloudletId cloudlet, const std::string& reason);
 
     RunState& state_;
-    Fleet& fleet_;
+    const Cloud& whole_;
+    std::span<const Cloud> datacenters_;
     Lifecycle lifecycle_;
     Deliveries& deliveries_;
     std::unique_ptr<Admission> admission_;
-    std::unique_ptr<Router> router_;
+    Router* router_;
     std::vector<Dispatcher> dispatchers_;
     StopPoll poll_;
     bool keeps_plan_;
     bool has_trips_;
-    bool needs_dispatch_;
-    bool is_direct_;
+    bool needs_dispatch_; ///< A policy keeps cloudlets for later, so every instant concerns it.
+    bool is_direct_;      ///< Nothing stands between an arrival and the choice of its VM.
     int widest_possible_;
     Fifo<CloudletId> held_;
     std::map<int, std::vector<CloudletId>> stranded_; ///< By their PEs; none is empty.

@@ -13,6 +13,7 @@ public:
     Completions(Executor& executor, Deliveries& deliveries, Heartbeat& heartbeat)
         : executor_(executor), deliveries_(deliveries), heartbeat_(heartbeat) {}
 
+    Pace pace() const { return executor_.pace(); }
     double nextEvent() const { return executor_.nextFinish(); }
 
     void advance(double until_s) {

@@ -13,6 +13,7 @@ public:
         : state_(state), lifecycle_(lifecycle), deliveries_(deliveries),
           time_s_(state.scenario.duration_s.value_or(infinity)) {}
 
+    static Pace pace() { return Pace::Plain; }
     double nextEvent() const { return time_s_; }
     /// It only makes an instant. The cut comes once nothing more is due at that.
     void advance(double /*until_s*/) {}

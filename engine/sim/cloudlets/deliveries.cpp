@@ -9,7 +9,7 @@ void Deliveries::prepare(Router* router, std::span<const Cloud> datacenters) {
     trips_.prepare(router, datacenters);
     // Without a router, only the choice of a VM tells where a cloudlet is to go.
     const bool travels_to_vm = trips_.areOn() && !router && datacenters.size() > 1;
-    if (workload.runs.empty() && !executor_.keepsPlans() && !travels_to_vm)
+    if (workload.runs.empty() && !state_.scenario.traits->keeps_plan && !travels_to_vm)
         return;
     deliveries_.resize(workload.size());
     for (const WorkflowRun& run : workload.runs)

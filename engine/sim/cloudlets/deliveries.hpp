@@ -18,7 +18,7 @@ public:
 
     Trips& trips() { return trips_; }
 
-    /// Call once, after the executor knows whether it keeps plans. `router` may be null.
+    /// Call once. `router` may be null.
     void prepare(Router* router = nullptr, std::span<const Cloud> datacenters = {});
 
     /// Whether every cloudlet may run as soon as it has a VM.
@@ -29,10 +29,10 @@ public:
         return areImmediate() ? no_vm : deliveries_[cloudlet].vm;
     }
 
-    void assign(const Demand& demand, Vm& vm, RunForm form = RunForm::General) {
-        executor_.assign(demand, vm, form);
-        if (form == RunForm::Plain || areImmediate()) [[likely]]
-            executor_.deliver(demand, vm, form);
+    void assign(const Demand& demand, Vm& vm, Pace pace = Pace::Fast) {
+        executor_.assign(demand, vm, pace);
+        if (pace == Pace::Plain || areImmediate()) [[likely]]
+            executor_.deliver(demand, vm, pace);
         else
             assigned(demand.cloudlet, vm);
     }
@@ -61,6 +61,7 @@ public:
     /// The tasks whose last parent has just finished.
     std::vector<CloudletId>& freed() { return freed_; }
 
+    Pace pace() const { return areImmediate() ? Pace::Plain : Pace::Stepwise; }
     double nextEvent() const { return agenda_.nextTime(); }
     void advance(double until_s) {
         while (agenda_.nextTime() <= until_s)

@@ -7,20 +7,19 @@
 
 namespace lotka {
 
-Dispatcher::Dispatcher(std::unique_ptr<Scheduler> scheduler, const Cloud& cloud, RunState& state,
-                       Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries, Journal& journal,
-                       const std::stop_token& stop)
-    : scheduler_(std::move(scheduler)),
-      arrival_scheduler_(dynamic_cast<ArrivalScheduler*>(scheduler_.get())),
-      queue_scheduler_(dynamic_cast<QueueScheduler*>(scheduler_.get())),
-      batch_scheduler_(dynamic_cast<BatchScheduler*>(scheduler_.get())),
-      traits_(scheduler_->traits()), cloud_(&cloud), state_(state), fleet_(fleet),
-      lifecycle_(lifecycle), deliveries_(deliveries), journal_(journal), poll_(stop),
-      in_queue_(arrival_scheduler_ ? 0 : state.workload.size()) {
+Dispatcher::Dispatcher(RunContext& run, Machines& machines, const Pool& pool,
+                       Deliveries& deliveries)
+    : scheduler_(pool.scheduler.get()),
+      arrival_scheduler_(dynamic_cast<ArrivalScheduler*>(scheduler_)),
+      queue_scheduler_(dynamic_cast<QueueScheduler*>(scheduler_)),
+      batch_scheduler_(dynamic_cast<BatchScheduler*>(scheduler_)), traits_(scheduler_->traits()),
+      cloud_(&pool.cloud), state_(run.state), sizer_(run, machines, pool),
+      lifecycle_(run.state, run.meters), deliveries_(deliveries), poll_(run.options.stop),
+      in_queue_(arrival_scheduler_ ? 0 : state_.workload.size()) {
     if (traits_.keeps_plan && !batch_scheduler_)
         refuse("says that it keeps a plan, which only a batch scheduler can");
-    if (traits_.runs_fleet && !(queue_scheduler_ && state.shares_hosts))
-        refuse("says that it runs its fleet, which needs a queue and hosts that are shared");
+    if (traits_.runs_fleet && !queue_scheduler_)
+        refuse("says that it runs its fleet, which only a queue scheduler can");
 }
 
 void Dispatcher::refuse(const std::string& what) const {
@@ -64,12 +63,12 @@ Vm& Dispatcher::checkedVm(const Demand& demand, VmId vm) const {
         wide_queued_.erase(pes);
 }
 
-bool Dispatcher::decide(const Demand& demand, RunForm form) {
+bool Dispatcher::decide(const Demand& demand, Pace pace) {
     const VmId vm =
         arrival_scheduler_->schedule(*cloud_, demand.cloudlet, cloud_->readyWith(demand.pes));
     if (vm == no_vm) [[unlikely]]
         return false;
-    deliveries_.assign(demand, checkedVm(demand, vm), form);
+    deliveries_.assign(demand, checkedVm(demand, vm), pace);
     return true;
 }
 
@@ -126,7 +125,7 @@ double Dispatcher::wakeAt() const {
         const std::optional<FleetChange> change = queue_scheduler_->changeFleet(*cloud_);
         if (!change)
             return;
-        if (const std::string refusal = fleet_.apply(*change, *cloud_); !refusal.empty())
+        if (const std::string refusal = sizer_.apply(*change); !refusal.empty())
             refuse("could not change its VMs, as " + refusal);
     }
 }
@@ -157,7 +156,11 @@ void Dispatcher::dispatchBatch() {
         poll_();
         return workload.numberOf(cloudlet);
     });
-    leaseRequested(batch);
+    for (const std::size_t group : batch_scheduler_->requestVms(*cloud_, batch)) {
+        if (group >= state_.scenario.vms.size())
+            refuse("asked for a VM of a group that does not exist");
+        sizer_.leaseForPlan(state_.scenario.vms[group]);
+    }
     const Plan plan = batch_scheduler_->plan(*cloud_, batch);
     checkPlan(batch, plan);
     if (traits_.keeps_plan)
@@ -166,25 +169,6 @@ void Dispatcher::dispatchBatch() {
         poll_();
         const Demand demand = state_.demandOf(step.cloudlet);
         deliveries_.assign(demand, checkedVm(demand, step.vm));
-    }
-}
-
-void Dispatcher::leaseRequested(std::span<const CloudletId> batch) {
-    for (const std::size_t group : batch_scheduler_->requestVms(*cloud_, batch)) {
-        if (group >= state_.scenario.vms.size())
-            refuse("asked for a VM of a group that does not exist");
-        Decision decision{.time_s = state_.now,
-                          .policy = state_.scenario.scheduler.kind(),
-                          .vms_before = static_cast<double>(fleet_.whole().fleetSize())};
-        const std::string refusal = fleet_.leaseFromPool(group, cloud_->datacenter());
-        decision.reason = refusal.empty()
-                              ? "a task matches no VM, so one of " +
-                                    inQuotes(state_.scenario.vms[group].name) + " is added"
-                              : refusal;
-        decision.vms_after = static_cast<double>(fleet_.whole().fleetSize());
-        if (refusal.empty())
-            lifecycle_.note(change::Scaled{});
-        journal_.log(std::move(decision));
     }
 }
 

@@ -2,21 +2,19 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/sim/cloudlets/deliveries.hpp"
+#include "engine/sim/machines/pool_sizer.hpp"
 
 namespace lotka {
 
-/// One scheduler with its VMs. It hands cloudlets over in the scheduler's style, and checks and
-/// carries out what the scheduler decides.
+/// Drives the scheduler of one pool. It hands cloudlets over in the scheduler's style, and checks
+/// and carries out what the scheduler decides.
 class Dispatcher {
 public:
-    Dispatcher(std::unique_ptr<Scheduler> scheduler, const Cloud& cloud, RunState& state,
-               Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries, Journal& journal,
-               const std::stop_token& stop);
+    Dispatcher(RunContext& run, Machines& machines, const Pool& pool, Deliveries& deliveries);
 
     Scheduler& scheduler() const { return *scheduler_; }
     const Cloud& cloud() const { return *cloud_; }
     bool decidesOnArrival() const { return arrival_scheduler_ != nullptr; }
-    const SchedulerTraits& traits() const { return traits_; }
     std::size_t queued() const { return queued_; }
     bool holds(CloudletId cloudlet) const { return queued_ > 0 && in_queue_[cloudlet]; }
     /// By their PEs, the queued cloudlets that need more than one.
@@ -26,7 +24,7 @@ public:
     /// first task of a workflow to stand for all of them.
     bool accept(CloudletId cloudlet);
     /// `accept`, for a scheduler that decides on arrival.
-    bool decide(const Demand& demand, RunForm form = RunForm::General);
+    bool decide(const Demand& demand, Pace pace = Pace::Fast);
     /// Lets the scheduler place what it has queued.
     void dispatch(double until_s);
     /// When to dispatch again if nothing else happens.
@@ -42,24 +40,22 @@ private:
     void dispatchQueue();
     void dispatchBatch();
     void runFleet();
-    void leaseRequested(std::span<const CloudletId> batch);
     void checkPlan(std::span<const CloudletId> batch, const Plan& plan) const;
     Vm& checkedVm(const Demand& demand, VmId vm) const;
     [[noreturn]] void refuseVm(CloudletId cloudlet, VmId vm) const;
     [[noreturn]] void refuse(const std::string& what) const;
 
-    std::unique_ptr<Scheduler> scheduler_;
-    // The one of these that the scheduler is.
+    Scheduler* scheduler_;
+    // The scheduler again, by its style. Two of these are null.
     ArrivalScheduler* arrival_scheduler_;
     QueueScheduler* queue_scheduler_;
     BatchScheduler* batch_scheduler_;
     SchedulerTraits traits_;
     const Cloud* cloud_;
     RunState& state_;
-    Fleet& fleet_;
+    PoolSizer sizer_;
     Lifecycle lifecycle_;
     Deliveries& deliveries_;
-    Journal& journal_;
     mutable StopPoll poll_;
     std::size_t queued_ = 0;
     std::size_t swaps_ = 0;

@@ -9,8 +9,8 @@ bool hasPesFor(const Vm& vm, int pes) {
     return vm.processor.pesInUse() + pes <= vm.pes;
 }
 
-bool backfills(const Vm& vm, RunForm form) {
-    return form == RunForm::General && vm.sharing == Sharing::SpaceBackfill;
+bool backfills(const Vm& vm, Pace pace) {
+    return pace == Pace::Fast && vm.sharing == Sharing::SpaceBackfill;
 }
 
 void updateRate(Vm& vm) {
@@ -31,52 +31,58 @@ void claim(Vm& vm, int pes, int sign) {
 
 } // namespace
 
-void Executor::assign(const Demand& demand, Vm& vm, RunForm form) {
+Executor::Executor(RunContext& run, Machines& machines)
+    : state_(run.state), pools_(machines.pools), cpus_(machines.cpus), fleet_(machines.fleet),
+      lifecycle_(run.state, run.meters), keeps_plans_(state_.scenario.traits->keeps_plan),
+      is_plain_(!keeps_plans_ && std::ranges::count(state_.scenario.vms, Sharing::SpaceBackfill,
+                                                    &VmGroup::sharing) == 0) {}
+
+void Executor::assign(const Demand& demand, Vm& vm, Pace pace) {
     const double work_mi = demand.workMi(vm) * demand.pes;
     claim(vm, demand.pes, 1);
-    lifecycle_.note(change::Assigned{demand, vm}, form);
+    lifecycle_.note(change::Assigned{demand, vm}, pace);
     vm.unstarted_mi += work_mi;
     vm.assigned_mi += work_mi;
-    if (followsPlans(form)) [[unlikely]]
+    if (followsPlans(pace)) [[unlikely]]
         vm.waiting.push(demand.cloudlet);
 }
 
-void Executor::deliver(const Demand& demand, Vm& vm, RunForm form) {
-    if (followsPlans(form)) [[unlikely]] {
+void Executor::deliver(const Demand& demand, Vm& vm, Pace pace) {
+    if (followsPlans(pace)) [[unlikely]] {
         lifecycle_.waitOnVm(demand.cloudlet);
         followPlan(vm);
     } else if (vm.sharing == Sharing::Time ||
-               (hasPesFor(vm, demand.pes) && (vm.waiting.empty() || backfills(vm, form)))) {
-        start(demand, vm, form);
+               (hasPesFor(vm, demand.pes) && (vm.waiting.empty() || backfills(vm, pace)))) {
+        start(demand, vm, pace);
     } else {
         lifecycle_.waitOnVm(demand.cloudlet);
-        if (backfills(vm, form)) [[unlikely]]
+        if (backfills(vm, pace)) [[unlikely]]
             queueForBackfill(demand.cloudlet, vm);
         else
             vm.waiting.push(demand.cloudlet);
-        fleet_.changed(vm);
+        pools_.changed(vm);
         return;
     }
-    settle(vm, form);
+    settle(vm, pace);
 }
 
-void Executor::start(const Demand& demand, Vm& vm, RunForm form) {
+void Executor::start(const Demand& demand, Vm& vm, Pace pace) {
     const double work_mi = demand.workMi(vm);
     vm.processor.start(state_.now, demand.cloudlet, work_mi, demand.pes);
     vm.processor.setRate(vm.rate());
     reduceUnstarted(vm, work_mi * demand.pes);
-    lifecycle_.start(demand.cloudlet, vm, form);
+    lifecycle_.start(demand.cloudlet, vm, pace);
 }
 
-void Executor::startWaiting(Vm& vm, RunForm form) {
+void Executor::startWaiting(Vm& vm, Pace pace) {
     if (vm.waiting.empty())
         return;
-    if (followsPlans(form)) [[unlikely]]
+    if (followsPlans(pace)) [[unlikely]]
         return followPlan(vm);
-    if (backfills(vm, form)) [[unlikely]]
+    if (backfills(vm, pace)) [[unlikely]]
         return backfill(vm);
-    while (hasPesFor(vm, state_.demandOf(vm.waiting.front(), form).pes)) {
-        start(state_.demandOf(vm.waiting.take(), form), vm, form);
+    while (hasPesFor(vm, state_.demandOf(vm.waiting.front(), pace).pes)) {
+        start(state_.demandOf(vm.waiting.take(), pace), vm, pace);
         if (!hasPesFor(vm, 1) || vm.waiting.empty())
             return;
     }
@@ -99,13 +105,13 @@ void Executor::startWaiting(Vm& vm, RunForm form) {
         start(state_.demandOf(*next), vm);
 }
 
-CloudletId Executor::finishFirst(Vm& vm, RunForm form) {
+CloudletId Executor::finishFirst(Vm& vm, Pace pace) {
     const CloudletId cloudlet = vm.processor.first();
-    const int pes = state_.demandOf(cloudlet, form).pes;
+    const int pes = state_.demandOf(cloudlet, pace).pes;
     vm.processor.finishFirst(state_.now, pes);
     updateRate(vm);
     claim(vm, pes, -1);
-    lifecycle_.complete(cloudlet, pes, vm, form);
+    lifecycle_.complete(cloudlet, pes, vm, pace);
     return cloudlet;
 }
 
@@ -151,29 +157,13 @@ bool Executor::evict(CloudletId cloudlet, Vm& vm, const Interruption& how) {
     return true;
 }
 
-void Executor::grant(Vm& vm, double speed_mips) {
-    const double before_mips = vm.grantedMips();
-    vm.speed_mips = speed_mips;
-    vm.processor.changeRate(state_.now, vm.rate());
-    const double more_mips = vm.grantedMips() - before_mips;
-    publish(vm, more_mips);
-    if (vm.state == VmState::Draining)
-        lifecycle_.note(change::DrainChanged{vm, more_mips});
-}
-
-void Executor::settle(Vm& vm, RunForm form) {
+void Executor::settle(Vm& vm, Pace pace) {
     const auto busy_pes = static_cast<int>(std::min<std::int64_t>(vm.processor.pesInUse(), vm.pes));
     const double more_mips = static_cast<double>(busy_pes - vm.busy_pes) * vm.speed_mips;
     vm.busy_pes = busy_pes;
-    publish(vm, more_mips, form);
+    cpus_.publish(vm, more_mips, pace);
     if (vm.needs_follow_up) [[unlikely]]
         followUp(vm, more_mips);
-}
-
-void Executor::publish(Vm& vm, double more_mips, RunForm form) {
-    finishes_.set(vm.id, vm.processor.nextFinish());
-    lifecycle_.note(change::UseChanged{vm, more_mips}, form);
-    fleet_.changed(vm);
 }
 
 [[gnu::noinline]] void Executor::followUp(Vm& vm, double more_mips) {
@@ -183,7 +173,7 @@ void Executor::publish(Vm& vm, double more_mips, RunForm form) {
     if (state_.shares_hosts && more_mips != 0) {
         state_.asked_mips.resize(state_.vms.size());
         state_.asked_mips[vm.id].set(state_.now, vm.askedMips());
-        shareOut(vm.host);
+        cpus_.shareOut(vm.host);
     }
     if (drains && vm.isIdle())
         fleet_.release(vm);

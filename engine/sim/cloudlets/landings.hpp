@@ -15,6 +15,7 @@ public:
         : state_(state), trips_(trips), broker_(broker), deliveries_(deliveries),
           heartbeat_(heartbeat) {}
 
+    Pace pace() const { return trips_.areOn() ? Pace::Stepwise : Pace::Plain; }
     double nextEvent() const { return trips_.nextEvent(); }
     void advance(double until_s) {
         while (trips_.nextEvent() <= until_s) [[unlikely]]

@@ -19,14 +19,14 @@ public:
     Lifecycle(RunState& state, Meters& meters) : state_(state), meters_(meters) {}
 
     template <class Change>
-    void note(const Change& change, RunForm form = RunForm::General) {
-        meters_.note(change, form);
+    void note(const Change& change, Pace pace = Pace::Fast) {
+        meters_.note(change, pace);
     }
 
     /// It is present from now.
-    void enter(const Demand& demand, RunForm form = RunForm::General) {
+    void enter(const Demand& demand, Pace pace = Pace::Fast) {
         set(demand.cloudlet, CloudletState::AtBroker);
-        note(change::Entered{demand, state_.now}, form);
+        note(change::Entered{demand, state_.now}, pace);
     }
     void hold(CloudletId cloudlet) {
         set(cloudlet, CloudletState::Held);
@@ -53,11 +53,10 @@ public:
     void send(CloudletId cloudlet) { set(cloudlet, CloudletState::InTransit); }
     void waitOnVm(CloudletId cloudlet) { set(cloudlet, CloudletState::OnVm); }
 
-    void start(CloudletId cloudlet, const Vm& vm, RunForm form = RunForm::General) {
+    void start(CloudletId cloudlet, const Vm& vm, Pace pace = Pace::Fast) {
         set(cloudlet, CloudletState::Running);
-        const bool is_first =
-            form == RunForm::Plain || state_.cloudlets.interruptions[cloudlet] == 0;
-        note(change::Started{cloudlet, is_first, vm}, form);
+        const bool is_first = pace == Pace::Plain || state_.cloudlets.interruptions[cloudlet] == 0;
+        note(change::Started{cloudlet, is_first, vm}, pace);
     }
     /// It was running, and had `share_left` of its length to go.
     void stop(CloudletId cloudlet, const Vm& vm, double share_left, const Interruption& how) {
@@ -77,10 +76,10 @@ public:
                                       state_.workload.length_mi[cloudlet] *
                                       state_.workload.pes[cloudlet]});
     }
-    void complete(CloudletId cloudlet, int pes, const Vm& vm, RunForm form = RunForm::General) {
+    void complete(CloudletId cloudlet, int pes, const Vm& vm, Pace pace = Pace::Fast) {
         set(cloudlet, CloudletState::Completed);
         note(change::Completed{cloudlet, pes, vm, state_.workload.arrival_s[cloudlet], state_.now},
-             form);
+             pace);
     }
 
     void sendAnswer() { ++state_.cloudlets.answers_due; }

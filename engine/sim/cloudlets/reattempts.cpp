@@ -87,7 +87,7 @@ std::string Reattempts::verdictOn(CloudletId cloudlet) {
 
 void Reattempts::recallPlans() {
     const Workload& workload = state_.workload;
-    const bool is_routed = broker_.dispatchers()[0].cloud().datacenter().has_value();
+    const bool is_routed = pools_.scheduled()[0].cloud.datacenter().has_value();
     std::set<std::uint32_t> datacenters;
     for (const Orphan& orphan : orphans_)
         datacenters.insert(orphan.datacenter);

@@ -9,10 +9,9 @@ namespace lotka {
 /// Takes the cloudlets off VMs that are being lost, and gives each another attempt or ends it.
 class Reattempts {
 public:
-    Reattempts(RunState& state, Fleet& fleet, Lifecycle lifecycle, Deliveries& deliveries,
-               Broker& broker)
-        : state_(state), fleet_(fleet), lifecycle_(lifecycle), deliveries_(deliveries),
-          broker_(broker) {}
+    Reattempts(RunContext& run, Machines& machines, Deliveries& deliveries, Broker& broker)
+        : state_(run.state), pools_(machines.pools), fleet_(machines.fleet),
+          lifecycle_(run.state, run.meters), deliveries_(deliveries), broker_(broker) {}
 
     /// Returns how many cloudlets the VM had.
     std::size_t strip(Vm& vm);
@@ -42,9 +41,10 @@ private:
     void noteProgress();
     /// Takes back what has not started of the plans that the orphans were in.
     void recallPlans();
-    bool keepsPlans() const { return broker_.dispatchers()[0].traits().keeps_plan; }
+    bool keepsPlans() const { return state_.scenario.traits->keeps_plan; }
 
     RunState& state_;
+    const Pools& pools_;
     Fleet& fleet_;
     Lifecycle lifecycle_;
     Deliveries& deliveries_;

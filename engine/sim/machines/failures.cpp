@@ -4,25 +4,24 @@
 
 namespace lotka {
 
-Failures::Failures(RunState& state, Fleet& fleet, Reattempts reattempts, Journal& journal,
-                   Heartbeat& heartbeat, std::size_t replication)
-    : state_(state), fleet_(fleet), reattempts_(std::move(reattempts)), journal_(journal),
-      heartbeat_(heartbeat), replication_(replication) {
-    const Scenario& scenario = state.scenario;
-    if (!scenario.hasFailures())
+Failures::Failures(RunContext& run, Machines& machines, Reattempts reattempts)
+    : run_(run), state_(run.state), machines_(machines), fleet_(machines.fleet),
+      reattempts_(std::move(reattempts)), are_on_(state_.scenario.hasFailures()) {
+    const Scenario& scenario = state_.scenario;
+    if (!are_on_)
         return;
     for (std::uint32_t datacenter = 0; datacenter < scenario.datacenters.size(); ++datacenter) {
         for (const HostGroup& group : scenario.datacenters[datacenter].hosts) {
-            Pool& pool = pools_.emplace_back(
-                Pool{&group, datacenter, static_cast<std::uint32_t>(hosts_.size())});
+            Rack& rack = racks_.emplace_back(
+                Rack{&group, datacenter, static_cast<std::uint32_t>(hosts_.size())});
             hosts_.insert(hosts_.end(), group.count,
-                          {static_cast<std::uint32_t>(pools_.size() - 1)});
+                          {static_cast<std::uint32_t>(racks_.size() - 1)});
             if (group.failures.isEmpty())
                 continue;
-            pool.up_s.emplace(group.failures["up_s"]);
-            pool.repair_s.emplace(group.failures["repair_s"]);
-            for (std::uint32_t host = pool.first; host < hosts_.size(); ++host) {
-                heartbeat_();
+            rack.up_s.emplace(group.failures["up_s"]);
+            rack.repair_s.emplace(group.failures["repair_s"]);
+            for (std::uint32_t host = rack.first; host < hosts_.size(); ++host) {
+                run_.heartbeat();
                 beginCycle(host, 0);
             }
         }
@@ -37,35 +36,23 @@ Failures::Failures(RunState& state, Fleet& fleet, Reattempts reattempts, Journal
             }
         }
     }
-    for (std::uint32_t i = 0; i < scenario.vms.size(); ++i)
-        if (const VmGroup& group = scenario.vms[i]; !group.spot_lifetime_s.isEmpty())
-            lifetimes_.try_emplace(
-                i, Distribution(group.spot_lifetime_s),
-                Random(scenario.seed, replication, "vms/" + group.name + "/lifetime_s"));
-    fleet.whenLeased([this](const Vm& vm) {
-        if (const auto found = lifetimes_.find(state_.groupOf(vm)); found != lifetimes_.end()) {
-            auto& [lifetime_s, random] = found->second;
-            expiries_.add(state_.now + lifetime_s.draw(random), vm.id);
-            findNext();
-        }
-    });
     findNext();
 }
 
 void Failures::findNext() {
-    next_s_ = std::min({host_events_.nextTime(), outage_events_.nextTime(), expiries_.nextTime()});
+    next_s_ = std::min(host_events_.nextTime(), outage_events_.nextTime());
 }
 
 /// A stream for each cycle, as keeping one for each of a million hosts would take gigabytes.
 void Failures::beginCycle(std::uint32_t host, double time_s) {
     Health& health = hosts_[host];
-    const Pool& pool = pools_[health.pool];
-    Random random(state_.scenario.seed, replication_,
+    const Rack& rack = racks_[health.rack];
+    Random random(state_.scenario.seed, run_.options.replication,
                   fmt::format("failures/{}/{}/{}/{}",
-                              state_.scenario.datacenters[pool.datacenter].name, pool.group->name,
-                              host - pool.first, health.cycles++));
-    host_events_.add(time_s + pool.up_s->draw(random), host);
-    health.repair_s = pool.repair_s->draw(random);
+                              state_.scenario.datacenters[rack.datacenter].name, rack.group->name,
+                              host - rack.first, health.cycles++));
+    host_events_.add(time_s + rack.up_s->draw(random), host);
+    health.repair_s = rack.repair_s->draw(random);
 }
 
 [[gnu::noinline]] void Failures::strike(double until_s) {
@@ -79,12 +66,12 @@ void Failures::beginCycle(std::uint32_t host, double time_s) {
         const double time_s = host_events_.nextTime();
         breakOrRepair(host_events_.take(), time_s);
     }
-    while (expiries_.nextTime() <= until_s) {
-        if (const VmId vm = expiries_.take(); state_.vms[vm].isLeased()) {
+    while (fleet_.expiries().nextTime() <= until_s) {
+        if (const VmId vm = fleet_.expiries().take(); state_.vms[vm].isLeased()) {
             Toll toll;
             state_.vms[vm].was_taken_back = true;
             lose(vm, toll);
-            if (journal_.enabled())
+            if (run_.journal.enabled())
                 log(fmt::format("spot VM {} is taken back", vm), {0, toll.cloudlets});
         }
     }
@@ -94,7 +81,7 @@ void Failures::beginCycle(std::uint32_t host, double time_s) {
 }
 
 void Failures::breakOrRepair(std::uint32_t host, double time_s) {
-    heartbeat_();
+    run_.heartbeat();
     Health& health = hosts_[host];
     Toll toll;
     health.is_broken = !health.is_broken;
@@ -106,20 +93,20 @@ void Failures::breakOrRepair(std::uint32_t host, double time_s) {
         beginCycle(host, time_s);
         bringUp(host);
     }
-    if (journal_.enabled())
+    if (run_.journal.enabled())
         log(nameOf(host) + (health.is_broken ? " fails" : " is repaired"), toll);
 }
 
 void Failures::cross(const OutageEdge& edge) {
     Toll toll;
-    for (const Pool& pool : pools_) {
-        for (std::uint32_t i = 0; pool.datacenter == edge.datacenter && i < pool.group->count;
+    for (const Rack& rack : racks_) {
+        for (std::uint32_t i = 0; rack.datacenter == edge.datacenter && i < rack.group->count;
              ++i) {
-            heartbeat_();
+            run_.heartbeat();
             if (edge.begins)
-                takeDown(pool.first + i, toll);
+                takeDown(rack.first + i, toll);
             else
-                bringUp(pool.first + i);
+                bringUp(rack.first + i);
         }
     }
     log("an outage of " + state_.scenario.datacenters[edge.datacenter].name +
@@ -130,26 +117,26 @@ void Failures::cross(const OutageEdge& edge) {
 void Failures::takeDown(std::uint32_t host, Toll& toll) {
     if (hosts_[host].causes++ > 0)
         return;
-    ++pools_[hosts_[host].pool].down;
-    fleet_.setDown(host, true);
+    ++racks_[hosts_[host].rack].down;
+    machines_.placer.setDown(host, true);
     for (const std::vector<VmId>& residents = state_.hosts.all()[host].residents;
          !residents.empty();) {
         if (Vm& vm = state_.vms[residents.back()]; vm.host == host)
             lose(vm.id, toll);
         else
-            fleet_.abortMove(vm);
+            machines_.migrations.abort(vm);
     }
 }
 
 void Failures::bringUp(std::uint32_t host) {
     if (--hosts_[host].causes > 0)
         return;
-    --pools_[hosts_[host].pool].down;
-    fleet_.setDown(host, false);
+    --racks_[hosts_[host].rack].down;
+    machines_.placer.setDown(host, false);
 }
 
 void Failures::lose(VmId vm, Toll& toll) {
-    heartbeat_();
+    run_.heartbeat();
     ++vms_lost_;
     ++toll.vms;
     toll.cloudlets += reattempts_.strip(state_.vms[vm]);
@@ -162,12 +149,12 @@ void Failures::log(const std::string& what, const Toll& toll) {
         reason += ", with " + counted(toll.vms, "VM");
     if (toll.cloudlets > 0)
         reason += (toll.vms > 0 ? " and " : ", with ") + counted(toll.cloudlets, "cloudlet");
-    journal_.log({state_.now, "failure", std::move(reason)});
+    run_.journal.log({state_.now, "failure", std::move(reason)});
 }
 
 std::string Failures::nameOf(std::uint32_t host) const {
     return fmt::format("host {} in {}", host,
-                       state_.scenario.datacenters[pools_[hosts_[host].pool].datacenter].name);
+                       state_.scenario.datacenters[racks_[hosts_[host].rack].datacenter].name);
 }
 
 /// Goes by the whole cycles of failure and repair so far, and a time that the run is sure to reach,
@@ -186,10 +173,10 @@ void Failures::refuseTooMany() {
 }
 
 bool Failures::repairWillBring(int pes) const {
-    return std::ranges::any_of(pools_, [&](const Pool& pool) {
-        return pool.down > 0 && fleet_.anyAwaitsHost([&](const VmGroup& group) {
-            return group.pes >= pes &&
-                   Host{pool.group, pool.datacenter, pool.group->reservable()}.fits(group);
+    return std::ranges::any_of(racks_, [&](const Rack& rack) {
+        return rack.down > 0 && fleet_.anyAwaitsHost([&](const VmRequest& vm) {
+            return vm.pes >= pes &&
+                   Host{rack.group, rack.datacenter, rack.group->reservable()}.fits(vm);
         });
     });
 }

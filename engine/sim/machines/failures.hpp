@@ -1,8 +1,6 @@
 #pragma once
 
 #include "engine/sim/cloudlets/reattempts.hpp"
-#include "engine/sim/heartbeat.hpp"
-#include "engine/workload/distribution.hpp"
 
 namespace lotka {
 
@@ -12,14 +10,12 @@ class Failures {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = false};
 
-    Failures(RunState& state, Fleet& fleet, Reattempts reattempts, Journal& journal,
-             Heartbeat& heartbeat, std::size_t replication);
-    Failures(const Failures&) = delete;
-    Failures& operator=(const Failures&) = delete;
+    Failures(RunContext& run, Machines& machines, Reattempts reattempts);
 
-    double nextEvent() const { return next_s_; }
+    Pace pace() const { return are_on_ ? Pace::Stepwise : Pace::Plain; }
+    double nextEvent() const { return std::min(next_s_, fleet_.expiries().nextTime()); }
     void advance(double until_s) {
-        if (next_s_ <= until_s) [[unlikely]]
+        if (nextEvent() <= until_s) [[unlikely]]
             strike(until_s);
     }
 
@@ -28,7 +24,7 @@ public:
     std::size_t vmsLost() const { return vms_lost_; }
 
 private:
-    struct Pool {
+    struct Rack {
         const HostGroup* group;
         std::uint32_t datacenter;
         std::uint32_t first; ///< Its first host.
@@ -37,7 +33,7 @@ private:
     };
 
     struct Health {
-        std::uint32_t pool;
+        std::uint32_t rack;
         std::uint32_t cycles = 0;
         std::uint32_t causes = 0; ///< Its own failure, and the outages that it is in.
         bool is_broken = false;
@@ -65,17 +61,16 @@ private:
     std::string nameOf(std::uint32_t host) const;
     void refuseTooMany();
 
+    RunContext& run_;
     RunState& state_;
+    Machines& machines_;
     Fleet& fleet_;
     Reattempts reattempts_;
-    Journal& journal_;
-    Heartbeat& heartbeat_;
-    std::size_t replication_;
-    std::vector<Pool> pools_; ///< The host groups of all datacenters.
+    bool are_on_;
+    std::vector<Rack> racks_; ///< The host groups of all datacenters.
     std::vector<Health> hosts_;
     std::vector<OutageEdge> edges_;
-    std::map<std::uint32_t, std::pair<Distribution, Random>> lifetimes_; ///< By VM group.
-    Agenda host_events_, outage_events_, expiries_;
+    Agenda host_events_, outage_events_;
     double next_s_ = infinity;
     std::size_t failures_ = 0;
     std::size_t vms_lost_ = 0;

@@ -2,14 +2,6 @@
 
 namespace lotka {
 
-Migrations::Migrations(RunState& state, Meters& meters, Fleet& fleet, Executor& executor)
-    : state_(state), meters_(meters), fleet_(fleet), executor_(executor) {
-    if (state.shares_hosts)
-        fleet.hookUp({.releasing = [this](Vm& vm) { abort(vm); },
-                      .tenant_changed = [this](const Vm& vm) { executor_.shareOut(vm.host); },
-                      .move = [this](const VmMove& move) { return begin(move); }});
-}
-
 std::string Migrations::obstacleTo(const VmMove& move) const {
     const std::span<const Host> hosts = state_.hosts.all();
     if (move.vm >= state_.vms.size() || !state_.vms[move.vm].isLeased())
@@ -23,7 +15,7 @@ std::string Migrations::obstacleTo(const VmMove& move) const {
         return "the VM is there already";
     if (hosts[move.host].datacenter != vm.datacenter)
         return "the host is in another datacenter";
-    return hosts[move.host].fits(*vm.group) ? "" : "the VM does not fit there";
+    return hosts[move.host].hasRoomFor(vm) ? "" : "the VM does not fit there";
 }
 
 std::string Migrations::begin(const VmMove& move) {
@@ -31,7 +23,7 @@ std::string Migrations::begin(const VmMove& move) {
         return obstacle;
     Vm& vm = state_.vms[move.vm];
     vm.target = move.host;
-    fleet_.reserve(vm.target, vm);
+    placer_.reserve(vm.target, vm.id, vm);
     meters_.note(change::MoveBegan{vm});
     if (const double awake_s = state_.hosts.all()[vm.target].awake_s; awake_s > state_.now)
         schedule(vm, awake_s);
@@ -43,9 +35,9 @@ std::string Migrations::begin(const VmMove& move) {
 void Migrations::copy(Vm& vm) {
     const std::span<const Host> hosts = state_.hosts.all();
     vm.is_copied = true;
-    schedule(vm, state_.now + copySeconds(state_.scenario.migration, *vm.group, hosts[vm.host],
-                                          hosts[vm.target]));
-    executor_.shareOut(vm.host);
+    schedule(vm, state_.now +
+                     copySeconds(state_.scenario.migration, vm, hosts[vm.host], hosts[vm.target]));
+    cpus_.shareOut(vm.host);
     meters_.note(change::Receiving{vm.target, 1});
 }
 
@@ -69,9 +61,9 @@ void Migrations::arrive(Vm& vm) {
     vm.is_copied = false;
     meters_.note(change::Receiving{vm.host, -1});
     meters_.note(change::MoveEnded{vm, true});
-    executor_.shareOut(source);
-    executor_.shareOut(vm.host);
-    fleet_.vacate(source, vm);
+    cpus_.shareOut(source);
+    cpus_.shareOut(vm.host);
+    placer_.vacate(source, vm);
 }
 
 void Migrations::abort(Vm& vm) {
@@ -82,8 +74,8 @@ void Migrations::abort(Vm& vm) {
     if (std::exchange(vm.is_copied, false))
         meters_.note(change::Receiving{target, -1});
     meters_.note(change::MoveEnded{vm, false});
-    executor_.shareOut(vm.host);
-    fleet_.vacate(target, vm);
+    cpus_.shareOut(vm.host);
+    placer_.vacate(target, vm);
 }
 
 } // namespace lotka

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "engine/sim/cloudlets/executor.hpp"
+#include "engine/sim/agenda.hpp"
+#include "engine/sim/calendar.hpp"
+#include "engine/sim/machines/cpus.hpp"
+#include "engine/sim/machines/placer.hpp"
 
 namespace lotka {
 
@@ -10,10 +13,10 @@ class Migrations {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = false};
 
-    Migrations(RunState& state, Meters& meters, Fleet& fleet, Executor& executor);
-    Migrations(const Migrations&) = delete;
-    Migrations& operator=(const Migrations&) = delete;
+    Migrations(RunContext& run, Placer& placer, Cpus cpus)
+        : state_(run.state), meters_(run.meters), placer_(placer), cpus_(cpus) {}
 
+    static Pace pace() { return Pace::Plain; }
     double nextEvent() const { return agenda_.nextTime(); }
     void advance(double until_s) {
         if (agenda_.nextTime() <= until_s)
@@ -35,8 +38,8 @@ private:
 
     RunState& state_;
     Meters& meters_;
-    Fleet& fleet_;
-    Executor& executor_;
+    Placer& placer_;
+    Cpus cpus_;
     Agenda agenda_;
     std::vector<double> due_s_; ///< By VM: its entry in the agenda, while it moves.
 };

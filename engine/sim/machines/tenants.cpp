@@ -8,16 +8,15 @@
 
 namespace lotka {
 
-Tenants::Tenants(RunState& state, Meters& meters, Executor& executor, Heartbeat& heartbeat,
-                 std::size_t replication)
-    : state_(state), meters_(meters), executor_(executor), heartbeat_(heartbeat) {
+Tenants::Tenants(RunContext& run, Cpus cpus) : run_(run), state_(run.state), cpus_(cpus) {
+    const RunState& state = run.state;
     VmId first = 0;
     for (const VmGroup& group : state.scenario.vms) {
         if (group.load && group.count > 0) {
             for (std::uint32_t number = 0; number < group.count; ++number)
                 due_[group.start_s].push_back(
                     {first + number, static_cast<std::uint32_t>(players_.size()), number});
-            players_.emplace_back(state.scenario, group, *group.load, replication);
+            players_.emplace_back(state.scenario, group, *group.load, run.options.replication);
             next_s_ = due_.begin()->first;
             is_changed_.resize(state.hosts.all().size());
         }
@@ -32,7 +31,7 @@ Tenants::Tenants(RunState& state, Meters& meters, Executor& executor, Heartbeat&
         const std::vector<Member> members = std::move(due_.extract(due_.begin()).mapped());
         auto later = due_.end();
         for (const Member& member : members) {
-            heartbeat_();
+            run_.heartbeat();
             Vm& vm = state_.vms[state_.successorOf(member.vm)];
             const LoadPlayer::Step step = players_[member.player].next(member.number);
             if (const double time_s = vm.group->start_s + step.until_s; time_s < infinity) {
@@ -42,8 +41,8 @@ Tenants::Tenants(RunState& state, Meters& meters, Executor& executor, Heartbeat&
             }
             if (std::exchange(vm.load, step.share) == step.share)
                 continue;
-            meters_.note(change::LoadChanged{vm});
-            if (vm.busy_pes == 0 || is_changed_[vm.host])
+            run_.meters.note(change::LoadChanged{vm});
+            if (vm.state != VmState::Ready || is_changed_[vm.host])
                 continue;
             is_changed_[vm.host] = true;
             changed_hosts_.push_back(vm.host);
@@ -52,13 +51,13 @@ Tenants::Tenants(RunState& state, Meters& meters, Executor& executor, Heartbeat&
     }
     for (const std::uint32_t host : changed_hosts_) {
         is_changed_[host] = false;
-        executor_.shareOut(host);
+        cpus_.shareOut(host);
     }
     changed_hosts_.clear();
 }
 
 void Tenants::refuseTooMany() const {
-    const double finish_s = executor_.nextFinish();
+    const double finish_s = state_.finishes.least();
     const double lasts_s = state_.scenario.duration_s.value_or(
         std::max(sureEnd(state_), finish_s < infinity ? finish_s : 0));
     for (const VmGroup& group : state_.scenario.vms)

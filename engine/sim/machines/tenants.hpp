@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/sim/cloudlets/executor.hpp"
-#include "engine/sim/heartbeat.hpp"
+#include "engine/sim/calendar.hpp"
+#include "engine/sim/machines/cpus.hpp"
 #include "engine/workload/loads/load_player.hpp"
 
 namespace lotka {
@@ -12,9 +12,9 @@ class Tenants {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = false};
 
-    Tenants(RunState& state, Meters& meters, Executor& executor, Heartbeat& heartbeat,
-            std::size_t replication);
+    Tenants(RunContext& run, Cpus cpus);
 
+    static Pace pace() { return Pace::Plain; }
     double nextEvent() const { return next_s_; }
     void advance(double until_s) {
         if (next_s_ <= until_s)
@@ -31,10 +31,9 @@ private:
     void changeLoads(double until_s);
     void refuseTooMany() const;
 
+    RunContext& run_;
     RunState& state_;
-    Meters& meters_;
-    Executor& executor_;
-    Heartbeat& heartbeat_;
+    Cpus cpus_;
     std::vector<LoadPlayer> players_;
     std::map<double, std::vector<Member>> due_; ///< Most loads change at the same few times.
     double next_s_ = infinity;

@@ -24,18 +24,18 @@ struct Charge {
     double cost() const { return amount == 0 ? 0 : price * amount; }
 };
 
-/// The charges for a VM of `group` that is billed for `seconds`. A VM with a `price_per_hour` lacks
-/// no price: it pays only those others that its datacenter states.
+/// The charges for a VM of `group` and size `spec` that is billed for `seconds`. A VM with a
+/// `price_per_hour` lacks no price: it pays only those others that its datacenter states.
 inline std::array<Charge, 4> chargesOf(const Scenario& scenario, const VmGroup& group,
-                                       std::size_t datacenter, double seconds) {
+                                       const VmSpec& spec, std::size_t datacenter, double seconds) {
     const Prices prices = scenario.pricesAt(datacenter);
     const auto once = [&](double price) {
         return price == infinity && group.billing.price_per_hour ? 0 : price;
     };
     return {{{"vm_s", scenario.pricePerSecond(group, datacenter), seconds},
-             {"ram_mb", once(prices.ram_mb), group.needs.ram_mb},
-             {"storage_mb", once(prices.storage_mb), group.needs.storage_mb},
-             {"bandwidth_mbps", once(prices.bandwidth_mbps), group.needs.bandwidth_mbps}}};
+             {"ram_mb", once(prices.ram_mb), spec.needs.ram_mb},
+             {"storage_mb", once(prices.storage_mb), spec.needs.storage_mb},
+             {"bandwidth_mbps", once(prices.bandwidth_mbps), spec.needs.bandwidth_mbps}}};
 }
 
 /// A price that a VM needs, and that the scenario states only elsewhere.
@@ -49,7 +49,7 @@ inline std::optional<UnknownPrice> unknownPriceOf(const Scenario& scenario, cons
                                                   std::optional<std::size_t> datacenter = {}) {
     datacenter = datacenter ? datacenter : group.datacenter;
     for (std::size_t i = 0; i < std::max<std::size_t>(scenario.datacenters.size(), 1); ++i)
-        for (const Charge& charge : chargesOf(scenario, group, i, 1))
+        for (const Charge& charge : chargesOf(scenario, group, group, i, 1))
             if (datacenter.value_or(i) == i && charge.cost() == infinity)
                 return UnknownPrice{charge.key, i};
     return std::nullopt;
@@ -78,8 +78,8 @@ inline double costOf(const Scenario& scenario, const Lease& lease) {
         (lease.was_taken_back && leased_s < group.billing.free_if_taken_s * (1 - 1e-9)))
         return 0;
     double cost = 0;
-    for (const Charge& charge :
-         chargesOf(scenario, group, lease.datacenter, billedSeconds(group.billing, seconds)))
+    for (const Charge& charge : chargesOf(scenario, group, lease.spec, lease.datacenter,
+                                          billedSeconds(group.billing, seconds)))
         cost += charge.cost();
     return cost;
 }

@@ -13,7 +13,9 @@ void Census::on(const change::VmChanged& changed) {
 }
 
 void Census::countVm(const Vm& vm, VmState state, int sign) {
-    if (state == VmState::Booting) {
+    if (vm.isTenant()) {
+        totals_.tenants += state == VmState::Booting || state == VmState::Ready ? sign : 0;
+    } else if (state == VmState::Booting) {
         totals_.booting += sign;
         totals_.booting_mips += sign * vm.capacityMips();
     } else if (state == VmState::Ready) {
@@ -21,8 +23,6 @@ void Census::countVm(const Vm& vm, VmState state, int sign) {
         totals_.ready_pes += std::int64_t{sign} * vm.pes;
         totals_.busy += vm.isIdle() ? 0 : sign;
         totals_.ready_mips.add(state_.now, sign * vm.capacityMips());
-    } else if (state == VmState::Tenant) {
-        totals_.tenants += sign;
     } else if (state == VmState::Draining) {
         totals_.draining += sign;
         totals_.draining_used_mips.add(state_.now, sign * vm.grantedMips());

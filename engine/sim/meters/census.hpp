@@ -55,7 +55,7 @@ public:
                                                 shared.before.tenant_mips);
     }
     void on(const change::VmChanged& changed);
-    void on(const change::PoolChanged& pool) {
+    void on(const change::SparesChanged& pool) {
         totals_.pools[pool.group] += static_cast<std::size_t>(pool.more);
         totals_.spare += pool.more;
     }

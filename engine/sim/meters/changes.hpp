@@ -140,16 +140,16 @@ struct DrainChanged {
     double more_mips;
 };
 
-struct PoolChanged {
+struct SparesChanged {
     std::uint32_t group;
     int more;
 };
 
-/// A host has `more` VMs of `group` than before.
+/// A host has `more` VMs of this size than before.
 struct Reserved {
     std::uint32_t host;
     int more;
-    const VmGroup& group;
+    const VmSpec& spec;
 };
 
 /// A host's CPU has been shared out anew.

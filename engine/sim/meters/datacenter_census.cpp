@@ -53,7 +53,7 @@ void DatacenterCensus::on(const change::Completed& completed) {
     partOf(completed.vm).on(completed);
 }
 
-void DatacenterCensus::on(const change::PoolChanged& pool) {
+void DatacenterCensus::on(const change::SparesChanged& pool) {
     if (const std::optional<std::size_t> only = state_.scenario.vms[pool.group].datacenter)
         return parts_[*only].on(pool);
     for (Census& part : parts_)

@@ -26,7 +26,7 @@ public:
     void on(const change::UseChanged& use) { partOf(use.vm).on(use); }
     void on(const change::DrainChanged& use) { partOf(use.vm).on(use); }
     void on(const change::VmChanged& changed) { partOf(changed.vm).on(changed); }
-    void on(const change::PoolChanged& pool);
+    void on(const change::SparesChanged& pool);
     void on(const change::HostShared& shared) {
         parts_[state_.hosts.all()[shared.host].datacenter].on(shared);
     }

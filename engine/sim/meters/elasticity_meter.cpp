@@ -10,7 +10,7 @@ ElasticityMeter::ElasticityMeter(const MeterContext& context) : state_(context.s
 }
 
 void ElasticityMeter::on(const change::VmChanged& /*changed*/) {
-    const double vms = inUnits(state_.scenario, state_.totals.ready_mips.value());
+    const double vms = inUnits(state_.scenario.unitGroup(), state_.totals.ready_mips.value());
     if (supply_.back().x == state_.now)
         supply_.pop_back();
     if (supply_.empty() || supply_.back().y != vms)

@@ -35,7 +35,8 @@ Lease LeaseMeter::leaseOf(const Vm& vm) const {
             .released_s = std::min(state_.now, vm.released_s),
             .first_start_s = used.from_s,
             .last_finish_s = used.to_s,
-            .was_taken_back = vm.was_taken_back};
+            .was_taken_back = vm.was_taken_back,
+            .spec = vm};
 }
 
 void LeaseMeter::measure(Results& results) {

@@ -17,7 +17,7 @@ public:
         metrics.migrations = static_cast<double>(moves_);
         std::vector<double> loads_s(state_.vms.size(), absent);
         for (const Vm& vm : state_.vms)
-            if (vm.state != VmState::Unleased && !vm.group->isTenant())
+            if (vm.state != VmState::Unleased && !vm.isTenant())
                 loads_s[vm.original] =
                     std::fmax(loads_s[vm.original], 0) + vm.assigned_mi / vm.capacityMips();
         std::erase_if(loads_s, [](double load_s) { return std::isnan(load_s); });

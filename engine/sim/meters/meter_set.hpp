@@ -28,9 +28,9 @@ public:
     }
 
     template <class Change>
-    void note(const Change& change, RunForm form = RunForm::General) {
+    void note(const Change& change, Pace pace = Pace::Fast) {
         (tell<Meter, !is_optional<Meter>>(change), ...);
-        if (form == RunForm::General && optionalOneTakes<Change>()) [[unlikely]]
+        if (pace == Pace::Fast && optionalOneTakes<Change>()) [[unlikely]]
             tellOptional(change);
     }
 

@@ -20,7 +20,7 @@ public:
     }
 
     void on(const change::Reserved& reserved) {
-        const Resources& needs = reserved.group.needs;
+        const Resources& needs = reserved.spec.needs;
         const std::uint32_t datacenter = state_.hosts.all()[reserved.host].datacenter;
         for (Account* account : {&whole_, &datacenters_[datacenter]}) {
             account->ram_mb.add(state_.now, reserved.more * needs.ram_mb);

@@ -23,7 +23,7 @@ public:
     void measure(Results& results) {
         loads_.resize(state_.vms.size());
         for (const Vm& vm : state_.vms)
-            if (vm.group->isTenant() && vm.original == vm.id)
+            if (vm.isTenant() && vm.original == vm.id)
                 accrue(vm);
         const double share = asked_mi_ > 0 ? state_.totals.tenant_mips.until(state_.now) / asked_mi_
                              : any_has_stayed_ ? 1

@@ -5,26 +5,24 @@
 namespace lotka {
 namespace {
 
-/// Moves waiting cloudlets as the balancers say. There is one for each scheduler.
+/// Moves waiting cloudlets within one pool, as its balancer says.
 class BalancingRole : public PeriodicRole {
 public:
-    BalancingRole(const RunParts& parts, std::vector<std::unique_ptr<Balancer>> balancers)
-        : PeriodicRole(balancers[0]->interval_s), parts_(parts), balancers_(std::move(balancers)) {}
+    BalancingRole(const RunParts& parts, std::unique_ptr<Balancer> balancer, const Cloud& cloud)
+        : PeriodicRole(balancer->interval_s), parts_(parts), balancer_(std::move(balancer)),
+          cloud_(cloud) {}
 
     void act() override {
-        for (std::size_t i = 0; i < balancers_.size(); ++i) {
-            const Cloud& cloud = parts_.broker.dispatchers()[i].cloud();
-            std::size_t moved = 0;
-            for (const Move& move : balancers_[i]->balance(cloud))
-                moved += carryOut(move, cloud) ? 1 : 0;
-            if (moved > 0 && parts_.journal.enabled())
-                log(moved, cloud);
-        }
+        std::size_t moved = 0;
+        for (const Move& move : balancer_->balance(cloud_))
+            moved += carryOut(move, cloud_) ? 1 : 0;
+        if (moved > 0 && parts_.run.journal.enabled())
+            log(moved, cloud_);
     }
 
 private:
     bool carryOut(const Move& move, const Cloud& cloud) {
-        RunState& state = parts_.state;
+        RunState& state = parts_.run.state;
         const auto usable = [&](VmId id) {
             return id < state.vms.size() && cloud.vm(id).state == VmState::Ready &&
                    cloud.contains(cloud.vm(id));
@@ -39,7 +37,7 @@ private:
             !parts_.deliveries.interrupt(move.cloudlet, state.vms[move.from]))
             return false;
         parts_.deliveries.assign(state.demandOf(move.cloudlet), state.vms[move.to]);
-        parts_.meters.note(change::Moved{move.from, move.to});
+        parts_.run.meters.note(change::Moved{move.from, move.to});
         return true;
     }
 
@@ -47,28 +45,29 @@ private:
         const Scenario& scenario = cloud.scenario();
         const std::optional<std::uint32_t> datacenter = cloud.datacenter();
         const std::string where = datacenter ? " in " + scenario.datacenters[*datacenter].name : "";
-        parts_.journal.log({.time_s = cloud.now(),
-                            .policy = scenario.balancer.kind(),
-                            .reason = "moved " + counted(moved, "waiting cloudlet") +
-                                      " off overloaded VMs" + where,
-                            .cloudlets = static_cast<double>(parts_.state.totals.present),
-                            .moved = static_cast<double>(moved)});
+        parts_.run.journal.log({.time_s = cloud.now(),
+                                .policy = scenario.balancer.kind(),
+                                .reason = "moved " + counted(moved, "waiting cloudlet") +
+                                          " off overloaded VMs" + where,
+                                .cloudlets = static_cast<double>(parts_.run.state.totals.present),
+                                .moved = static_cast<double>(moved)});
     }
 
     RunParts parts_;
-    std::vector<std::unique_ptr<Balancer>> balancers_;
+    std::unique_ptr<Balancer> balancer_;
+    const Cloud& cloud_;
 };
 
 } // namespace
 
-std::unique_ptr<PeriodicRole> balancerRole(const RunParts& parts) {
-    std::vector<std::unique_ptr<Balancer>> balancers;
-    for (std::size_t i = 0; i < parts.broker.dispatchers().size(); ++i)
-        if (auto balancer = parts.policies.make<Balancer>())
-            balancers.push_back(std::move(balancer));
-    if (balancers.empty() || parts.executor.keepsPlans())
-        return nullptr;
-    return std::make_unique<BalancingRole>(parts, std::move(balancers));
+PeriodicRoles balancerRoles(const RunParts& parts) {
+    PeriodicRoles roles;
+    for (const Pool& pool : parts.machines.pools.scheduled())
+        if (auto balancer = parts.run.policies.make<Balancer>();
+            balancer && !pool.scheduler->traits().keeps_plan)
+            roles.push_back(
+                std::make_unique<BalancingRole>(parts, std::move(balancer), pool.cloud));
+    return roles;
 }
 
 } // namespace lotka

@@ -13,27 +13,29 @@ public:
           consolidator_(std::move(consolidator)) {}
 
     void act() override {
-        const RunState& state = parts_.state;
+        const RunState& state = parts_.run.state;
         readLoads();
-        const Consolidation decided = consolidator_->consolidate(parts_.fleet.whole(), history_);
+        const Consolidation decided =
+            consolidator_->consolidate(parts_.machines.pools.whole(), history_);
         for (const VmMove& move : decided.moves) {
-            if (const std::string obstacle = parts_.migrations.begin(move); !obstacle.empty())
+            if (const std::string obstacle = parts_.machines.migrations.begin(move);
+                !obstacle.empty())
                 throw PolicyError(
                     "consolidator", state.scenario.consolidator, state.now,
                     fmt::format("moved VM {} to host {}, but {}", move.vm, move.host, obstacle));
         }
-        if (!decided.moves.empty() && parts_.journal.enabled())
-            parts_.journal.log({.time_s = state.now,
-                                .policy = state.scenario.consolidator.kind(),
-                                .reason = "moved " + counted(decided.moves.size(), "VM") +
-                                          (decided.reason.empty() ? "" : ": " + decided.reason),
-                                .moved = static_cast<double>(decided.moves.size())});
+        if (!decided.moves.empty() && parts_.run.journal.enabled())
+            parts_.run.journal.log({.time_s = state.now,
+                                    .policy = state.scenario.consolidator.kind(),
+                                    .reason = "moved " + counted(decided.moves.size(), "VM") +
+                                              (decided.reason.empty() ? "" : ": " + decided.reason),
+                                    .moved = static_cast<double>(decided.moves.size())});
     }
 
 private:
     /// Cloudlets come and go between two decisions, so their VM's reading is a mean.
     void readLoads() {
-        const RunState& state = parts_.state;
+        const RunState& state = parts_.run.state;
         const std::span<const Host> hosts = state.hosts.all();
         asked_mi_.resize(state.vms.size());
         for (std::uint32_t host = 0; host < hosts.size(); ++host) {
@@ -45,8 +47,8 @@ private:
                 const double asked_mi =
                     id < state.asked_mips.size() ? state.asked_mips[id].until(state.now) : 0;
                 const double more_mi = asked_mi - std::exchange(asked_mi_[id], asked_mi);
-                history_.add(id, vm.state == VmState::Tenant || seconds <= 0 ? vm.askedMips()
-                                                                             : more_mi / seconds);
+                history_.add(id,
+                             vm.isTenant() || seconds <= 0 ? vm.askedMips() : more_mi / seconds);
             }
         }
     }
@@ -59,10 +61,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<PeriodicRole> consolidatorRole(const RunParts& parts) {
-    std::unique_ptr<Consolidator> consolidator = parts.policies.make<Consolidator>();
-    return consolidator ? std::make_unique<ConsolidatingRole>(parts, std::move(consolidator))
-                        : nullptr;
+PeriodicRoles consolidatorRoles(const RunParts& parts) {
+    PeriodicRoles roles;
+    if (auto consolidator = parts.run.policies.make<Consolidator>())
+        roles.push_back(std::make_unique<ConsolidatingRole>(parts, std::move(consolidator)));
+    return roles;
 }
 
 } // namespace lotka

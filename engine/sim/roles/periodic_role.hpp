@@ -1,22 +1,15 @@
 #pragma once
 
 #include "engine/sim/cloudlets/broker.hpp"
-#include "engine/sim/machines/migrations.hpp"
-#include "engine/sim/policy_factory.hpp"
 
 namespace lotka {
 
 /// What a periodic role may work with.
 struct RunParts {
-    RunState& state;
-    Meters& meters;
-    Fleet& fleet;
-    Executor& executor;
+    RunContext& run;
+    Machines& machines;
     Deliveries& deliveries;
     Broker& broker;
-    Journal& journal;
-    PolicyFactory& policies;
-    Migrations& migrations;
 };
 
 /// Asks a policy at each multiple of its interval, and checks and carries out what it decides.
@@ -38,10 +31,11 @@ public:
     const double interval_s;
 };
 
-// The file of each role defines its KEYRole, which gives null if there is nothing to do.
+using PeriodicRoles = std::vector<std::unique_ptr<PeriodicRole>>;
+
+// The file of each role defines KEYRoles, which makes one role for each pool that has the policy.
 #define ROLE(...)
-#define PERIODIC_ROLE(Interface, key, ...)                                                         \
-    std::unique_ptr<PeriodicRole> key##Role(const RunParts& parts);
+#define PERIODIC_ROLE(Interface, key, ...) PeriodicRoles key##Roles(const RunParts& parts);
 #include "engine/model/roles.inc"
 
 } // namespace lotka

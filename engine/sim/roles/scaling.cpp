@@ -7,21 +7,18 @@
 namespace lotka {
 namespace {
 
-/// Resizes the fleet as the scaler says. A scaler only counts VMs, so two rules keep it from
+/// Resizes one pool as its scaler says. A scaler only counts VMs, so two rules keep it from
 /// stranding work: what no leased VM can take gets one that can, and the last VM that some work
 /// can use stays.
 class ScalingRole : public PeriodicRole {
 public:
-    ScalingRole(const RunParts& parts, std::unique_ptr<Scaler> scaler, const Cloud& scope)
-        : PeriodicRole(scaler->interval_s), parts_(parts), cloud_(scope),
-          scaler_(std::move(scaler)), binds_vms_(parts.broker.dispatchers()[0].traits().binds_vms) {
+    ScalingRole(const RunParts& parts, const Pool& pool)
+        : PeriodicRole(pool.scaler->interval_s), parts_(parts), cloud_(pool.cloud),
+          scaler_(pool.scaler.get()), sizer_(parts.run, parts.machines, pool),
+          binds_vms_(cloud_.scenario().traits->binds_vms) {
         const Workload& workload = cloud_.workload();
         for (CloudletId cloudlet = 0; binds_vms_ && cloudlet < workload.size(); ++cloudlet)
             bound_[workload.vm[cloudlet]].push(cloudlet);
-        if (scaler_->allowed.grows_cheapest)
-            parts.fleet.preferCheapest();
-        if (!binds_vms_) // Bound cloudlets need the very VM that was lost.
-            parts.fleet.limitReplacements(scaler_->allowed.max_vms, scope.datacenter().has_value());
     }
 
     double wakeAt() const override { return scaler_->wakeAt(); }
@@ -35,7 +32,6 @@ public:
         else
             supplyWideWork();
         std::optional<Scaling> scaling = scaler_->scale(cloud_);
-        parts_.fleet.expectGrowthUntil(scaler_->plansUntil());
         if (scaling && !scaling->by_group.empty())
             resizeGroups(*scaling);
         else if (scaling)
@@ -46,7 +42,7 @@ public:
             (size < scaler_->allowed.min_vms || size > scaler_->allowed.max_vms))
             resize({size, "the fleet is out of bounds"});
         // No cloudlet is routed to an empty datacenter, so no signal would ever make it grow.
-        else if (size == 0 && parts_.fleet.whole().fleetSize() > 0)
+        else if (size == 0 && parts_.machines.pools.whole().fleetSize() > 0)
             resize({1, "it has no VM"});
     }
 
@@ -56,12 +52,12 @@ private:
         const double spare_units =
             scaling.is_capacity ? cloud_.fleetUnits() - static_cast<double>(scaling.vms) : infinity;
         const std::int64_t wanted =
-            scaling.is_capacity ? parts_.fleet.sizeWithout(spare_units) : scaling.vms;
+            scaling.is_capacity ? sizer_.sizeWithout(spare_units) : scaling.vms;
         std::string bound;
         const std::int64_t size = scaler_->allowed.allow(wanted, before, bound);
         const std::string refusal =
             size > before
-                ? parts_.fleet.grow(size, cloud_)
+                ? sizer_.grow(size - before)
                 : shrink(size, nullptr, before > scaler_->allowed.max_vms ? infinity : spare_units);
         record(scaling, before, bound + (bound.empty() || refusal.empty() ? "" : "; ") + refusal);
     }
@@ -70,7 +66,7 @@ private:
     void resizeGroups(const Scaling& scaling) {
         const ScalingLimits& allowed = scaler_->allowed;
         const std::int64_t before = cloud_.fleetSize();
-        const std::vector<std::int64_t> sizes = parts_.fleet.sizes(cloud_);
+        const std::vector<std::int64_t> sizes = sizer_.sizes();
         std::vector<std::int64_t> changes;
         std::int64_t adds = 0, removals = 0;
         for (std::size_t group = 0; group < sizes.size(); ++group) {
@@ -100,11 +96,14 @@ private:
         for (std::size_t group = 0; group < sizes.size(); ++group) {
             const std::int64_t more = std::clamp<std::int64_t>(changes[group], 0, adds);
             adds -= more;
-            if (std::string refusal = parts_.fleet.growGroup(group, more, cloud_); !refusal.empty())
-                refusals.push_back(inQuotes(cloud_.scenario().vms[group].name) + ": " + refusal);
+            const VmGroup& wanted = cloud_.scenario().vms[group];
+            const auto isWanted = [&](const VmGroup& other) { return &other == &wanted; };
+            if (const std::string refusal = sizer_.grow(more, isWanted, sizer_.whyNoSpare(wanted));
+                !refusal.empty())
+                refusals.push_back(inQuotes(wanted.name) + ": " + refusal);
         }
         remove();
-        record(scaling, before, joined(refusals, "; "), parts_.fleet.sizes(cloud_) != sizes);
+        record(scaling, before, joined(refusals, "; "), sizer_.sizes() != sizes);
     }
 
     struct Need {
@@ -115,10 +114,13 @@ private:
     void supplyWideWork() {
         const std::set<int> widths = parts_.broker.waitingWidths();
         for (auto pes = widths.rbegin(); pes != widths.rend(); ++pes) {
-            if (*pes <= parts_.fleet.whole().widest() || parts_.fleet.expects(*pes))
+            if (*pes <= parts_.machines.pools.whole().widest() ||
+                parts_.machines.fleet.expects(*pes))
                 return;
             const std::int64_t before = cloud_.fleetSize();
-            const std::string refusal = parts_.fleet.growByOneWith(*pes, cloud_);
+            const std::string refusal = sizer_.grow(
+                1, [&](const VmGroup& group) { return group.pes >= *pes; },
+                "no pool has such a VM");
             // The same refusal would come at every decision, so it is logged once.
             if (refusal.empty() || refused_widths_.insert(*pes).second)
                 record({.reason = fmt::format("a waiting cloudlet needs {}, which no leased VM has",
@@ -138,7 +140,7 @@ private:
             if (cloudlet == no_cloudlet || !isAdmitted(cloud_.stateOf(cloudlet)))
                 continue;
             const std::int64_t before = cloud_.fleetSize();
-            parts_.fleet.grow(before + cloud_.totals().draining + entry->first + 1 - leasedSoFar());
+            sizer_.grow(cloud_.totals().draining + entry->first + 1 - leasedSoFar());
             return record(
                 {.reason = fmt::format("a waiting cloudlet is bound to VM {}", entry->first)},
                 before, {});
@@ -163,7 +165,7 @@ private:
         Need need = widestNeed();
         bool spares_needed_vm = false;
         const auto isSpare = [&](const Vm& vm) {
-            const double units = inUnits(cloud_.scenario(), vm.capacityMips());
+            const double units = inUnits(cloud_.unit(), vm.capacityMips());
             if (units > spare_units + 1e-5)
                 return false;
             const auto work = bound_.find(vm.original);
@@ -173,17 +175,14 @@ private:
             spares_needed_vm = spares_needed_vm || !goes;
             return goes;
         };
-        parts_.fleet.shrink(parts_.fleet.whole().fleetSize() - (cloud_.fleetSize() - size),
-                            [&](const Vm& vm) {
-                                if (!cloud_.contains(vm))
-                                    return false;
-                                if (!changes)
-                                    return isSpare(vm);
-                                std::int64_t& change = (*changes)[parts_.state.groupOf(vm)];
-                                const bool goes = change < 0 && isSpare(vm);
-                                change += goes ? 1 : 0;
-                                return goes;
-                            });
+        sizer_.shrink(cloud_.fleetSize() - size, [&](const Vm& vm) {
+            if (!changes)
+                return isSpare(vm);
+            std::int64_t& change = (*changes)[parts_.run.state.groupOf(vm)];
+            const bool goes = change < 0 && isSpare(vm);
+            change += goes ? 1 : 0;
+            return goes;
+        });
         return cloud_.fleetSize() > size && spares_needed_vm
                    ? "the other VMs stay, as cloudlets are bound to them"
                    : "";
@@ -192,9 +191,14 @@ private:
     /// The most PEs that a waiting cloudlet needs and the fleet has, and how many VMs have them.
     Need widestNeed() const {
         const std::set<int> widths = binds_vms_ ? std::set<int>() : parts_.broker.waitingWidths();
-        for (auto pes = widths.rbegin(); pes != widths.rend() && *pes > 1; ++pes)
-            if (const std::int64_t vms = parts_.fleet.countWith(*pes); vms > 0)
+        for (auto pes = widths.rbegin(); pes != widths.rend() && *pes > 1; ++pes) {
+            const std::int64_t vms =
+                std::ranges::count_if(parts_.machines.fleet.leased(), [&](VmId id) {
+                    return cloud_.vm(id).pes >= *pes && cloud_.vm(id).isActive();
+                });
+            if (vms > 0)
                 return {*pes, vms};
+        }
         return {INT_MAX, 0};
     }
 
@@ -203,10 +207,10 @@ private:
                 bool has_swapped = false) {
         const std::int64_t after = cloud_.fleetSize();
         if (after != before || has_swapped)
-            parts_.meters.note(change::Scaled{});
+            parts_.run.meters.note(change::Scaled{});
         else if (refusal.empty())
             return;
-        parts_.journal.log(
+        parts_.run.journal.log(
             {.time_s = cloud_.now(),
              .policy = cloud_.scenario().scaler.kind(),
              .reason =
@@ -223,52 +227,20 @@ private:
 
     RunParts parts_;
     const Cloud& cloud_;
-    std::unique_ptr<Scaler> scaler_;
+    Scaler* scaler_;
+    PoolSizer sizer_;
     bool binds_vms_;
     std::map<VmId, Fifo<CloudletId>> bound_; ///< The cloudlets of each VM, in order of arrival.
     std::set<int> refused_widths_;
 };
 
-/// A scaler for each datacenter, which sees and changes that one alone. They act in order.
-class DatacenterScalingRole : public PeriodicRole {
-public:
-    explicit DatacenterScalingRole(std::vector<std::unique_ptr<PeriodicRole>> roles)
-        : PeriodicRole(roles[0]->interval_s), roles_(std::move(roles)) {}
-
-    double wakeAt() const override {
-        double time_s = infinity;
-        for (const auto& role : roles_)
-            time_s = std::min(time_s, role->wakeAt());
-        return time_s;
-    }
-    double wakePeriod() const override { return roles_[0]->wakePeriod(); }
-    bool addsVms() const override { return true; }
-
-    void act() override {
-        for (const auto& role : roles_)
-            role->act();
-    }
-
-private:
-    std::vector<std::unique_ptr<PeriodicRole>> roles_;
-};
-
 } // namespace
 
-std::unique_ptr<PeriodicRole> scalerRole(const RunParts& parts) {
-    const PolicyChoice& choice = parts.state.scenario.scaler;
-    const bool is_split =
-        choice.settings.text("scope") == "datacenter" && parts.fleet.datacenters().size() > 1;
-    std::vector<std::unique_ptr<PeriodicRole>> roles;
-    for (const Cloud& scope :
-         is_split ? parts.fleet.datacenters() : std::span(&parts.fleet.whole(), 1)) {
-        std::unique_ptr<Scaler> scaler = parts.policies.make<Scaler>();
-        if (!scaler)
-            return nullptr;
-        roles.push_back(std::make_unique<ScalingRole>(parts, std::move(scaler), scope));
-    }
-    return is_split ? std::make_unique<DatacenterScalingRole>(std::move(roles))
-                    : std::move(roles[0]);
+PeriodicRoles scalerRoles(const RunParts& parts) {
+    PeriodicRoles roles;
+    for (const Pool& pool : parts.machines.pools.scaled())
+        roles.push_back(std::make_unique<ScalingRole>(parts, pool));
+    return roles;
 }
 
 } // namespace lotka

@@ -8,13 +8,13 @@
 
 namespace lotka {
 
-Ticks::Ticks(const RunParts& parts, Heartbeat& heartbeat, std::stop_token stop)
-    : parts_(parts), heartbeat_(heartbeat), stop_(std::move(stop)),
-      last_arrival_s_(parts.state.workload.lastArrival()) {
+Ticks::Ticks(const RunParts& parts)
+    : parts_(parts), last_arrival_s_(parts.run.state.workload.lastArrival()) {
 #define ROLE(...)
-#define PERIODIC_ROLE(Interface, key, ...) tickers_.push_back({#key, key##Role(parts)});
+#define PERIODIC_ROLE(Interface, key, ...)                                                         \
+    for (std::unique_ptr<PeriodicRole> & role : key##Roles(parts))                                 \
+        tickers_.push_back({#key, std::move(role)});
 #include "engine/model/roles.inc"
-    std::erase_if(tickers_, [](const Ticker& ticker) { return !ticker.role; });
     findNext();
 }
 
@@ -32,14 +32,14 @@ void Ticks::findNext() {
 }
 
 [[gnu::noinline]] void Ticks::tick(double until_s) {
-    const RunState& state = parts_.state;
+    const RunState& state = parts_.run.state;
     const std::optional<double> duration_s = state.scenario.duration_s;
     // Nothing is decided at the horizon, and cloudlets of no length end first.
     if ((duration_s ? *duration_s <= until_s : state.allEnded()) ||
-        parts_.executor.nextFinish() <= until_s)
+        state.finishes.least() <= until_s)
         return;
-    throwIfStopped(stop_);
-    heartbeat_();
+    throwIfStopped(parts_.run.options.stop);
+    parts_.run.heartbeat();
     for (Ticker& ticker : tickers_) {
         if (ticker.nextTime() > until_s)
             continue;
@@ -54,8 +54,8 @@ void Ticks::findNext() {
 
 /// Goes by a time that the run is sure to reach, so that the refusal comes at once.
 void Ticks::refuseTooMany(const Ticker& ticker) const {
-    const RunState& state = parts_.state;
-    const double finish_s = parts_.executor.nextFinish();
+    const RunState& state = parts_.run.state;
+    const double finish_s = state.finishes.least();
     double lasts_s = state.scenario.duration_s.value_or(
         std::max({state.now, last_arrival_s_, finish_s < infinity ? finish_s : 0}));
     if (ticker.ticks >= 1024 && std::has_single_bit(ticker.ticks))

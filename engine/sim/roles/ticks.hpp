@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/sim/heartbeat.hpp"
 #include "engine/sim/roles/periodic_role.hpp"
 
 namespace lotka {
@@ -10,11 +9,12 @@ class Ticks {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = false};
 
-    Ticks(const RunParts& parts, Heartbeat& heartbeat, std::stop_token stop);
+    explicit Ticks(const RunParts& parts);
 
     /// Lets the roles act that want to before anything arrives.
     void start();
 
+    static Pace pace() { return Pace::Plain; }
     double nextEvent() const { return next_s_; }
     void advance(double until_s) {
         if (next_s_ <= until_s)
@@ -39,8 +39,6 @@ private:
     void findNext();
 
     RunParts parts_;
-    Heartbeat& heartbeat_;
-    std::stop_token stop_;
     std::vector<Ticker> tickers_;
     double last_arrival_s_;
     double next_s_ = infinity;

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/sim/run_context.hpp"
+
+namespace lotka {
+
+/// Changes what hosts have reserved, and tells the meters and the placement policy.
+class Placer {
+public:
+    explicit Placer(RunContext& run) : run_(run), placement_(run.policies.make<Placement>()) {}
+
+    /// Reserves the host that the placement policy chooses. Returns `no_host` if none fits.
+    std::uint32_t place(VmId vm, const VmRequest& request) {
+        run_.heartbeat();
+        const std::span<const Host> hosts = run_.state.hosts.all();
+        const std::uint32_t host = hosts.empty() ? no_host : placement_->place(hosts, request);
+        if (host == no_host)
+            return host;
+        if (host >= hosts.size() || !hosts[host].fits(request))
+            throw PolicyError("placement", run_.state.scenario.placement, run_.state.now,
+                              "chose host " + std::to_string(host) +
+                                  ", which does not fit a VM of " + inQuotes(request.group->name));
+        reserve(host, vm, request);
+        return host;
+    }
+
+    void reserve(std::uint32_t host, VmId vm, const VmSpec& spec) {
+        run_.state.hosts.reserve(host, vm, spec, run_.state.now);
+        announce(change::Reserved{host, 1, spec});
+    }
+    void vacate(std::uint32_t host, const Vm& vm) {
+        run_.state.hosts.release(host, vm.id, vm);
+        announce(change::Reserved{host, -1, vm});
+        ++times_freed_;
+    }
+    /// The caller must end the leases on a host that goes down.
+    void setDown(std::uint32_t host, bool is_down) {
+        run_.state.hosts.setDown(host, is_down);
+        announce(change::HostToggled{host});
+        times_freed_ += is_down ? 0 : 1;
+    }
+
+    /// How often a host has gained room.
+    std::uint64_t timesFreed() const { return times_freed_; }
+
+private:
+    void announce(const auto& change) {
+        run_.meters.note(change);
+        placement_->hostChanged(run_.state.hosts.all(), change.host);
+    }
+
+    RunContext& run_;
+    std::unique_ptr<Placement> placement_;
+    std::uint64_t times_freed_ = 0;
+};
+
+} // namespace lotka

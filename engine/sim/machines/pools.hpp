@@ -1,0 +1,59 @@
+#pragma once
+
+#include "engine/sim/run_context.hpp"
+
+namespace lotka {
+
+/// A set of worker VMs that is scheduled or scaled as one: the whole cloud, or one datacenter.
+struct Pool {
+    Cloud& cloud;                         ///< Its ready VMs and its totals.
+    std::unique_ptr<Scheduler> scheduler; ///< Null unless it is one of `Pools::scheduled`.
+    std::unique_ptr<Scaler> scaler;       ///< Null unless it is one of `Pools::scaled`.
+};
+
+/// Every pool of a run. This class alone knows which pools a VM is in.
+class Pools {
+public:
+    explicit Pools(RunContext& run);
+
+    /// Gives each datacenter a scheduler if cloudlets are routed, and a scaler if the scaler's
+    /// `scope` says so. Otherwise the whole cloud gets one.
+    void makePolicies(RunContext& run, bool is_routed);
+
+    const Cloud& whole() const { return clouds_[0]; }
+    std::span<const Cloud> datacenters() const { return std::span(clouds_).subspan(1); }
+    /// The pool of a datacenter or, without one, the whole cloud's.
+    Pool& in(std::optional<std::size_t> datacenter) {
+        return pools_[datacenter ? *datacenter + 1 : 0];
+    }
+    std::span<Pool> scheduled() const { return scheduled_; }
+    std::span<Pool> scaled() const { return scaled_; }
+    /// The pool whose scaler counts the VM; null if there is none.
+    const Pool* scaledWith(const Vm& vm) const { return holderOf(vm, scaled_); }
+
+    void addReady(const Vm& vm);
+    void removeReady(const Vm& vm);
+    /// Drops all VMs that are no longer ready, which is quicker than removing them one by one.
+    void prune();
+    /// Tells the VM's scheduler, if that watches its VMs, that the VM's state or work has changed.
+    void changed(const Vm& vm) const {
+        if (are_watched_) [[unlikely]]
+            notify(vm);
+    }
+
+private:
+    /// `among` is the whole cloud, every datacenter or nothing.
+    static const Pool* holderOf(const Vm& vm, std::span<const Pool> among) {
+        return among.empty() || vm.isTenant() ? nullptr
+                                              : &among[among.size() > 1 ? vm.datacenter : 0];
+    }
+    void notify(const Vm& vm) const;
+
+    // The whole cloud comes first in both, and then each datacenter.
+    std::vector<Cloud> clouds_;
+    std::vector<Pool> pools_;
+    std::span<Pool> scheduled_, scaled_;
+    bool are_watched_ = false;
+};
+
+} // namespace lotka
