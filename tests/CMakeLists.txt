@@ -12,7 +12,7 @@ endif()
 
 find_package(LibArchive REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
-add_library(lotka_harness STATIC support/harness.cpp)
+add_library(lotka_harness STATIC support/harness.cpp support/random_scenario.cpp)
 target_link_libraries(lotka_harness PUBLIC lotka_io Qt6::Test LibArchive::LibArchive)
 target_compile_definitions(lotka_harness PRIVATE LOTKA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -38,6 +38,11 @@ public:
         return item;
     }
 
+    /// Removes an item that is in the queue. It is found soonest near the front.
+    void remove(T item) {
+        take(static_cast<std::size_t>(std::ranges::find(items(), item) - items().begin()));
+    }
+
     std::vector<T> takeAll() {
         std::vector<T> all(items().begin(), items().end());
         *this = {};

@@ -142,7 +142,7 @@ void writeMigrations(const Run& run, const Row& row, const End& end) {
 }
 
 void writeHosts(const Run& run, const Row& row, const End& end) {
-    constexpr double joules_per_kwh = 3.6e6;
+
     for (std::size_t number = 0; const HostRecord& host : run.results.hosts) {
         row() << number++ << host.datacenter << host.group << host.active_s
               << (host.active_s > 0 ? host.granted_mi / (host.mips * host.active_s) : absent)

@@ -127,6 +127,8 @@ struct VmGroup : VmSpec {
 
     /// It asks for its load, and takes no cloudlets.
     bool isTenant() const { return load.has_value(); }
+    bool isEmpty() const { return count + pool == 0; }
+    bool hasWorkers() const { return !isTenant() && !isEmpty(); }
 };
 
 struct MigrationModel {

@@ -16,7 +16,7 @@ double makespanBound(const Scenario& scenario, const Workload& workload) {
         pes += count * group.pes;
         vms += group.count;
     }
-    if (workload.size() == 0 || pes == 0)
+    if (workload.drawn == 0 || pes == 0)
         return absent;
 
     double work_mi = 0;
@@ -38,10 +38,10 @@ double makespanBound(const Scenario& scenario, const Workload& workload) {
         end_s = std::max(end_s, workload.arrival_s[cloudlet] + least_s);
     };
     if (workload.isPlain()) // With constants, the loop is half as long.
-        for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet)
+        for (CloudletId cloudlet = 0; cloudlet < workload.drawn; ++cloudlet)
             add(cloudlet, false, 1);
     else
-        for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet)
+        for (CloudletId cloudlet = 0; cloudlet < workload.drawn; ++cloudlet)
             add(cloudlet, workload.runtime_s[cloudlet] != nullptr, workload.pes[cloudlet]);
     for (const WorkflowRun& run : workload.runs) {
         double chain_s = 0;

@@ -4,6 +4,13 @@
 
 namespace lotka {
 
+Arrived Cloud::arrived() const {
+    for (auto next = static_cast<CloudletId>(drawn_.cloudlets);
+         next < workload().drawn && workload().originOf(next) <= now(); ++next)
+        drawn_.add(workload(), next);
+    return {drawn_.cloudlets + state_->born.cloudlets, drawn_.work_mi + state_->born.work_mi};
+}
+
 void Cloud::addReady(const Vm& vm) {
     narrowest_ = ready_.empty() ? vm.pes : std::min(narrowest_, vm.pes);
     widest_ = std::max(widest_, vm.pes);

@@ -21,8 +21,10 @@ public:
 
     double now() const { return state_->now; }
     const Scenario& scenario() const { return state_->scenario; }
-    /// Every cloudlet of the run, also those that have yet to arrive.
+    /// Every cloudlet that is known so far, also those that have yet to arrive.
     const Workload& workload() const { return state_->workload; }
+    /// What has arrived so far, in all pools. A workflow counts whole as it arrives.
+    Arrived arrived() const;
     const Totals& totals() const { return *totals_; }
     std::span<const Host> hosts() const { return state_->hosts.all(); }
     /// By group: the VMs left that may be leased here.
@@ -63,9 +65,7 @@ public:
         return inUnits(unit(), totals().ready_mips.value() + totals().booting_mips);
     }
     /// What the VM has executed so far. Kept only where VMs can be lost.
-    double usedMi(VmId id) const {
-        return id < state_->used_mips.size() ? state_->used_mips[id].until(now()) : 0;
-    }
+    double usedMi(VmId id) const { return state_->used_mips[id].until(now()); }
 
     double seconds(CloudletId cloudlet, VmId id) const {
         return state_->demandOf(cloudlet).workMi(vm(id)) / vm(id).mips;
@@ -90,7 +90,8 @@ private:
     int narrowest_ = 0;
     int widest_ = 0;
     std::uint64_t revision_ = 0;
-    mutable std::map<int, std::vector<VmId>> by_pes_;
+    mutable std::map<int, std::vector<VmId>> by_pes_; ///< Remembers `selectReady`.
+    mutable Arrived drawn_; ///< The drawn cloudlets that `arrived` has counted.
 };
 
 } // namespace lotka

@@ -18,7 +18,8 @@ enum class CloudletState : std::uint8_t {
     InTransit, ///< It has a VM, and waits for its data, its trip there or the boot.
     OnVm,      ///< It waits for PEs, or for its turn in a plan.
     Running,
-    Completed, ///< Its answer may still be on its way.
+    Returning, ///< It has run, and its answer is on its way to its user.
+    Completed,
     Rejected,
     Unfinished,
 };
@@ -27,31 +28,34 @@ constexpr bool hasEnded(CloudletState state) {
     return state >= CloudletState::Completed;
 }
 
+/// True from its arrival until it has run or is given up.
 constexpr bool isPresent(CloudletState state) {
-    return state != CloudletState::Expected && !hasEnded(state);
+    return state != CloudletState::Expected && state < CloudletState::Returning;
 }
 
-/// Present, and past admission.
+/// True if it is present, and past admission.
 constexpr bool isAdmitted(CloudletState state) {
-    return state >= CloudletState::AtBroker && !hasEnded(state);
+    return isPresent(state) && state != CloudletState::Held;
 }
 
 /// How far each cloudlet of a run has come. Lifecycle alone writes it.
 struct CloudletProgress {
-    explicit CloudletProgress(std::size_t cloudlets) : state(cloudlets, CloudletState::Expected) {
-        attempt.append(1, cloudlets);
-        interruptions.append(0, cloudlets);
-        share_left.append(1.0, cloudlets);
+    explicit CloudletProgress(std::size_t cloudlets) : state(cloudlets) { add(cloudlets); }
+
+    void add(std::size_t more) {
+        attempt.append(1, more);
+        state.resize(attempt.size(), CloudletState::Expected);
+        interruptions.append(0, more);
+        share_left.append(1.0, more);
     }
 
-    /// No cloudlet has been interrupted, or lengthened by checkpoints.
+    /// True if no cloudlet has been interrupted, or lengthened by checkpoints.
     bool isPlain() const { return !interruptions.varies() && !share_left.varies(); }
 
     std::vector<CloudletState> state;
-    Column<std::uint32_t> attempt;       ///< From 1. Losing its work begins the next.
-    Column<std::uint32_t> interruptions; ///< Times that it was stopped while it ran.
-    Column<double> share_left;           ///< Of its length, as of its latest interruption.
-    std::size_t answers_due = 0;         ///< Of completed cloudlets.
+    Column<std::uint32_t> attempt;       ///< Counts from 1, and rises when its work is lost.
+    Column<std::uint32_t> interruptions; ///< How often it was stopped while it ran.
+    Column<double> share_left; ///< The share of its length left at its latest interruption.
 };
 
 } // namespace lotka

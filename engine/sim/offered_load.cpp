@@ -19,7 +19,7 @@ void forEachUnhindered(const Scenario& scenario, const Workload& workload, const
         return row ? row[std::min(unit_vm, scenario.possibleVms() - 1)]
                    : workload.length_mi[cloudlet] / unit.mips;
     };
-    for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet)
+    for (CloudletId cloudlet = 0; cloudlet < workload.drawn; ++cloudlet)
         if (const double from_s = workload.arrival_s[cloudlet]; !workload.isTask(cloudlet))
             visit(cloudlet, from_s, from_s + offeredSeconds(cloudlet));
     std::vector<double> finish_s;

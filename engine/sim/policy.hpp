@@ -24,6 +24,9 @@ struct PolicyContext {
     std::stop_token stop;
     std::size_t replication;
     std::string stream_name;
+    /// Halts `Simulation::advance`, and returns at the next one. That lets a policy leave its
+    /// decision to the caller. It is empty in a run that `simulate` makes.
+    std::function<void()> pause;
 
     /// The start of this policy's own random stream.
     Random random() const { return {scenario.seed, replication, stream_name}; }
@@ -129,6 +132,12 @@ public:
     virtual std::optional<Assignment> next(const Cloud& cloud) = 0;
     /// Gives back the whole queue.
     virtual std::vector<CloudletId> takeAll() = 0;
+    /// Drops a queued cloudlet that was cancelled. By default the others are queued again.
+    virtual void withdraw(const Cloud& cloud, CloudletId cloudlet) {
+        for (const CloudletId other : takeAll())
+            if (other != cloudlet)
+                enqueue(cloud, other);
+    }
     /// With `runs_fleet`: asked after every event once `next` has no answer, until neither has.
     virtual std::optional<FleetChange> changeFleet(const Cloud& /*cloud*/) { return std::nullopt; }
     /// When to ask `next` again if nothing else happens.

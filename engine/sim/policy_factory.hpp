@@ -23,7 +23,7 @@ public:
         if (const std::size_t instance = made_[role_key<Role>]++; instance > 0)
             stream.append("/").append(std::to_string(instance));
         contexts_.push_back({choice, choice.settings, scenario_, journal_, now_, options_.stop,
-                             options_.replication, std::move(stream)});
+                             options_.replication, std::move(stream), options_.pause});
         return std::unique_ptr<Role>(static_cast<Role*>(choice.make(contexts_.back()).release()));
     }
 

@@ -29,8 +29,8 @@ struct Totals {
     Integral leased_mips, ready_mips;
     Integral used_mips, draining_used_mips;
 
-    std::int64_t turned_away = 0; ///< Cloudlets that ended as rejected or unfinished.
-    std::int64_t ready = 0;       ///< VMs.
+    std::int64_t ended = 0; ///< Cloudlets that have ended in any way; 0 for a datacenter.
+    std::int64_t ready = 0; ///< Ready VMs.
     std::int64_t ready_pes = 0;
     /// What cloudlets ask for on a datacenter's VMs or in its scheduler's queue; 0 for the whole.
     std::int64_t claimed_pes = 0;

@@ -279,6 +279,18 @@ void sortByArrival(Workload& workload, const std::stop_token& stop) {
 
 } // namespace
 
+CloudletId Workload::add(const NewCloudlet& born, double time_s) {
+    arrival_s.append(time_s);
+    length_mi.append(born.length_mi);
+    pes.append(born.pes);
+    deadline_s.append(born.deadline_s);
+    source.append(born.source);
+    vm.append(no_vm);
+    const auto appendNothing = [](auto&... columns) { (columns.append({}, 1), ...); };
+    appendNothing(ram_mb, input_mb, output_mb, category, run, runtime_s);
+    return static_cast<CloudletId>(size() - 1);
+}
+
 double Workload::milestoneOf(CloudletId cloudlet) const {
     const Trace* table = sources[source[cloudlet]].trace.get();
     const bool has_own_deadline = !isTask(cloudlet) || (table && !table->deadline_s.empty());
@@ -295,6 +307,7 @@ Workload drawWorkload(const Scenario& scenario, std::size_t replication,
     for (const Source& source : scenario.workload)
         SourceDrawer(workload, scenario, source, replication, stop).add();
     sortByArrival(workload, stop);
+    workload.drawn = workload.size();
     for (WorkflowRun& run : workload.runs)
         run.arrival_s = workload.arrival_s[run.first];
     return workload;

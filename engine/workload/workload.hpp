@@ -8,7 +8,7 @@
 
 namespace lotka {
 
-/// A cloudlet's position in order of arrival. `Workload::numberOf` gives the number that users see.
+/// A cloudlet's position in its Workload. `Workload::numberOf` gives the number that users see.
 using CloudletId = std::uint32_t;
 constexpr CloudletId no_cloudlet = UINT32_MAX;
 
@@ -21,7 +21,17 @@ struct WorkflowRun {
     CloudletId end() const { return first + static_cast<CloudletId>(workflow->tasks.size()); }
 };
 
-/// Every cloudlet of one run, by arrival and then by number.
+/// A cloudlet that is born during a run. It counts in its source, and has that source's region,
+/// retries and checkpoints.
+struct NewCloudlet {
+    double length_mi; ///< Per PE.
+    int pes = 1;
+    double deadline_s = infinity;
+    std::uint32_t source = 0;
+};
+
+/// The cloudlets of one run: first those that were drawn before it, by arrival and then by number,
+/// and then those that were born during it.
 struct Workload {
     Column<double> arrival_s;  ///< For a task, its workflow's, until its last parent finishes.
     Column<double> length_mi;  ///< Per PE.
@@ -41,17 +51,22 @@ struct Workload {
     std::vector<std::string> categories{""};
     std::vector<WorkflowRun> runs;
 
+    std::size_t drawn = 0; ///< How many were drawn before the run.
+
     std::size_t size() const { return arrival_s.size(); }
+    CloudletId add(const NewCloudlet& born, double time_s);
     /// Every cloudlet needs one PE, and none has a run-time matrix.
     bool isPlain() const {
         return !pes.varies() && pes[0] == 1 && !runtime_s.varies() && !runtime_s[0];
     }
-    double lastArrival() const { return size() > 0 ? arrival_s[size() - 1] : 0; }
+    /// When the last drawn cloudlet arrives.
+    double lastArrival() const { return drawn > 0 ? arrival_s[drawn - 1] : 0; }
     std::uint32_t numberOf(CloudletId cloudlet) const {
-        return numbers.empty() ? cloudlet : numbers[cloudlet];
+        return cloudlet < numbers.size() ? numbers[cloudlet] : cloudlet;
     }
     std::string idOf(CloudletId cloudlet) const {
-        return lotka::idOf(sources[source[cloudlet]], numberOf(cloudlet));
+        return cloudlet < drawn ? lotka::idOf(sources[source[cloudlet]], numberOf(cloudlet))
+                                : std::to_string(cloudlet);
     }
     const std::string& categoryOf(CloudletId cloudlet) const {
         return categories[category[cloudlet]];

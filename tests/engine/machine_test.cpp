@@ -14,14 +14,13 @@ namespace {
 struct Rig {
     explicit Rig(const std::string& yaml)
         : scenario(Folder().load(yaml).cases[0]), run(scenario, drawWorkload(scenario, 0), {}),
-          machines(run), lifecycle(state, run.meters), executor(run, machines),
-          deliveries(state, executor, lifecycle) {
-        deliveries.prepare();
+          machines(run), lifecycle(run), executor(run, machines),
+          deliveries(run, machines.pools, executor) {
         machines.fleet.advance(0);
     }
 
     void arrive(CloudletId cloudlet, VmId vm) {
-        lifecycle.enter(state.demandOf(cloudlet));
+        lifecycle.arrive(state.demandOf(cloudlet));
         assign(cloudlet, vm);
     }
     void assign(CloudletId cloudlet, VmId vm) {
@@ -107,7 +106,7 @@ private slots:
         rig.arrive(0, 0);
         rig.state.now = 30;
         QVERIFY(!rig.deliveries.interrupt(0, rig.state.vms[1]));
-        QVERIFY(rig.deliveries.interrupt(0, rig.state.vms[0], {.keeps_progress = keeps_progress}));
+        QVERIFY(rig.deliveries.interrupt(0, rig.state.vms[0], {.is_loss = !keeps_progress}));
         QVERIFY(rig.state.stateOf(0) == CloudletState::AtBroker);
         rig.assign(0, 1);
         QCOMPARE(rig.finishNext(), finish_s);

@@ -1,6 +1,6 @@
 #include "engine/workload/workflow_shapes.hpp"
-#include "tests/support/any_policy.hpp"
 #include "tests/support/harness.hpp"
+#include "tests/support/random_scenario.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include "engine/workload/workflow_shapes.hpp"
 #include "engine/workload/workload.hpp"
-#include "tests/support/any_policy.hpp"
 #include "tests/support/harness.hpp"
+#include "tests/support/random_scenario.hpp"
 
 #include <fmt/format.h>
 
@@ -58,30 +58,9 @@ const std::string two_datacenters =
 
 } // namespace
 
-/// Seeded random scenarios against rules that must always hold.
+/// Seeded random scenarios against a second, independent reckoning.
 class PropertyTest : public QObject {
     Q_OBJECT
-
-    /// The PEs in use on a space-shared VM never exceed its own, and a cloudlet takes its time.
-    static void checkCapacity(const Results& results, const Workload& workload, int pes,
-                              double mips) {
-        std::map<VmId, std::vector<std::pair<double, int>>> changes;
-        for (CloudletId i = 0; i < workload.size(); ++i) {
-            const CloudletRecord& record = results.cloudlets[workload.numberOf(i)];
-            if (record.status != Status::Completed || !results.stints.empty())
-                continue;
-            COMPARE_NEAR(record.finish_s - record.start_s, workload.length_mi[i] / mips, 1e-7);
-            changes[record.vm].emplace_back(record.start_s, workload.pes[i]);
-            changes[record.vm].emplace_back(record.finish_s - 1e-9, -workload.pes[i]);
-        }
-        for (auto& [vm, list] : changes) {
-            std::ranges::sort(list);
-            for (int in_use = 0; const auto& [time_s, change] : list) {
-                in_use += change;
-                QVERIFY(in_use <= pes);
-            }
-        }
-    }
 
 private slots:
     void agreesWithANaiveSimulator() {
@@ -108,132 +87,6 @@ private slots:
                 COMPARE_NEAR(results.cloudlets[i].start_s, by_vm[i % 3][i / 3].start_s, 1e-9);
                 COMPARE_NEAR(results.cloudlets[i].finish_s, by_vm[i % 3][i / 3].finish_s, 1e-9);
             }
-        }
-    }
-
-    /// An admission policy, even one that admits all, keeps the event loop from its fast path.
-    void theFastPathChangesNothing() {
-        const Folder folder;
-        for (std::size_t seed = 0; seed < 60; ++seed) {
-            Random random(seed, 0, "short cut");
-            const std::string duration = seed % 3 == 0 ? "\nduration_s: 60" : "";
-            const std::string yaml =
-                fmt::format(
-                    "seed: {}\nsample_s: 7\nwarmup_s: 4\n{}vms: [{{count: 3, pool: 4, mips: 4, "
-                    "pes: 2, "
-                    "boot_s: {}, sharing: {}}}]\n"
-                    "workload: [{{count: 150, arrival: {}, length_mi: {}, pes: {{kind: choice, "
-                    "values: "
-                    "[1, 1, 2, 3]}}}}]\n"
-                    "policies: {{scheduler: {}, {}, {}, {}}}",
-                    seed, two_datacenters, anyOf(random, {"0", "2.5"}),
-                    anyOf(random, {"time", "space", "space-backfill"}),
-                    anyOf(random, {"{kind: uniform, to_s: 90}", "{kind: periodic, every_s: 0.1}"}),
-                    anyOf(random, {"1.2", "{kind: exponential, mean: 9}"}),
-                    anyOf(random, {"round-robin", "mct", "olb"}), anyPolicy(random, "scaler"),
-                    anyPolicy(random, "balancer"), anyPolicy(random, "router")) +
-                duration;
-            const Results quick = folder.run(yaml);
-            const Results slow =
-                folder.run(yaml, {"policies.admission={kind: bounded, capacity: 1000}"});
-            QCOMPARE(finishes(quick), finishes(slow));
-            for (const Metric& metric : allMetrics())
-                QCOMPARE(exactText(metric.of(quick.metrics)), exactText(metric.of(slow.metrics)));
-            QVERIFY(std::ranges::equal(quick.timeline, slow.timeline, {}, &Sample::running,
-                                       &Sample::running));
-        }
-    }
-
-    /// Recording the cloudlets keeps the event loop from its plain form. Each scenario is plain, or
-    /// has one feature that the plain form would lose.
-    void thePlainFormChangesNothing() {
-        const std::vector<std::string> features{
-            "warmup_s=0",
-            "duration_s=60",
-            "vms.v.sharing=space-backfill",
-            "workload.w.pes=2",
-            "workload.w.pes={kind: choice, values: [1, 2]}",
-            "workload.w.checkpoint={every_mi: 3, takes_mi: 1}",
-            "workload.w.category={kind: choice, values: [high, low]}",
-            "policies.admission={kind: bounded, capacity: 9}"};
-        const Folder folder;
-        for (std::size_t seed = 0; seed < 160; ++seed) {
-            Random random(seed, 0, "plain");
-            const std::string yaml = fmt::format(
-                "seed: {}\nwarmup_s: 4\n{}vms: [{{name: v, count: 3, pool: 4, mips: 4, pes: 2, "
-                "boot_s: {}, sharing: {}}}]\n"
-                "workload: [{{name: w, count: 150, arrival: {}, deadline_s: 9, "
-                "length_mi: {{kind: exponential, mean: 12}}}}]\npolicies: {{scheduler: {}, {}, "
-                "{}}}",
-                seed, anyOf(random, {"", "", two_datacenters.c_str()}), anyOf(random, {"0", "2.5"}),
-                anyOf(random, {"time", "space"}),
-                anyOf(random, {"{kind: uniform, to_s: 90}", "{kind: periodic, every_s: 0.5}"}),
-                anyOf(random, {"round-robin", "mct", "olb", "min-min"}),
-                anyPolicy(random, "scaler"), anyPolicy(random, "balancer"));
-            const Study study = folder.load(yaml, {features[seed % features.size()]});
-            const Results quick = simulate(study.cases[0], {});
-            const Results slow = simulate(study.cases[0], {.recording = {.cloudlets = SIZE_MAX}});
-            QVERIFY(quick.cloudlets.empty() && !slow.cloudlets.empty());
-            for (const Metric& metric : allMetrics())
-                QCOMPARE(exactText(metric.of(quick.metrics)), exactText(metric.of(slow.metrics)));
-        }
-    }
-
-    void anyPoliciesWorkTogether() {
-        const Folder folder;
-        for (std::size_t seed = 0; seed < 600; ++seed) {
-            Random random(seed, 0, "policies");
-            const std::string sharing =
-                anyOf(random, {"time", "time, slots: 2, swap_s: 0.01", "space", "space-backfill"});
-            std::vector<std::string> policies;
-            for (const auto& [role, choice] : policy_roles)
-                policies.push_back(anyPolicy(random, role));
-            const std::string yaml = fmt::format(
-                "seed: {0}\n{1}vms: [{{count: 2, pool: 4, mips: 4, pes: {2}, sharing: {3}, boot_s: "
-                "{4}}}, {{count: 2, pool: 30, mips: 4, pes: 3, sharing: {3}, start_s: {4}}}]\n"
-                "workload: [{{count: 50, arrival: {5}, length_mi: {{kind: exponential, mean: 20}}, "
-                "pes: {{kind: choice, values: [1, 2, 3, 4], weights: [9, 3, 2, 1]}},"
-                " deadline_s: 20, category: {{kind: choice, values: [high, medium, "
-                "low]}}}}{6}]\npolicies: {{{7}}}",
-                seed, two_datacenters, anyOf(random, {"1", "3"}), sharing,
-                anyOf(random, {"0", "7"}),
-                anyOf(random, {"at", "{kind: uniform, to_s: 90}",
-                               "{kind: periodic, every_s: 12, size: 9}"}),
-                anyOf(random, {"", ", {workflow: montage, tasks: 14, reference_mips: 1, count: 2, "
-                                   "arrival: {kind: uniform, to_s: 20}}"}),
-                joined(policies));
-            const Study study = folder.load(yaml);
-            const Workload workload = drawWorkload(study.cases[0], 0);
-            const Results results = simulate(study.cases[0], {.recording = {100, SIZE_MAX, true}});
-            const Metrics& metrics = results.metrics;
-            QVERIFY2(metrics.arrived == static_cast<double>(workload.size()) &&
-                         metrics.arrived ==
-                             metrics.completed + metrics.rejected + metrics.unfinished,
-                     yaml.c_str());
-            QVERIFY2(metrics.peak_vms <= 38 &&
-                         !(metrics.makespan_s < metrics.makespan_bound_s * (1 - 1e-9)),
-                     yaml.c_str());
-            QCOMPARE(exactText(simulate(study.cases[0]).metrics.response_mean_s),
-                     exactText(metrics.response_mean_s)); // Recording changes nothing.
-
-            double work_mi = 0;
-            for (CloudletId i = 0; i < workload.size(); ++i) {
-                const CloudletRecord& record = results.cloudlets[workload.numberOf(i)];
-                const bool is_done = record.status == Status::Completed;
-                QVERIFY2(is_done ? record.arrival_s <= record.start_s * (1 + 1e-12) &&
-                                       record.finish_s - record.start_s >=
-                                           workload.length_mi[i] / 4 - 1e-9
-                                 : record.reason > 0,
-                         yaml.c_str());
-                work_mi += is_done ? workload.length_mi[i] * workload.pes[i] : 0;
-            }
-            if (sharing.starts_with("space"))
-                checkCapacity(results, workload, 3, 4);
-            // Work is conserved: the MIPS-seconds that the meters saw are the work that was
-            // completed.
-            if (study.cases[0].vms[0].pes == 3 && study.cases[0].vms[0].slot_count == 0)
-                QVERIFY2(isNear(metrics.utilization * metrics.vm_seconds * 12, work_mi, 1e-9),
-                         yaml.c_str());
         }
     }
 

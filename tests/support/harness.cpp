@@ -1,6 +1,7 @@
 #include "tests/support/harness.hpp"
 
 #include "engine/core/files.hpp"
+#include "engine/io/run_tables.hpp"
 
 #include <QProcess>
 #include <fmt/format.h>
@@ -86,6 +87,19 @@ std::string finishes(const Results& results) {
 
 std::string starts(const Results& results) {
     return listOf(results, &CloudletRecord::start_s);
+}
+
+std::map<std::string, std::string> tablesOf(const Results& results) {
+    std::map<std::string, std::string> tables;
+    const Run run{.results = results};
+    for (const RunTable& table : runTables()) {
+        CsvWriter out;
+        (out << table.columns).endRow();
+        table.write(
+            run, [&]() -> CsvWriter& { return out; }, [&] { out.endRow(); });
+        tables[table.file] = out.take();
+    }
+    return tables;
 }
 
 std::vector<std::string> editsOf(const QString& text) {

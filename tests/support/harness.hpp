@@ -60,6 +60,8 @@ Results runTable(const std::string& vms, const std::string& table, const std::st
 std::string finishes(const Results& results);
 std::string starts(const Results& results);
 std::string vmsOf(const Results& results);
+/// Every table of one run's results, as CSV, by the name of its file.
+std::map<std::string, std::string> tablesOf(const Results& results);
 /// The edits in one cell of a table of cases, which "; " separates.
 std::vector<std::string> editsOf(const QString& text);
 /// A DAX file. An edge is a parent, a child and its bytes.

@@ -53,7 +53,7 @@ private:
             scenario.hasFailures() || scenario.hasTrips() ||
             std::ranges::any_of(scenario.vms, &VmGroup::waits_for_host))
             return no_cloudlet;
-        auto first = static_cast<CloudletId>(workload.size() - 1);
+        auto first = static_cast<CloudletId>(workload.drawn - 1);
         while (first > 0 &&
                workload.arrival_s[first] > workload.arrival_s[first - 1] * same_instant)
             --first;

@@ -22,9 +22,8 @@ Matching::Matching(const Cloud& cloud, std::span<const CloudletId> batch) {
                             task ? task->input_bytes : 0, task ? task->output_bytes : 0});
     }
     for (const VmGroup& listed : cloud.scenario().vms) {
-        // Tenants and the types of another datacenter must not set the scale, so a type that takes
-        // this batch stands in for them.
-        const bool is_foreign = listed.isTenant() || (cloud.datacenter() && listed.datacenter &&
+        // A type that cannot take this batch must not set the scale, so one that can stands in.
+        const bool is_foreign = !listed.hasWorkers() || (cloud.datacenter() && listed.datacenter &&
                                                       *listed.datacenter != *cloud.datacenter());
         const VmSpec vm = is_foreign ? VmSpec(cloud.vm(cloud.ready().front())) : VmSpec(listed);
         offers_.push_back({vm.mips, vm.needs.ram_mb, vm.needs.bandwidth_mbps, vm.needs.storage_mb});

@@ -16,7 +16,7 @@ void PowerBill::clear() {
 
 void PowerBill::draw(std::uint32_t datacenter, double watts, double from_s, double to_s) {
     const Datacenter& site = cloud_.scenario().datacenters[datacenter];
-    const double kwh_per_s = watts * site.pue / 3.6e6;
+    const double kwh_per_s = watts * site.pue / joules_per_kwh;
     sums_.energy_kwh += kwh_per_s * (to_s - from_s);
     if (site.price_per_kwh)
         sums_.cost += kwh_per_s * site.price_per_kwh->integral(from_s, to_s);

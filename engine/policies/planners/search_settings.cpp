@@ -13,7 +13,7 @@ bool knowsAllPrices(const Scenario& scenario) {
              !scenario.datacenters[i].price_per_kwh))
             return false;
     return std::ranges::none_of(scenario.vms, [&](const VmGroup& group) {
-        return unknownPriceOf(scenario, group).has_value();
+        return !group.isEmpty() && unknownPriceOf(scenario, group).has_value();
     });
 }
 

@@ -26,7 +26,8 @@ private:
         const double watts =
             host.power ? host.power->table_w.back() - host.power->table_w.front() : 0;
         return {scenario.pricePerSecond(*vm.group, vm.datacenter) / vm.capacityMips(),
-                watts * scenario.datacenters[vm.datacenter].pue / host.capacity.mips / 3.6e6};
+                watts * scenario.datacenters[vm.datacenter].pue / host.capacity.mips /
+                    joules_per_kwh};
     }
 
     double score(const Cloud& datacenter, CloudletId cloudlet) override {

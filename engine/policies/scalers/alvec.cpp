@@ -48,7 +48,7 @@ private:
             return {size};
 
         const lv::State state{std::max(static_cast<double>(size), 1.0),
-                              std::max(static_cast<double>(arrived(cloud)), 1.0)};
+                              std::max(static_cast<double>(cloud.arrived().cloudlets), 1.0)};
         const lv::System system =
             lv::authorsSystem(state, grows ? lv::Direction::Grow : lv::Direction::Shrink);
         const std::optional<double> count =
@@ -73,15 +73,7 @@ private:
             .lv = recordOf({system, state, static_cast<double>(wanted), static_cast<double>(vms)})};
     }
 
-    std::size_t arrived(const Cloud& cloud) {
-        const Workload& workload = cloud.workload();
-        while (arrived_ < workload.size() && workload.arrival_s[arrived_] <= cloud.now())
-            ++arrived_;
-        return arrived_;
-    }
-
     std::stop_token stop_;
-    std::size_t arrived_ = 0;
 };
 
 bool picksAsAuthors(const Node& settings) {

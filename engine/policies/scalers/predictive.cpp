@@ -50,22 +50,17 @@ public:
     }
 
 private:
-    /// The PE-MI that arrived since the last decision. A workflow counts whole as it arrives.
+    /// The PE-MI that arrived since the last decision.
     double arrivedMi(const Cloud& cloud) {
-        const Workload& workload = cloud.workload();
-        double work_mi = 0;
-        while (next_ < workload.size() && workload.originOf(next_) <= cloud.now()) {
-            work_mi += workload.length_mi[next_] * workload.pes[next_];
-            ++next_;
-        }
-        return work_mi;
+        const double so_far_mi = cloud.arrived().work_mi;
+        return so_far_mi - std::exchange(arrived_before_mi_, so_far_mi);
     }
 
     Journal& journal_;
     double gain_, target_, lead_s_;
     HoltWinters model_;
     RecentPeak highest_;
-    CloudletId next_ = 0;
+    double arrived_before_mi_ = 0;
 };
 
 } // namespace

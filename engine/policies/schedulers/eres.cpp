@@ -16,7 +16,7 @@ public:
           slack_(context.settings.number("slack")) {
         const std::vector<VmGroup>& groups = context.scenario.vms;
         for (std::size_t group = 0; group < groups.size(); ++group)
-            if (!groups[group].isTenant() && groups[group].count + groups[group].pool > 0)
+            if (groups[group].hasWorkers())
                 by_speed_.push_back(group);
         std::ranges::stable_sort(by_speed_, {}, [&](std::size_t i) { return groups[i].mips; });
     }
@@ -28,7 +28,6 @@ public:
     }
 
     std::optional<Assignment> next(const Cloud& cloud) override {
-        vm_of_.resize(cloud.workload().size(), no_vm);
         if (const std::optional<Assignment> booted = takeBooted(cloud))
             return remembered(*booted);
         if (queue_.empty())
@@ -68,6 +67,11 @@ public:
         queue_.clear();
         booting_.clear();
         return all;
+    }
+
+    void withdraw(const Cloud& /*cloud*/, CloudletId cloudlet) override {
+        std::erase(queue_, cloudlet);
+        std::erase_if(booting_, [&](const Assignment& task) { return task.cloudlet == cloudlet; });
     }
 
     double wakeAt() const override { return wake_s_; }
@@ -179,7 +183,7 @@ private:
     std::vector<std::size_t> by_speed_; ///< The groups, slowest first.
     std::deque<CloudletId> queue_;
     std::vector<Assignment> booting_; ///< Tasks that wait for the VMs leased for them.
-    std::vector<VmId> vm_of_;         ///< By cloudlet.
+    ById<VmId> vm_of_{0, no_vm};      ///< By cloudlet.
     std::optional<FleetChange> wanted_;
     bool has_moved_for_task_ = false;
     double wake_s_ = infinity;

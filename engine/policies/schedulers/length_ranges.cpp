@@ -9,7 +9,7 @@ void LengthRanges::follow(const Cloud& cloud) {
     if (std::exchange(revision_, cloud.revision()) == cloud.revision())
         return;
     if (lengths_mi_.empty()) {
-        for (CloudletId cloudlet = 0; cloudlet < cloud.workload().size(); ++cloudlet)
+        for (CloudletId cloudlet = 0; cloudlet < cloud.workload().drawn; ++cloudlet)
             lengths_mi_.push_back(cloud.workload().length_mi[cloudlet]);
         std::ranges::sort(lengths_mi_, [&](double a, double b) {
             poll_();

@@ -45,8 +45,8 @@ public:
             ->second;
     }
 
-    CloudletId take() {
-        const CloudletId cloudlet = front();
+    CloudletId take() { return take(front()); }
+    CloudletId take(CloudletId cloudlet) {
         service_s_ -= unlist(cloudlet).service_s;
         entries_.erase(cloudlet);
         return cloudlet;

@@ -36,7 +36,6 @@ public:
         if (assignment.vm == no_vm)
             return std::nullopt;
         if (residency_s_ < infinity) {
-            residents_.resize(cloud.allVms().size());
             const Vm& vm = cloud.vm(assignment.vm);
             residents_[vm.id].push(
                 {assignment.cloudlet, vm.processor.resumesAt(cloud.now()) - vm.stalled_s});
@@ -44,6 +43,8 @@ public:
         queues_.take();
         return assignment;
     }
+
+    void withdraw(const Cloud& /*cloud*/, CloudletId cloudlet) override { queues_.take(cloudlet); }
 
     double wakeAt() const override { return wake_s_; }
 
@@ -69,7 +70,6 @@ private:
 
     /// Looks for the first VM whose oldest cloudlet has had its turn and would leave room.
     void findSwap(const Cloud& cloud, int pes, Assignment& assignment) {
-        residents_.resize(cloud.allVms().size());
         for (const VmId id : cloud.candidates(assignment.cloudlet)) {
             const Vm& vm = cloud.vm(id);
             Fifo<Resident>& residents = residents_[id];
@@ -91,7 +91,7 @@ private:
 
     double threshold_s_, patience_s_, residency_s_;
     RankQueues queues_;
-    std::vector<Fifo<Resident>> residents_;
+    ById<Fifo<Resident>> residents_;
     double wake_s_ = infinity;
 };
 

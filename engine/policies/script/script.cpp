@@ -135,7 +135,7 @@ int Script::readCloud(lua_State* lua) {
         lua_pushliteral(lua, "cloudlet");
         sandbox_.pushFunction([this](lua_State* state) {
             const lua_Integer position = checkInteger(state, 1);
-            if (position < 1 || std::cmp_greater(position, cloud_->workload().size()))
+            if (position < 1 || std::cmp_greater(position, cloud_->workload().drawn))
                 return 0;
             pushCloudlet(state, static_cast<CloudletId>(position - 1));
             return 1;
@@ -152,7 +152,7 @@ int Script::readCloud(lua_State* lua) {
                  offer(lua, key, "running", totals.running) ||
                  offer(lua, key, "waiting", totals.present - totals.running) ||
                  offer(lua, key, "completed", totals.completed) ||
-                 offer(lua, key, "workload_size", cloud_->workload().size()))) {
+                 offer(lua, key, "workload_size", cloud_->workload().drawn))) {
         raise(lua,
               "the cloud has no field " + inQuotes(key) + "; see the manual's page on scripting");
     }

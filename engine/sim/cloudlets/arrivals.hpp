@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/sim/cloudlets/broker.hpp"
-#include "engine/sim/heartbeat.hpp"
 
 namespace lotka {
 
@@ -11,8 +10,9 @@ class Arrivals {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = true};
 
-    Arrivals(const Workload& workload, Broker& broker, Deliveries& deliveries, Heartbeat& heartbeat)
-        : workload_(workload), broker_(broker), deliveries_(deliveries), heartbeat_(heartbeat) {
+    Arrivals(RunContext& run, Broker& broker, Deliveries& deliveries)
+        : workload_(run.state.workload), broker_(broker), deliveries_(deliveries),
+          heartbeat_(run.heartbeat) {
         findNext();
     }
 
@@ -28,7 +28,7 @@ public:
     }
 
 private:
-    void findNext() { next_s_ = next_ < workload_.size() ? workload_.arrival_s[next_] : infinity; }
+    void findNext() { next_s_ = next_ < workload_.drawn ? workload_.arrival_s[next_] : infinity; }
     void bringInOrder(std::vector<CloudletId>& due);
     void collectNext(std::vector<CloudletId>& due);
 

@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <climits>
 #include <utility>
 
 namespace lotka {
 
-Broker::Broker(RunContext& run, Machines& machines, Deliveries& deliveries, Router* router)
+Broker::Broker(RunContext& run, Machines& machines, Deliveries& deliveries)
     : state_(run.state), whole_(machines.pools.whole()), datacenters_(machines.pools.datacenters()),
-      lifecycle_(run.state, run.meters), deliveries_(deliveries),
-      admission_(run.policies.make<Admission>()), router_(router), poll_(run.options.stop),
+      lifecycle_(run), deliveries_(deliveries), admission_(run.policies.make<Admission>()),
+      router_(machines.pools.router()), poll_(run.options.stop),
       keeps_plan_(state_.scenario.traits->keeps_plan), has_trips_(deliveries.trips().areOn()),
       widest_possible_(state_.scenario.widestPossible()),
       widest_(machines.pools.scheduled().size()) {
@@ -29,7 +28,7 @@ void Broker::arrive(CloudletId cloudlet, Pace pace) {
     const Demand demand = state_.demandOf(cloudlet, pace);
     if ((pace == Pace::Fast && !is_direct_) || demand.pes > whole_.widest()) [[unlikely]]
         return screen(cloudlet);
-    lifecycle_.enter(demand, pace);
+    lifecycle_.arrive(demand, pace);
     if (!dispatchers_[0].decide(demand, pace))
         strand(cloudlet);
 }
@@ -37,21 +36,6 @@ void Broker::arrive(CloudletId cloudlet, Pace pace) {
 [[gnu::noinline]] void Broker::strand(CloudletId cloudlet) {
     stranded_[state_.workload.pes[cloudlet]].push_back(cloudlet);
     noteRoute(cloudlet, std::nullopt);
-}
-
-std::vector<CloudletId> Broker::takeStranded(int most_pes) {
-    std::vector<CloudletId> taken;
-    for (; !stranded_.empty() && stranded_.begin()->first <= most_pes;
-         stranded_.erase(stranded_.begin()))
-        std::ranges::copy(stranded_.begin()->second, std::back_inserter(taken));
-    return taken;
-}
-
-void Broker::sortByArrival(std::vector<CloudletId>& cloudlets) {
-    std::ranges::sort(cloudlets, {}, [&](CloudletId cloudlet) {
-        poll_();
-        return std::pair(state_.workload.arrival_s[cloudlet], cloudlet);
-    });
 }
 
 CloudletId Broker::endOfParty(CloudletId cloudlet) const {
@@ -69,22 +53,18 @@ void Broker::noteRoute(CloudletId cloudlet, std::optional<std::uint32_t> datacen
 [[gnu::noinline]] void Broker::screen(CloudletId cloudlet) {
     const Demand demand = state_.demandOf(cloudlet);
     if (demand.pes > widest_possible_)
-        return reject(cloudlet, fmt::format("needs {} PEs; the largest VM has {}", demand.pes,
-                                            widest_possible_));
+        return deliveries_.abandon(
+            cloudlet, Status::Rejected,
+            fmt::format("needs {} PEs; the largest VM has {}", demand.pes, widest_possible_));
     const Admission::Verdict verdict =
         admission_ ? admission_->judge(whole_, cloudlet) : Admission::Verdict::Admit;
     if (verdict == Admission::Verdict::Reject)
-        return reject(cloudlet, admission_->rejection());
-    lifecycle_.enter(demand);
+        return deliveries_.abandon(cloudlet, Status::Rejected, admission_->rejection());
+    lifecycle_.arrive(demand);
     if (verdict == Admission::Verdict::Admit)
         return admit(cloudlet);
     held_.push(cloudlet);
-    lifecycle_.hold(cloudlet);
-}
-
-void Broker::reject(CloudletId cloudlet, const std::string& reason) {
-    lifecycle_.turnAway(cloudlet, Status::Rejected, reason);
-    deliveries_.lost(cloudlet);
+    lifecycle_.move(cloudlet, CloudletState::Held);
 }
 
 void Broker::admit(CloudletId cloudlet) {
@@ -108,7 +88,7 @@ bool Broker::setsOut(CloudletId cloudlet, std::uint32_t datacenter) {
     if ((keeps_plan_ && state_.workload.isTask(cloudlet)) ||
         deliveries_.trips().reach(cloudlet, datacenter))
         return false;
-    lifecycle_.sendOut(cloudlet);
+    lifecycle_.move(cloudlet, CloudletState::Outbound);
     return true;
 }
 
@@ -126,7 +106,7 @@ void Broker::resubmit(std::uint32_t datacenter, CloudletId cloudlet) {
 
 void Broker::handTo(std::uint32_t datacenter, CloudletId cloudlet) {
     if (state_.stateOf(cloudlet) == CloudletState::Outbound)
-        lifecycle_.takeBack(cloudlet);
+        lifecycle_.move(cloudlet, CloudletState::AtBroker);
     Dispatcher& dispatcher = dispatchers_[router_ ? datacenter : 0];
     if (dispatcher.cloud().widest() < state_.workload.pes[cloudlet])
         route(cloudlet);
@@ -155,14 +135,20 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
 
 [[gnu::noinline]] void Broker::offerAgain() {
     revision_ = whole_.revision();
-    std::vector<CloudletId> offered = takeStranded(whole_.widest());
+    std::vector<CloudletId> offered;
+    for (; !stranded_.empty() && stranded_.begin()->first <= whole_.widest();
+         stranded_.erase(stranded_.begin()))
+        std::ranges::copy(stranded_.begin()->second, std::back_inserter(offered));
     for (std::size_t i = 0; i < dispatchers_.size(); ++i) {
         // A scheduler that has lost its widest VMs may hold cloudlets that it can no longer place.
         if (const int widest = dispatchers_[i].cloud().widest();
             widest < std::exchange(widest_[i], widest))
             std::ranges::copy(dispatchers_[i].takeAll(), std::back_inserter(offered));
     }
-    sortByArrival(offered);
+    std::ranges::sort(offered, {}, [&](CloudletId cloudlet) {
+        poll_();
+        return std::pair(state_.workload.arrival_s[cloudlet], cloudlet);
+    });
     for (const CloudletId cloudlet : offered) {
         poll_();
         route(cloudlet);
@@ -180,7 +166,7 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
             held_.empty() ? 0 : std::min(held_.size(), admission_->release(whole_));
         for (std::size_t i = 0; i < count; ++i) {
             poll_();
-            lifecycle_.release(held_.front());
+            lifecycle_.move(held_.front(), CloudletState::AtBroker);
             admit(held_.take());
         }
         released = count > 0;
@@ -204,35 +190,30 @@ std::set<int> Broker::waitingWidths() const {
     return widths;
 }
 
-void Broker::abandon(CloudletId cloudlet, const std::string& reason) {
-    for (const CloudletId end = endOfParty(cloudlet); cloudlet < end; ++cloudlet) {
-        if (isAdmitted(state_.stateOf(cloudlet))) {
-            lifecycle_.turnAway(cloudlet, Status::Unfinished, reason);
-            deliveries_.lost(cloudlet);
-        }
-    }
+void Broker::withdraw(CloudletId cloudlet) {
+    if (state_.stateOf(cloudlet) == CloudletState::Held)
+        return held_.remove(cloudlet);
+    if (keeps_plan_ && state_.workload.isTask(cloudlet))
+        return; // Its place in a queue stands for the rest of its workflow too.
+    for (Dispatcher& dispatcher : dispatchers_)
+        if (dispatcher.holds(cloudlet))
+            return dispatcher.withdraw(cloudlet);
+    if (const auto alike = stranded_.find(state_.workload.pes[cloudlet]);
+        alike != stranded_.end() && std::erase(alike->second, cloudlet) > 0 &&
+        alike->second.empty())
+        stranded_.erase(alike);
 }
 
-void Broker::giveUp(const std::string& reason) {
-    for (const CloudletId cloudlet : held_.takeAll()) {
-        lifecycle_.turnAway(cloudlet, Status::Unfinished, "the admission policy never released it");
-        deliveries_.lost(cloudlet);
-    }
-    for (Dispatcher& dispatcher : dispatchers_)
-        for (const CloudletId cloudlet : dispatcher.takeAll())
-            abandon(cloudlet, dispatcher.whyKept(cloudlet));
-    const int widest = whole_.widest();
-    std::vector<CloudletId> left = takeStranded(INT_MAX);
-    sortByArrival(left);
-    for (const CloudletId cloudlet : left) {
-        const int pes = state_.workload.pes[cloudlet];
-        abandon(cloudlet,
-                pes > widest && !reason.empty() ? reason
-                : widest == 0                   ? "no VM became ready"
-                : pes > widest
-                    ? fmt::format("needs {} PEs; the largest VM that is leased has {}", pes, widest)
-                    : dispatchers_[0].whyKept(cloudlet));
-    }
+std::string Broker::whyUnplaced(CloudletId cloudlet, int widest, bool vms_were_always_lost) const {
+    const int pes = state_.workload.pes[cloudlet];
+    if (pes <= widest)
+        return dispatchers_[0].whyKept(cloudlet);
+    if (vms_were_always_lost)
+        return "every VM that could take it was lost before it had booted; lengthen up_s or "
+               "lifetime_s, or shorten boot_s";
+    return widest == 0
+               ? "no VM became ready"
+               : fmt::format("needs {} PEs; the largest VM that is leased has {}", pes, widest);
 }
 
 std::vector<std::pair<std::string, std::size_t>> Broker::queues() const {

@@ -12,8 +12,7 @@ class Broker {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
-    /// `router` is null if all VMs form one pool.
-    Broker(RunContext& run, Machines& machines, Deliveries& deliveries, Router* router);
+    Broker(RunContext& run, Machines& machines, Deliveries& deliveries);
 
     /// A workflow, given by its first task, has arrived.
     void announce(CloudletId first_task);
@@ -43,9 +42,10 @@ public:
     int narrowestStranded() const;
     /// The PEs that cloudlets wait for: all at the broker, and those above 1 in the queues.
     std::set<int> waitingWidths() const;
-    /// Ends every cloudlet that has not reached a VM as unfinished. A `reason` is for those that
-    /// no ready VM can take.
-    void giveUp(const std::string& reason = {});
+    /// Takes a cloudlet out of the queue that it waits in before the VMs, if it does.
+    void withdraw(CloudletId cloudlet);
+    /// Why an admitted cloudlet never got a VM, if the widest ready one had `widest` PEs.
+    std::string whyUnplaced(CloudletId cloudlet, int widest, bool vms_were_always_lost) const;
     /// The lengths of the queues before the VMs.
     std::vector<std::pair<std::string, std::size_t>> queues() const;
 
@@ -60,12 +60,8 @@ private:
     /// One past the last cloudlet that travels with this one: a planner takes whole workflows.
     CloudletId endOfParty(CloudletId cloudlet) const;
     void noteRoute(CloudletId cloudlet, std::optional<std::uint32_t> datacenter);
-    std::vector<CloudletId> takeStranded(int most_pes);
-    void sortByArrival(std::vector<CloudletId>& cloudlets);
     void offerAgain();
     void dispatchAll(double until_s);
-    void reject(CloudletId cloudlet, const std::string& reason);
-    void abandon(CloudletId cloudlet, const std::string& reason);
 
     RunState& state_;
     const Cloud& whole_;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/sim/cloudlets/deliveries.hpp"
-#include "engine/sim/heartbeat.hpp"
 
 namespace lotka {
 

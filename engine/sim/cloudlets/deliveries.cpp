@@ -4,16 +4,16 @@
 
 namespace lotka {
 
-void Deliveries::prepare(Router* router, std::span<const Cloud> datacenters) {
+Deliveries::Deliveries(RunContext& run, const Pools& pools, Executor& executor)
+    : state_(run.state), executor_(executor), lifecycle_(run), trips_(run, pools) {
     const Workload& workload = state_.workload;
-    trips_.prepare(router, datacenters);
     // Without a router, only the choice of a VM tells where a cloudlet is to go.
-    const bool travels_to_vm = trips_.areOn() && !router && datacenters.size() > 1;
-    if (workload.runs.empty() && !state_.scenario.traits->keeps_plan && !travels_to_vm)
-        return;
-    deliveries_.resize(workload.size());
-    for (const WorkflowRun& run : workload.runs)
-        for (CloudletId task = run.first; task < run.end(); ++task)
+    const bool travels_to_vm = trips_.areOn() && !pools.router() && pools.datacenters().size() > 1;
+    are_immediate_ = workload.runs.empty() && !state_.scenario.traits->keeps_plan &&
+                     !travels_to_vm && !state_.is_open;
+    deliveries_ = ById<Delivery>(are_immediate_ ? 0 : workload.drawn);
+    for (const WorkflowRun& workflow : workload.runs)
+        for (CloudletId task = workflow.first; task < workflow.end(); ++task)
             deliveries_[task].parents_left =
                 static_cast<std::uint32_t>(workload.taskOf(task).parents.size());
 }
@@ -86,13 +86,12 @@ void Deliveries::landed(CloudletId cloudlet) {
 
 void Deliveries::beginTransit(CloudletId cloudlet, double due_s) {
     Delivery& delivery = deliveries_[cloudlet];
-    in_transit_.resize(state_.vms.size());
     delivery.due_s = due_s;
     delivery.place = static_cast<std::uint32_t>(in_transit_[delivery.vm].size());
     in_transit_[delivery.vm].push_back(cloudlet);
     if (due_s < infinity)
         agenda_.add(due_s, cloudlet);
-    lifecycle_.send(cloudlet);
+    lifecycle_.move(cloudlet, CloudletState::InTransit);
 }
 
 void Deliveries::endTransit(CloudletId cloudlet) {
@@ -108,7 +107,7 @@ bool Deliveries::interrupt(CloudletId cloudlet, Vm& vm, const Interruption& how)
         return executor_.takeBack(cloudlet, vm, how);
     Delivery& delivery = deliveries_[cloudlet];
     const CloudletState state = state_.stateOf(cloudlet);
-    if (delivery.vm != vm.id || state == CloudletState::Completed)
+    if (delivery.vm != vm.id || state >= CloudletState::Returning)
         return false;
     if (state == CloudletState::InTransit) {
         if (delivery.due_s < infinity)
@@ -124,7 +123,7 @@ std::vector<CloudletId> Deliveries::interruptAll(Vm& vm, const Interruption& how
     std::vector<CloudletId> all;
     // The queue goes first, and from its back, so that no departure lets another start.
     while (!vm.isIdle()) {
-        const bool any_in_transit = vm.id < in_transit_.size() && !in_transit_[vm.id].empty();
+        const bool any_in_transit = !in_transit_[vm.id].empty();
         const CloudletId next = !vm.waiting.empty() ? vm.waiting.back()
                                 : any_in_transit    ? in_transit_[vm.id].back()
                                                     : vm.processor.first();
@@ -155,31 +154,12 @@ std::vector<CloudletId> Deliveries::interruptAll(Vm& vm, const Interruption& how
     }
 }
 
-void Deliveries::lost(CloudletId cloudlet) {
-    if (areImmediate())
-        return;
-    Workload& workload = state_.workload;
-    std::string reason;
-    for (std::vector<CloudletId> open{cloudlet}; !open.empty();) {
-        const CloudletId task = open.back();
-        open.pop_back();
-        if (deliveries_[task].vm != no_vm)
-            interrupt(task, state_.vms[deliveries_[task].vm]);
-        if (!workload.isTask(task))
-            return;
-        for (const Link& link : workload.taskOf(task).children) {
-            const CloudletId child = workload.runOf(task).first + link.task;
-            if (hasEnded(state_.stateOf(child)))
-                continue;
-            if (reason.empty())
-                reason = "it depends on task " + workload.idOf(cloudlet) +
-                         (state_.cloudlets.attempt[cloudlet] > 1 ? ", which never finished"
-                                                                 : ", which never ran");
-            workload.arrival_s.set(child, state_.now);
-            lifecycle_.turnAway(child, Status::Unfinished, reason);
-            open.push_back(child);
-        }
-    }
+[[gnu::noinline]] void Deliveries::abandon(CloudletId cloudlet, Status status,
+                                           const std::string& reason) {
+    lifecycle_.endWithDescendants(cloudlet, status, reason, [&](CloudletId ending) {
+        if (const VmId vm = vmOf(ending); vm != no_vm)
+            interrupt(ending, state_.vms[vm]);
+    });
 }
 
 } // namespace lotka

@@ -13,21 +13,15 @@ class Deliveries {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
-    Deliveries(RunState& state, Executor& executor, Lifecycle lifecycle)
-        : state_(state), executor_(executor), lifecycle_(lifecycle), trips_(state, lifecycle) {}
+    Deliveries(RunContext& run, const Pools& pools, Executor& executor);
 
     Trips& trips() { return trips_; }
 
-    /// Call once. `router` may be null.
-    void prepare(Router* router = nullptr, std::span<const Cloud> datacenters = {});
+    /// True if every cloudlet may run as soon as it has a VM, and no record of it is needed.
+    bool areImmediate() const { return are_immediate_; }
 
-    /// Whether every cloudlet may run as soon as it has a VM.
-    bool areImmediate() const { return deliveries_.empty(); }
-
-    /// Where it is, or has completed. Unless deliveries are immediate: they keep no record.
-    VmId vmOf(CloudletId cloudlet) const {
-        return areImmediate() ? no_vm : deliveries_[cloudlet].vm;
-    }
+    /// The VM that the cloudlet has, or completed on. Always `no_vm` if deliveries are immediate.
+    VmId vmOf(CloudletId cloudlet) const { return deliveries_[cloudlet].vm; }
 
     void assign(const Demand& demand, Vm& vm, Pace pace = Pace::Fast) {
         executor_.assign(demand, vm, pace);
@@ -48,8 +42,9 @@ public:
     }
     /// The cloudlet has ended a trip that it began for a VM, or its data has crossed the links.
     void landed(CloudletId cloudlet);
-    /// The cloudlet has ended without completing, so its descendants end too.
-    void lost(CloudletId cloudlet);
+    /// Ends a cloudlet that the broker does not hold, and the tasks that depend on it. Each leaves
+    /// its VM first.
+    void abandon(CloudletId cloudlet, Status status, const std::string& reason);
 
     /// Takes a cloudlet off `vm`, whether it runs there, waits there or is on its way. If it was
     /// admitted it is then `AtBroker`, and the caller must pass it on or end it. False, and nothing
@@ -93,8 +88,9 @@ private:
     Executor& executor_;
     Lifecycle lifecycle_;
     Trips trips_;
-    std::vector<Delivery> deliveries_;                ///< By cloudlet; empty if they are immediate.
-    std::vector<std::vector<CloudletId>> in_transit_; ///< By VM, in no order.
+    bool are_immediate_;
+    ById<Delivery> deliveries_;                ///< By cloudlet.
+    ById<std::vector<CloudletId>> in_transit_; ///< By VM, in no order.
     std::vector<CloudletId> freed_;
     Agenda agenda_;
 };

@@ -13,9 +13,9 @@ Dispatcher::Dispatcher(RunContext& run, Machines& machines, const Pool& pool,
       arrival_scheduler_(dynamic_cast<ArrivalScheduler*>(scheduler_)),
       queue_scheduler_(dynamic_cast<QueueScheduler*>(scheduler_)),
       batch_scheduler_(dynamic_cast<BatchScheduler*>(scheduler_)), traits_(scheduler_->traits()),
-      cloud_(&pool.cloud), state_(run.state), sizer_(run, machines, pool),
-      lifecycle_(run.state, run.meters), deliveries_(deliveries), poll_(run.options.stop),
-      in_queue_(arrival_scheduler_ ? 0 : state_.workload.size()) {
+      cloud_(&pool.cloud), state_(run.state), sizer_(run, machines, pool), lifecycle_(run),
+      deliveries_(deliveries), poll_(run.options.stop),
+      in_queue_(arrival_scheduler_ ? 0 : state_.workload.drawn) {
     if (traits_.keeps_plan && !batch_scheduler_)
         refuse("says that it keeps a plan, which only a batch scheduler can");
     if (traits_.runs_fleet && !queue_scheduler_)
@@ -42,13 +42,12 @@ Vm& Dispatcher::checkedVm(const Demand& demand, VmId vm) const {
     return chosen;
 }
 
-[[gnu::always_inline]] inline void Dispatcher::countQueued(CloudletId cloudlet, int sign) {
+void Dispatcher::countQueued(CloudletId cloudlet, int sign) {
     in_queue_[cloudlet] = sign > 0;
     queued_ += static_cast<std::size_t>(sign);
-    if (sign > 0)
-        lifecycle_.queue(cloudlet);
-    else
-        lifecycle_.dequeue(cloudlet);
+    // A planner queues a workflow's first task for all of them, whatever that task's own state.
+    if (state_.stateOf(cloudlet) == (sign > 0 ? CloudletState::AtBroker : CloudletState::Queued))
+        lifecycle_.move(cloudlet, sign > 0 ? CloudletState::Queued : CloudletState::AtBroker);
     const int pes = state_.workload.pes[cloudlet];
     if (pes > 1)
         countWide(pes, sign);
@@ -72,7 +71,7 @@ bool Dispatcher::decide(const Demand& demand, Pace pace) {
     return true;
 }
 
-bool Dispatcher::accept(CloudletId cloudlet) {
+[[gnu::flatten, gnu::noinline]] bool Dispatcher::accept(CloudletId cloudlet) {
     if (decidesOnArrival())
         return decide(state_.demandOf(cloudlet));
     countQueued(cloudlet, 1);
@@ -108,7 +107,7 @@ double Dispatcher::wakeAt() const {
         const std::optional<Assignment> next = queue_scheduler_->next(*cloud_);
         if (!next)
             return;
-        if (next->cloudlet >= in_queue_.size() || !in_queue_[next->cloudlet])
+        if (!holds(next->cloudlet))
             refuse("dispatched a cloudlet that is not in its queue");
         const Demand demand = state_.demandOf(next->cloudlet);
         Vm& vm = checkedVm(demand, next->vm);
@@ -131,7 +130,7 @@ double Dispatcher::wakeAt() const {
 }
 
 [[gnu::noinline]] void Dispatcher::swapOut(CloudletId cloudlet, Vm& vm) {
-    if (cloudlet >= in_queue_.size() || state_.stateOf(cloudlet) != CloudletState::Running ||
+    if (cloudlet >= state_.workload.size() || state_.stateOf(cloudlet) != CloudletState::Running ||
         !deliveries_.interrupt(cloudlet, vm, {.stall_s = vm.group->swap_s}))
         refuse("swapped out a cloudlet that is not running on that VM");
     if (++swaps_ > limits::ticks)
@@ -201,6 +200,13 @@ void Dispatcher::checkPlan(std::span<const CloudletId> batch, const Plan& plan) 
     if (plan.size() < batch.size())
         refuse(fmt::format("left {} of {} out of its plan", batch.size() - plan.size(),
                            counted(batch.size(), "cloudlet")));
+}
+
+void Dispatcher::withdraw(CloudletId cloudlet) {
+    if (queue_scheduler_)
+        queue_scheduler_->withdraw(*cloud_, cloudlet);
+    std::erase(batch_, cloudlet);
+    countQueued(cloudlet, -1);
 }
 
 std::vector<CloudletId> Dispatcher::takeAll() {

@@ -16,7 +16,7 @@ public:
     const Cloud& cloud() const { return *cloud_; }
     bool decidesOnArrival() const { return arrival_scheduler_ != nullptr; }
     std::size_t queued() const { return queued_; }
-    bool holds(CloudletId cloudlet) const { return queued_ > 0 && in_queue_[cloudlet]; }
+    bool holds(CloudletId cloudlet) const { return in_queue_[cloudlet]; }
     /// By their PEs, the queued cloudlets that need more than one.
     const std::map<int, std::size_t>& wideQueued() const { return wide_queued_; }
 
@@ -29,6 +29,8 @@ public:
     void dispatch(double until_s);
     /// When to dispatch again if nothing else happens.
     double wakeAt() const;
+    /// Takes a cloudlet that it holds out of its queue or batch.
+    void withdraw(CloudletId cloudlet);
     /// Gives back everything that it accepted and has not placed.
     std::vector<CloudletId> takeAll();
     std::string whyKept(CloudletId cloudlet) const;
@@ -59,7 +61,7 @@ private:
     mutable StopPoll poll_;
     std::size_t queued_ = 0;
     std::size_t swaps_ = 0;
-    std::vector<bool> in_queue_; ///< By cloudlet: in this scheduler's, and no other's.
+    ById<bool> in_queue_; ///< By cloudlet: true while this scheduler holds it.
     std::map<int, std::size_t> wide_queued_;
     std::vector<CloudletId> batch_;
     double batch_due_s_ = infinity;

@@ -10,14 +10,16 @@ class Executor {
 public:
     Executor(RunContext& run, Machines& machines);
 
-    Pace pace() const { return is_plain_ && state_.cloudlets.isPlain() ? Pace::Plain : Pace::Fast; }
-    double nextFinish() const { return state_.finishes.least(); }
+    Pace pace() const {
+        return is_plain_ && run_.state.cloudlets.isPlain() ? Pace::Plain : Pace::Fast;
+    }
+    double nextFinish() const { return run_.state.finishes.least(); }
 
     /// The cloudlet counts on the VM from now, and can start once it is delivered.
     void assign(const Demand& demand, Vm& vm, Pace pace = Pace::Fast);
     void deliver(const Demand& demand, Vm& vm, Pace pace = Pace::Fast);
     /// Tells the watchers of an assignment whose delivery is not immediate.
-    void announce(const Vm& vm) { pools_.changed(vm); }
+    void announce(const Vm& vm) { machines_.pools.changed(vm); }
 
     /// The VM's part of `Deliveries::interrupt`.
     bool takeBack(CloudletId cloudlet, Vm& vm, const Interruption& how);
@@ -26,7 +28,7 @@ public:
     template <class Completed>
     void finishUntil(double until_s, const Completed& completed, Pace pace = Pace::Fast) {
         while (nextFinish() <= until_s) {
-            Vm& vm = state_.vms[state_.finishes.leastIndex()];
+            Vm& vm = run_.state.vms[run_.state.finishes.leastIndex()];
             // All that end together leave before any waiting cloudlet is chosen.
             do {
                 completed(finishFirst(vm, pace));
@@ -52,11 +54,12 @@ private:
     void settle(Vm& vm, Pace pace = Pace::Fast);
     void followUp(Vm& vm, double more_mips);
 
-    RunState& state_;
-    const Pools& pools_;
-    Cpus cpus_;
-    Fleet& fleet_;
-    Lifecycle lifecycle_;
+    // These are made as they are needed, so that the event loop has fewer pointers to load.
+    Lifecycle lifecycle() const { return Lifecycle(run_); }
+    Cpus cpus() const { return {run_, machines_.pools}; }
+
+    RunContext& run_;
+    Machines& machines_;
     /// Each VM starts cloudlets in the order of their assignment, one on a PE at a time.
     bool keeps_plans_;
     bool is_plain_; ///< True if no VM backfills or keeps a plan.

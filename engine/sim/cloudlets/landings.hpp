@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/sim/cloudlets/broker.hpp"
-#include "engine/sim/heartbeat.hpp"
 
 namespace lotka {
 
@@ -10,10 +9,9 @@ class Landings {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
-    Landings(const RunState& state, Trips& trips, Broker& broker, Deliveries& deliveries,
-             Heartbeat& heartbeat)
-        : state_(state), trips_(trips), broker_(broker), deliveries_(deliveries),
-          heartbeat_(heartbeat) {}
+    Landings(RunContext& run, Broker& broker, Deliveries& deliveries)
+        : state_(run.state), trips_(deliveries.trips()), broker_(broker), deliveries_(deliveries),
+          heartbeat_(run.heartbeat) {}
 
     Pace pace() const { return trips_.areOn() ? Pace::Stepwise : Pace::Plain; }
     double nextEvent() const { return trips_.nextEvent(); }

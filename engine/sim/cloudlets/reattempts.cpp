@@ -5,8 +5,7 @@
 namespace lotka {
 
 std::size_t Reattempts::strip(Vm& vm) {
-    const std::vector<CloudletId> all =
-        deliveries_.interruptAll(vm, {.keeps_progress = false, .is_loss = true});
+    const std::vector<CloudletId> all = deliveries_.interruptAll(vm, {.is_loss = true});
     for (const CloudletId cloudlet : all)
         orphans_.push_back({cloudlet, vm.datacenter});
     return all.size();
@@ -19,10 +18,8 @@ void Reattempts::resubmit() {
     for (const Orphan& orphan : orphans_) {
         if (!isAdmitted(state_.stateOf(orphan.cloudlet)))
             continue;
-        if (const std::string reason = verdictOn(orphan.cloudlet); !reason.empty()) {
-            lifecycle_.turnAway(orphan.cloudlet, Status::Unfinished, reason);
-            deliveries_.lost(orphan.cloudlet);
-        }
+        if (const std::string reason = verdictOn(orphan.cloudlet); !reason.empty())
+            deliveries_.abandon(orphan.cloudlet, Status::Unfinished, reason);
     }
     std::erase_if(orphans_,
                   [&](const Orphan& orphan) { return hasEnded(state_.stateOf(orphan.cloudlet)); });

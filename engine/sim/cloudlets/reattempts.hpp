@@ -11,7 +11,7 @@ class Reattempts {
 public:
     Reattempts(RunContext& run, Machines& machines, Deliveries& deliveries, Broker& broker)
         : state_(run.state), pools_(machines.pools), fleet_(machines.fleet),
-          lifecycle_(run.state, run.meters), deliveries_(deliveries), broker_(broker) {}
+          deliveries_(deliveries), broker_(broker) {}
 
     /// Returns how many cloudlets the VM had.
     std::size_t strip(Vm& vm);
@@ -46,7 +46,6 @@ private:
     RunState& state_;
     const Pools& pools_;
     Fleet& fleet_;
-    Lifecycle lifecycle_;
     Deliveries& deliveries_;
     Broker& broker_;
     std::vector<Orphan> orphans_;

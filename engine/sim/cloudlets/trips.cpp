@@ -2,13 +2,12 @@
 
 namespace lotka {
 
-void Trips::prepare(Router* router, std::span<const Cloud> datacenters) {
-    is_metered_ = state_.scenario.hasTrips();
-    watcher_ = router && router->watchesAnswers() ? router : nullptr;
-    datacenters_ = datacenters;
-    if (!is_metered_ && !watcher_)
-        return;
-    trips_.resize(state_.workload.size());
+Trips::Trips(RunContext& run, const Pools& pools)
+    : state_(run.state), lifecycle_(run),
+      watcher_(pools.router() && pools.router()->watchesAnswers() ? pools.router() : nullptr),
+      datacenters_(pools.datacenters()), links_(state_.scenario) {
+    state_.answers_travel = watcher_ || state_.scenario.hasTrips();
+    trips_ = ById<Trip>(areOn() ? state_.workload.drawn : 0);
 }
 
 [[gnu::noinline]] bool Trips::reach(CloudletId cloudlet, std::uint32_t datacenter) {
@@ -27,7 +26,6 @@ void Trips::prepare(Router* router, std::span<const Cloud> datacenters) {
     const Workload& workload = state_.workload;
     trips_[cloudlet].since_s = state_.now;
     forgetData(cloudlet);
-    lifecycle_.sendAnswer();
     if (workload.isTask(cloudlet) && !workload.taskOf(cloudlet).children.empty())
         trips_[cloudlet].leg = Leg::Back;
     proceed(cloudlet);
@@ -137,11 +135,9 @@ bool Trips::transfer(std::uint32_t number, std::size_t link, double mb) {
 void Trips::arriveHome(CloudletId cloudlet) {
     Trip& trip = trips_[cloudlet];
     trip.leg = Leg::Home;
-    lifecycle_.receiveAnswer();
-    if (is_metered_)
-        lifecycle_.note(change::Answered{cloudlet, trip.datacenter,
-                                         state_.workload.arrival_s[cloudlet], state_.now,
-                                         trip.out_s, state_.now - trip.since_s});
+    if (hasEnded(state_.stateOf(cloudlet)))
+        return; // It was cancelled on its way back.
+    lifecycle_.complete(cloudlet, trip.datacenter, trip.out_s, state_.now - trip.since_s);
     if (watcher_)
         watcher_->answered(datacenters_[trip.datacenter], cloudlet);
 }

@@ -3,7 +3,7 @@
 #include "engine/sim/agenda.hpp"
 #include "engine/sim/cloudlets/lifecycle.hpp"
 #include "engine/sim/cloudlets/links.hpp"
-#include "engine/sim/policy.hpp"
+#include "engine/sim/machines/pools.hpp"
 
 #include <map>
 #include <unordered_map>
@@ -18,23 +18,15 @@ namespace lotka {
 /// at once, and then waits out the latency.
 class Trips {
 public:
-    Trips(RunState& state, Lifecycle lifecycle)
-        : state_(state), lifecycle_(lifecycle), links_(state.scenario) {}
+    Trips(RunContext& run, const Pools& pools);
 
-    /// Call once. `router` may be null.
-    void prepare(Router* router, std::span<const Cloud> datacenters);
-    bool areOn() const { return !trips_.empty(); }
+    bool areOn() const { return state_.answers_travel; }
 
     /// Whether the cloudlet is in `datacenter` now. If not, it is under way, and `advance` tells
     /// when it lands. A trip that has begun is never cut short, so it may land in another.
     bool reach(CloudletId cloudlet, std::uint32_t datacenter);
     /// The cloudlet has just finished.
     void answer(CloudletId cloudlet);
-    /// Of a completed cloudlet: whether its answer has yet to come back.
-    bool isAnswering(CloudletId cloudlet) const {
-        return areOn() && trips_[cloudlet].leg > Leg::There && trips_[cloudlet].leg < Leg::Home;
-    }
-
     /// Sends `bytes` for `task` between two datacenters.
     void carry(CloudletId task, double bytes, std::uint32_t from, std::uint32_t to);
     /// When all that was carried for `task` is there: infinite while some is on a link, and 0 if
@@ -82,10 +74,9 @@ private:
 
     RunState& state_;
     Lifecycle lifecycle_;
-    bool is_metered_ = false;
-    Router* watcher_ = nullptr;
+    Router* watcher_; ///< The router, if it wants to hear of answers.
     std::span<const Cloud> datacenters_;
-    std::vector<Trip> trips_; ///< By cloudlet.
+    ById<Trip> trips_; ///< By cloudlet.
     Links links_; ///< A trip's transfer has its cloudlet's number, and a crossing one above those.
     std::unordered_map<std::uint32_t, Crossing> crossings_;
     std::uint32_t next_crossing_ = limits::cloudlets;

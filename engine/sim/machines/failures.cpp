@@ -56,9 +56,7 @@ void Failures::beginCycle(std::uint32_t host, double time_s) {
 }
 
 [[gnu::noinline]] void Failures::strike(double until_s) {
-    // Nothing fails at the horizon.
-    if (const std::optional<double> duration_s = state_.scenario.duration_s;
-        duration_s ? *duration_s <= until_s : state_.allEnded())
+    if (state_.isAtHorizon(until_s))
         return;
     while (outage_events_.nextTime() <= until_s)
         cross(edges_[outage_events_.take()]);

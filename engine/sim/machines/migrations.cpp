@@ -42,7 +42,6 @@ void Migrations::copy(Vm& vm) {
 }
 
 void Migrations::schedule(const Vm& vm, double time_s) {
-    due_s_.resize(state_.vms.size());
     due_s_[vm.id] = time_s;
     agenda_.add(time_s, vm.id);
 }

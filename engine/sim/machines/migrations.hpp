@@ -41,7 +41,7 @@ private:
     Placer& placer_;
     Cpus cpus_;
     Agenda agenda_;
-    std::vector<double> due_s_; ///< By VM: its entry in the agenda, while it moves.
+    ById<double> due_s_; ///< By VM: its entry in the agenda, while it moves.
 };
 
 } // namespace lotka

@@ -9,11 +9,12 @@ Pools::Pools(RunContext& run) : clouds_{{run.state, std::nullopt}} {
         pools_.push_back({cloud});
 }
 
-void Pools::makePolicies(RunContext& run, bool is_routed) {
+const Pools& Pools::makePolicies(RunContext& run) {
+    router_ = datacenters().empty() ? nullptr : run.policies.make<Router>();
     const auto poolsOf = [&](bool is_split) {
         return is_split ? std::span(pools_).subspan(1) : std::span(pools_).first(1);
     };
-    scheduled_ = poolsOf(is_routed);
+    scheduled_ = poolsOf(router_ != nullptr);
     for (Pool& pool : scheduled_)
         pool.scheduler = run.policies.make<Scheduler>();
     are_watched_ = scheduled_[0].scheduler->watchesVms();
@@ -21,6 +22,7 @@ void Pools::makePolicies(RunContext& run, bool is_routed) {
         scaled_ = poolsOf(scaler.settings.text("scope") == "datacenter" && pools_.size() > 2);
     for (Pool& pool : scaled_)
         pool.scaler = run.policies.make<Scaler>();
+    return *this;
 }
 
 void Pools::addReady(const Vm& vm) {

@@ -16,9 +16,11 @@ class Pools {
 public:
     explicit Pools(RunContext& run);
 
-    /// Gives each datacenter a scheduler if cloudlets are routed, and a scaler if the scaler's
-    /// `scope` says so. Otherwise the whole cloud gets one.
-    void makePolicies(RunContext& run, bool is_routed);
+    /// Gives each datacenter a scheduler if there is a router, and a scaler if the scaler's `scope`
+    /// says so. Otherwise the whole cloud gets one. A layout, which runs no cloudlets, skips this.
+    const Pools& makePolicies(RunContext& run);
+    /// Chooses among the `scheduled` pools; null if the whole cloud is the only one.
+    Router* router() const { return router_.get(); }
 
     const Cloud& whole() const { return clouds_[0]; }
     std::span<const Cloud> datacenters() const { return std::span(clouds_).subspan(1); }
@@ -53,6 +55,7 @@ private:
     std::vector<Cloud> clouds_;
     std::vector<Pool> pools_;
     std::span<Pool> scheduled_, scaled_;
+    std::unique_ptr<Router> router_;
     bool are_watched_ = false;
 };
 

@@ -15,19 +15,19 @@ public:
     template <class Update>
     void countInGroups(CloudletId cloudlet, const Update& update) {
         if (!sources_.empty())
-            update(sources_[state_.workload.source[cloudlet]]);
+            update(sources_[workload_.source[cloudlet]]);
         if (!categories_.empty())
-            update(categories_[state_.workload.category[cloudlet]]);
+            update(categories_[workload_.category[cloudlet]]);
     }
     /// Null unless results are split by datacenter.
     Tally* ofDatacenter(std::uint32_t datacenter) {
         return datacenters_.empty() ? nullptr : &datacenters_[datacenter];
     }
 
-    void measure(Results& results);
+    void measure(const RunState& state, Results& results);
 
 private:
-    const RunState& state_;
+    const Workload& workload_; ///< Only for sources and categories, which never change.
     std::vector<Tally> sources_, categories_, datacenters_;
 };
 

@@ -2,7 +2,7 @@
 
 namespace lotka {
 
-void Census::on(const change::VmChanged& changed) {
+void Count::on(const change::VmChanged& changed) {
     const Vm& vm = changed.vm;
     if (changed.from == VmState::Unleased)
         totals_.leased_mips.add(state_.now, vm.capacityMips());
@@ -12,7 +12,7 @@ void Census::on(const change::VmChanged& changed) {
     countVm(vm, vm.state, 1);
 }
 
-void Census::countVm(const Vm& vm, VmState state, int sign) {
+void Count::countVm(const Vm& vm, VmState state, int sign) {
     if (vm.isTenant()) {
         totals_.tenants += state == VmState::Booting || state == VmState::Ready ? sign : 0;
     } else if (state == VmState::Booting) {
@@ -30,29 +30,30 @@ void Census::countVm(const Vm& vm, VmState state, int sign) {
 }
 
 void Census::sample(Sample& sample) const {
+    const Totals& totals = state_->totals;
     sample.vms =
-        static_cast<double>(totals_.ready + totals_.booting + totals_.draining + totals_.tenants);
-    sample.booting = static_cast<double>(totals_.booting);
-    sample.draining = static_cast<double>(totals_.draining);
-    sample.running = static_cast<double>(totals_.running);
-    sample.waiting = static_cast<double>(totals_.present - totals_.running);
+        static_cast<double>(totals.ready + totals.booting + totals.draining + totals.tenants);
+    sample.booting = static_cast<double>(totals.booting);
+    sample.draining = static_cast<double>(totals.draining);
+    sample.running = static_cast<double>(totals.running);
+    sample.waiting = static_cast<double>(totals.present - totals.running);
     if (sample.vms > 0)
-        sample.utilization = std::clamp((totals_.used_mips.value() + totals_.tenant_mips.value()) /
-                                            totals_.leased_mips.value(),
+        sample.utilization = std::clamp((totals.used_mips.value() + totals.tenant_mips.value()) /
+                                            totals.leased_mips.value(),
                                         0.0, 1.0);
-    sample.completed = static_cast<double>(totals_.completed);
-    sample.response_sum_s = totals_.response_sum_s;
+    sample.completed = static_cast<double>(totals.completed);
+    sample.response_sum_s = totals.response_sum_s;
 }
 
-double Census::utilization() const {
+double Count::utilization() const {
     const double leased = totals_.leased_mips.until(state_.now);
     const double used = totals_.used_mips.until(state_.now) + totals_.tenant_mips.until(state_.now);
     return leased > 0 ? std::clamp(used / leased, 0.0, 1.0) : absent;
 }
 
 void Census::measure(Results& results) const {
-    results.metrics.utilization = utilization();
-    results.metrics.scaling_actions = static_cast<double>(totals_.scaling_actions);
+    results.metrics.utilization = Count(*state_, state_->totals).utilization();
+    results.metrics.scaling_actions = static_cast<double>(state_->totals.scaling_actions);
 }
 
 } // namespace lotka

@@ -4,25 +4,44 @@
 
 namespace lotka {
 
-/// Keeps one Totals: the whole cloud's or, for DatacenterCensus, a datacenter's.
-class Census {
+/// Applies changes to one Totals: the whole cloud's, or a datacenter's.
+class Count {
 public:
-    explicit Census(const MeterContext& context) : Census(context.state, context.state.totals) {}
-    Census(const RunState& state, Totals& totals) : state_(state), totals_(totals) {
-        totals.pools.resize(state.scenario.vms.size());
+    Count(const RunState& state, Totals& totals) : state_(state), totals_(totals) {}
+
+    void enter(const Demand& demand, double arrival_s) {
+        ++totals_.present;
+        totals_.demand_pes += demand.pes;
+        totals_.arrival_sum_s += arrival_s;
+        totals_.unassigned_mi += demand.nominalMi();
+    }
+    /// A present cloudlet is gone without having run to its end.
+    void leave(const Demand& demand, double arrival_s) {
+        forget(demand, arrival_s);
+        totals_.unassigned_mi -= demand.nominalMi();
     }
 
-    void on(const change::Entered& entered) {
-        ++totals_.present;
-        totals_.demand_pes += entered.demand.pes;
-        totals_.arrival_sum_s += entered.arrival_s;
-        totals_.unassigned_mi += entered.demand.nominalMi();
+    void on(const change::Transition& passed) {
+        if (passed.starts()) {
+            ++totals_.running;
+        } else if (passed.finishes()) {
+            countBusy(*passed.vm, -1);
+            forget(passed.demand, passed.arrival_s);
+            --totals_.running;
+            ++totals_.completed;
+            totals_.response_sum_s += state_.now - passed.arrival_s;
+        } else if (passed.to == CloudletState::AtBroker) {
+            if (passed.from == CloudletState::Expected)
+                enter(passed.demand, passed.arrival_s);
+            totals_.running -= passed.from == CloudletState::Running ? 1 : 0;
+        } else if (hasEnded(passed.to) && isPresent(passed.from)) {
+            leave(passed.demand, passed.arrival_s);
+        }
     }
-    void on(const change::Left& left) {
-        leave(state_.workload.arrival_s[left.demand.cloudlet], left.demand.pes);
-        totals_.unassigned_mi -= left.demand.nominalMi();
+    void on(const change::Ended& ended) {
+        if (ended.back_s > 0)
+            totals_.response_sum_s += ended.back_s;
     }
-    void on(const change::Held& held) { totals_.held += held.more; }
     void on(const change::Assigned& assigned) {
         countBusy(assigned.vm, 1);
         totals_.unassigned_mi -= assigned.demand.nominalMi();
@@ -31,17 +50,6 @@ public:
         countBusy(unassigned.vm, -1);
         totals_.unassigned_mi += unassigned.demand.nominalMi();
     }
-    void on(const change::Started& /*started*/) { ++totals_.running; }
-    void on(const change::Interrupted& /*interrupted*/) { --totals_.running; }
-    void on(const change::Completed& completed) {
-        countBusy(completed.vm, -1);
-        leave(completed.arrival_s, completed.pes);
-        --totals_.running;
-        ++totals_.completed;
-        totals_.response_sum_s += completed.finish_s - completed.arrival_s;
-    }
-    void on(const change::Answered& answer) { totals_.response_sum_s += answer.back_s; }
-    void on(const change::TurnedAway& /*ended*/) { ++totals_.turned_away; }
     void on(const change::UseChanged& use) {
         // Exactly 0 when nothing runs, whatever the rounding.
         totals_.used_mips.set(state_.now,
@@ -55,21 +63,19 @@ public:
                                                 shared.before.tenant_mips);
     }
     void on(const change::VmChanged& changed);
-    void on(const change::SparesChanged& pool) {
-        totals_.pools[pool.group] += static_cast<std::size_t>(pool.more);
-        totals_.spare += pool.more;
+    void on(const change::SparesChanged& spares) {
+        totals_.pools[spares.group] += static_cast<std::size_t>(spares.more);
+        totals_.spare += spares.more;
     }
     void on(const change::Scaled& /*scaled*/) { ++totals_.scaling_actions; }
 
-    void sample(Sample& sample) const;
-    void measure(Results& results) const;
     /// Used over leased MIPS-seconds, so far.
     double utilization() const;
 
 private:
-    void leave(double arrival_s, int pes) {
+    void forget(const Demand& demand, double arrival_s) {
         --totals_.present;
-        totals_.demand_pes -= pes;
+        totals_.demand_pes -= demand.pes;
         totals_.arrival_sum_s -= arrival_s;
     }
     /// The VM has just gained a cloudlet, or lost one.
@@ -82,6 +88,33 @@ private:
 
     const RunState& state_;
     Totals& totals_;
+};
+
+/// Keeps the Totals of the whole cloud.
+class Census : public Meter {
+public:
+    explicit Census(const MeterContext& context) : Meter(context) {
+        state_->totals.pools.resize(state_->scenario.vms.size());
+    }
+
+    template <class Change>
+        requires requires(Count& count, const Change& change) { count.on(change); }
+    void on(const Change& change) {
+        Totals& totals = state_->totals;
+        Count(*state_, totals).on(change);
+        if constexpr (std::is_same_v<Change, change::Ended>)
+            ++totals.ended;
+        if constexpr (std::is_same_v<Change, change::Transition>) {
+            // A cloudlet leaves `Held` only for the broker or its end.
+            if (change.to == CloudletState::Held)
+                ++totals.held;
+            else if (change.to == CloudletState::AtBroker || hasEnded(change.to))
+                totals.held -= change.from == CloudletState::Held ? 1 : 0;
+        }
+    }
+
+    void sample(Sample& sample) const;
+    void measure(Results& results) const;
 };
 
 } // namespace lotka

@@ -10,20 +10,37 @@ struct TimePassed {
     double seconds;
 };
 
-/// A cloudlet is present from now.
-struct Entered {
+/// A cloudlet has been added during the run. It has yet to arrive.
+struct Born {
+    CloudletId cloudlet;
+};
+
+/// A cloudlet has passed from one state to another. Every change of its state is noted so.
+struct Transition {
     Demand demand;
     double arrival_s;
+    CloudletState from, to;
+    const Vm* vm = nullptr; ///< Set as it starts, stops or finishes running, but not at a cut-off.
+    bool is_first_start = false;
+
+    bool starts() const { return to == CloudletState::Running; }
+    bool finishes() const {
+        return from == CloudletState::Running &&
+               (to == CloudletState::Returning || to == CloudletState::Completed);
+    }
 };
 
-/// A present cloudlet is gone without having completed.
-struct Left {
-    Demand demand;
-};
+/// A cloudlet has ended. This is noted once for each, after its last Transition.
+struct Ended {
+    CloudletId cloudlet;
+    double arrival_s;
+    Status status;
+    std::uint32_t datacenter = 0; ///< Where it ran, if it completed.
+    double out_s = 0, back_s = 0; ///< The time on its trips, if it completed.
+    std::uint32_t reason = 0;     ///< In `Results::reasons`: why it did not complete.
+    bool is_cut_off = false;      ///< Only the end of the run stopped it.
 
-/// The admission policy holds `more` cloudlets than before.
-struct Held {
-    int more;
+    bool completed() const { return status == Status::Completed; }
 };
 
 /// A cloudlet is with one datacenter's scheduler, or with none.
@@ -56,19 +73,7 @@ struct DataAwaited {
     double from_s, to_s;
 };
 
-struct Started {
-    CloudletId cloudlet;
-    bool is_first;
-    const Vm& vm;
-};
-
-/// A running cloudlet was stopped short of its end.
-struct Interrupted {
-    CloudletId cloudlet;
-    const Vm& vm;
-};
-
-/// Follows the Interrupted of a cloudlet whose VM is being lost.
+/// Follows the Transition of a cloudlet whose VM is being lost.
 struct WorkLost {
     CloudletId cloudlet;
     const Vm& vm;
@@ -89,33 +94,10 @@ struct Moved {
     VmId from, to;
 };
 
-struct Completed {
-    CloudletId cloudlet;
-    int pes;
-    const Vm& vm;
-    double arrival_s, finish_s;
-};
-
-/// Where the scenario has trips: the answer of a completed cloudlet is back with its user.
-struct Answered {
-    CloudletId cloudlet;
-    std::uint32_t datacenter;
-    double arrival_s, answered_s;
-    double out_s, back_s; ///< The time on its trips.
-};
-
 /// A cloudlet's input or output, or a parent's data for it, begins to cross a datacenter's link.
 struct Transferred {
     std::uint32_t datacenter;
     double mb;
-};
-
-/// A cloudlet ended as rejected or unfinished.
-struct TurnedAway {
-    CloudletId cloudlet;
-    Status status;
-    std::uint32_t reason; ///< In `Results::reasons`.
-    bool is_cut_off;      ///< Only the end of the run, at `duration_s`, stopped it.
 };
 
 struct VmChanged {

@@ -3,15 +3,15 @@
 namespace lotka {
 
 ContentionMeter::ContentionMeter(const MeterContext& context)
-    : state_(context.state), keeps_records_(context.recording.samples > 0),
-      moves_(context.results.vm_migrations), accounts_(isOn() ? state_.hosts.all().size() : 0) {
+    : Meter(context), keeps_records_(context.recording.samples > 0),
+      accounts_(isOn() ? state_->hosts.all().size() : 0) {
     for (std::uint32_t host = 0; host < accounts_.size(); ++host)
         post(host);
 }
 
 void ContentionMeter::post(std::uint32_t host) {
     Account& account = accounts_[host];
-    if (const double seconds = state_.now - std::exchange(account.since_s, state_.now);
+    if (const double seconds = state_->now - std::exchange(account.since_s, state_->now);
         seconds > 0) {
         HostRecord& sums = account.sums;
         sums.active_s += account.is_active ? seconds : 0;
@@ -22,7 +22,7 @@ void ContentionMeter::post(std::uint32_t host) {
         asked_mi_ += account.use.asked_mips * seconds;
         denied_mi_ += account.use.denied_mips * seconds;
     }
-    const Host& now = state_.hosts.all()[host];
+    const Host& now = state_->hosts.all()[host];
     account.use = now.use;
     account.granted_mips = now.used_mips;
     account.is_active = now.vms > 0;
@@ -34,7 +34,7 @@ void ContentionMeter::on(const change::Reserved& reserved) {
     post(reserved.host);
     Account& account = accounts_[reserved.host];
     account.sums.shutdowns +=
-        account.is_active || state_.hosts.all()[reserved.host].is_down ? 0 : 1;
+        account.is_active || state_->hosts.all()[reserved.host].is_down ? 0 : 1;
 }
 
 void ContentionMeter::on(const change::MoveBegan& began) {
@@ -43,23 +43,23 @@ void ContentionMeter::on(const change::MoveBegan& began) {
     ++accounts_[vm.target].sums.moves_in;
     if (!keeps_records_)
         return;
-    move_of_.resize(state_.vms.size());
-    move_of_[vm.id] = moves_.size();
-    moves_.push_back({vm.id, state_.groupOf(vm), vm.host, vm.target, state_.now});
+    move_of_[vm.id] = results_->vm_migrations.size();
+    results_->vm_migrations.push_back(
+        {vm.id, state_->groupOf(vm), vm.host, vm.target, state_->now});
 }
 
 void ContentionMeter::on(const change::MoveEnded& ended) {
     if (!keeps_records_)
         return;
-    VmMigration& move = moves_[move_of_[ended.vm.id]];
-    move.end_s = state_.now;
+    VmMigration& move = results_->vm_migrations[move_of_[ended.vm.id]];
+    move.end_s = state_->now;
     move.has_arrived = ended.has_arrived;
 }
 
 HostRecord ContentionMeter::recordOf(std::uint32_t number) const {
-    const Host& host = state_.hosts.all()[number];
+    const Host& host = state_->hosts.all()[number];
     HostRecord record = accounts_[number].sums;
-    record.datacenter = state_.scenario.datacenters[host.datacenter].name;
+    record.datacenter = state_->scenario.datacenters[host.datacenter].name;
     record.group = host.group->name;
     record.mips = host.group->capacity.mips;
     if (!host.group->power)

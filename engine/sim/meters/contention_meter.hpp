@@ -5,11 +5,11 @@
 namespace lotka {
 
 /// What sharing hosts and moving between them costs the VMs, and an account of each host.
-class ContentionMeter {
+class ContentionMeter : public Meter {
 public:
     explicit ContentionMeter(const MeterContext& context);
 
-    bool isOn() const { return state_.shares_hosts; }
+    bool isOn() const { return state_->shares_hosts; }
 
     void on(const change::HostShared& shared) { post(shared.host); }
     void on(const change::HostToggled& toggled) { post(toggled.host); }
@@ -39,10 +39,8 @@ private:
     void post(std::uint32_t host);
     HostRecord recordOf(std::uint32_t number) const;
 
-    const RunState& state_;
     bool keeps_records_;
-    std::vector<VmMigration>& moves_;
-    std::vector<std::size_t> move_of_; ///< By VM: its latest in `moves_`.
+    ById<std::size_t> move_of_; ///< By VM: its latest move in `Results::vm_migrations`.
     std::vector<Account> accounts_;
     double asked_mi_ = 0;
     double denied_mi_ = 0;

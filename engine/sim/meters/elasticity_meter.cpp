@@ -2,19 +2,19 @@
 
 namespace lotka {
 
-ElasticityMeter::ElasticityMeter(const MeterContext& context) : state_(context.state) {
-    if (state_.scenario.elasticity) {
-        demand_.emplace(state_.scenario, state_.workload);
+ElasticityMeter::ElasticityMeter(const MeterContext& context) : Meter(context) {
+    if (state_->scenario.elasticity) {
+        demand_.emplace(state_->scenario, state_->workload);
         supply_.push_back({0, 0});
     }
 }
 
 void ElasticityMeter::on(const change::VmChanged& /*changed*/) {
-    const double vms = inUnits(state_.scenario.unitGroup(), state_.totals.ready_mips.value());
-    if (supply_.back().x == state_.now)
+    const double vms = inUnits(state_->scenario.unitGroup(), state_->totals.ready_mips.value());
+    if (supply_.back().x == state_->now)
         supply_.pop_back();
     if (supply_.empty() || supply_.back().y != vms)
-        supply_.push_back({state_.now, vms});
+        supply_.push_back({state_->now, vms});
 }
 
 void ElasticityMeter::measure(Results& results) const {
@@ -33,9 +33,9 @@ void ElasticityMeter::measure(Results& results) const {
 
 // A run that ends within the last window is taken to keep its last supply.
 void ElasticityMeter::measureAgainst(const OfferedLoad& demand, Metrics& metrics) const {
-    const double from_s = state_.scenario.warmup_s;
+    const double from_s = state_->scenario.warmup_s;
     const double to_s =
-        std::min(demand.startOf(demand.vms.size()), state_.scenario.duration_s.value_or(infinity));
+        std::min(demand.startOf(demand.vms.size()), state_->cut_s.value_or(infinity));
     if (to_s <= from_s)
         return;
     double under = 0, over = 0, under_s = 0, over_s = 0, net_changes = 0;

@@ -8,7 +8,7 @@ namespace lotka {
 /// The SPEC Research Group's measures of supply s, the ready MIPS, against demand d, the offered
 /// load rounded up, both in VMs of the unit group. Three VMs against a demand of two and then
 /// five, for a minute each, are under by (2/5)/2 = 0.2 and over by (1/2)/2 = 0.25.
-class ElasticityMeter {
+class ElasticityMeter : public Meter {
 public:
     explicit ElasticityMeter(const MeterContext& context);
 
@@ -21,7 +21,6 @@ public:
 private:
     void measureAgainst(const OfferedLoad& demand, Metrics& metrics) const;
 
-    const RunState& state_;
     std::optional<OfferedLoad> demand_;
     std::vector<Point> supply_; ///< Each time at which it changed, and to what.
 };

@@ -6,63 +6,63 @@
 namespace lotka {
 
 FailureMeter::FailureMeter(const MeterContext& context)
-    : state_(context.state), results_(context.results), is_on_(state_.scenario.hasFailures()),
+    : Meter(context), is_on_(state_->scenario.hasFailures()),
       keeps_downtimes_(context.recording.loads) {
     if (!is_on_)
         return;
-    datacenters_.resize(std::max<std::size_t>(state_.scenario.datacenters.size(), 1));
-    groups_.resize(state_.scenario.vms.size());
-    sources_.resize(state_.workload.sources.size());
-    categories_.resize(state_.workload.categories.size());
-    for (const Host& host : state_.hosts.all()) {
+    datacenters_.resize(std::max<std::size_t>(state_->scenario.datacenters.size(), 1));
+    groups_.resize(state_->scenario.vms.size());
+    sources_.resize(state_->workload.sources.size());
+    categories_.resize(state_->workload.categories.size());
+    for (const Host& host : state_->hosts.all()) {
         ++whole_.hosts;
         ++datacenters_[host.datacenter].hosts;
     }
 }
 
 void FailureMeter::on(const change::HostToggled& toggled) {
-    const Host& host = state_.hosts.all()[toggled.host];
+    const Host& host = state_->hosts.all()[toggled.host];
     for (Account* account : {&whole_, &datacenters_[host.datacenter]}) {
-        account->hosts_down.add(state_.now, host.is_down ? 1 : -1);
+        account->hosts_down.add(state_->now, host.is_down ? 1 : -1);
         account->host_failures += host.is_down ? 1 : 0;
     }
-    std::vector<Downtime>& downtimes = results_.downtimes;
+    std::vector<Downtime>& downtimes = results_->downtimes;
     if (const auto open = open_downtimes_.extract(toggled.host)) {
-        downtimes[open.mapped()].to_s = state_.now;
+        downtimes[open.mapped()].to_s = state_->now;
     } else if (host.is_down && keeps_downtimes_ && downtimes.size() < limits::hosts) {
         open_downtimes_[toggled.host] = downtimes.size();
-        downtimes.push_back({toggled.host, state_.now, infinity});
+        downtimes.push_back({toggled.host, state_->now, infinity});
     }
 }
 
 void FailureMeter::on(const change::VmLost& lost) {
     for (Account* account :
-         {&whole_, &datacenters_[lost.vm.datacenter], &groups_[state_.groupOf(lost.vm)]})
+         {&whole_, &datacenters_[lost.vm.datacenter], &groups_[state_->groupOf(lost.vm)]})
         ++account->vms_lost;
 }
 
 void FailureMeter::on(const change::WorkLost& lost) {
     post(lost.cloudlet, lost.vm.datacenter, 1, lost.work_mi);
-    if (state_.cloudlets.share_left[lost.cloudlet] < Checkpoints(state_, lost.cloudlet).whole())
+    if (state_->cloudlets.share_left[lost.cloudlet] < Checkpoints(*state_, lost.cloudlet).whole())
         saved_in_[lost.cloudlet] = lost.vm.datacenter;
 }
 
 /// What a cloudlet had saved is lost with it, unless only the end of the run stopped it.
-void FailureMeter::on(const change::TurnedAway& ended) {
-    if (ended.is_cut_off)
+void FailureMeter::on(const change::Ended& ended) {
+    if (ended.completed() || ended.is_cut_off)
         return;
-    const Demand demand = state_.demandOf(ended.cloudlet);
+    const Demand demand = state_->demandOf(ended.cloudlet);
     const auto saved = saved_in_.find(ended.cloudlet);
     post(ended.cloudlet, saved == saved_in_.end() ? 0 : saved->second, 0,
-         (Checkpoints(state_, ended.cloudlet).whole() - demand.share_left) * demand.length_mi *
+         (Checkpoints(*state_, ended.cloudlet).whole() - demand.share_left) * demand.length_mi *
              demand.pes);
 }
 
 void FailureMeter::post(CloudletId cloudlet, std::uint32_t datacenter, double interruptions,
                         double lost_mi) {
     for (Account* account :
-         {&whole_, &datacenters_[datacenter], &sources_[state_.workload.source[cloudlet]],
-          &categories_[state_.workload.category[cloudlet]]}) {
+         {&whole_, &datacenters_[datacenter], &sources_[state_->workload.source[cloudlet]],
+          &categories_[state_->workload.category[cloudlet]]}) {
         account->interruptions += interruptions;
         account->lost_mi += lost_mi;
     }
@@ -78,9 +78,9 @@ void FailureMeter::write(const Account& account, Metrics& metrics, MetricScope s
     if (account.hosts == 0)
         return;
     metrics.host_failures = account.host_failures;
-    if (state_.now > 0)
+    if (state_->now > 0)
         metrics.availability =
-            1 - account.hosts_down.until(state_.now) / (account.hosts * state_.now);
+            1 - account.hosts_down.until(state_->now) / (account.hosts * state_->now);
 }
 
 void FailureMeter::measure(Results& results) const {
@@ -91,7 +91,7 @@ void FailureMeter::measure(Results& results) const {
         write(groups_[i], results.groups[i].metrics, MetricScope::Group);
     for (std::size_t i = 0; i < results.sources.size(); ++i)
         write(sources_[i], results.sources[i].metrics, MetricScope::Cloudlets);
-    const std::vector<std::string>& names = state_.workload.categories;
+    const std::vector<std::string>& names = state_->workload.categories;
     for (NamedMetrics& category : results.categories)
         write(categories_[std::ranges::find(names, category.name) - names.begin()],
               category.metrics, MetricScope::Cloudlets);

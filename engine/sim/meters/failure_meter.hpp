@@ -8,7 +8,7 @@ namespace lotka {
 
 /// Downtime, lost VMs and lost work, over the whole horizon. It fills in the entries that the
 /// meters before it have made, and keeps `RunState::used_mips`.
-class FailureMeter {
+class FailureMeter : public Meter {
 public:
     explicit FailureMeter(const MeterContext& context);
 
@@ -16,12 +16,11 @@ public:
 
     void on(const change::HostToggled& toggled);
     void on(const change::UseChanged& use) {
-        state_.used_mips.resize(state_.vms.size());
-        state_.used_mips[use.vm.id].set(state_.now, use.vm.grantedMips());
+        state_->used_mips[use.vm.id].set(state_->now, use.vm.grantedMips());
     }
     void on(const change::VmLost& lost);
     void on(const change::WorkLost& lost);
-    void on(const change::TurnedAway& ended);
+    void on(const change::Ended& ended);
 
     void sample(Sample& sample) const { sample.hosts_down = whole_.hosts_down.value(); }
     void measure(Results& results) const;
@@ -35,8 +34,6 @@ private:
     void post(CloudletId cloudlet, std::uint32_t datacenter, double interruptions, double lost_mi);
     void write(const Account& account, Metrics& metrics, MetricScope scope) const;
 
-    RunState& state_;
-    Results& results_;
     bool is_on_;
     bool keeps_downtimes_;
     Account whole_;

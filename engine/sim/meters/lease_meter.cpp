@@ -5,13 +5,13 @@
 namespace lotka {
 
 LeaseMeter::LeaseMeter(const MeterContext& context)
-    : state_(context.state), keeps_leases_(context.recording.loads),
-      datacenters_(state_.scenario.datacenters.size()), groups_(state_.scenario.vms.size()) {}
+    : Meter(context), keeps_leases_(context.recording.loads),
+      datacenters_(state_->scenario.datacenters.size()), groups_(state_->scenario.vms.size()) {}
 
 template <class Update>
 void LeaseMeter::post(const Vm& vm, const Update& update) {
     update(whole_);
-    update(groups_[state_.groupOf(vm)]);
+    update(groups_[state_->groupOf(vm)]);
     if (!datacenters_.empty())
         update(datacenters_[vm.datacenter]);
 }
@@ -25,36 +25,36 @@ void LeaseMeter::on(const change::VmChanged& changed) {
 }
 
 Lease LeaseMeter::leaseOf(const Vm& vm) const {
-    const UseSpan used = vm.id < state_.use_spans.size() ? state_.use_spans[vm.id] : UseSpan();
+    const UseSpan used = std::as_const(state_->use_spans)[vm.id];
     return {.vm = vm.id,
-            .group = state_.groupOf(vm),
+            .group = state_->groupOf(vm),
             .datacenter = vm.datacenter,
             .host = first_hosts_.contains(vm.id) ? first_hosts_.at(vm.id) : vm.host,
             .leased_s = vm.leased_s,
             .ready_s = vm.ready_s,
-            .released_s = std::min(state_.now, vm.released_s),
+            .released_s = std::min(state_->now, vm.released_s),
             .first_start_s = used.from_s,
-            .last_finish_s = used.to_s,
+            .last_finish_s = std::min(used.to_s, state_->now),
             .was_taken_back = vm.was_taken_back,
             .spec = vm};
 }
 
 void LeaseMeter::measure(Results& results) {
-    for (const Vm& vm : state_.vms) {
+    for (const Vm& vm : state_->vms) {
         if (vm.state == VmState::Unleased) {
-            if (vm.original == vm.id && vm.group->start_s <= state_.now) {
+            if (vm.original == vm.id && vm.group->start_s <= state_->now) {
                 ++whole_.unplaced;
-                ++groups_[state_.groupOf(vm)].unplaced;
+                ++groups_[state_->groupOf(vm)].unplaced;
             }
             continue;
         }
         const Lease lease = leaseOf(vm);
-        const double cost = costOf(state_.scenario, lease);
+        const double cost = costOf(state_->scenario, lease);
         if (cost == infinity && whole_.cost < infinity)
-            if (const auto unknown = unknownPriceOf(state_.scenario, *vm.group, vm.datacenter))
+            if (const auto unknown = unknownPriceOf(state_->scenario, *vm.group, vm.datacenter))
                 results.warnings.push_back("cost is empty, as the run rented VMs of " +
                                            inQuotes(vm.group->name) +
-                                           whyUnknown(state_.scenario, *unknown));
+                                           whyUnknown(state_->scenario, *unknown));
         post(vm, [&](Account& account) {
             account.seconds += lease.released_s - lease.leased_s;
             account.cost += cost;
@@ -64,8 +64,8 @@ void LeaseMeter::measure(Results& results) {
     }
     std::ranges::stable_sort(results.leases, {}, &Lease::leased_s);
 
-    const auto write = [priced = hasPrices(state_.scenario)](const Account& account,
-                                                             Metrics& metrics) {
+    const auto write = [priced = hasPrices(state_->scenario)](const Account& account,
+                                                              Metrics& metrics) {
         metrics.vm_seconds = account.seconds;
         metrics.peak_vms = static_cast<double>(account.peak);
         metrics.cost = priced ? knownCost(account.cost) : absent;

@@ -7,7 +7,7 @@
 namespace lotka {
 
 /// The number, time and cost of leases: in all, for each datacenter and for each VM group.
-class LeaseMeter {
+class LeaseMeter : public Meter {
 public:
     explicit LeaseMeter(const MeterContext& context);
 
@@ -32,7 +32,6 @@ private:
     void post(const Vm& vm, const Update& update);
     Lease leaseOf(const Vm& vm) const;
 
-    const RunState& state_;
     bool keeps_leases_;
     std::unordered_map<VmId, std::uint32_t> first_hosts_; ///< Of the VMs that have moved.
     Account whole_;

@@ -6,20 +6,20 @@
 namespace lotka {
 
 /// How evenly the work was spread over the VMs, and how many moves that took.
-class LoadMeter {
+class LoadMeter : public Meter {
 public:
-    explicit LoadMeter(const MeterContext& context) : state_(context.state) {}
+    using Meter::Meter;
 
     void on(const change::Moved& /*moved*/) { ++moves_; }
 
     void measure(Results& results) const {
         Metrics& metrics = results.metrics;
         metrics.migrations = static_cast<double>(moves_);
-        std::vector<double> loads_s(state_.vms.size(), absent);
-        for (const Vm& vm : state_.vms)
+        std::vector<double> loads_s(state_->vms.size(), absent);
+        for (const Vm& vm : state_->vms)
             if (vm.state != VmState::Unleased && !vm.isTenant())
                 loads_s[vm.original] =
-                    std::fmax(loads_s[vm.original], 0) + vm.assigned_mi / vm.capacityMips();
+                    std::fmax(loads_s[vm.original], 0) + doneMi(vm) / vm.capacityMips();
         std::erase_if(loads_s, [](double load_s) { return std::isnan(load_s); });
         if (loads_s.empty())
             return;
@@ -31,7 +31,10 @@ public:
     }
 
 private:
-    const RunState& state_;
+    /// A run that is cut off leaves a backlog, which is no part of a VM's load.
+    double doneMi(const Vm& vm) const {
+        return std::max(0.0, vm.assigned_mi - vm.backlogMi(state_->now));
+    }
     std::size_t moves_ = 0;
 };
 

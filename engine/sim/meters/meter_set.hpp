@@ -6,46 +6,67 @@
 
 namespace lotka {
 
-/// What a meter is made from. A meter owns its counters, and has any of these:
+struct MeterContext {
+    RunState& state;
+    Results& results;
+    const Recording& recording;
+};
+
+/// A meter owns its counters, and has any of these:
 ///
 ///     void on(const change::SOMETHING&)   for each change that it cares about
 ///     void sample(Sample&) const          sets its timeline columns
-///     void measure(Results&)              sets its metrics, at the horizon
+///     void measure(Results&)              sets its metrics; called once, at the horizon
 ///     bool isOn() const                   if it is not needed in every run; asked once
-struct MeterContext {
-    RunState& state;
-    Results& results; ///< For what is recorded as the run goes.
-    const Recording& recording;
+///
+/// Meters are copied with the Books, so one must keep no reference of its own into those.
+class Meter {
+public:
+    explicit Meter(const MeterContext& context) { attachTo(context.state, context.results); }
+
+    void attachTo(RunState& state, Results& results) {
+        state_ = &state;
+        results_ = &results;
+    }
+
+protected:
+    RunState* state_ = nullptr;
+    Results* results_ = nullptr; ///< For what is recorded as the run goes.
 };
 
 /// Passes each change to the meters that take it, in order, the optional ones last. That is
 /// resolved when compiling, and meters that are off cost one test between them.
-template <class... Meter>
-class MeterSet : private Meter... {
+template <class... Each>
+class MeterSet : private Each... {
 public:
-    explicit MeterSet(const MeterContext& context) : Meter(context)... {
-        ((on_ |= isOn<Meter>() ? bitOf<Meter>() : 0), ...);
+    explicit MeterSet(const MeterContext& context) : Each(context)... {
+        ((on_ |= isOn<Each>() ? bitOf<Each>() : 0), ...);
     }
 
+    void attachTo(RunState& state, Results& results) { (Each::attachTo(state, results), ...); }
+
     template <class Change>
-    void note(const Change& change, Pace pace = Pace::Fast) {
-        (tell<Meter, !is_optional<Meter>>(change), ...);
-        if (pace == Pace::Fast && optionalOneTakes<Change>()) [[unlikely]]
+    void note(const Change& change) {
+        (tell<Each, !is_optional<Each>>(change), ...);
+        if ((on_ & optional_takers<Change>) != 0) [[unlikely]]
             tellOptional(change);
     }
-
+    /// At the plain pace this skips the optional meters. So it takes only the changes for which
+    /// `pace` makes sure that none of those is on.
     template <class Change>
-    bool optionalOneTakes() const {
-        constexpr std::uint32_t optional_takers =
-            ((is_optional<Meter> && takes<Meter, Change> ? bitOf<Meter>() : 0) | ...);
-        return (on_ & optional_takers) != 0;
+    void note(const Change& change, Pace pace) {
+        static_assert((optional_takers<Change> & ~cloudlet_followers) == 0);
+        if (pace != Pace::Plain)
+            return note(change);
+        (tell<Each, !is_optional<Each>>(change), ...);
     }
+    Pace pace() const { return (on_ & cloudlet_followers) == 0 ? Pace::Plain : Pace::Fast; }
 
-    void sample(Sample& sample) const { (sampleWith<Meter>(sample), ...); }
-    void measure(Results& results) { (measureWith<Meter>(results), ...); }
+    void sample(Sample& sample) const { (sampleWith<Each>(sample), ...); }
+    void measure(Results& results) { (measureWith<Each>(results), ...); }
 
 private:
-    static_assert(sizeof...(Meter) <= 32);
+    static_assert(sizeof...(Each) <= 32);
 
     template <class One>
     static constexpr bool is_optional = requires(const One& meter) { meter.isOn(); };
@@ -55,9 +76,17 @@ private:
     template <class One>
     static constexpr std::uint32_t bitOf() {
         int position = 0;
-        static_cast<void>(((!std::is_same_v<One, Meter> && ++position > 0) && ...));
+        static_cast<void>(((!std::is_same_v<One, Each> && ++position > 0) && ...));
         return 1U << position;
     }
+
+    /// A bit for each optional meter that takes the change.
+    template <class Change>
+    static constexpr std::uint32_t optional_takers =
+        ((is_optional<Each> && takes<Each, Change> ? bitOf<Each>() : 0) | ...);
+    static constexpr std::uint32_t cloudlet_followers =
+        optional_takers<change::Transition> | optional_takers<change::Assigned> |
+        optional_takers<change::UseChanged> | optional_takers<change::Ended>;
 
     template <class One>
     bool isOn() const {
@@ -81,7 +110,7 @@ private:
     /// By value, so that the event loop need not keep the change in memory.
     template <class Change>
     [[gnu::noinline]] void tellOptional(Change change) {
-        (tell<Meter, is_optional<Meter>>(change), ...);
+        (tell<Each, is_optional<Each>>(change), ...);
     }
 
     template <class One>

@@ -33,8 +33,7 @@ class Meters
                       PowerMeter, TenantMeter, WorkMeter, PlanMeter, VmLoadLog> {
 public:
     /// Gives the results an entry for each VM group, and for each datacenter if they are split so.
-    explicit Meters(const MeterContext& context)
-        : MeterSet(context), reasons_(context.results.reasons) {
+    explicit Meters(const MeterContext& context) : MeterSet(context) {
         const Scenario& scenario = context.state.scenario;
         for (const VmGroup& group : scenario.vms)
             context.results.groups.push_back({group.name});
@@ -43,24 +42,16 @@ public:
                 context.results.datacenters.push_back({datacenter.name});
     }
 
-    /// Whether the changes that a step may note in plain form concern no optional meter.
-    bool allowPlainForm() const {
-        return !optionalOneTakes<change::Entered>() && !optionalOneTakes<change::Assigned>() &&
-               !optionalOneTakes<change::Started>() && !optionalOneTakes<change::Completed>() &&
-               !optionalOneTakes<change::UseChanged>();
-    }
-
-    /// Its place in `Results::reasons`.
-    std::uint32_t numberOfReason(const std::string& reason) {
+    /// The place of `reason` in `results.reasons`, to which it is added if it is new.
+    std::uint32_t numberOf(const std::string& reason, Results& results) {
         const auto [known, is_new] =
-            reason_numbers_.try_emplace(reason, static_cast<std::uint32_t>(reasons_.size()));
+            reason_numbers_.try_emplace(reason, static_cast<std::uint32_t>(results.reasons.size()));
         if (is_new)
-            reasons_.push_back(reason);
+            results.reasons.push_back(reason);
         return known->second;
     }
 
 private:
-    std::vector<std::string>& reasons_;
     std::unordered_map<std::string, std::uint32_t> reason_numbers_;
 };
 

@@ -7,24 +7,19 @@
 namespace lotka {
 
 PlanMeter::PlanMeter(const MeterContext& context)
-    : state_(context.state),
-      deadline_s_(state_.scenario.scheduler.settings.numberOr("deadline_s", infinity)),
-      budget_(state_.scenario.scheduler.settings.numberOr("budget", infinity)),
-      batch_arrival_s_(isOn() ? state_.workload.size() : 0, absent) {}
+    : Meter(context),
+      deadline_s_(state_->scenario.scheduler.settings.numberOr("deadline_s", infinity)),
+      budget_(state_->scenario.scheduler.settings.numberOr("budget", infinity)) {}
 
 void PlanMeter::on(const change::Planned& planned) {
     double first_s = infinity;
     for (const CloudletId cloudlet : planned.batch)
         if (std::isnan(batch_arrival_s_[cloudlet]))
-            first_s = std::min(first_s, state_.workload.originOf(cloudlet));
+            first_s = std::min(first_s, state_->workload.originOf(cloudlet));
     for (const CloudletId cloudlet : planned.batch)
         if (std::isnan(batch_arrival_s_[cloudlet]))
             batch_arrival_s_[cloudlet] = first_s;
     batches_ += first_s < infinity ? 1 : 0;
-}
-
-void PlanMeter::noteEnd(CloudletId cloudlet) {
-    longest_s_ = std::fmax(longest_s_, state_.now - batch_arrival_s_[cloudlet]);
 }
 
 void PlanMeter::measure(Results& results) const {

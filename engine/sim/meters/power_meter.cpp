@@ -7,11 +7,6 @@
 #include <cmath>
 
 namespace lotka {
-namespace {
-
-constexpr double joules_per_kwh = 3.6e6;
-
-} // namespace
 
 struct PowerMeter::Rated {
     std::optional<Series> Datacenter::*rate;
@@ -22,11 +17,11 @@ struct PowerMeter::Rated {
     const char* is_empty;
 };
 
-PowerMeter::PowerMeter(const MeterContext& context) : state_(context.state) {
-    for (const Datacenter& datacenter : state_.scenario.datacenters)
+PowerMeter::PowerMeter(const MeterContext& context) : Meter(context) {
+    for (const Datacenter& datacenter : state_->scenario.datacenters)
         sites_.push_back({.pue = datacenter.pue,
                           .has_rates = datacenter.carbon_g_per_kwh || datacenter.price_per_kwh});
-    const std::span<const Host> hosts = state_.hosts.all();
+    const std::span<const Host> hosts = state_->hosts.all();
     for (std::uint32_t host = 0; host < hosts.size(); ++host) {
         if (!hosts[host].group->power)
             continue;
@@ -37,7 +32,7 @@ PowerMeter::PowerMeter(const MeterContext& context) : state_(context.state) {
 }
 
 void PowerMeter::on(const change::Reserved& reserved) {
-    if (const Host& host = state_.hosts.all()[reserved.host]; !host.group->power)
+    if (const Host& host = state_->hosts.all()[reserved.host]; !host.group->power)
         sites_[host.datacenter].unmodelled = host.group;
     follow(reserved.host);
 }
@@ -45,34 +40,34 @@ void PowerMeter::on(const change::Reserved& reserved) {
 void PowerMeter::on(const change::UseChanged& use) {
     if (use.more_mips == 0)
         return;
-    state_.hosts.use(use.vm.host, use.more_mips);
+    state_->hosts.use(use.vm.host, use.more_mips);
     follow(use.vm.host);
 }
 
 void PowerMeter::follow(std::uint32_t host) {
-    const Host& changed = state_.hosts.all()[host];
+    const Host& changed = state_->hosts.all()[host];
     Site& site = sites_[changed.datacenter];
     if (site.has_rates)
         applyRates(changed.datacenter);
     const double watts = changed.powerNow() * site.pue;
     const double more_w = watts - std::exchange(host_w_[host], watts);
-    whole_w_.add(state_.now, more_w);
-    site.watts.add(state_.now, more_w);
+    whole_w_.add(state_->now, more_w);
+    site.watts.add(state_->now, more_w);
 }
 
 [[gnu::noinline]] void PowerMeter::applyRates(std::size_t datacenter) {
-    const Datacenter& spec = state_.scenario.datacenters[datacenter];
+    const Datacenter& spec = state_->scenario.datacenters[datacenter];
     Site& site = sites_[datacenter];
-    const double from_s = std::exchange(site.rated_s, state_.now);
+    const double from_s = std::exchange(site.rated_s, state_->now);
     if (spec.carbon_g_per_kwh)
-        site.carbon += site.watts.value() * spec.carbon_g_per_kwh->integral(from_s, state_.now);
+        site.carbon += site.watts.value() * spec.carbon_g_per_kwh->integral(from_s, state_->now);
     if (spec.price_per_kwh)
-        site.cost += site.watts.value() * spec.price_per_kwh->integral(from_s, state_.now);
+        site.cost += site.watts.value() * spec.price_per_kwh->integral(from_s, state_->now);
 }
 
 void PowerMeter::measure(Results& results) {
-    const Scenario& scenario = state_.scenario;
-    results.metrics.energy_kwh = whole_w_.until(state_.now) / joules_per_kwh;
+    const Scenario& scenario = state_->scenario;
+    results.metrics.energy_kwh = whole_w_.until(state_->now) / joules_per_kwh;
     for (std::size_t i = 0; i < sites_.size(); ++i) {
         applyRates(i);
         if (const HostGroup* hosts = sites_[i].unmodelled) {
@@ -83,7 +78,7 @@ void PowerMeter::measure(Results& results) {
                 inQuotes(hosts->name), inQuotes(scenario.datacenters[i].name)));
         } else if (sites_[i].is_modelled && !results.datacenters.empty()) {
             results.datacenters[i].metrics.energy_kwh =
-                sites_[i].watts.until(state_.now) / joules_per_kwh;
+                sites_[i].watts.until(state_->now) / joules_per_kwh;
         }
     }
     if (scenario.statesRate(&Datacenter::carbon_g_per_kwh))
@@ -104,15 +99,15 @@ void PowerMeter::measure(const Rated& rated, Results& results) const {
     results.metrics.*rated.metric = 0;
     for (std::size_t i = 0; i < sites_.size(); ++i) {
         const Site& site = sites_[i];
-        const Datacenter& spec = state_.scenario.datacenters[i];
+        const Datacenter& spec = state_->scenario.datacenters[i];
         const std::optional<Series>& rate = spec.*rated.rate;
-        const bool lacks_rate = !rate && site.watts.until(state_.now) > 0;
+        const bool lacks_rate = !rate && site.watts.until(state_->now) > 0;
         if (lacks_rate)
             results.warnings.push_back(
                 fmt::format("{}, as {} drew power and has no {}; state it, even if it is 0",
                             rated.is_empty, inQuotes(spec.name), rated.key));
-        else if (rate && rate->endsBefore(state_.now) &&
-                 !rate->endsBefore(sureEnd(state_.scenario))) // Else `check` has said so.
+        else if (rate && rate->endsBefore(state_->now) &&
+                 !rate->endsBefore(sureEnd(state_->scenario))) // Else `check` has said so.
             results.warnings.push_back(inQuotes(rate->file()) + ": " + rate->whyShort());
         const double value = lacks_rate || site.unmodelled
                                  ? absent

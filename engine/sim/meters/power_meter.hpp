@@ -7,7 +7,7 @@ namespace lotka {
 /// What the hosts draw, times their `pue`, and its integrals: energy, carbon and the price of
 /// electricity, in all and for each datacenter. It keeps `Host::used_mips`, which `Host::power`
 /// turns into watts. It adds to `cost`, so it is listed after LeaseMeter.
-class PowerMeter {
+class PowerMeter : public Meter {
 public:
     explicit PowerMeter(const MeterContext& context);
 
@@ -41,7 +41,6 @@ private:
     /// Call when what the host draws may have changed.
     void follow(std::uint32_t host);
 
-    RunState& state_;
     std::vector<double> host_w_;
     Integral whole_w_;
     std::vector<Site> sites_; ///< By datacenter.

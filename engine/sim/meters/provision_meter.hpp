@@ -5,12 +5,12 @@
 namespace lotka {
 
 /// The time in which cloudlets ask for fewer PEs than are ready, or for more.
-class ProvisionMeter {
+class ProvisionMeter : public Meter {
 public:
-    explicit ProvisionMeter(const MeterContext& context) : state_(context.state) {}
+    using Meter::Meter;
 
     void on(const change::TimePassed& passed) {
-        const std::int64_t shortfall = state_.totals.demand_pes - state_.totals.ready_pes;
+        const std::int64_t shortfall = state_->totals.demand_pes - state_->totals.ready_pes;
         if (shortfall < 0)
             over_s_ += passed.seconds;
         else if (shortfall > 0)
@@ -18,14 +18,13 @@ public:
     }
 
     void measure(Results& results) const {
-        if (state_.now == 0)
+        if (state_->now == 0)
             return;
-        results.metrics.overprovisioned_share = std::min(1.0, over_s_ / state_.now);
-        results.metrics.underprovisioned_share = std::min(1.0, under_s_ / state_.now);
+        results.metrics.overprovisioned_share = std::min(1.0, over_s_ / state_->now);
+        results.metrics.underprovisioned_share = std::min(1.0, under_s_ / state_->now);
     }
 
 private:
-    const RunState& state_;
     double over_s_ = 0, under_s_ = 0;
 };
 

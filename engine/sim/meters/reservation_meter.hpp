@@ -7,11 +7,11 @@
 namespace lotka {
 
 /// The share of the hosts' RAM and bandwidth that is reserved, over time.
-class ReservationMeter {
+class ReservationMeter : public Meter {
 public:
     explicit ReservationMeter(const MeterContext& context)
-        : state_(context.state), datacenters_(state_.scenario.datacenters.size()) {
-        for (const Host& host : state_.hosts.all()) {
+        : Meter(context), datacenters_(state_->scenario.datacenters.size()) {
+        for (const Host& host : state_->hosts.all()) {
             for (Account* account : {&whole_, &datacenters_[host.datacenter]}) {
                 account->capacity.ram_mb += host.group->capacity.ram_mb;
                 account->capacity.bandwidth_mbps += host.group->capacity.bandwidth_mbps;
@@ -21,10 +21,10 @@ public:
 
     void on(const change::Reserved& reserved) {
         const Resources& needs = reserved.spec.needs;
-        const std::uint32_t datacenter = state_.hosts.all()[reserved.host].datacenter;
+        const std::uint32_t datacenter = state_->hosts.all()[reserved.host].datacenter;
         for (Account* account : {&whole_, &datacenters_[datacenter]}) {
-            account->ram_mb.add(state_.now, reserved.more * needs.ram_mb);
-            account->bandwidth_mbps.add(state_.now, reserved.more * needs.bandwidth_mbps);
+            account->ram_mb.add(state_->now, reserved.more * needs.ram_mb);
+            account->bandwidth_mbps.add(state_->now, reserved.more * needs.bandwidth_mbps);
         }
     }
 
@@ -47,13 +47,12 @@ private:
     }
 
     double meanShare(const Integral& reserved, double capacity) const {
-        const double now = state_.now;
+        const double now = state_->now;
         return std::isfinite(capacity) && capacity * now > 0
                    ? reserved.until(now) / (capacity * now)
                    : absent;
     }
 
-    const RunState& state_;
     Account whole_;
     std::vector<Account> datacenters_;
 };

@@ -35,28 +35,28 @@ double upperEdge(std::size_t bin) {
 } // namespace
 
 ResponseMeter::ResponseMeter(const MeterContext& context)
-    : state_(context.state), breakdown_(state_), workflows_(state_.workload),
-      has_trips_(state_.scenario.hasTrips()),
-      simple_from_s_(has_trips_ || !state_.workload.runs.empty() || !breakdown_.isEmpty()
+    : Meter(context), breakdown_(context.state), workflows_(state_->workload),
+      simple_from_s_(state_->scenario.hasTrips() || !state_->workload.runs.empty() ||
+                             !breakdown_.isEmpty()
                          ? infinity
-                         : state_.scenario.warmup_s),
-      bound_s_(makespanBound(state_.scenario, state_.workload)), tally_(state_.workload.size()),
+                         : state_->scenario.warmup_s),
+      bound_s_(makespanBound(state_->scenario, state_->workload)),
+      tally_(state_->mostOf(state_->workload.drawn)),
       histogram_(context.recording.samples > 0 ? binOf(most_binned_s) + 1 : 0) {}
 
-void ResponseMeter::on(const change::Started& started) {
-    if (!started.is_first)
+void ResponseMeter::on(const change::Transition& passed) {
+    if (!passed.is_first_start)
         return;
-    if (const double arrival_s = state_.workload.arrival_s[started.cloudlet];
-        arrival_s >= simple_from_s_) [[likely]]
-        tally_.wait_sum_s += state_.now - arrival_s;
+    if (passed.arrival_s >= simple_from_s_) [[likely]]
+        tally_.wait_sum_s += state_->now - passed.arrival_s;
     else
-        countWait(started.cloudlet);
+        countWait(passed.demand.cloudlet);
 }
 
 [[gnu::noinline]] void ResponseMeter::countWait(CloudletId cloudlet) {
     if (!counts(cloudlet))
         return;
-    const double wait_s = state_.now - state_.workload.arrival_s[cloudlet];
+    const double wait_s = state_->now - state_->workload.arrival_s[cloudlet];
     tally_.wait_sum_s += wait_s;
     breakdown_.countInGroups(cloudlet, [&](Tally& tally) { tally.wait_sum_s += wait_s; });
 }
@@ -66,57 +66,53 @@ void ResponseMeter::addToHistogram(double response_s) {
         ++histogram_[binOf(response_s)];
 }
 
-void ResponseMeter::on(const change::Completed& completed) {
-    if (completed.arrival_s < simple_from_s_) [[unlikely]]
-        return countCompletion(completed.cloudlet, completed.vm.datacenter);
-    addToHistogram(completed.finish_s - completed.arrival_s);
-    tally_.complete(completed.arrival_s, completed.finish_s);
-    if (const double deadline_s = state_.workload.deadline_s[completed.cloudlet];
+void ResponseMeter::on(const change::Ended& ended) {
+    if (!ended.completed())
+        return countLoss(ended);
+    const double arrival_s = ended.arrival_s;
+    const double now = state_->now;
+    if (arrival_s < simple_from_s_) [[unlikely]]
+        return countCompletion(ended);
+    addToHistogram(now - arrival_s);
+    tally_.complete(arrival_s, now);
+    if (const double deadline_s = state_->workload.deadline_s[ended.cloudlet];
         deadline_s < infinity)
-        tally_.judge(timelinessOf(completed.finish_s, completed.arrival_s + deadline_s));
+        tally_.judge(timelinessOf(now, arrival_s + deadline_s));
 }
 
-template <class Update>
-void ResponseMeter::countDone(CloudletId cloudlet, std::uint32_t datacenter, const Update& update) {
-    if (!counts(cloudlet))
-        return;
-    addToHistogram(state_.now - state_.workload.arrival_s[cloudlet]);
-    update(tally_);
-    breakdown_.countInGroups(cloudlet, update);
-    Tally* of_datacenter = breakdown_.ofDatacenter(datacenter);
-    if (of_datacenter) {
-        update(*of_datacenter);
-        of_datacenter->wait_sum_s += waitOf(state_, cloudlet);
-    }
-    judge(cloudlet, timelinessOf(state_.now, state_.workload.dueOf(cloudlet)), of_datacenter);
-}
-
-[[gnu::noinline]] void ResponseMeter::countCompletion(CloudletId cloudlet,
-                                                      std::uint32_t datacenter) {
-    if (!has_trips_) // With trips it counts once it is answered.
-        countDone(cloudlet, datacenter, [&](Tally& tally) {
-            tally.complete(state_.workload.arrival_s[cloudlet], state_.now);
-        });
-}
-
-void ResponseMeter::on(const change::Answered& answer) {
-    countDone(answer.cloudlet, answer.datacenter, [&](Tally& tally) { tally.answer(answer); });
-}
-
-void ResponseMeter::on(const change::TurnedAway& ended) {
+[[gnu::noinline]] void ResponseMeter::countCompletion(change::Ended ended) {
     const CloudletId cloudlet = ended.cloudlet;
     if (!counts(cloudlet))
         return;
-    const Workload& workload = state_.workload;
+    const auto update = [&](Tally& tally) {
+        tally.complete(ended.arrival_s, state_->now);
+        tally.out_sum_s += ended.out_s;
+        tally.back_sum_s += ended.back_s;
+    };
+    addToHistogram(state_->now - ended.arrival_s);
+    update(tally_);
+    breakdown_.countInGroups(cloudlet, update);
+    Tally* of_datacenter = breakdown_.ofDatacenter(ended.datacenter);
+    if (of_datacenter) {
+        update(*of_datacenter);
+        of_datacenter->wait_sum_s += waitOf(*state_, cloudlet);
+    }
+    judge(cloudlet, timelinessOf(state_->now, state_->workload.dueOf(cloudlet)), of_datacenter);
+}
+
+[[gnu::noinline]] void ResponseMeter::countLoss(change::Ended ended) {
+    const CloudletId cloudlet = ended.cloudlet;
+    if (!counts(cloudlet))
+        return;
+    const Workload& workload = state_->workload;
     const double due_s = workload.dueOf(cloudlet);
     // The end of the run is no fault of a cloudlet that still had time.
     const bool had_time = due_s < infinity
-                              ? due_s > state_.now * same_instant
-                              : workload.originOf(cloudlet) >= (1 - excused_share) * state_.now;
+                              ? due_s > state_->now * same_instant
+                              : workload.originOf(cloudlet) >= (1 - excused_share) * state_->now;
     const bool is_excused = ended.is_cut_off && had_time;
     const auto update = [&](Tally& tally) {
-        tally.turnAway(ended.status, workload.arrival_s[cloudlet], waitOf(state_, cloudlet),
-                       is_excused);
+        tally.turnAway(ended.status, ended.arrival_s, waitOf(*state_, cloudlet), is_excused);
     };
     update(tally_);
     breakdown_.countInGroups(cloudlet, update);
@@ -128,7 +124,7 @@ void ResponseMeter::on(const change::TurnedAway& ended) {
 }
 
 void ResponseMeter::judge(CloudletId cloudlet, Timeliness own, Tally* of_datacenter) {
-    const Workload& workload = state_.workload;
+    const Workload& workload = state_->workload;
     const Timeliness timeliness = workflows_.settle(cloudlet, own);
     tally_.judge(timeliness);
     breakdown_.countInGroups(workload.isTask(cloudlet) ? workload.runOf(cloudlet).first : cloudlet,
@@ -138,16 +134,15 @@ void ResponseMeter::judge(CloudletId cloudlet, Timeliness own, Tally* of_datacen
 }
 
 void ResponseMeter::measure(Results& results) {
-    const Workload& workload = state_.workload;
-    tally_.measure(state_.scenario, results.metrics);
+    const Workload& workload = state_->workload;
+    tally_.measure(*state_, results.metrics);
     if (workload.sources.size() == 1)
         tally_.measure(
-            state_.scenario,
-            results.sources.emplace_back(NamedMetrics{workload.sources[0].name}).metrics);
-    breakdown_.measure(results);
+            *state_, results.sources.emplace_back(NamedMetrics{workload.sources[0].name}).metrics);
+    breakdown_.measure(*state_, results);
     if (tally_.completed == std::ssize(workload))
         results.metrics.makespan_bound_s = bound_s_;
-    if (results.metrics.arrived == 0 && workload.size() > 0 && !counts(0))
+    if (results.metrics.arrived == 0 && workload.drawn > 0 && !counts(0))
         results.warnings.emplace_back("warmup_s: every cloudlet arrived before it, so the metrics "
                                       "of cloudlets count nothing; lower it");
     double so_far = 0;

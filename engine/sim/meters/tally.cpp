@@ -47,7 +47,7 @@ void Tally::turnAway(Status status, double arrival_s, double wait_s, bool is_exc
     excused += is_excused ? 1 : 0;
 }
 
-void Tally::measure(const Scenario& scenario, Metrics& metrics) {
+void Tally::measure(const RunState& state, Metrics& metrics) {
     const auto done = static_cast<double>(completed);
     metrics.arrived = static_cast<double>(completed + rejected + unfinished);
     metrics.completed = done;
@@ -58,9 +58,9 @@ void Tally::measure(const Scenario& scenario, Metrics& metrics) {
     if (on_time + late > 0)
         metrics.sla_violation_rate =
             static_cast<double>(late) / static_cast<double>(on_time + late);
-    const double span_s = scenario.duration_s ? *scenario.duration_s - scenario.warmup_s
-                          : completed > 0     ? last_finish_s - first_arrival_s
-                                              : 0;
+    const double span_s = state.cut_s     ? *state.cut_s - state.scenario.warmup_s
+                          : completed > 0 ? last_finish_s - first_arrival_s
+                                          : 0;
     if (span_s > 0 && metrics.arrived > 0)
         metrics.throughput_per_s = done / span_s;
     if (completed == 0)
@@ -71,7 +71,7 @@ void Tally::measure(const Scenario& scenario, Metrics& metrics) {
     metrics.response_p99_s = responses.percentile(99);
     metrics.wait_mean_s = wait_sum_s / done;
     metrics.execution_mean_s = std::max(0.0, response_sum_s - wait_sum_s - back_sum_s) / done;
-    if (has_trips)
+    if (state.scenario.hasTrips())
         metrics.network_mean_s = (out_sum_s + back_sum_s) / done;
 }
 

@@ -47,7 +47,6 @@ struct Tally {
     double response_sum_s = 0;
     double wait_sum_s = 0;
     double out_sum_s = 0, back_sum_s = 0; ///< On trips.
-    bool has_trips = false;
     Tail responses;
 
     void complete(double arrival_s, double finish_s) {
@@ -65,19 +64,11 @@ struct Tally {
         late += timeliness == Timeliness::Late ? 1 : 0;
     }
 
-    /// In place of `complete`, where cloudlets travel.
-    void answer(const change::Answered& answer) {
-        complete(answer.arrival_s, answer.answered_s);
-        out_sum_s += answer.out_s;
-        back_sum_s += answer.back_s;
-        has_trips = true;
-    }
-
     /// `wait_s` is what was added to `wait_sum_s` when it started, if it did.
     void turnAway(Status status, double arrival_s, double wait_s, bool is_excused);
 
     /// Sets the metrics of cloudlets, and leaves the others.
-    void measure(const Scenario& scenario, Metrics& metrics);
+    void measure(const RunState& state, Metrics& metrics);
 };
 
 } // namespace lotka

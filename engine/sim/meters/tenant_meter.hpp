@@ -8,28 +8,22 @@ namespace lotka {
 /// The tenants' served share: the MI that they were granted, over those that they would have asked
 /// for had each found a host at once and never been lost. It lowers the share of the cloudlets, so
 /// it is listed after ResponseMeter.
-class TenantMeter {
+class TenantMeter : public Meter {
 public:
-    explicit TenantMeter(const MeterContext& context) : state_(context.state) {}
+    using Meter::Meter;
 
-    bool isOn() const { return state_.scenario.hasTenants(); }
+    bool isOn() const { return state_->scenario.hasTenants(); }
 
     void on(const change::LoadChanged& changed) {
-        loads_.resize(std::max<std::size_t>(loads_.size(), changed.vm.original + 1));
-        accrue(state_.vms[changed.vm.original]);
+        accrue(state_->vms[changed.vm.original]);
         loads_[changed.vm.original].share = changed.vm.load;
     }
 
     void measure(Results& results) {
-        loads_.resize(state_.vms.size());
-        for (const Vm& vm : state_.vms)
+        for (const Vm& vm : state_->vms)
             if (vm.isTenant() && vm.original == vm.id)
                 accrue(vm);
-        const double share = asked_mi_ > 0 ? state_.totals.tenant_mips.until(state_.now) / asked_mi_
-                             : any_has_stayed_ ? 1
-                             : any_was_due_    ? 0
-                                               : absent;
-        results.metrics.tenant_share = share > 1 - 1e-9 ? 1 : share;
+        results.metrics.tenant_share = share();
         results.metrics.served_share =
             std::fmin(results.metrics.served_share, results.metrics.tenant_share);
     }
@@ -40,6 +34,16 @@ private:
         double since_s = 0;
     };
 
+    double share() const {
+        if (asked_mi_ > 0) {
+            const double granted = state_->totals.tenant_mips.until(state_->now) / asked_mi_;
+            return granted > 1 - 1e-9 ? 1 : granted;
+        }
+        if (any_has_stayed_)
+            return 1;                     // Tenants that asked for nothing lacked nothing.
+        return any_was_due_ ? 0 : absent; // Either none was through its boot, or none was due.
+    }
+
     /// Brings `asked_mi_` up to now for the tenant that began as the VM `first`.
     void accrue(const Vm& first) {
         const VmGroup& group = *first.group;
@@ -47,16 +51,15 @@ private:
             first.state != VmState::Unleased && first.leased_s <= group.start_s * same_instant;
         // Its own boot is no shortfall, but the wait for its host to wake is.
         const double stay_from_s = group.start_s + (started_on_time ? first.boot_s : group.boot_s);
-        any_was_due_ = any_was_due_ || group.start_s < state_.now;
-        any_has_stayed_ = any_has_stayed_ || stay_from_s < state_.now;
+        any_was_due_ = any_was_due_ || group.start_s < state_->now;
+        any_has_stayed_ = any_has_stayed_ || stay_from_s < state_->now;
         Load& load = loads_[first.id];
-        const double from_s = std::max(stay_from_s, std::exchange(load.since_s, state_.now));
-        const double to_s = std::min(stay_from_s + group.lifetime_s, state_.now);
+        const double from_s = std::max(stay_from_s, std::exchange(load.since_s, state_->now));
+        const double to_s = std::min(stay_from_s + group.lifetime_s, state_->now);
         asked_mi_ += load.share * first.capacityMips() * std::max(0.0, to_s - from_s);
     }
 
-    const RunState& state_;
-    std::vector<Load> loads_; ///< By `Vm::original`.
+    ById<Load> loads_; ///< By `Vm::original`.
     double asked_mi_ = 0;
     bool any_was_due_ = false, any_has_stayed_ = false;
 };

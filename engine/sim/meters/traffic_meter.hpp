@@ -7,22 +7,23 @@ namespace lotka {
 
 /// Where each source's cloudlets were answered from, and what their data cost. It adds to `cost`,
 /// so it is listed after LeaseMeter.
-class TrafficMeter {
+class TrafficMeter : public Meter {
 public:
     explicit TrafficMeter(const MeterContext& context)
-        : state_(context.state),
-          mb_(state_.scenario.hasTrips() ? state_.scenario.datacenters.size() : 0),
-          answers_(mb_.size() * state_.scenario.workload.size()) {}
+        : Meter(context),
+          mb_(state_->scenario.hasTrips() ? state_->scenario.datacenters.size() : 0),
+          answers_(mb_.size() * state_->scenario.workload.size()) {}
 
     bool isOn() const { return !mb_.empty(); }
 
     void on(const change::Transferred& data) { mb_[data.datacenter] += data.mb; }
-    void on(const change::Answered& answer) {
-        ++answers_[state_.workload.source[answer.cloudlet] * mb_.size() + answer.datacenter];
+    void on(const change::Ended& ended) {
+        if (ended.completed())
+            ++answers_[state_->workload.source[ended.cloudlet] * mb_.size() + ended.datacenter];
     }
 
     void measure(Results& results) const {
-        const Scenario& scenario = state_.scenario;
+        const Scenario& scenario = state_->scenario;
         for (std::size_t i = 0; i < answers_.size(); ++i)
             results.flows.push_back({scenario.workload[i / mb_.size()].name,
                                      scenario.datacenters[i % mb_.size()].name,
@@ -45,7 +46,6 @@ public:
     }
 
 private:
-    const RunState& state_;
     std::vector<double> mb_;           ///< By datacenter.
     std::vector<std::size_t> answers_; ///< By source, and within that by datacenter.
 };

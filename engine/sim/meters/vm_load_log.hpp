@@ -6,12 +6,11 @@
 namespace lotka {
 
 /// Records each change of what a VM is asked for, so that the window can play the run.
-class VmLoadLog {
+class VmLoadLog : public Meter {
 public:
     explicit VmLoadLog(const MeterContext& context)
-        : state_(context.state), steps_(context.results.vm_loads),
-          is_on_(context.recording.loads && state_.workload.size() <= context.recording.cloudlets) {
-    }
+        : Meter(context), is_on_(context.recording.loads &&
+                                 state_->workload.size() <= context.recording.cloudlets) {}
 
     bool isOn() const { return is_on_; }
 
@@ -24,18 +23,16 @@ public:
     }
 
     void measure(Results& /*results*/) {
-        if (steps_.size() > limits::logged_vm_loads)
-            steps_ = std::vector<VmLoadStep>();
+        if (results_->vm_loads.size() > limits::logged_vm_loads)
+            results_->vm_loads = std::vector<VmLoadStep>();
     }
 
 private:
     void record(const Vm& vm, double share) {
-        if (steps_.size() <= limits::logged_vm_loads)
-            steps_.push_back({state_.now, vm.id, static_cast<float>(share)});
+        if (results_->vm_loads.size() <= limits::logged_vm_loads)
+            results_->vm_loads.push_back({state_->now, vm.id, static_cast<float>(share)});
     }
 
-    const RunState& state_;
-    std::vector<VmLoadStep>& steps_;
     bool is_on_;
 };
 

@@ -9,12 +9,14 @@ namespace lotka {
 
 /// `work_share`: the MI that completed over the MI that arrived, in the whole run. It looks only at
 /// what is turned away, so a run that completes everything pays nothing for it.
-class WorkMeter {
+class WorkMeter : public Meter {
 public:
-    explicit WorkMeter(const MeterContext& context) : state_(context.state) {}
+    using Meter::Meter;
 
-    void on(const change::TurnedAway& ended) {
-        const Workload& workload = state_.workload;
+    void on(const change::Ended& ended) {
+        if (ended.completed())
+            return;
+        const Workload& workload = state_->workload;
         if (!workload.isTask(ended.cloudlet))
             (ended.is_cut_off ? cut_off_mi_ : lost_mi_) += workOf(ended.cloudlet);
         else if (ended.is_cut_off)
@@ -24,7 +26,7 @@ public:
     }
 
     void measure(Results& results) const {
-        const Workload& workload = state_.workload;
+        const Workload& workload = state_->workload;
         double lost_mi = lost_mi_;
         double cut_off_mi = cut_off_mi_;
         for (const CloudletId first : lost_workflows_)
@@ -32,14 +34,14 @@ public:
                 lost_mi += workOf(task);
         for (const CloudletId task : cut_off_tasks_)
             cut_off_mi += lost_workflows_.contains(workload.runOf(task).first) ? 0 : workOf(task);
-        if (workload.size() == 0 || !hasArrived(0))
+        if (state_->totals.ended == 0)
             return;
         results.metrics.work_share = 1;
         if (lost_mi + cut_off_mi == 0)
             return;
         double arrived_mi = 0;
         for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet)
-            arrived_mi += hasArrived(cloudlet) ? workOf(cloudlet) : 0;
+            arrived_mi += state_->hasArrived(cloudlet) ? workOf(cloudlet) : 0;
         const double excused_mi = std::min(cut_off_mi, most_excused * arrived_mi);
         const double owed_mi = arrived_mi - excused_mi;
         const double share = 1 - (lost_mi + (cut_off_mi - excused_mi)) / owed_mi;
@@ -51,13 +53,9 @@ private:
     static constexpr double most_excused = 0.1;
 
     double workOf(CloudletId cloudlet) const {
-        return state_.workload.length_mi[cloudlet] * state_.workload.pes[cloudlet];
-    }
-    bool hasArrived(CloudletId cloudlet) const {
-        return state_.workload.originOf(cloudlet) <= state_.now * same_instant;
+        return state_->workload.length_mi[cloudlet] * state_->workload.pes[cloudlet];
     }
 
-    const RunState& state_;
     double lost_mi_ = 0, cut_off_mi_ = 0; ///< Of cloudlets that are no tasks.
     std::vector<CloudletId> cut_off_tasks_;
     std::set<CloudletId> lost_workflows_; ///< By first task. One lost task loses all the work.

@@ -37,15 +37,13 @@ private:
     void readLoads() {
         const RunState& state = parts_.run.state;
         const std::span<const Host> hosts = state.hosts.all();
-        asked_mi_.resize(state.vms.size());
         for (std::uint32_t host = 0; host < hosts.size(); ++host) {
             for (const VmId id : hosts[host].residents) {
                 const Vm& vm = state.vms[id];
                 if (vm.host != host)
                     continue;
                 const double seconds = std::min(interval_s, state.now - vm.ready_s);
-                const double asked_mi =
-                    id < state.asked_mips.size() ? state.asked_mips[id].until(state.now) : 0;
+                const double asked_mi = state.asked_mips[id].until(state.now);
                 const double more_mi = asked_mi - std::exchange(asked_mi_[id], asked_mi);
                 history_.add(id,
                              vm.isTenant() || seconds <= 0 ? vm.askedMips() : more_mi / seconds);
@@ -56,7 +54,7 @@ private:
     RunParts parts_;
     std::unique_ptr<Consolidator> consolidator_;
     LoadHistory history_;
-    std::vector<double> asked_mi_; ///< By VM, until the last decision.
+    ById<double> asked_mi_; ///< By VM: what it had asked for by the last decision.
 };
 
 } // namespace

@@ -17,7 +17,7 @@ public:
           scaler_(pool.scaler.get()), sizer_(parts.run, parts.machines, pool),
           binds_vms_(cloud_.scenario().traits->binds_vms) {
         const Workload& workload = cloud_.workload();
-        for (CloudletId cloudlet = 0; binds_vms_ && cloudlet < workload.size(); ++cloudlet)
+        for (CloudletId cloudlet = 0; binds_vms_ && cloudlet < workload.drawn; ++cloudlet)
             bound_[workload.vm[cloudlet]].push(cloudlet);
     }
 

@@ -33,10 +33,8 @@ void Ticks::findNext() {
 
 [[gnu::noinline]] void Ticks::tick(double until_s) {
     const RunState& state = parts_.run.state;
-    const std::optional<double> duration_s = state.scenario.duration_s;
-    // Nothing is decided at the horizon, and cloudlets of no length end first.
-    if ((duration_s ? *duration_s <= until_s : state.allEnded()) ||
-        state.finishes.least() <= until_s)
+    // Cloudlets of no length end first, and the roles then act in a further step at this time.
+    if (state.isAtHorizon(until_s) || state.finishes.least() <= until_s)
         return;
     throwIfStopped(parts_.run.options.stop);
     parts_.run.heartbeat();

@@ -1,0 +1,219 @@
+#include "tests/support/random_scenario.hpp"
+
+#include "engine/scenario/schema.hpp"
+
+#include <fmt/format.h>
+
+namespace lotka::test {
+namespace {
+
+/// Draws the parts of one scenario.
+class Dice {
+public:
+    explicit Dice(std::size_t seed)
+        : is_plain(seed % 5 == 4), random_(seed, 0, "scenario"), has_network(!is_plain && toss()),
+          has_prices(toss()), has_power(!is_plain && toss()), has_failures(!is_plain && toss()) {}
+
+    const bool is_plain;
+
+private:
+    Random random_;
+
+public:
+    const bool has_network, has_prices, has_power, has_failures;
+
+    bool toss() { return random_.below(2) == 0; }
+    std::size_t below(std::size_t end) { return random_.below(end); }
+    std::string any(std::initializer_list<const char*> choices) { return anyOf(random_, choices); }
+    /// Half the time `text`, and otherwise nothing.
+    std::string maybe(const std::string& text) { return toss() ? text : ""; }
+    /// As `maybe`, but never in a plain scenario.
+    std::string feature(const std::string& text) { return is_plain ? "" : maybe(text); }
+
+    std::string datacenter(std::size_t number) {
+        std::string text = fmt::format("name: d{}{}", number, region());
+        text += feature(", link_mbps: 16");
+        if (has_prices)
+            text += fmt::format(", prices: {{vm_s: 0.{}, ram_mb: 0.001, transfer_gb: {}{}}}",
+                                1 + below(9), is_plain ? 0 : 7, has_power ? ", kwh: 900" : "");
+        if (has_power)
+            text += fmt::format(", pue: 1.5, carbon_g_per_kwh: {}00", 1 + below(3));
+        if (has_failures)
+            text += maybe(fmt::format(
+                ", outages: [{{from_s: {}, to_s: 45}}, {{from_s: 61, to_s: 63}}]", 10 * below(4)));
+        text += ", hosts: [" + hosts("name: rack, count: 3, pes: 8, mips: 4");
+        return text + maybe(", " + hosts("name: big, pes: 4, mips: 6")) + "]";
+    }
+
+    std::string vmGroup(std::size_t number, std::size_t datacenters) {
+        std::string text = fmt::format("name: v{}, count: 2, pool: 5, ram_mb: 1024", number);
+        text += ", bandwidth_mbps: 100, pes: " + any({"1", "3", "3"});
+        text += ", mips: " + any({"4", "4", "3"});
+        text +=
+            ", sharing: " +
+            (is_plain ? any({"time", "space"})
+                      : any({"time", "time, slots: 2, swap_s: 0.01", "space", "space-backfill"}));
+        text += any({"", "", ", boot_s: 3", ", boot_s: {kind: uniform, min: 1, max: 6}"});
+        text += number > 0 ? maybe(", start_s: 7") : "";
+        if (datacenters > 0 && below(4) == 0)
+            text += fmt::format(", datacenter: d{}", below(datacenters));
+        if (has_prices) {
+            text += datacenters == 0 || toss() ? ", price_per_hour: " + any({"900", "360"}) : "";
+            text += any({"", ", billing_s: 10", ", billing_min_s: 30"});
+            text += feature(", billed: used");
+        }
+        if (has_failures)
+            text += any({"", ", lifetime_s: 30, free_if_taken_s: 20",
+                         ", lifetime_s: {kind: exponential, mean: 25}"});
+        return text + (datacenters > 0 ? ", wait_for_host: true" : "");
+    }
+
+    std::string tenants() {
+        std::string text = "name: tenants, mips: 4, pes: 2, ram_mb: 512, wait_for_host: true, "
+                           "load: {kind: uniform, min: 0, max: 1, interval_s: 7}";
+        text += ", count: " + any({"3", "14"});
+        text += ", start_s: " + any({"0", "0.5", "5.5"});
+        text += maybe(", boot_s: 2");
+        text += maybe(", lifetime_s: 25");
+        return text + (has_prices ? maybe(", billed: used") : "");
+    }
+
+    std::string stream() {
+        std::string text = "name: stream, count: 40, length_mi: ";
+        text += any({"{kind: exponential, mean: 20}", "{kind: exponential, mean: 20}", "12"});
+        text += ", arrival: " +
+                any({"at", "{kind: uniform, to_s: 90}", "{kind: poisson, rate_per_s: 0.7}",
+                     "{kind: periodic, every_s: 10, size: 9}"});
+        text += maybe(", deadline_s: 20");
+        text += maybe(", category: {kind: choice, values: [high, low]}");
+        text += feature(", pes: {kind: choice, values: [1, 2, 3, 4], weights: [9, 3, 2, 1]}");
+        return text + extrasOfSource();
+    }
+
+    std::string workflows() {
+        std::string text = "name: workflows, tasks: 14, reference_mips: 1, count: 2, arrival: "
+                           "{kind: uniform, to_s: 20}, workflow: ";
+        text += any({"montage", "cybershake"});
+        text += maybe(", deadline_s: 60");
+        return text + extrasOfSource();
+    }
+
+    /// Any policy of the role that needs no table of its own.
+    std::string policy(const std::string& role) {
+        const Kind& kind =
+            random_.pick(*findParameter(builtInSchema().policies().fields, role)->kinds);
+        if (kind.name == "bound")
+            return policy(role);
+        std::string text = "kind: " + kind.name;
+        if (kind.name == "script")
+            text += ", file: " + role + ".lua";
+        else if (findParameter(kind.parameters, "evaluations"))
+            text += ", evaluations: 30";
+        if (findParameter(kind.parameters, "interval_s"))
+            text += ", interval_s: 3";
+        for (const auto& [key, value] : {std::pair{"capacity", "12"},
+                                         {"window_s", "4"},
+                                         {"residency_s", "1.5"},
+                                         {"signal", "backlog"},
+                                         {"lower", "0.6"},
+                                         {"max_vms", "5"},
+                                         {"grow", "cheapest"}})
+            if (findParameter(kind.parameters, key) && kind.name != "script" && toss())
+                text += fmt::format(", {}: {}", key, value);
+        if (kind.name == "step" || kind.name == "hpa" || kind.name == "alvec")
+            text += maybe(", scope: datacenter");
+        return fmt::format("{}: {{{}}}", role, text);
+    }
+
+private:
+    std::string region() {
+        return has_network ? ", region: " + any({"europe", "asia", "africa"}) : "";
+    }
+
+    std::string hosts(const std::string& size) {
+        std::string text = "{" + size + ", ram_mb: 4096, bandwidth_mbps: 8000";
+        text += has_power ? ", power: {idle_w: 50, max_w: 90, sleep_w: 6}" : "";
+        text += maybe(", sleep_when_empty: true, wake_s: 2");
+        text += feature(", overcommit: {cpu: 2, ram: 2}");
+        if (has_failures)
+            text += any({"", ", failures: {up_s: 40, repair_s: 0}",
+                         ", failures: {up_s: {kind: exponential, mean: 50}, repair_s: 8}"});
+        return text + "}";
+    }
+
+    std::string extrasOfSource() {
+        std::string text = region();
+        text += feature(", input_mb: 1, output_mb: {kind: exponential, mean: 2}");
+        text += has_failures ? maybe(fmt::format(", retries: {}", below(2))) : "";
+        return text + feature(fmt::format(", checkpoint: {{every_mi: 6, takes_mi: {}}}", below(2)));
+    }
+};
+
+std::string listOf(const char* key, const std::vector<std::string>& items) {
+    return items.empty() ? "" : fmt::format("{}:\n  - {{{}}}\n", key, joined(items, "}\n  - {"));
+}
+
+} // namespace
+
+std::string anyOf(Random& random, std::initializer_list<const char*> choices) {
+    return random.pick(std::vector(choices));
+}
+
+RandomScenario::RandomScenario(std::size_t seed) {
+    Dice dice(seed);
+    general.push_back(fmt::format("seed: {}", seed));
+    general.push_back(dice.any({"", "", "duration_s: 70"}));
+    general.push_back(dice.maybe("warmup_s: 5"));
+    general.push_back(dice.maybe("elasticity: {window_s: 10}"));
+    general.push_back(dice.maybe("sample_s: 7"));
+    general.push_back(dice.feature("transfers: between-datacenters"));
+    general.emplace_back(dice.has_network ? "network: world" : "");
+
+    const std::size_t sites = dice.is_plain      ? dice.below(2)
+                              : dice.has_network ? 1 + dice.below(3)
+                                                 : dice.below(4);
+    for (std::size_t i = 0; i < sites; ++i)
+        datacenters.push_back(dice.datacenter(i));
+    for (std::size_t i = 0; i < 2; ++i)
+        vms.push_back(dice.vmGroup(i, sites));
+    if (sites > 0 && !dice.is_plain && dice.toss())
+        vms.push_back(dice.tenants());
+    workload.push_back(dice.stream());
+    if (!dice.is_plain && dice.toss())
+        workload.push_back(dice.workflows());
+
+    policies.push_back(!dice.is_plain && dice.below(12) == 0 ? "scheduler: {kind: eres}"
+                                                             : dice.policy("scheduler"));
+    const bool runs_fleet = policies[0].find("eres") != std::string::npos;
+    for (const char* role : {"admission", "router", "balancer", "scaler", "placement"})
+        if (const std::string_view name = role;
+            !(runs_fleet && name == "scaler") && dice.below(4) > 0 &&
+            !(dice.is_plain && (name == "admission" || name == "router")))
+            policies.push_back(dice.policy(role));
+    if (sites > 0 && !runs_fleet && !dice.is_plain && dice.toss())
+        policies.push_back(dice.policy("consolidator"));
+    if (runs_fleet && sites == 0)
+        datacenters.push_back(dice.datacenter(0));
+}
+
+void RandomScenario::writeScripts(const Folder& folder) {
+    folder.write("admission.lua", "function admit(cloudlet, cloud) return cloud.waiting < 15 end");
+    folder.write("router.lua", "function route(_, sites) return sites[math.random(#sites)] end");
+    folder.write("scheduler.lua", "function schedule(_, vms) return vms[math.random(#vms)] end");
+    folder.write("scaler.lua",
+                 "function scale() return {v0 = math.random(4), v1 = math.random(0, 3)} end");
+    folder.write("placement.lua", "function place(_, hosts) return hosts[#hosts] end");
+    folder.write("consolidator.lua", R"(
+function consolidate(hosts)
+  local from, to = hosts[math.random(#hosts)], hosts[math.random(#hosts)]
+  local vm = from.residents[1]
+  if vm and from ~= to and to.fits(vm) then return {{vm = vm, host = to}} end
+end)");
+}
+
+std::string RandomScenario::yaml() const {
+    return joined(general, "\n") + "\n" + listOf("datacenters", datacenters) + listOf("vms", vms) +
+           listOf("workload", workload) + "policies:\n  " + joined(policies, "\n  ") + "\n";
+}
+
+} // namespace lotka::test

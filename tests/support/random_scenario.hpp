@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/core/random.hpp"
+#include "tests/support/harness.hpp"
+
+namespace lotka::test {
+
+std::string anyOf(Random& random, std::initializer_list<const char*> choices);
+
+/// A small scenario that is drawn from every feature at once. Each feature is in about half of the
+/// scenarios, and one in five is a plain stream of cloudlets. A new feature is added here.
+struct RandomScenario {
+    explicit RandomScenario(std::size_t seed);
+
+    /// Writes the scripts that the scenarios name. Call it once for the folder that loads them.
+    static void writeScripts(const Folder& folder);
+
+    std::string yaml() const;
+
+    // The lines or items of each part, as YAML. Every item has a name.
+    std::vector<std::string> general, datacenters, vms, workload, policies;
+};
+
+} // namespace lotka::test
