@@ -1,7 +1,6 @@
 #include "app/cli/commands.hpp"
 
 #include "app/cli/inspect.hpp"
-#include "app/cli/reference.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/cli/tune.hpp"
 #include "engine/core/files.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 /// The command lines of both programs. They are compiled together, as CLI11 is slow to compile.
 namespace lotka::cli {
 
@@ -14,5 +16,11 @@ int runCommand(int argc, char** argv);
 /// The same for `lotka`, by calling one of these two.
 using WindowCommand = int (*)(const FiguresArguments& arguments, char** argv);
 int runWindowCommand(int argc, char** argv, WindowCommand open_window, WindowCommand write_figures);
+
+std::string policyList();
+/// Every policy called `name`, with its parameters. Throws InputError if there is none.
+std::string policyHelp(const std::string& name);
+/// docs/reference.md: every setting and every policy.
+std::string referenceMarkdown();
 
 } // namespace lotka::cli

@@ -1,7 +1,7 @@
 #include "app/cli/inspect.hpp"
 
 #include "app/cli/terminal.hpp"
-#include "engine/workload/readers/cloudlet_table.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/time_column.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 

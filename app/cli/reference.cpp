@@ -1,7 +1,8 @@
-#include "app/cli/reference.hpp"
+#include "app/cli/commands.hpp"
 
 #include "engine/figures/grammar.hpp"
 #include "engine/figures/style.hpp"
+#include "engine/policies/fields.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/tune/plan.hpp"
 
@@ -156,7 +157,8 @@ std::string referenceMarkdown() {
 
         sectionsOf(figureParameter(), "figures.NAME") +
         sectionsOf(tableParameter(), "tables.NAME") + sectionsOf(styleParameter(), "style") +
-        sectionsOf(tune::tuneParameter(), "tune") + metricsSection() + timelineSection();
+        sectionsOf(tune::tuneParameter(), "tune") + metricsSection() + timelineSection() +
+        fields::referenceMarkdown();
     text.pop_back();
     return text;
 }

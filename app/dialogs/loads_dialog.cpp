@@ -2,7 +2,7 @@
 
 #include "app/document/structure.hpp"
 #include "engine/io/yaml.hpp"
-#include "engine/scenario/infrastructure.hpp"
+#include "engine/scenario/sections.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

@@ -1,5 +1,6 @@
 #include "app/pages/page.hpp"
 #include "engine/figures/lab_figures.hpp"
+#include "engine/policies/lv_choice.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/figure_view.hpp"
 #include "widgets/form/form.hpp"
@@ -100,20 +101,20 @@ private:
         const std::string role = roleWithRates();
         if (!role.empty()) {
             const std::vector<Decision>& decisions = session_.run()->results.decisions;
-            if (decision_ && *decision_ < decisions.size() && decisions[*decision_].lv)
+            if (decision_ && *decision_ < decisions.size() && lvOf(decisions[*decision_]))
                 add("The decision at " + roundedText(decisions[*decision_].time_s) + " s",
-                    *decisions[*decision_].lv);
+                    *lvOf(decisions[*decision_]));
             const Node& rates =
                 (*session_.run()->scenario.*
                  std::ranges::find(policy_roles, role, &decltype(policy_roles)::value_type::first)
                      ->second)
                     .settings;
             const auto first = std::ranges::find_if(
-                decisions, [](const Decision& made) { return made.lv.has_value(); });
+                decisions, [](const Decision& made) { return lvOf(made) != nullptr; });
             add("The scenario's rates",
                 {rates.number("alpha"), rates.numberOr("beta", 1), rates.number("gamma"),
-                 rates.numberOr("delta", 1), first == decisions.end() ? 30 : first->lv->p,
-                 first == decisions.end() ? 50 : first->lv->q});
+                 rates.numberOr("delta", 1), first == decisions.end() ? 30 : lvOf(*first)->p,
+                 first == decisions.end() ? 50 : lvOf(*first)->q});
         }
         add("The paper's case 1: VMs grow", {30, 1, 50, 1, 30, 50});
         add("The paper's case 2: stable", {150, 1, 80, 1, 80, 150});

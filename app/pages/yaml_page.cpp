@@ -1,13 +1,45 @@
-#include "app/pages/yaml_page.hpp"
-
+#include "app/pages/page.hpp"
 #include "engine/io/scenario_file.hpp"
-
+#include "widgets/code_editor.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
+#include <QEvent>
+#include <QLabel>
 #include <QScrollBar>
 
 namespace lotka {
+
+/// The scenario as text. Typing changes the document whenever the text parses.
+class YamlPage : public Page {
+public:
+    explicit YamlPage(Workbench& bench);
+
+    bool saveTyping() override;
+
+    Node unsaved() const override;
+    void resume(const Node& typing) override;
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void refresh();
+    void apply();
+    void discardTyping();
+
+    Document& document_;
+    CodeEditor* editor_ = new CodeEditor(CodeEditor::Language::Yaml, "yaml");
+    QLabel* error_;
+    QWidget* trouble_ = new QWidget;
+    Node shown_;
+    bool has_unapplied_text_ = false;
+    bool is_writing_ = false;
+    int gesture_ =
+        -2; ///< Negative, to keep clear of the forms' gestures. A pause starts a new one.
+    QTimer pause_;
+};
 
 YamlPage::YamlPage(Workbench& bench)
     : Page(bench, {tr("YAML"), "yaml", "scenarios.md"}), document_(bench.document),

@@ -2,6 +2,7 @@
 
 #include "app/document/structure.hpp"
 #include "app/panels/reach_box.hpp"
+#include "engine/policies/lv_choice.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/study/shared_edits.hpp"
@@ -20,9 +21,9 @@ void noteRates(const Results& results, const Node& policy, const Path& path,
          {std::pair{"alpha", &LvChoice::alpha}, {"gamma", &LvChoice::gamma}}) {
         int decisions = 0, replaced = 0;
         for (const Decision& decision : results.decisions) {
-            if (decision.lv && decision.policy == policy.text("kind")) {
+            if (lvOf(decision) && decision.policy == policy.text("kind")) {
                 ++decisions;
-                replaced += (*decision.lv).*used != policy.numberOr(key, absent) ? 1 : 0;
+                replaced += (*lvOf(decision)).*used != policy.numberOr(key, absent) ? 1 : 0;
             }
         }
         // Always one line, so that the sliders below hold still during a drag.

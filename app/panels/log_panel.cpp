@@ -1,5 +1,6 @@
 #include "app/panels/log_panel.hpp"
 
+#include "engine/policies/lv_choice.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/qt_text.hpp"
@@ -105,8 +106,8 @@ void LogPanel::showDecisions(const std::shared_ptr<const LiveRun>& run) {
                                                        made.vms_before,
                                                        made.vms_after,
                                                        made.cloudlets,
-                                                       made.lv ? made.lv->alpha : absent,
-                                                       made.lv ? made.lv->gamma : absent,
+                                                       lvOf(made) ? lvOf(made)->alpha : absent,
+                                                       lvOf(made) ? lvOf(made)->gamma : absent,
                                                        made.reason}
                 .at(static_cast<std::size_t>(column));
         },

@@ -1,8 +1,8 @@
 #include "app/panels/outline.hpp"
 
 #include "app/document/structure.hpp"
-#include "engine/scenario/infrastructure.hpp"
 #include "engine/scenario/schema.hpp"
+#include "engine/scenario/sections.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/detail_delegate.hpp"
 #include "widgets/form/form.hpp"

@@ -1,4 +1,6 @@
-#include "engine/figures/axes.hpp"
+#include "engine/figures/draw.hpp"
+
+#include "engine/figures/kinds/figure_kind.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +8,10 @@ namespace lotka {
 namespace {
 
 /// Where the declared `x`, `y` or `y2` lies in the plot.
-Along placeOf(const std::string& key, const std::string& kind, const Figure& plot) {
+Along placeOf(const std::string& key, const FigureKind& kind, const Figure& plot) {
     if (key == "y2")
         return Along::Y2;
-    if (key == "y" && kind == "heatmap")
+    if (key == "y" && kind.marks == FigureKind::Marks::Cells)
         return Along::Cells;
     return (key == "x") != plot.is_lying ? Along::X : Along::Y;
 }
@@ -61,12 +63,10 @@ bool spansHundredfold(const std::vector<double>& means) {
 
 void applyAxis(const std::string& key, const Node& declared, const Style& style, Figure& plot,
                std::span<const Figure> sharing, std::string& caption) {
-    const std::string& kind = declared.text("kind");
+    const FigureKind& kind = figureKind(declared.text("kind"));
     const Node& settings = declared[key + "_axis"];
     const Along along = placeOf(key, kind, plot);
     Figure::Axis& axis = axisOf(plot, along);
-    if (axis.column.empty())
-        axis.column = axis.title;
     if (settings.has("unit") && axis.categories.empty()) {
         const std::string own = splitTitle(axis.title).second;
         const std::optional<double> factor = conversion(own, settings.text("unit"));
@@ -89,10 +89,8 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
             throw InputError({}, key + "_axis: its range is empty; make from smaller or to larger");
     }
     const std::vector<double> means = meansOf(sharing, along);
-    const bool may_choose = (kind == "bars" || kind == "boxes" || kind == "lines" ||
-                             kind == "scatter" || kind == "heatmap") &&
-                            !declared.flag("stacked") && !settings.has("from") &&
-                            !declared.has("relative_to");
+    const bool may_choose = kind.data == FigureKind::Data::Means && !declared.flag("stacked") &&
+                            !settings.has("from") && !declared.has("relative_to");
     if (settings.has("log"))
         axis.logarithmic = settings.flag("log");
     else if (may_choose && spansHundredfold(means))

@@ -49,12 +49,12 @@ void checkUnit(const Plot& plot, const Path& path, Reporter& reporter) {
                                        suggestion(axis.text("unit"), unitsLike(own))));
     };
     for (const Quantity& quantity : plot.quantities)
-        if (takesY(plot.kind()) && !plot.baseline)
-            check(plot.kind() == "cdf" ? "x_axis"
-                  : quantity.on_y2     ? "y2_axis"
-                                       : "y_axis",
+        if (plot.kind().takesY() && !plot.baseline)
+            check(plot.shows(Plot::Data::Distribution) ? "x_axis"
+                  : quantity.on_y2                     ? "y2_axis"
+                                                       : "y_axis",
                   quantity.title);
-    if (plot.kind() == "timeline" || plot.x_metric)
+    if (plot.shows(Plot::Data::Timeline) || plot.x_metric)
         check("x_axis", plot.x_metric ? plot.x_metric->title() : "Time (s)");
 }
 
@@ -78,7 +78,7 @@ void checkFigure(const Node& tree, const Path& path, const Dimensions& dimension
         for (const char* key : {"x_axis", "y_axis", "y2_axis"})
             if (panel[key].numberOr("from", absent) >= panel[key].numberOr("to", absent))
                 reporter.error(at + key, "its range is empty; make from smaller or to larger");
-        if (panel.has("kind") && !isLabKind(panel.text("kind")))
+        if (panel.has("kind") && figureKind(panel.text("kind")).data != FigureKind::Data::Lab)
             checkUnit(readPlot(tree, at, panel, dimensions, style, reporter), at, reporter);
     }
 }
@@ -95,8 +95,8 @@ void checkLabels(const Node& tree, const Path& path, const Dimensions& dimension
                  Reporter& reporter) {
     if (tree.at(path).children.empty())
         return;
-    std::vector<std::string> known = quantityNames("cdf");
-    std::ranges::copy(quantityNames("timeline"), std::back_inserter(known));
+    std::vector<std::string> known = quantityNames(Plot::Data::Distribution);
+    std::ranges::copy(quantityNames(Plot::Data::Timeline), std::back_inserter(known));
     for (const Dimension& dimension : dimensions) {
         known.insert(known.end(), {dimension.key, dimension.name});
         std::ranges::copy(dimension.levels, std::back_inserter(known));
@@ -151,7 +151,7 @@ std::size_t timelinesWanted(const Node& tree) {
     constexpr std::size_t most_in_band = 20;
     std::size_t wanted = 1;
     const auto consider = [&](const Node& panel) {
-        if (lowercase(panel.text("kind")) != "timeline")
+        if (figureKind(lowercase(panel.text("kind"))).data != Plot::Data::Timeline)
             return;
         if (isTrue(panel["band"]))
             wanted = std::max(wanted, most_in_band);

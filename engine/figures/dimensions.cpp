@@ -257,7 +257,7 @@ bool CellReader::differs(const CellIndex& cell, const Metric& metric, std::size_
 
 bool CellReader::breaks(const CellIndex& cell, const std::vector<Limit>& limits) const {
     return std::ranges::any_of(limits, [&](const Limit& limit) {
-        return !limit.isMetBy(analysis_.estimateOf(caseOf(cell), *limit.metric).mean);
+        return !limit.isMetBy(analysis_.estimateOf(caseOf(cell), metricNamed(limit.metric)).mean);
     });
 }
 

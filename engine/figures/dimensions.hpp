@@ -75,15 +75,6 @@ private:
     Reporter& reporter_;
 };
 
-/// A metric's limit, which cells may break.
-struct Limit {
-    const Metric* metric;
-    double bound;
-    bool is_upper;
-
-    bool isMetBy(double value) const { return is_upper ? value <= bound : value >= bound; }
-};
-
 /// The statistics of cells.
 class CellReader {
 public:

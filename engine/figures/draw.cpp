@@ -2,7 +2,6 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/core/validate.hpp"
-#include "engine/figures/axes.hpp"
 #include "engine/figures/grammar.hpp"
 #include "engine/figures/kinds/panel_maker.hpp"
 #include "engine/figures/lab_figures.hpp"
@@ -13,17 +12,6 @@
 
 namespace lotka {
 namespace {
-
-using Maker = Figure (*)(const PanelMaker&, const CellIndex&);
-
-Maker makerOf(const std::string& kind) {
-    static const std::map<std::string, Maker> makers{
-        {"bars", barsPanel},         {"boxes", barsPanel},         {"lines", linesPanel},
-        {"scatter", scatterPanel},   {"heatmap", heatmapPanel},    {"cdf", cdfPanel},
-        {"timeline", timelinePanel}, {"convergence", searchPanel}, {"pareto", searchPanel}};
-    const auto found = makers.find(kind);
-    return found == makers.end() ? runPanel : found->second;
-}
 
 Figure labPanel(const Node& settings, const std::stop_token& stop) {
     const LabView view = labView(withDefaults(labParameter().fields, settings["lab"]), {}, stop);
@@ -44,8 +32,8 @@ double ratioOf(const Plot& plot, const CellReader& reader, const std::vector<Cel
 
 /// Whether groups of bars differ so much in size that each needs a panel and an axis of its own.
 bool needsPanelEach(const Plot& plot, const Evidence& evidence) {
-    if ((plot.kind() != "bars" && plot.kind() != "boxes") || !plot.x || !plot.series ||
-        !plot.facets.empty() || !plot.marks.empty() || plot.baseline || plot.size(*plot.x) > 8 ||
+    if (!plot.draws(Plot::Marks::Bars) || !plot.x || !plot.series || !plot.facets.empty() ||
+        !plot.marks.empty() || plot.baseline || plot.size(*plot.x) > 8 ||
         plot.settings.flag("stacked") || plot.settings.has("y_axis"))
         return false;
     const CellReader reader(evidence.analysis(), plot.dimensions, plot.selection);
@@ -105,8 +93,8 @@ bool hasValues(const Figure& panel) {
 
 /// "Mean response by source and variant".
 std::string subjectOf(const Plot& plot) {
-    if (!takesY(plot.kind()))
-        return findRunFigure(plot.kind())->title;
+    if (!plot.kind().takesY())
+        return findRunFigure(plot.kind().name)->title;
     std::vector<std::string> what, by;
     for (const Quantity& quantity : plot.quantities)
         what.push_back(splitTitle(plot.style.titleOf(quantity.name, quantity.title)).first);
@@ -125,9 +113,9 @@ std::string subjectOf(const Plot& plot) {
         return joined(words, " and ");
     };
     return listed(what) +
-           (plot.kind() == "timeline" ? " over time"
-            : plot.kind() == "cdf"    ? ", as a distribution,"
-            : plot.kind() == "scatter"
+           (plot.shows(Plot::Data::Timeline)       ? " over time"
+            : plot.shows(Plot::Data::Distribution) ? ", as a distribution,"
+            : plot.draws(Plot::Marks::Points)
                 ? " against " + lowercase(plot.x_metric ? plot.x_metric->label : "cost")
                 : "") +
            (by.empty() ? "" : " by " + listed(by)) +
@@ -196,7 +184,7 @@ private:
     std::optional<Plot> read(const Node& panel) {
         if (!panel.has("kind"))
             throw InputError({}, "choose a kind of figure, or add panels");
-        if (isLabKind(panel.text("kind")))
+        if (figureKind(panel.text("kind")).data == FigureKind::Data::Lab)
             return std::nullopt;
         if (!evidence_)
             throw InputError({}, "there are no results yet; press Run all");
@@ -257,7 +245,7 @@ private:
         for (const CellIndex& base : plot.selection.cells(plot.facets, first)) {
             throwIfStopped(drawing_.stop);
             maker.beginPanel(base);
-            Figure panel = makerOf(plot.kind())(maker, base);
+            Figure panel = plot.kind().draw(maker, base);
             std::vector<std::string> labels, keys;
             for (const std::size_t dimension : plot.facets) {
                 keys.push_back(maker.keyOf(base, dimension));
@@ -266,7 +254,7 @@ private:
             }
             if (!hasValues(panel))
                 panel = {.note = !panel.note.empty() ? panel.note
-                                 : takesY(plot.kind())
+                                 : plot.kind().takesY()
                                      ? "No run has a value for " + plot.quantityOf(base).name + "."
                                      : "This run has nothing to show here."};
             addSentence(figure.caption, panel.caption);
@@ -275,13 +263,13 @@ private:
             const bool is_split = split_.contains(index);
             const int of_values =
                 is_split ? 0 : group * 1000 + static_cast<int>(by_quantity ? base.back() : 0);
-            const bool shares_places = plot.kind() != "workflow" && !is_split;
-            panel.x_group = panel.is_lying || plot.kind() == "cdf" ? of_values
-                            : shares_places                        ? group
-                                                                   : 0;
-            panel.y_group = panel.is_lying || plot.kind() == "cdf" ? group
-                            : shares_places                        ? of_values
-                                                                   : 0;
+            const bool shares_places = plot.kind().name != "workflow" && !is_split;
+            panel.x_group = panel.is_lying || plot.shows(Plot::Data::Distribution) ? of_values
+                            : shares_places                                        ? group
+                                                                                   : 0;
+            panel.y_group = panel.is_lying || plot.shows(Plot::Data::Distribution) ? group
+                            : shares_places                                        ? of_values
+                                                                                   : 0;
             if (is_split) {
                 (panel.is_lying ? panel.y : panel.x).categories = {
                     maker.labelOf(base, plot.facets[0])};
@@ -309,7 +297,7 @@ private:
         if (!fixed.empty())
             maker.caveat("For " + joined(fixed) + ".");
         for (const Limit& limit : plot.limits)
-            limits.push_back(fmt::format("{} is {} {}", limit.metric->name,
+            limits.push_back(fmt::format("{} is {} {}", limit.metric,
                                          limit.is_upper ? "above" : "below", limit.bound));
         if (!limits.empty())
             maker.caveat("Masked where " + joined(limits, " or ") + ".");

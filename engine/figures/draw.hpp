@@ -23,4 +23,10 @@ Problems checkPresentation(const Node& tree, const std::string& file, const Dime
 /// How many replications must keep their timeline, for the figures of `tree`.
 std::size_t timelinesWanted(const Node& tree);
 
+/// Gives the plots of one declared panel its guides, units, labels, ranges and values. Where no
+/// scale is declared and values differ a hundredfold, the axis becomes logarithmic. Caveats are
+/// added to `caption`. Throws InputError for a unit that does not fit.
+void applyAxes(const Node& declared, const Style& style, std::span<Figure> plots,
+               std::string& caption);
+
 } // namespace lotka

@@ -49,8 +49,7 @@ struct Figure {
         bool logarithmic = false;
         bool reversed = false;
         bool hidden = false;
-        std::string key;    ///< The metric or setting that it shows, by which it is labelled.
-        std::string column; ///< Its header in `figureCsv`, if that is not its title.
+        std::string key; ///< The metric or setting that it shows, by which it is labelled.
     };
 
     struct Line {
@@ -175,7 +174,7 @@ struct Figure {
     std::map<std::string, std::string> keys; ///< The name behind each label that differs from it.
     Node declaration;                        ///< What draws it again, under `figures`.
 
-    bool is_declared = false; ///< The scenario declares it, so its CSV has the common columns.
+    bool is_declared = false; ///< The scenario declares it, so its CSV keeps to its range of time.
 
     bool isEmpty() const;
     bool hasY2() const;

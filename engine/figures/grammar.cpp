@@ -1,7 +1,7 @@
 #include "engine/figures/grammar.hpp"
 
+#include "engine/figures/kinds/figure_kind.hpp"
 #include "engine/figures/lab_figures.hpp"
-#include "engine/figures/run/catalogue.hpp"
 
 namespace lotka {
 namespace {
@@ -9,8 +9,13 @@ namespace {
 using namespace declare;
 using Names = std::vector<std::string>;
 
-const Names study_kinds{"bars", "boxes", "lines", "scatter", "heatmap", "cdf", "timeline"};
-const Names lab_kinds{"lv-series", "lv-phase-plane", "lv-predictor"};
+Names kindsThat(const std::function<bool(const FigureKind&)>& test) {
+    Names kinds;
+    for (const FigureKind& kind : figureKinds())
+        if (test(kind))
+            kinds.push_back(kind.name);
+    return kinds;
+}
 
 Parameter forKinds(Parameter parameter, const Names& kinds) {
     return std::move(parameter).when("to " + joined(kinds), [kinds](const Node& figure) {
@@ -18,9 +23,17 @@ Parameter forKinds(Parameter parameter, const Names& kinds) {
     });
 }
 
+/// For the kinds that list `key`, or else the parameter's own key.
+Parameter forSome(Parameter parameter, std::string key = {}) {
+    key = key.empty() ? parameter.key : key;
+    return forKinds(std::move(parameter), kindsThat([&](const FigureKind& kind) {
+                        return std::ranges::count(kind.keys, key) > 0;
+                    }));
+}
+
 Parameter withResults(Parameter parameter) {
     return std::move(parameter).when("to a figure of results", [](const Node& figure) {
-        return figure.has("kind") && !isLabKind(figure.text("kind"));
+        return figure.has("kind") && figureKind(figure.text("kind")).data != FigureKind::Data::Lab;
     });
 }
 
@@ -67,11 +80,11 @@ Parameter relativeTo() {
 }
 
 Parameters panelFields() {
-    Names kinds = study_kinds;
-    for (const RunFigure& figure : runFigureCatalogue())
-        kinds.emplace_back(figure.name);
-    kinds.insert(kinds.end(), lab_kinds.begin(), lab_kinds.end());
-    const Names of_means{"bars", "boxes", "lines", "scatter", "heatmap"};
+    const auto showing = [](FigureKind::Data data) {
+        return kindsThat([=](const FigureKind& kind) { return kind.data == data; });
+    };
+    const Names kinds = kindsThat([](const FigureKind& /*kind*/) { return true; });
+    const Names of_means = showing(FigureKind::Data::Means);
     const auto limit = [&](const char* key, const char* help) {
         return forKinds(edits(key, help), of_means).rare();
     };
@@ -80,36 +93,28 @@ Parameters panelFields() {
     return {
         automatic(choice("kind", kinds, "What to draw.")),
         forKinds(names("y", "A metric or several; for a timeline, its columns.").labelled("y"),
-                 study_kinds),
+                 kindsThat(&FigureKind::takesY)),
         forKinds(text("x", "variant, an axis of the sweep, source, category, datacenter, group or "
                            "metric. For a scatter, a metric.")
                      .labelled("x"),
                  of_means),
         withResults(text("series", "What colours tell apart, or a heat map's rows. As for x.")),
         withResults(text("facet", "A panel for each of these. As for x.")),
-        forKinds(relativeTo(), {"bars", "boxes", "lines", "heatmap"}),
+        forSome(relativeTo()),
         withResults(where()),
-        forKinds(flag("stacked", false, "The series on top of one another."), {"bars"}),
-        forKinds(automatic(flag("lying", false, "By default, if the labels are long."))
-                     .labelled("Horizontal"),
-                 {"bars", "boxes"}),
-        forKinds(flag("values", false, "Writes each value on its bar or cell."),
-                 {"bars", "heatmap"}),
-        forKinds(flag("significance", false, "Marks what differs from the baseline with *."),
-                 {"bars", "boxes"}),
-        forKinds(flag("front", false, "Joins the points that no other beats on both axes."),
-                 {"scatter"}),
-        forKinds(flag("names", false, "Names each point."), {"scatter"}),
-        forKinds(flag("band", false, "The mean and its 95% interval over up to 20 replications."),
-                 {"timeline"}),
-        forKinds(std::move(lab), lab_kinds),
+        forSome(flag("stacked", false, "The series on top of one another.")),
+        forSome(automatic(flag("lying", false, "By default, if the labels are long."))
+                    .labelled("Horizontal")),
+        forSome(flag("values", false, "Writes each value on its bar or cell.")),
+        forSome(flag("significance", false, "Marks what differs from the baseline with *.")),
+        forSome(flag("front", false, "Joins the points that no other beats on both axes.")),
+        forSome(flag("names", false, "Names each point.")),
+        forSome(flag("band", false, "The mean and its 95% interval over up to 20 replications.")),
+        forKinds(std::move(lab), showing(FigureKind::Data::Lab)),
         withKind(axis("x_axis", "Set x axis", "The axis of x.")),
         withKind(axis("y_axis", "Set y axis", "The axis of y, or a heat map's colours.")),
-        forKinds(names("y2", "As y, against a second axis.").labelled("Second y"),
-                 {"bars", "lines", "timeline"})
-            .rare(),
-        forKinds(axis("y2_axis", "Second y axis", "The axis of y2."), {"bars", "lines", "timeline"})
-            .rare(),
+        forSome(names("y2", "As y, against a second axis.").labelled("Second y")).rare(),
+        forSome(axis("y2_axis", "Second y axis", "The axis of y2."), "y2").rare(),
         withKind(
             list("guides", "Lines across the plot.",
                  group("guide", "",
@@ -164,18 +169,6 @@ const Parameter& tableParameter() {
          automatic(choice("width", {"one-column", "two-columns"}, "By default, one if it fits.")),
          text("caption", "In place of the suggested one.").rare()});
     return table;
-}
-
-bool takesY(const std::string& kind) {
-    return std::ranges::count(study_kinds, kind) > 0;
-}
-
-bool isSearchKind(const std::string& kind) {
-    return kind == "convergence" || kind == "pareto";
-}
-
-bool isLabKind(const std::string& kind) {
-    return std::ranges::count(lab_kinds, kind) > 0;
 }
 
 } // namespace lotka

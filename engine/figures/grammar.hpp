@@ -10,10 +10,4 @@ const Parameter& figureParameter();
 const Parameter& panelParameter();
 const Parameter& tableParameter();
 
-/// Whether figures of this kind show the metrics or timeline columns that `y` names.
-bool takesY(const std::string& kind);
-/// Whether it shows the stored record of a search.
-bool isSearchKind(const std::string& kind);
-bool isLabKind(const std::string& kind);
-
 } // namespace lotka

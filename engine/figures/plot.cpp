@@ -13,16 +13,16 @@ constexpr std::size_t most_series = 24;
 constexpr std::size_t most_panels = 48;
 constexpr std::size_t most_marks = 25'000;
 
-std::vector<Quantity> quantitiesFor(const std::string& kind) {
+std::vector<Quantity> quantitiesFor(Plot::Data data) {
     std::vector<Quantity> all;
-    if (kind == "timeline") {
+    if (data == Plot::Data::Timeline) {
         for (const TimelineColumn& column : allTimelineColumns())
             all.push_back({std::string(column.name), column.title(), nullptr,
                            [&column](const Sample& at) { return column.of(at); }});
         all.push_back({"cloudlets", "Cloudlets", nullptr, presentCloudlets});
         return all;
     }
-    if (kind == "cdf")
+    if (data == Plot::Data::Distribution)
         all.push_back({"response_s", "Response (s)"});
     for (const Metric& metric : allMetrics())
         all.push_back({std::string(metric.name), metric.title(), &metric});
@@ -36,7 +36,8 @@ public:
     void read() {
         const Node& settings = plot_.settings;
         readQuantities();
-        const std::optional<std::size_t> x = plot_.kind() == "scatter" ? std::nullopt : role("x");
+        const std::optional<std::size_t> x =
+            plot_.draws(Plot::Marks::Points) ? std::nullopt : role("x");
         const std::optional<std::size_t> facet = role("facet");
         plot_.x = x;
         plot_.series = role("series");
@@ -56,7 +57,7 @@ public:
         for (const Quantity& quantity : plot_.quantities)
             if (quantity.metric)
                 names_.requireScope({"y"}, *quantity.metric, plot_.selection);
-        if (plot_.kind() == "scatter" && settings.has("x"))
+        if (plot_.draws(Plot::Marks::Points) && settings.has("x"))
             if ((plot_.x_metric = names_.metric({"x"}, settings.text("x"))); plot_.x_metric)
                 names_.requireScope({"x"}, *plot_.x_metric, plot_.selection);
         refuseParts();
@@ -77,8 +78,8 @@ private:
     }
 
     void readQuantities() {
-        const std::vector<Quantity> known = quantitiesFor(plot_.kind());
-        if (plot_.kind() == "cdf" && !plot_.settings.has("y"))
+        const std::vector<Quantity> known = quantitiesFor(plot_.kind().data);
+        if (plot_.shows(Plot::Data::Distribution) && !plot_.settings.has("y"))
             plot_.quantities.push_back(known[0]);
         for (const std::string key : {"y", "y2"}) {
             for (const Node& name : plot_.settings[key].children) {
@@ -87,18 +88,18 @@ private:
                     plot_.quantities.emplace_back(*found).on_y2 = key == "y2";
                 else
                     names_.error(
-                        {key},
-                        fmt::format("unknown {} {}; {}",
-                                    plot_.kind() == "timeline" ? "timeline column" : "metric",
-                                    inQuotes(name.value),
-                                    suggestion(name.value, quantityNames(plot_.kind()))));
+                        {key}, fmt::format(
+                                   "unknown {} {}; {}",
+                                   plot_.shows(Plot::Data::Timeline) ? "timeline column" : "metric",
+                                   inQuotes(name.value),
+                                   suggestion(name.value, quantityNames(plot_.kind().data))));
             }
         }
-        if (!takesY(plot_.kind()))
+        if (!plot_.kind().takesY())
             plot_.quantities.emplace_back();
-        else if (plot_.kind() != "cdf" && plot_.settings["y"].children.empty())
+        else if (!plot_.shows(Plot::Data::Distribution) && plot_.settings["y"].children.empty())
             names_.error({"y"}, "it is missing; give one such as " +
-                                    known[plot_.kind() == "timeline" ? 0 : 4].name);
+                                    known[plot_.shows(Plot::Data::Timeline) ? 0 : 4].name);
     }
 
     void refuseParts() {
@@ -126,7 +127,8 @@ private:
             names_.error({key, limit.key},
                          "a limit is a number, in the metric's own unit; give one");
         else if (metric)
-            plot_.limits.push_back({metric, *parseNumber(limit.value), key == "at_most"});
+            plot_.limits.push_back(
+                {std::string(metric->name), *parseNumber(limit.value), key == "at_most"});
     }
 
     bool isFree(std::size_t dimension) const {
@@ -146,16 +148,15 @@ private:
     }
 
     void chooseX() {
-        const std::string& kind = plot_.kind();
-        const bool wants_axis = kind == "lines" || kind == "heatmap";
-        if (plot_.x || (!wants_axis && kind != "bars" && kind != "boxes"))
+        const bool wants_axis = plot_.draws(Plot::Marks::Lines) || plot_.draws(Plot::Marks::Cells);
+        if (plot_.x || (!wants_axis && !plot_.draws(Plot::Marks::Bars)))
             return;
         // Variants are left for the series, so that each has its colour in every figure.
         if (wants_axis || !plot_.series || plot_.size(0) <= 1 || !isFree(0))
-            plot_.x = freeAxis(kind == "lines");
+            plot_.x = freeAxis(plot_.draws(Plot::Marks::Lines));
         if (!plot_.x && isFree(0))
             plot_.x = 0;
-        if (kind == "heatmap" && !plot_.series)
+        if (plot_.draws(Plot::Marks::Cells) && !plot_.series)
             plot_.series = freeAxis(false);
     }
 
@@ -169,12 +170,13 @@ private:
         const bool are_alike = std::ranges::all_of(plot_.quantities, [&](const Quantity& quantity) {
             return splitTitle(quantity.title).second == unit && (!unit.empty() || !quantity.metric);
         });
-        const bool has_series = plot_.kind() != "heatmap" && plot_.kind() != "scatter";
-        if (on_two_axes || (plot_.kind() == "timeline" && are_alike && plot_.series))
+        const bool has_series =
+            !plot_.draws(Plot::Marks::Cells) && !plot_.draws(Plot::Marks::Points);
+        if (on_two_axes || (plot_.shows(Plot::Data::Timeline) && are_alike && plot_.series))
             plot_.marks.push_back(dimension);
         else if (!plot_.series && has_series &&
                  (are_alike || plot_.baseline || plot_.settings.flag("stacked")) &&
-                 (!isFree(0) || plot_.size(0) <= 1 || plot_.kind() == "timeline"))
+                 (!isFree(0) || plot_.size(0) <= 1 || plot_.shows(Plot::Data::Timeline)))
             plot_.series = dimension;
         else
             plot_.facets.insert(plot_.facets.begin(), dimension);
@@ -183,9 +185,8 @@ private:
     void giveRoles() {
         chooseX();
         placeQuantities();
-        const RunFigure* of_run = takesY(plot_.kind()) || isSearchKind(plot_.kind())
-                                      ? nullptr
-                                      : findRunFigure(plot_.kind());
+        const RunFigure* of_run =
+            plot_.shows(Plot::Data::Run) ? findRunFigure(plot_.kind().name) : nullptr;
         const auto isNamed = [&](std::size_t i) {
             const Node& where = plot_.settings["where"];
             return where.has(plot_.dimensions[i].key) || where.has(plot_.dimensions[i].name);
@@ -197,12 +198,13 @@ private:
                 continue;
             const bool is_wanted = !of_run || isNamed(i); // Each is a run to do again.
             const bool takes_series =
-                plot_.kind() == "scatter" ? i == 0 : !of_run || of_run->overlays;
-            const bool needs_panel = plot_.kind() == "timeline" && i == 0 && plot_.size(i) > 4;
+                plot_.draws(Plot::Marks::Points) ? i == 0 : !of_run || of_run->overlays;
+            const bool needs_panel =
+                plot_.shows(Plot::Data::Timeline) && i == 0 && plot_.size(i) > 4;
             if (is_wanted && takes_series && !needs_panel && !plot_.series &&
                 (plot_.size(i) <= most_series || i == 0))
                 plot_.series = i;
-            else if (plot_.kind() == "scatter")
+            else if (plot_.draws(Plot::Marks::Points))
                 plot_.marks.push_back(i);
             else if (is_wanted &&
                      plot_.selection.count(plot_.facets) * static_cast<double>(plot_.size(i)) <=
@@ -219,7 +221,7 @@ private:
         for (const auto& dimension : {plot_.x, plot_.series})
             if (dimension)
                 all.push_back(*dimension);
-        const bool is_bars = plot_.kind() == "bars" || plot_.kind() == "boxes";
+        const bool is_bars = plot_.draws(Plot::Marks::Bars);
         const std::size_t most = is_bars ? 600 : most_marks;
         if (plot_.selection.count(plot_.facets) > most_panels)
             names_.error({"facet"},
@@ -243,9 +245,9 @@ Plot readPlot(const Node& tree, const Path& path, Node settings, const Dimension
     return plot;
 }
 
-std::vector<std::string> quantityNames(const std::string& kind) {
+std::vector<std::string> quantityNames(FigureKind::Data data) {
     std::vector<std::string> names;
-    for (const Quantity& quantity : quantitiesFor(kind))
+    for (const Quantity& quantity : quantitiesFor(data))
         names.push_back(quantity.name);
     return names;
 }

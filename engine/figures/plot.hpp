@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/figures/dimensions.hpp"
+#include "engine/figures/kinds/figure_kind.hpp"
 
 namespace lotka {
 
@@ -30,7 +30,11 @@ struct Plot {
     std::vector<std::size_t> marks; ///< Told apart by a mark each, or by dashes.
     std::vector<std::size_t> held;  ///< At their first level, for want of a role.
 
-    const std::string& kind() const { return settings.text("kind"); }
+    using Data = FigureKind::Data;
+    using Marks = FigureKind::Marks;
+    const FigureKind& kind() const { return figureKind(settings.text("kind")); }
+    bool shows(Data data) const { return kind().data == data; }
+    bool draws(Marks as) const { return kind().marks == as; }
     std::size_t quantityDimension() const { return dimensions.size(); }
     const Quantity& quantityOf(const CellIndex& cell) const { return quantities.at(cell.back()); }
     std::size_t size(std::size_t dimension) const { return selection.levels[dimension].size(); }
@@ -40,7 +44,7 @@ struct Plot {
 Plot readPlot(const Node& tree, const Path& path, Node settings, const Dimensions& dimensions,
               const Style& style, Reporter& reporter);
 
-/// The names that `y` can take in a figure of this kind.
-std::vector<std::string> quantityNames(const std::string& kind);
+/// The names that `y` can take in a figure of such data.
+std::vector<std::string> quantityNames(FigureKind::Data data);
 
 } // namespace lotka

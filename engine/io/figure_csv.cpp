@@ -100,7 +100,9 @@ private:
     std::function<void(const Mark&)> take_;
 };
 
-std::string commonCsv(const Figure& figure) {
+} // namespace
+
+std::string figureCsv(const Figure& figure) {
     bool has_x_interval = false, has_boxes = false, has_spans = false, has_mask = false;
     bool has_remark = false;
     for (const Figure& plot : figure.plots()) {
@@ -142,59 +144,6 @@ std::string commonCsv(const Figure& figure) {
             out.endRow();
         }).list();
     }
-    return out.take();
-}
-
-std::vector<std::string> headerByAxes(const Figure& plot) {
-    const auto nameOf = [](const Figure::Axis& axis) {
-        return axis.column.empty() ? axis.title : axis.column;
-    };
-    if (!plot.bars.empty())
-        return {"variant", nameOf(plot.is_lying ? plot.x : plot.y), "ci_low", "ci_high"};
-    if (!plot.boxes.empty())
-        return {"variant", "least", "lower_quartile", "median", "upper_quartile", "most"};
-    if (!plot.cells.values.empty())
-        return {nameOf(plot.x), nameOf(plot.y), nameOf(plot.cells.scale)};
-    if (plot.spans)
-        return {"series", nameOf(plot.y), "from_s", "to_s"};
-    return {"series", nameOf(plot.x), nameOf(plot.y), "x_low", "x_high", "y_low", "y_high"};
-}
-
-void writeByAxes(const Mark& mark, CsvWriter& out) {
-    const auto [low, high] = mark.interval;
-    switch (mark.kind) {
-    case Mark::Kind::Bar:
-        out << mark.name << mark.y << low << high;
-        break;
-    case Mark::Kind::Box:
-        out << mark.name << low << mark.other.from << mark.y << mark.other.to << high;
-        break;
-    case Mark::Kind::Cell:
-        out << mark.x << mark.series << mark.y;
-        break;
-    case Mark::Kind::Span:
-        out << mark.series << mark.y << mark.other.from << mark.other.to;
-        break;
-    case Mark::Kind::Point:
-        out << mark.series << mark.x << mark.y << mark.other.from << mark.other.to << low << high;
-    }
-    out.endRow();
-}
-
-} // namespace
-
-std::string figureCsv(const Figure& figure) {
-    const auto plots = figure.plots();
-    const auto first = std::ranges::find(plots, false, &Figure::isEmpty);
-    if (figure.is_declared || first == plots.end() ||
-        std::ranges::any_of(plots, [&](const Figure& plot) {
-            return !plot.isEmpty() && headerByAxes(plot) != headerByAxes(*first);
-        }))
-        return commonCsv(figure);
-    CsvWriter out;
-    (out << headerByAxes(*first)).endRow();
-    for (const Figure& plot : plots)
-        MarkLister(figure, plot, [&](const Mark& mark) { writeByAxes(mark, out); }).list();
     return out.take();
 }
 

@@ -1,5 +1,6 @@
 #include "engine/io/run_tables.hpp"
 
+#include "engine/policies/lv_choice.hpp"
 #include "engine/study/parts.hpp"
 
 namespace lotka {
@@ -73,8 +74,8 @@ void readTimeline(Run& run, Cells cells) {
 void writeDecisions(const Run& run, const Row& row, const End& end) {
     for (const Decision& made : run.results.decisions) {
         row() << made.time_s << made.policy << made.reason << made.signal << made.vms_before
-              << made.vms_after << made.cloudlets << (made.lv ? made.lv->alpha : absent)
-              << (made.lv ? made.lv->gamma : absent) << made.moved;
+              << made.vms_after << made.cloudlets << (lvOf(made) ? lvOf(made)->alpha : absent)
+              << (lvOf(made) ? lvOf(made)->gamma : absent) << made.moved;
         end();
     }
 }

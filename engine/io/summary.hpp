@@ -9,7 +9,7 @@ std::string comparisonCsv(const Analysis& analysis);
 /// Both are empty if the variants cannot be ranked.
 std::string ranksCsv(const Analysis& analysis);
 std::string ranksText(const Analysis& analysis);
-/// A booktabs table of the headline metrics. With graphicx it shrinks to fit a narrow page.
+/// A booktabs table of the headline metrics, for the full width of a two-column page.
 std::string summaryLatex(const Analysis& analysis);
 /// The same table for a terminal, with what did not complete, what the variants differ in, and
 /// their verdicts.

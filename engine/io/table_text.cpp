@@ -167,7 +167,7 @@ private:
         std::string text = fmt::format("\\begin{{tabular}}{{@{{}}{}{}@{{}}}}\n\\toprule\n",
                                        std::string(stubs, 'l'), std::string(end - first, 'r'));
         std::vector<std::string> cells(stubs);
-        if (!table_.columns[first].group.empty()) {
+        if (first < end && !table_.columns[first].group.empty()) {
             std::string rules;
             forEachGroup(table_, first, end, [&](std::size_t start, std::size_t size) {
                 cells.push_back(

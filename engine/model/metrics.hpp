@@ -2,6 +2,7 @@
 
 #include "engine/core/text.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -41,6 +42,20 @@ struct Metric {
     }
     /// "Mean response (s)".
     std::string title() const;
+};
+
+/// A bound on a metric's mean.
+struct Limit {
+    std::string metric;
+    double bound = 0;
+    bool is_upper = true;
+
+    /// How far `value` is on the wrong side, as a share of the bound. Negative if it is within.
+    double excess(double value) const {
+        return (is_upper ? value - bound : bound - value) / scale();
+    }
+    double scale() const { return bound == 0 ? 1 : std::abs(bound); }
+    bool isMetBy(double value) const { return excess(value) <= 0; }
 };
 
 std::span<const Metric> allMetrics();

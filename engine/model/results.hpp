@@ -5,6 +5,7 @@
 #include "engine/model/scenario.hpp"
 #include "engine/model/timeline.hpp"
 
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -24,13 +25,6 @@ struct LoadSample {
     std::vector<float> hosts;
 };
 
-/// The Lotka-Volterra system behind a decision, after tuning, and the count that it gave.
-struct LvChoice {
-    double alpha, beta, gamma, delta;
-    double p, q;
-    double unclamped; ///< Before the pool or the last VM limited it.
-};
-
 struct Decision {
     double time_s = 0;
     std::string policy;
@@ -40,7 +34,7 @@ struct Decision {
     double vms_after = absent;
     double cloudlets = absent;
     double moved = absent;
-    std::optional<LvChoice> lv;
+    std::any detail; ///< Whatever the policy attaches, for the views that know its type.
 };
 
 struct Point {
@@ -126,11 +120,12 @@ struct Lease {
     VmSpec spec;
 };
 
-/// From `time_s` on, a VM's running cloudlets or a tenant's load ask for this share of its PEs.
-struct VmLoadStep {
+/// From `time_s` on, a VM or a host is asked for this share of its capacity.
+struct LoadStep {
     double time_s;
-    VmId vm;
+    std::uint32_t number; ///< Of the VM or the host.
     float share;
+    bool is_short = false; ///< For a host: it grants some VM less than that asks.
 };
 
 /// The cloudlets that one source gave: `count` of them, numbered from `first`.
@@ -198,7 +193,7 @@ struct Results {
     std::vector<Lease> leases; ///< In the order of leasing. Kept with `Recording::loads`.
 
     /// In order of time. Kept with `Recording::loads` and `cloudlets`, unless there are too many.
-    std::vector<VmLoadStep> vm_loads;
+    std::vector<LoadStep> vm_loads, host_loads;
 
     std::vector<SourceRange> ranges;
     std::vector<CloudletRecord> cloudlets; ///< By number.

@@ -1,5 +1,4 @@
-#include "engine/scenario/clock.hpp"
-
+#include "engine/scenario/sections.hpp"
 #include "engine/sim/foresight.hpp"
 #include "engine/workload/readers/time_column.hpp"
 #include "engine/workload/source.hpp"

@@ -1,5 +1,4 @@
-#include "engine/scenario/failures.hpp"
-
+#include "engine/scenario/sections.hpp"
 #include "engine/workload/distribution.hpp"
 
 namespace lotka {

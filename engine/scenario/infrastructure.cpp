@@ -1,9 +1,6 @@
-#include "engine/scenario/infrastructure.hpp"
-
 #include "engine/core/limits.hpp"
 #include "engine/scenario/layout.hpp"
-#include "engine/scenario/prices.hpp"
-#include "engine/scenario/sharing_hosts.hpp"
+#include "engine/scenario/sections.hpp"
 #include "engine/workload/distribution.hpp"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "engine/core/files.hpp"
 #include "engine/core/random.hpp"
-#include "engine/workload/readers/steps.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 
 #include "engine/policies/script/declared_parameters.hpp"
 #include "engine/workload/loads/load_file.hpp"

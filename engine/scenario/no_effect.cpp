@@ -1,6 +1,5 @@
-#include "engine/scenario/no_effect.hpp"
-
 #include "engine/scenario/schema.hpp"
+#include "engine/scenario/sections.hpp"
 #include "engine/workload/source.hpp"
 
 #include <fmt/format.h>

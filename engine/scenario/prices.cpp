@@ -1,5 +1,4 @@
-#include "engine/scenario/prices.hpp"
-
+#include "engine/scenario/sections.hpp"
 #include "engine/sim/meters/billing.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,6 @@
-#include "engine/scenario/regions.hpp"
-
+#include "engine/scenario/sections.hpp"
 #include "engine/workload/source.hpp"
-#include "engine/workload/trip_parameters.hpp"
+#include "engine/workload/source_parameters.hpp"
 
 #include <fmt/format.h>
 

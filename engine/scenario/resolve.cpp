@@ -2,14 +2,8 @@
 
 #include "engine/core/validate.hpp"
 #include "engine/policies/combinations.hpp"
-#include "engine/scenario/clock.hpp"
-#include "engine/scenario/failures.hpp"
-#include "engine/scenario/infrastructure.hpp"
-#include "engine/scenario/no_effect.hpp"
-#include "engine/scenario/prices.hpp"
-#include "engine/scenario/regions.hpp"
 #include "engine/scenario/schema.hpp"
-#include "engine/scenario/sharing_hosts.hpp"
+#include "engine/scenario/sections.hpp"
 #include "engine/sim/foresight.hpp"
 #include "engine/workload/source.hpp"
 

@@ -1,8 +1,6 @@
 #include "engine/scenario/schema.hpp"
 
-#include "engine/scenario/failures.hpp"
-#include "engine/scenario/regions.hpp"
-#include "engine/scenario/sharing_hosts.hpp"
+#include "engine/scenario/sections.hpp"
 #include "engine/workload/distribution.hpp"
 #include "engine/workload/source.hpp"
 

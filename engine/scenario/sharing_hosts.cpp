@@ -1,5 +1,4 @@
-#include "engine/scenario/sharing_hosts.hpp"
-
+#include "engine/scenario/sections.hpp"
 #include "engine/workload/loads/load_player.hpp"
 
 #include <fmt/format.h>

@@ -13,10 +13,10 @@ namespace lotka {
 constexpr double same_instant = 1 + 1e-14;
 
 struct EventKind {
-    /// Its times are the scenario's own, not the results of a division. Of times that count as one
-    /// instant, those are the exact ones.
+    /// True if its times come from the scenario, and not from a division. Where times count as one
+    /// instant, the instant takes such a time, as that is the exact one.
     bool is_stated;
-    /// It moves a cloudlet on. A run with no such event ahead is waiting for a VM, or is over.
+    /// True if it moves a cloudlet on. A run with no such event ahead waits for a VM, or is over.
     bool is_work;
 };
 

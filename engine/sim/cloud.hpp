@@ -5,6 +5,7 @@
 #include "engine/sim/transfer.hpp"
 
 #include <map>
+#include <ranges>
 #include <span>
 
 namespace lotka {
@@ -31,6 +32,13 @@ public:
     std::span<const std::size_t> pools() const { return totals_->pools; }
     /// Every VM that the run has had, by number.
     std::span<const Vm> allVms() const { return state_->vms; }
+    /// The pool's leased VMs, oldest first. It is quicker than going over `allVms`.
+    auto leased() const {
+        return state_->workers |
+               std::views::transform([this](VmId id) -> const Vm& { return vm(id); }) |
+               std::views::filter(
+                   [this](const Vm& one) { return one.isLeased() && contains(one); });
+    }
     const Vm& vm(VmId id) const { return state_->vms[id]; }
     VmId successorOf(VmId id) const { return state_->successorOf(id); }
     std::optional<std::uint32_t> datacenter() const { return datacenter_; }
@@ -45,7 +53,7 @@ public:
 
     /// The VMs that take work, by rising number.
     std::span<const VmId> ready() const { return ready_; }
-    /// Those of them with enough PEs for `cloudlet`.
+    /// The ready VMs with enough PEs for `cloudlet`.
     std::span<const VmId> candidates(CloudletId cloudlet) const {
         return readyWith(workload().pes[cloudlet]);
     }

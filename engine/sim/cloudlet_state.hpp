@@ -11,10 +11,10 @@ namespace lotka {
 /// planned task has its VM early, but goes no further than `Held` until it is admitted.
 enum class CloudletState : std::uint8_t {
     Expected,  ///< It has yet to arrive.
-    Held,      ///< By the admission policy.
-    AtBroker,  ///< Admitted, and with no scheduler or VM.
-    Outbound,  ///< On its trip to a datacenter's scheduler.
-    Queued,    ///< In a scheduler's queue or batch.
+    Held,      ///< The admission policy holds it.
+    AtBroker,  ///< It is admitted, and has neither a scheduler nor a VM.
+    Outbound,  ///< It is on its trip to a datacenter's scheduler.
+    Queued,    ///< It is in a scheduler's queue or batch.
     InTransit, ///< It has a VM, and waits for its data, its trip there or the boot.
     OnVm,      ///< It waits for PEs, or for its turn in a plan.
     Running,

@@ -25,7 +25,7 @@ EventLoop::EventLoop(const Scenario& scenario, const RunOptions& options)
     : run_(scenario, drawWithinLimits(scenario, options), options), machines_(run_),
       tenants_(run_, machines_.cpus), executor_(run_, machines_),
       deliveries_(run_, machines_.pools.makePolicies(run_), executor_),
-      broker_(run_, machines_, deliveries_), completions_(executor_, deliveries_, run_.heartbeat),
+      broker_(run_, machines_, deliveries_), completions_(run_, executor_, deliveries_),
       failures_(run_, machines_, {run_, machines_, deliveries_, broker_}),
       landings_(run_, broker_, deliveries_), arrivals_(run_, broker_, deliveries_),
       interventions_(run_, broker_, deliveries_), ticks_({run_, machines_, deliveries_, broker_}),

@@ -10,8 +10,8 @@ namespace lotka {
 /// cloudlet.
 double sureEnd(const RunState& state);
 
-/// The same before the run: the duration, the last of the arrivals that are not drawn, or when the
-/// VMs would be through the cloudlets whose length is a number.
+/// A time that any run will reach: the duration, the last of the arrivals that are not drawn, or
+/// when the VMs would be through the cloudlets whose length is a number.
 double sureEnd(const Scenario& scenario);
 
 /// A time that a run will reach, known without drawing its cloudlets: half that of the last one, at

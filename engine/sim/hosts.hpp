@@ -9,8 +9,8 @@ namespace lotka {
 /// What the VMs that run on a host ask of it. Kept where hosts are shared.
 struct HostUse {
     double asked_mips = 0;
-    double tenant_mips = 0; ///< Granted to tenants.
-    double denied_mips = 0; ///< To the VMs that are being copied.
+    double tenant_mips = 0; ///< The MIPS granted to its tenants.
+    double denied_mips = 0; ///< The MIPS denied to VMs while they are copied.
     bool is_short = false;  ///< A VM gets less than it asks, the cost of its own move aside.
 };
 
@@ -29,13 +29,13 @@ struct VmRequest : VmSpec {
 struct Host {
     const HostGroup* group;
     std::uint32_t datacenter;
-    Resources free; ///< Left to reserve, overcommit included.
+    Resources free; ///< What is left to reserve, overcommit included.
     int vms = 0;
-    double used_mips = 0;        ///< Granted to its VMs. Kept where power is measured.
-    std::vector<VmId> residents; ///< The `vms` reserved on it, oldest first; also incoming ones.
+    double used_mips = 0;        ///< The MIPS granted. Kept if power or sharing needs it.
+    std::vector<VmId> residents; ///< Its VMs, oldest first, and those moving to it.
     HostUse use;
-    double awake_s = 0;   ///< When it has woken, or will have.
-    bool is_down = false; ///< Nothing fits it, and it draws nothing.
+    double awake_s = 0;   ///< The time at which it is through waking.
+    bool is_down = false; ///< A host that is down takes no VM and draws no power.
 
     bool hasRoomFor(const VmSpec& vm) const;
     bool fits(const VmRequest& vm) const {
@@ -79,7 +79,7 @@ private:
 /// How long a VM's RAM takes to be copied from one host to another.
 double copySeconds(const MigrationModel& model, const VmSpec& vm, const Host& from, const Host& to);
 
-/// Whether a VM of `group` fits some host of the scenario while that is empty.
+/// True if a VM of `group` fits some host of the scenario while that is empty.
 bool fitsAnEmptyHost(const Scenario& scenario, const VmGroup& group);
 
 } // namespace lotka

@@ -16,7 +16,7 @@ public:
     explicit Journal(Results* results = nullptr, std::vector<std::string>* warnings = nullptr)
         : results_(results), warnings_(warnings) {}
 
-    /// Whether anything is kept, so that a policy can skip composing it.
+    /// False if nothing is kept, so that a policy can skip composing its reasons.
     bool enabled() const { return results_ != nullptr; }
 
     void log(Decision decision) {
@@ -36,7 +36,7 @@ public:
         log(std::move(decision));
     }
 
-    /// Of several scalers, it keeps the reading of the first.
+    /// Records a scaler's reading. If several scalers read at one time, the first is kept.
     void signal(double time_s, double value) {
         if (enabled() && std::exchange(read_s_, time_s) != time_s)
             thinner_.offer(results_->signal, readings_++, [&] { return Point{time_s, value}; });

@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    /// With room to spare, so that the readings seldom have to be moved up.
+    /// One VM's readings. The array is twice as long as needed, so they are seldom shifted.
     struct Row {
         std::array<double, 2 * length> mips{};
         std::size_t size = 0;

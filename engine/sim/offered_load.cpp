@@ -1,6 +1,5 @@
 #include "engine/sim/offered_load.hpp"
 
-#include "engine/core/limits.hpp"
 #include "engine/sim/foresight.hpp"
 
 namespace lotka {

@@ -81,11 +81,11 @@ struct VmMove {
 /// What a scheduler that runs its own fleet can do to it.
 struct FleetChange {
     struct Lease {
-        std::size_t group; ///< From its pool.
+        std::size_t group; ///< The group that a spare VM is taken from.
         std::uint32_t host;
     };
     struct Release {
-        VmId vm; ///< Ready and idle.
+        VmId vm; ///< It must be ready and idle.
     };
 
     std::variant<Lease, Release, VmMove> what;
@@ -172,7 +172,7 @@ struct Scaling {
     std::int64_t vms; ///< The fleet size wanted. The pools and the last VM limit it.
     std::string reason;
     double signal = absent;
-    std::optional<LvChoice> lv;
+    std::any detail; ///< It becomes `Decision::detail`.
     /// In place of `vms`: a size for each VM group, or nothing for one that stays as it is.
     std::vector<std::optional<std::int64_t>> by_group;
     /// `vms` is a capacity, in VMs of `Scenario::unitGroup`, which VMs of any size may make up.

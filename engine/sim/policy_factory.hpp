@@ -32,7 +32,7 @@ private:
     Journal& journal_;
     const double& now_;
     const RunOptions& options_;
-    std::map<std::string_view, std::size_t> made_; ///< By role.
+    std::map<std::string_view, std::size_t> made_; ///< By role: how many policies have been made.
     std::deque<PolicyContext> contexts_;
 };
 

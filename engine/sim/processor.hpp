@@ -75,7 +75,7 @@ public:
     /// Nothing advances for `seconds` more. Call after `evict`.
     void stall(double seconds) { since_s_ += seconds; }
 
-    /// Call after any of the above, at the same instant, unless no cloudlet is left.
+    /// Sets the speed. Call it after each start, finish or eviction that leaves a cloudlet running.
     void setRate(double mips_per_pe) {
         rate_mips_ = mips_per_pe;
         next_finish_s_ = since_s_ + leftOf(first_) / rate_mips_;
@@ -133,9 +133,9 @@ private:
     double rate_mips_ = 0;
     double next_finish_s_ = infinity;
     std::int64_t pes_in_use_ = 0;
-    Job first_{}; ///< The one that ends first. It is often alone, so it is kept out of the heap.
+    Job first_{}; ///< The job that ends first. It is often alone, so it is kept out of the heap.
     std::uint32_t size_ = 0;
-    std::vector<Job> others_; ///< A heap.
+    std::vector<Job> others_; ///< The other jobs, as a heap by their ends.
 };
 
 } // namespace lotka

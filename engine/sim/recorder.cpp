@@ -56,13 +56,13 @@ LoadSample Recorder::loadSample(const RunState& state, Results& results) const {
     };
     for (const Totals& datacenter : state.datacenter_totals)
         loads.datacenters.push_back(share(datacenter.claimed_pes, datacenter.ready_pes));
-    for (const Vm& vm : std::span(state.vms).first(std::min(sampled_vms, state.vms.size())))
+    for (const Vm& vm : std::span(state.vms).first(std::min(limits::sampled_vms, state.vms.size())))
         loads.vms.push_back(vm.isTenant() && vm.isLeased()
                                 ? static_cast<float>(vm.askedMips() / vm.capacityMips())
                                 : share(vm.claimed_pes, vm.isLeased() ? vm.pes : 0));
     const std::span<const Host> hosts = state.hosts.all();
     for (const Host& host :
-         hosts.first(state.shares_hosts ? std::min(sampled_hosts, hosts.size()) : 0))
+         hosts.first(state.shares_hosts ? std::min(limits::sampled_hosts, hosts.size()) : 0))
         loads.hosts.push_back(host.vms > 0
                                   ? static_cast<float>(host.used_mips / host.group->capacity.mips)
                                   : std::nanf(""));

@@ -11,10 +11,6 @@ class Broker;
 /// whenever the timeline is full, so a run of any length gives a bounded number of samples.
 class Recorder {
 public:
-    /// Per-VM loads are kept for this many VMs.
-    static constexpr std::size_t sampled_vms = 256;
-    static constexpr std::size_t sampled_hosts = 1024;
-
     Recorder(const RunContext& run, const Broker& broker);
 
     double nextEvent() const { return next_s_; }
@@ -34,7 +30,7 @@ private:
 
     const Broker& broker_;
     Recording recording_;
-    Thinner load_thinner_; ///< Never acts on an automatic timeline, which is shorter.
+    Thinner load_thinner_; ///< Thins `Results::loads` if `sample_s` makes the timeline long.
     double gap_s_;
     double next_s_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/heartbeat.hpp"
+#include "engine/core/cancel.hpp"
 #include "engine/sim/meters/meters.hpp"
 #include "engine/sim/policy_factory.hpp"
 
@@ -35,14 +35,31 @@ struct RunContext : Books {
         : Books({scenario, std::move(workload), of_run.pause != nullptr}, of_run.recording),
           options(std::move(of_run)),
           journal(options.recording.samples > 0 ? &results : nullptr, &results.warnings),
-          policies(scenario, journal, state.now, options), heartbeat(state, options, results) {}
+          policies(scenario, journal, state.now, options) {}
     RunContext(const RunContext&) = delete;
     RunContext& operator=(const RunContext&) = delete;
+
+    /// Call at each event. Now and then it looks for a Stop, and shows the observer the run so far.
+    void heartbeat() {
+        if (--events_to_report_ == 0)
+            report();
+    }
 
     const RunOptions options;
     Journal journal;
     PolicyFactory policies;
-    Heartbeat heartbeat;
+
+private:
+    [[gnu::noinline, gnu::cold]] void report() {
+        events_to_report_ = 256;
+        throwIfStopped(options.stop);
+        if (options.observer)
+            options.observer(results, state.cut_s ? state.now / *state.cut_s
+                                                  : static_cast<double>(state.totals.completed) /
+                                                        static_cast<double>(state.workload.size()));
+    }
+
+    int events_to_report_ = 256;
 };
 
 } // namespace lotka

@@ -57,7 +57,8 @@ struct RunState {
     Workload workload;
     Hosts hosts;
     std::vector<Vm> vms;
-    MinTree finishes; ///< By VM: when its next cloudlet ends.
+    std::vector<VmId> workers; ///< The leased workers, oldest first, and some that were released.
+    MinTree finishes;          ///< By VM: when its next cloudlet ends.
     CloudletProgress cloudlets;
     Arrived born;                    ///< The cloudlets that were born during the run.
     std::map<VmId, VmId> successors; ///< By `Vm::original`: the latest VM in its place.

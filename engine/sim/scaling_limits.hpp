@@ -6,7 +6,7 @@
 
 namespace lotka {
 
-/// What holds for any scaler's decisions. Sizes count the ready and booting VMs.
+/// The limits on any scaler's decisions. Sizes count the ready and booting VMs.
 struct ScalingLimits {
     static Parameters parameters();
 

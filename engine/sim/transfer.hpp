@@ -10,8 +10,8 @@ struct Endpoint {
     double seconds_per_byte;
     std::uint32_t datacenter = 0;
     std::uint32_t region = 0;
-    const double* latency_ms = nullptr; ///< To each region; null without a network.
-    double link_seconds_per_byte = 0;   ///< Of its datacenter's link.
+    const double* latency_ms = nullptr; ///< The latency to each region; null without a network.
+    double link_seconds_per_byte = 0;   ///< The slowness of its datacenter's link.
 };
 
 inline Endpoint endpointOf(const Scenario& scenario, const Vm& vm) {

@@ -24,7 +24,7 @@ struct Vm : VmSpec {
     Sharing sharing;
     VmKind kind;
     VmState state = VmState::Unleased;
-    bool needs_follow_up = false; ///< A change of its cloudlets concerns its host or its lease.
+    bool needs_follow_up = false; ///< It drains or shares a host: see `Executor::followUp`.
     bool is_copied = false;       ///< Its RAM is on its way to `target`.
     bool was_taken_back = false;  ///< It is a spot VM, and its `lifetime_s` ended its lease.
     double speed_mips; ///< What its host grants each PE: `mips`, unless the host is shared.
@@ -33,8 +33,8 @@ struct Vm : VmSpec {
     // A cloudlet counts from its assignment, also while it waits for its data or its turn.
     std::int64_t cloudlets = 0;
     std::int64_t claimed_pes = 0;
-    double unstarted_mi = 0; ///< PE-MI.
-    double assigned_mi = 0;  ///< PE-MI over the whole run.
+    double unstarted_mi = 0; ///< The PE-MI of its cloudlets that have not started.
+    double assigned_mi = 0;  ///< The PE-MI assigned to it over the whole run.
     int busy_pes = 0;        ///< PEs with a cloudlet. For a ready tenant, all its PEs.
     VmId original;           ///< The VM whose place it took after losses, or itself.
     WaitingLine waiting;
@@ -44,11 +44,11 @@ struct Vm : VmSpec {
     std::uint32_t datacenter = 0;
     const VmGroup* group;
     double leased_s = 0;
-    double boot_s = 0; ///< As drawn for this VM.
+    double boot_s = 0; ///< The boot time that was drawn for this VM.
     double ready_s = 0;
     double released_s = infinity;
     double leaves_s = infinity; ///< When a tenant leaves for good; known once it has been ready.
-    double stalled_s = 0;       ///< Lost to swapping so far, including a stall in progress.
+    double stalled_s = 0;       ///< The time lost to swapping, a present stall included.
     double load = 1;            ///< The share of its speed that a busy PE asks for.
 
     bool isLeased() const { return state != VmState::Unleased && state != VmState::Released; }

@@ -29,7 +29,7 @@ public:
     /// The first of those pushed by width that needs at most `free_pes`.
     std::optional<CloudletId> takeFitting(std::int64_t free_pes);
 
-    /// False if it is not here. The search begins at the back.
+    /// Returns false if the cloudlet is not in the line. The search begins at the back.
     bool remove(CloudletId cloudlet, int pes);
 
 private:
@@ -37,7 +37,7 @@ private:
         std::uint64_t turn;
         CloudletId cloudlet;
     };
-    /// Those of one width; never empty.
+    /// The cloudlets that need the same number of PEs. A lane is never empty.
     struct Lane {
         int pes;
         Fifo<Entry> entries;
@@ -48,7 +48,7 @@ private:
     void mergeLanes() const;
     CloudletId takeFrom(std::vector<Lane>::iterator lane, std::size_t position);
 
-    /// With lanes it is only a copy of them, made when asked for and dropped when they change.
+    /// The line itself or, while there are lanes, a merged copy of them that is made on demand.
     mutable Fifo<CloudletId> in_order_;
     std::vector<Lane> lanes_;
 };

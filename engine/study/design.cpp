@@ -3,8 +3,7 @@
 #include "engine/study/earlier_defaults.hpp"
 
 #include "engine/scenario/edits.hpp"
-#include "engine/scenario/infrastructure.hpp"
-#include "engine/study/sweep_range.hpp"
+#include "engine/scenario/sections.hpp"
 
 #include <fmt/format.h>
 

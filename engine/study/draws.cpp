@@ -1,6 +1,6 @@
 #include "engine/study/draws.hpp"
 
-#include "engine/scenario/infrastructure.hpp"
+#include "engine/scenario/sections.hpp"
 
 namespace lotka {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/study/sweep_range.hpp"
+#include "engine/study/design.hpp"
 
 #include "engine/core/text.hpp"
 #include "engine/core/validate.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/model/metrics.hpp"
 #include "engine/study/served.hpp"
 
-#include <cmath>
 #include <string>
 #include <vector>
 
@@ -12,18 +12,6 @@ namespace lotka::tune {
 using Measures = std::vector<double>;
 
 constexpr const char* share_metric = share_metrics[0];
-
-struct Limit {
-    std::string metric;
-    double bound = 0;
-    bool is_upper = true;
-
-    /// How far `value` is on the wrong side, as a share of the bound. Negative if it is within.
-    double excess(double value) const {
-        return (is_upper ? value - bound : bound - value) / scale();
-    }
-    double scale() const { return bound == 0 ? 1 : std::abs(bound); }
-};
 
 /// What a search is for. The goal and the limits apply to means over replications.
 struct Aim {

@@ -1,4 +1,4 @@
-#include "engine/tune/race.hpp"
+#include "engine/tune/search.hpp"
 
 #include "engine/core/text.hpp"
 

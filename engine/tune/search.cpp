@@ -2,8 +2,6 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/tune/evolution.hpp"
-#include "engine/tune/race.hpp"
-#include "engine/tune/yardstick.hpp"
 
 #include <algorithm>
 #include <set>

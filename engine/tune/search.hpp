@@ -62,4 +62,16 @@ Findings search(const Landscape& landscape, const Effort& effort,
 double importance(const Findings& findings, const std::vector<Knob>& knobs, std::size_t knob,
                   std::size_t column);
 
+/// Spends runs on the `entrants` that may yet beat the leader, until `until` are spent or none may.
+/// The leader has the best goal of those that are likely to pass a check of `check_runs` runs.
+/// Returns the order in which to check them: the leader, then up to two safer ones. If none
+/// is likely to pass, the nearest leads.
+std::vector<TrialId> race(Trials& trials, std::vector<TrialId> entrants, std::size_t check_runs,
+                          std::size_t until);
+
+/// Makes the trial that serves the most the yardstick. The best of many single runs is mostly luck,
+/// so the `count` that look best get `runs` runs each, within `until`, and their later runs decide.
+/// It does nothing if the aim allows short settings, or no run served so little that one could be.
+void chooseYardstick(Trials& trials, std::size_t count, std::size_t runs, std::size_t until);
+
 } // namespace lotka::tune

@@ -1,4 +1,4 @@
-#include "engine/tune/tables.hpp"
+#include "engine/tune/tuning_folder.hpp"
 
 #include "engine/io/csv.hpp"
 #include "engine/io/yaml.hpp"

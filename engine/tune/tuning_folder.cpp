@@ -4,7 +4,6 @@
 #include "engine/io/manifest.hpp"
 #include "engine/io/yaml.hpp"
 #include "engine/scenario/edits.hpp"
-#include "engine/tune/tables.hpp"
 
 #include <fmt/format.h>
 

@@ -23,4 +23,12 @@ struct FolderTuning {
 FolderTuning tuneToFolder(const Study& study, const Plan& plan, Options options,
                           const std::filesystem::path& folder, Reuse reuse = {});
 
+struct TuningTable {
+    std::string file;
+    std::string (*text)(const Tuning& tuning);
+};
+
+/// The CSV files that a tuning by this plan has.
+std::vector<TuningTable> tablesOf(const Plan& plan);
+
 } // namespace lotka::tune

@@ -1,4 +1,4 @@
-#include "engine/tune/yardstick.hpp"
+#include "engine/tune/search.hpp"
 
 #include "engine/study/statistics.hpp"
 

@@ -1,7 +1,7 @@
 #include "engine/workload/arrivals.hpp"
 
 #include "engine/core/memory.hpp"
-#include "engine/workload/file_parameters.hpp"
+#include "engine/workload/source_parameters.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,9 @@
 #include "engine/workload/arrivals.hpp"
 
 #include "engine/workload/distribution.hpp"
-#include "engine/workload/file_parameters.hpp"
-#include "engine/workload/readers/cloudlet_table.hpp"
-#include "engine/workload/retry_parameters.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/source.hpp"
-#include "engine/workload/trip_parameters.hpp"
+#include "engine/workload/source_parameters.hpp"
 #include "engine/workload/workflow_shapes.hpp"
 
 #include <algorithm>

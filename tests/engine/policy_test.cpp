@@ -1,3 +1,4 @@
+#include "engine/policies/lv_choice.hpp"
 #include "engine/scenario/layout.hpp"
 #include "tests/support/harness.hpp"
 
@@ -280,7 +281,7 @@ policies: {router: fastest})");
             "{vms: [{count: 30, pool: 100, mips: 1}], workload: [{count: 50, length_mi: 60}], "
             "policies: {scaler: {kind: alvec, signal: occupancy, interval_s: 50}}}");
         QCOMPARE(results.decisions[0].vms_after, 74.0); // the paper's Table 1
-        QCOMPARE(results.decisions[0].lv->gamma, 50.0);
+        QCOMPARE(lvOf(results.decisions[0])->gamma, 50.0);
     }
 
     /// The readings are an age of 10, a response of 15 and an age of 12; the newest weighs most.

@@ -87,7 +87,7 @@ private slots:
         QCOMPARE(rankAtPoint(evidence.analysis(), cost, 0)->mean_ranks,
                  (std::vector{2.0, 3.5, 3.5, 1.0}));
         VERIFY_CONTAINS(summaryText(evidence.results()), "b †");
-        VERIFY_CONTAINS(summaryLatex(evidence.analysis()), "b$^{\\dagger}$");
+        VERIFY_CONTAINS(summaryLatex(evidence.analysis()), "\nb \\dag{} &");
     }
 
     void noneLosesToAShortBaseline() {

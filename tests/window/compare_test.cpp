@@ -193,7 +193,7 @@ tables: [{name: t, metrics: vm_seconds}]
         QVERIFY(!svg.hasError());
         for (const char* name : {"=1+1", "a,\"b\"", "<b>", "50%_&"})
             QVERIFY2(texts.contains(name), name);
-        VERIFY_CONTAINS(folder.read("out/compare-bars-makespan_s.csv"), "\r\n'=1+1,");
+        VERIFY_CONTAINS(folder.read("out/compare-bars-makespan_s.csv"), "\r\n,,'=1+1,");
         QVERIFY(std::filesystem::exists(folder / "out/run-fleet-5-up.svg"));
     }
 };

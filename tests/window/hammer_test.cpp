@@ -33,7 +33,7 @@ class HammerTest : public QObject {
             driver
                 .find<QAction>(random.pick(
                     std::vector{"Design", "Live", "Live", "LV lab", "Compare", "Figures", "Start",
-                                "Script", "YAML", "Run", "Run all", "Stop", "Play or pause",
+                                "Script", "YAML", "Tune", "Run", "Run all", "Stop", "Play or pause",
                                 "Duplicate", "Delete", "Move up", "Move down"}))
                 .trigger();
         } else if (action == 4) {
@@ -74,9 +74,7 @@ private slots:
                 act(driver, random);
                 QTest::qWait(static_cast<int>(random.below(4)));
             }
-            if (seed % 2 == 1)
-                continue; // The window goes with work in flight.
-            driver.window.runner().stop();
+            driver.find<QAction>("Stop").trigger();
             document.undoStack().setIndex(0);
             driver.window.session().choose(0, 0);
             driver.settle();
@@ -84,6 +82,16 @@ private slots:
             QCOMPARE(
                 driver.window.session().run()->results.metrics.response_mean_s,
                 simulate(prepareStudy(opened, document.origin()).cases[0]).metrics.response_mean_s);
+
+            // The window then goes with work in flight: a study, or a tuning.
+            document.open(sourcePath("scenarios/alvec-tour.yaml"), false);
+            driver.trigger("Tune");
+            driver.settle();
+            if (seed % 2 == 0)
+                driver.find<QAction>("Run all").trigger();
+            else
+                driver.find<QAbstractButton>("start tuning").click();
+            QVERIFY(driver.find<QAction>("Stop").isEnabled());
         }
     }
 };

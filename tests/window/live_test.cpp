@@ -1,4 +1,5 @@
 #include "engine/core/files.hpp"
+#include "engine/policies/lv_choice.hpp"
 #include "tests/window/driver.hpp"
 #include "widgets/figure/export.hpp"
 
@@ -88,7 +89,7 @@ private slots:
         }
         QCOMPARE(QImage(QString::fromStdString(folder / "c.png")).width(), 2100);
         VERIFY_CONTAINS(folder.read("a.csv"),
-                        "\r\nVMs,0," + driver.tree()["vms"]["0"].text("count") + ",");
+                        "\r\n,VMs,0," + driver.tree()["vms"]["0"].text("count") + ",");
     }
 
     /// The exported line must lie where the exported frame puts its value.
@@ -148,7 +149,7 @@ private slots:
         decisions.selectRow(2);
         const Decision& made = driver.window.session().run()->results.decisions[2];
         QCOMPARE(driver.figure("phase-plane").dots[0].dots[0].at,
-                 (Point{made.lv->gamma, made.lv->alpha}));
+                 (Point{lvOf(made)->gamma, lvOf(made)->alpha}));
         QCOMPARE(driver.find<QLabel>("status").text().toStdString(), made.reason);
     }
 

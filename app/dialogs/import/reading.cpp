@@ -2,7 +2,7 @@
 
 #include "engine/core/validate.hpp"
 #include "engine/workload/readers/cloudlet_columns.hpp"
-#include "engine/workload/readers/number_list.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/rate_series.hpp"
 #include "engine/workload/source.hpp"
 

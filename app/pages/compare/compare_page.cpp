@@ -159,7 +159,8 @@ private:
         if (!bound || filter_->currentIndex() < 0)
             return std::nullopt;
         const Metric* metric = offered_.at(static_cast<std::size_t>(filter_->currentIndex()));
-        return Limit{metric, *bound / (is_percent ? 100 : 1), metric->better != Better::Higher};
+        return Limit{std::string(metric->name), *bound / (is_percent ? 100 : 1),
+                     metric->better != Better::Higher};
     }
 
     void showEvidence() {
@@ -240,9 +241,8 @@ private:
         Node declaration = kind.declare(evidence->design(), chosen_, case_index_.value_or(0));
         if (const std::optional<Limit> chosen = limit();
             chosen && (kind.per_metric || declaration.text("kind") == "scatter"))
-            declaration.set(
-                {chosen->is_upper ? "at_most" : "at_least", std::string(chosen->metric->name)},
-                Node::scalar(chosen->bound));
+            declaration.set({chosen->is_upper ? "at_most" : "at_least", chosen->metric},
+                            Node::scalar(chosen->bound));
         if (declaration.text("kind") == "scatter" && evidence->design().axes.empty())
             declaration.set({"names"}, Node::scalar("true"));
         const ExportDialog::Redraw redraw = [evidence, declaration,

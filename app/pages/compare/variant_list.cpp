@@ -1,8 +1,8 @@
 #include "app/pages/compare/variant_list.hpp"
 
 #include "app/document/structure.hpp"
-#include "engine/scenario/infrastructure.hpp"
 #include "engine/scenario/schema.hpp"
+#include "engine/scenario/sections.hpp"
 #include "engine/study/variant_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"

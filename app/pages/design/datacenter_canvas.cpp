@@ -1,7 +1,7 @@
 #include "app/pages/design/datacenter_canvas.hpp"
 
 #include "app/pages/design/palette.hpp"
-#include "engine/scenario/infrastructure.hpp"
+#include "engine/scenario/sections.hpp"
 #include "widgets/figure/look.hpp"
 #include "widgets/qt_text.hpp"
 

@@ -3,7 +3,7 @@
 #include "app/document/structure.hpp"
 #include "app/pages/design/network_edits.hpp"
 #include "app/pages/design/world_outline.hpp"
-#include "engine/scenario/infrastructure.hpp"
+#include "engine/scenario/sections.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/look.hpp"
 #include "widgets/icons.hpp"

@@ -5,6 +5,7 @@
 #include "app/pages/page.hpp"
 #include "engine/figures/draw.hpp"
 #include "engine/figures/grammar.hpp"
+#include "engine/figures/kinds/figure_kind.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/detail_delegate.hpp"
 #include "widgets/figure/figure_view.hpp"
@@ -145,10 +146,10 @@ private:
                 ? Node::map(
                       {{"panels", Node::list({plot("bars", metrics[0]), plot("bars", metrics[1])})},
                        {"width", Node::scalar("two-columns")}})
-            : kind == "timeline"
-                ? plot(kind, Node::scalar("vms"))
-                : plot(kind, kind == "cdf" || !takesY(kind) ? Node()
-                                                            : metrics[kind == "scatter" ? 1 : 0]);
+            : kind == "timeline" ? plot(kind, Node::scalar("vms"))
+                                 : plot(kind, kind == "cdf" || !figureKind(kind).takesY()
+                                                  ? Node()
+                                                  : metrics[kind == "scatter" ? 1 : 0]);
         for (const Node& entry : rest.children)
             item.set({entry.key}, entry);
         choose(addItem(document_, {kind == "table" ? "tables" : "figures"}, std::move(item)));

@@ -21,10 +21,11 @@ Parameter withOffers(Parameter declaration, const Node& value, const Design& des
         first.insert(first.end(), second.begin(), second.end());
         return first;
     };
-    const std::string& kind = value.text("kind");
-    const Names quantities = kind == "timeline" ? quantityNames(kind)
-                             : kind == "cdf"    ? together({"response_s"}, metrics)
-                                                : metrics;
+    const FigureKind& kind = figureKind(value.text("kind"));
+    const Names quantities = kind.data == Plot::Data::Timeline ? quantityNames(kind.data)
+                             : kind.data == Plot::Data::Distribution
+                                 ? together({"response_s"}, metrics)
+                                 : metrics;
     const std::map<std::string, Names> offers{
         {"y", quantities},
         {"y2", quantities},
@@ -32,7 +33,7 @@ Parameter withOffers(Parameter declaration, const Node& value, const Design& des
         {"at_most", metrics},
         {"at_least", metrics},
         {"units", metrics},
-        {"x", kind == "scatter" ? metrics : dimensions},
+        {"x", kind.marks == Plot::Marks::Points ? metrics : dimensions},
         {"series", dimensions},
         {"facet", dimensions},
         {"rows", dimensions},

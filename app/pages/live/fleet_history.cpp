@@ -2,6 +2,16 @@
 
 namespace lotka {
 
+namespace {
+
+/// The last of `steps` up to `time_s`, or a load of 0.
+LoadStep stepAt(const std::vector<const LoadStep*>& steps, double time_s) {
+    const auto later = std::ranges::upper_bound(steps, time_s, {}, &LoadStep::time_s);
+    return later == steps.begin() ? LoadStep() : **std::prev(later);
+}
+
+} // namespace
+
 FleetHistory::FleetHistory(std::shared_ptr<const LiveRun> run) : run_(std::move(run)) {
     const Results& results = run_->results;
     for (const Datacenter& datacenter : run_->scenario->datacenters)
@@ -17,19 +27,14 @@ FleetHistory::FleetHistory(std::shared_ptr<const LiveRun> run) : run_(std::move(
         if (move.vm < vms)
             moves_[move.vm].push_back(&move);
 
-    loads_.resize(vms);
-    for (const VmLoadStep& step : results.vm_loads)
-        if (step.vm < vms)
-            loads_[step.vm].push_back(&step);
+    for (const LoadStep& step : results.vm_loads)
+        vm_loads_[step.number].push_back(&step);
+    for (const LoadStep& step : results.host_loads)
+        host_loads_[step.number].push_back(&step);
     if (run_->scenario->workload.empty())
         peak_s_ = std::nextafter(results.horizon_s, 0.0);
     else if (!results.timeline.empty())
         peak_s_ = std::ranges::max(results.timeline, {}, &Sample::running).time_s;
-}
-
-float FleetHistory::loadOf(VmId vm, double time_s) const {
-    const auto later = std::ranges::upper_bound(loads_[vm], time_s, {}, &VmLoadStep::time_s);
-    return later == loads_[vm].begin() ? 0 : (*std::prev(later))->share;
 }
 
 const VmMigration* FleetHistory::moveOf(VmId vm, double time_s) const {
@@ -62,7 +67,6 @@ FleetState FleetHistory::stateAt(double time_s) const {
     for (const Lease& lease : run_->results.leases) {
         if (time_s < lease.leased_s || time_s >= lease.released_s)
             continue;
-        const VmGroup& group = run_->scenario->vms[lease.group];
         const VmMigration* move = moveOf(lease.vm, time_s);
         if (move && move->start_s < lease.leased_s) // It was in an earlier lease.
             move = nullptr;
@@ -71,16 +75,10 @@ FleetState FleetHistory::stateAt(double time_s) const {
                                      : !is_moving && move->has_arrived ? move->to
                                                                        : move->from;
         const bool is_booting = time_s < lease.ready_s;
-        const float load = loadOf(lease.vm, time_s);
+        const float load = stepAt(vm_loads_[lease.vm], time_s).share;
         FleetState::HostState& host = state.hosts[number];
         host.is_booting = is_booting && (host.vms == 0 || host.is_booting);
         ++host.vms;
-        if (const HostGroup* on = hosts_[number]) {
-            const double share = std::min(load, 1.0F);
-            host.load += static_cast<float>(share * group.needs.mips / on->capacity.mips);
-            const double pe_mips = group.mips * (group.isTenant() ? share : std::ceil(share));
-            host.is_short = host.is_short || pe_mips > on->mips * 1.001;
-        }
         if (is_moving)
             is_receiving[move->to] = true;
         placed.push_back({number, {lease.vm, lease.group, is_booting, load, is_moving}});
@@ -92,7 +90,9 @@ FleetState FleetHistory::stateAt(double time_s) const {
         host.first_vm = next_places[i] = place;
         host.is_asleep =
             host.vms == 0 && !is_receiving[i] && hosts_[i] && hosts_[i]->sleep_when_empty;
-        host.is_short = host.is_short || host.load > 1.001F;
+        const LoadStep asked = stepAt(host_loads_[i], time_s);
+        host.load = asked.share;
+        host.is_short = asked.is_short;
     }
     for (const auto& [host, vm] : placed)
         state.vms[next_places[host]++] = vm;

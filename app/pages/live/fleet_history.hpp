@@ -10,7 +10,7 @@ struct FleetState {
         VmId id;
         std::uint32_t group;
         bool is_booting;
-        float load; ///< As `VmLoadStep::share`.
+        float load; ///< As `LoadStep::share`.
         bool is_moving = false;
     };
     struct HostState {
@@ -45,7 +45,6 @@ public:
     FleetState stateAt(double time_s) const;
 
 private:
-    float loadOf(VmId vm, double time_s) const;
     /// The VM's latest move to have begun; null if there is none.
     const VmMigration* moveOf(VmId vm, double time_s) const;
     std::vector<FleetState::Move> movesAt(double time_s) const;
@@ -53,7 +52,7 @@ private:
     std::shared_ptr<const LiveRun> run_;
     std::vector<const HostGroup*> hosts_;
     std::vector<std::vector<const VmMigration*>> moves_; ///< By VM, in order.
-    std::vector<std::vector<const VmLoadStep*>> loads_;  ///< By VM, in order.
+    ById<std::vector<const LoadStep*>> vm_loads_, host_loads_;
     double peak_s_ = 0;
 };
 

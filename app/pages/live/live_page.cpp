@@ -3,6 +3,7 @@
 #include "app/pages/live/transport.hpp"
 #include "app/pages/page.hpp"
 #include "engine/figures/suggestions.hpp"
+#include "engine/policies/lv_choice.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/figure_view.hpp"
 #include "widgets/qt_text.hpp"
@@ -252,7 +253,7 @@ private:
         if (!run || decision >= run->results.decisions.size())
             return;
         decision_ = decision;
-        if (run->results.decisions[decision].lv)
+        if (lvOf(run->results.decisions[decision]))
             view_->setCurrentText(qs(chosen_view_ = "Scaling"));
         for (const auto& [kind, view] : figures_)
             view->setTimeCursor(run->results.decisions[decision].time_s);

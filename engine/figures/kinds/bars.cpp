@@ -37,7 +37,7 @@ Figure::Box boxOf(Figure::Slot slot, std::vector<double> values) {
 
 } // namespace
 
-Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {
+static Figure barsOrBoxes(const PanelMaker& maker, const CellIndex& base, bool are_boxes) {
     const Plot& plot = maker.plot;
     const bool is_stacked = plot.settings.flag("stacked");
     const auto membersOf = [&](const CellIndex& group) {
@@ -50,7 +50,7 @@ Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {
     Figure panel{.x = maker.dimensionAxis(plot.x, base),
                  .y = maker.quantityAxis(base),
                  .y2 = maker.quantityAxis(base, true)};
-    panel.y.from_zero = plot.kind() == "bars";
+    panel.y.from_zero = !are_boxes;
     const auto is_bar = [&](const CellIndex& cell) { return !plot.quantityOf(cell).on_y2; };
     const auto count =
         static_cast<std::size_t>(is_stacked ? 1 : std::ranges::count_if(membersOf(base), is_bar));
@@ -74,7 +74,7 @@ Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {
                               value.is_masked,
                               value.remark};
             place += is_stacked ? 0 : thickness;
-            if (plot.kind() == "boxes") {
+            if (are_boxes) {
                 panel.boxes.push_back(boxOf(std::move(slot), maker.valuesOf(cell)));
                 continue;
             }
@@ -97,6 +97,14 @@ Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {
         panel.y.reversed = true;
     }
     return panel;
+}
+
+Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {
+    return barsOrBoxes(maker, base, false);
+}
+
+Figure boxesPanel(const PanelMaker& maker, const CellIndex& base) {
+    return barsOrBoxes(maker, base, true);
 }
 
 } // namespace lotka

@@ -59,7 +59,6 @@ Figure::Axis PanelMaker::dimensionAxis(std::optional<std::size_t> dimension,
     if (!dimension || *dimension == plot.quantityDimension())
         return axis;
     const Dimension& of = plot.dimensions[*dimension];
-    axis.column = of.name;
     // Names speak for themselves.
     const std::string own = of.isNumeric() ? of.title : "";
     axis.title = plot.style.titleOf(of.key, plot.style.titleOf(of.name, own));
@@ -74,7 +73,7 @@ Figure::Axis PanelMaker::quantityAxis(const CellIndex& base, bool second) const 
             shown.push_back(&quantity);
     if (shown.empty())
         return {};
-    Figure::Axis axis{.title = shown[0]->title, .key = shown[0]->name, .column = shown[0]->title};
+    Figure::Axis axis{.title = shown[0]->title, .key = shown[0]->name};
     if (shown.size() > 1) {
         const std::string unit = splitTitle(axis.title).second;
         const bool are_vms = std::ranges::all_of(
@@ -98,7 +97,7 @@ Figure::Axis PanelMaker::quantityAxis(const CellIndex& base, bool second) const 
 void PanelMaker::beginPanel(const CellIndex& base) {
     rivals_ = {};
     // Bars and lines of several variants set them against each other at each point.
-    if (plot.kind() != "scatter" && plot.kind() != "heatmap" &&
+    if (!plot.draws(Plot::Marks::Points) && !plot.draws(Plot::Marks::Cells) &&
         evidence.design().variants.size() > 1)
         return;
     for (const CellIndex& series : along(plot.series, base))
@@ -115,7 +114,8 @@ PanelMaker::Value PanelMaker::valueOf(const CellIndex& cell, const Metric& metri
     if (value.estimate.n == 0 && cell[0] != any_level)
         caveat("Cases without a value are left out.");
     any_interval_ = any_interval_ || value.estimate.hasInterval();
-    any_masked_short_ = any_masked_short_ || (score.served.isShort() && plot.kind() != "cdf");
+    any_masked_short_ =
+        any_masked_short_ || (score.served.isShort() && !plot.shows(Plot::Data::Distribution));
     return value;
 }
 
@@ -141,10 +141,8 @@ std::string PanelMaker::replicationsNote() const {
     if (evidence.analysis().replications() == 1)
         return "One replication, so there are no intervals.";
     const std::string runs = notes_.replicationsText();
-    if (plot.kind() == "boxes")
-        return "Boxes span the quartiles of " + runs + ", and whiskers the extremes.";
-    if (plot.kind() == "cdf")
-        return "Over " + runs + ".";
+    if (!plot.kind().spread.empty())
+        return fmt::format(fmt::runtime(plot.kind().spread), runs);
     return any_interval_ ? "Means of " + runs + ", with 95% intervals."
                          : "Means of " + runs + ", which gave the same values.";
 }
@@ -160,7 +158,7 @@ void PanelMaker::noteEvidence() const {
 
 std::string PanelMaker::shortNote() const {
     const char* look =
-        plot.kind() == "heatmap" ? " Such cases are hatched." : " Such cases are pale.";
+        plot.draws(Plot::Marks::Cells) ? " Such cases are hatched." : " Such cases are pale.";
     return notes_.shortNote() + (any_masked_short_ ? look : "");
 }
 

@@ -76,12 +76,14 @@ private:
 
 // Each draws the panel whose facets are at `base`.
 Figure barsPanel(const PanelMaker& maker, const CellIndex& base);
+Figure boxesPanel(const PanelMaker& maker, const CellIndex& base);
 Figure linesPanel(const PanelMaker& maker, const CellIndex& base);
 Figure scatterPanel(const PanelMaker& maker, const CellIndex& base);
 Figure heatmapPanel(const PanelMaker& maker, const CellIndex& base);
 Figure cdfPanel(const PanelMaker& maker, const CellIndex& base);
 Figure timelinePanel(const PanelMaker& maker, const CellIndex& base);
-Figure searchPanel(const PanelMaker& maker, const CellIndex& base);
+Figure convergencePanel(const PanelMaker& maker, const CellIndex& base);
+Figure paretoPanel(const PanelMaker& maker, const CellIndex& base);
 Figure runPanel(const PanelMaker& maker, const CellIndex& base);
 
 /// Adds a line of means, with x at the categories' places unless the axis is numeric.

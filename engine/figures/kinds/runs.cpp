@@ -6,16 +6,28 @@
 
 namespace lotka {
 
-Figure searchPanel(const PanelMaker& maker, const CellIndex& base) {
+namespace {
+
+Figure searchPanel(const PanelMaker& maker, const CellIndex& base, const auto& draw) {
     std::vector<NamedSearch> searches;
     for (const CellIndex& cell : maker.along(maker.plot.series, base))
         if (const Results* results = maker.resultsOf(cell))
             searches.push_back({maker.seriesOf(cell), maker.colourOf(cell), results});
-    Figure panel = (maker.plot.kind() == "pareto" ? paretoFigure : convergenceFigure)(searches);
+    Figure panel = draw(searches);
     for (Figure::Dots& dots : panel.dots)
         for (Figure::Dot& dot : dots.dots)
             dot.target.reset();
     return panel;
+}
+
+} // namespace
+
+Figure convergencePanel(const PanelMaker& maker, const CellIndex& base) {
+    return searchPanel(maker, base, convergenceFigure);
+}
+
+Figure paretoPanel(const PanelMaker& maker, const CellIndex& base) {
+    return searchPanel(maker, base, paretoFigure);
 }
 
 Figure runPanel(const PanelMaker& maker, const CellIndex& base) {
@@ -28,7 +40,7 @@ Figure runPanel(const PanelMaker& maker, const CellIndex& base) {
     }
     if (maker.evidence.design().replications > 1)
         maker.caveat(fmt::format("Replication {}.", replication));
-    return overlaid(*findRunFigure(maker.plot.kind()), runs, {.stop = maker.stop});
+    return overlaid(*findRunFigure(maker.plot.kind().name), runs, {.stop = maker.stop});
 }
 
 } // namespace lotka

@@ -1,6 +1,6 @@
 #include "engine/figures/run/catalogue.hpp"
 
-#include "engine/sim/recorder.hpp"
+#include "engine/core/limits.hpp"
 
 namespace lotka::figures {
 namespace {
@@ -30,7 +30,7 @@ Figure hostLoadFigure(const LiveRun& run, const RunView& /*view*/) {
         for (std::size_t i = 0; i < loads.size(); i += stride)
             figure.cells.values.push_back(100.0 * loads[i].hosts[host]);
     figure.note = "Blank while a host has no VM.";
-    if (hosts == Recorder::sampled_hosts)
+    if (hosts == limits::sampled_hosts)
         addSentence(figure.note, "The first " + counted(hosts, "host") + ".");
     return figure;
 }

@@ -1,6 +1,6 @@
 #include "engine/figures/run/catalogue.hpp"
 
-#include "engine/sim/recorder.hpp"
+#include "engine/core/limits.hpp"
 
 namespace lotka::figures {
 namespace {
@@ -40,7 +40,7 @@ Figure vmLoadFigure(const LiveRun& run, const RunView& /*view*/) {
         for (std::size_t i = 0; i < results.loads.size(); i += stride)
             figure.cells.values.push_back(
                 vm < results.loads[i].vms.size() ? results.loads[i].vms[vm] : absent);
-    if (vms == Recorder::sampled_vms)
+    if (vms == limits::sampled_vms)
         figure.note = "The first " + counted(vms, "VM") + ".";
     if (results.migrations.empty())
         return figure;

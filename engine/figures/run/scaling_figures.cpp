@@ -1,6 +1,7 @@
 #include "engine/figures/run/catalogue.hpp"
 
 #include "engine/lv/orbit.hpp"
+#include "engine/policies/lv_choice.hpp"
 
 #include <set>
 
@@ -21,21 +22,21 @@ std::vector<Point> phasePath(const Results& results, double until_s) {
 }
 
 const Decision* decisionToExplain(const Results& results, double until_s, Target chosen) {
-    if (chosen && *chosen < results.decisions.size() && results.decisions[*chosen].lv)
+    if (chosen && *chosen < results.decisions.size() && lvOf(results.decisions[*chosen]))
         return &results.decisions[*chosen];
     const auto change = [](const Decision& decision) {
         return std::abs(decision.vms_after - decision.vms_before);
     };
     const Decision* best = nullptr;
     for (const Decision& decision : results.decisions)
-        if (decision.lv && decision.time_s <= until_s &&
+        if (lvOf(decision) && decision.time_s <= until_s &&
             (!best || until_s < infinity || change(decision) > change(*best)))
             best = &decision;
     return best;
 }
 
 void addOrbit(Figure& figure, const Decision& decision) {
-    const LvChoice& choice = *decision.lv;
+    const LvChoice& choice = *lvOf(decision);
     const lv::System system{choice.alpha, choice.gamma, choice.beta, choice.delta};
     Figure::Line& orbit = figure.lines.emplace_back(
         Figure::Line{"orbit at " + roundedText(decision.time_s) + " s", {}, 2});

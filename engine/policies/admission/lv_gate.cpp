@@ -48,7 +48,7 @@ private:
                           occupancy, upper_, wanted_idle_),
                       .signal = occupancy,
                       .cloudlets = state.q,
-                      .lv = recordOf(advice)});
+                      .detail = recordOf(advice)});
         return 0;
     }
 

@@ -1,5 +1,5 @@
 #include "engine/policies/planners/heft.hpp"
-#include "engine/policies/planners/load_annealer.hpp"
+#include "engine/policies/planners/search.hpp"
 #include "engine/sim/calendar.hpp"
 
 #include <cmath>

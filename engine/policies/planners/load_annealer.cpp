@@ -1,4 +1,4 @@
-#include "engine/policies/planners/load_annealer.hpp"
+#include "engine/policies/planners/search.hpp"
 
 #include <cmath>
 #include <numeric>

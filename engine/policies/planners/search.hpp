@@ -121,4 +121,8 @@ Declared<Scheduler> declareSearch(std::string name, std::string help, const Para
             Search::check};
 }
 
+/// Spends the rest of the budget on the makespan of independent tasks on machines that run one at a
+/// time. There only each machine's load matters, so a move is scored in constant time.
+void annealLoads(Search& search);
+
 } // namespace lotka::policies

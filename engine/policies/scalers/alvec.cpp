@@ -27,7 +27,7 @@ private:
                       roundedText(advice.count);
         return {.vms = static_cast<std::int64_t>(advice.count),
                 .reason = std::move(reason),
-                .lv = recordOf(advice)};
+                .detail = recordOf(advice)};
     }
 
     lv::Advisor advisor_;
@@ -67,10 +67,10 @@ private:
         if (vms != wanted)
             reason += grows ? ", and the pool allows " + std::to_string(vms - size)
                             : ", and " + std::to_string(vms) + " must stay";
-        return {
-            .vms = vms,
-            .reason = std::move(reason),
-            .lv = recordOf({system, state, static_cast<double>(wanted), static_cast<double>(vms)})};
+        return {.vms = vms,
+                .reason = std::move(reason),
+                .detail = recordOf(
+                    {system, state, static_cast<double>(wanted), static_cast<double>(vms)})};
     }
 
     std::stop_token stop_;

@@ -1,4 +1,3 @@
-#include "engine/policies/scalers/live_vms.hpp"
 #include "engine/policies/scalers/threshold_scaler.hpp"
 
 #include <fmt/format.h>
@@ -69,10 +68,10 @@ private:
     /// The added VMs that are booting, or became ready less than `span_s` ago.
     std::int64_t newcomers(const Cloud& cloud, double span_s) {
         std::int64_t count = 0;
-        live_.forEach(cloud, [&](const Vm& vm) {
+        for (const Vm& vm : cloud.leased() | std::views::filter(&Vm::isActive)) {
             if (vm.id >= starting_vms_ && isWithin(cloud.now() - vm.ready_s, span_s))
                 ++count;
-        });
+        }
         return count;
     }
 
@@ -104,7 +103,6 @@ private:
     std::size_t periods_;
     double warmup_s_, up_cooldown_s_, down_cooldown_s_;
     std::size_t starting_vms_ = 0;
-    LiveVms live_;
     std::size_t above_ = 0, below_ = 0; ///< Readings in a row.
     double shrunk_s_ = -infinity;
 };

@@ -1,4 +1,3 @@
-#include "engine/policies/scalers/live_vms.hpp"
 #include "engine/policies/scalers/recent_peak.hpp"
 #include "engine/policies/scalers/signal.hpp"
 #include "engine/sim/offered_load.hpp"
@@ -69,12 +68,11 @@ private:
     /// Pod by pod, so that the work of lost ones is left out.
     double survivorsMi(const Cloud& cloud) {
         double sum_mi = 0;
-        vms_before_mi_.resize(cloud.allVms().size());
-        live_.forEachLeased(cloud, [&](const Vm& vm) {
+        for (const Vm& vm : cloud.leased()) {
             const double used_mi = cloud.usedMi(vm.id);
             const double more_mi = used_mi - std::exchange(vms_before_mi_[vm.id], used_mi);
             sum_mi += vm.state == VmState::Ready ? more_mi : 0;
-        });
+        }
         return sum_mi;
     }
 
@@ -105,10 +103,9 @@ private:
     double gain_, target_, tolerance_, up_vms_, up_percent_, period_s_;
     RecentPeak highest_;
     bool loses_vms_;
-    LiveVms live_;
     // What had been used by the last decision: in all, and by each VM.
     double used_before_mi_ = 0;
-    std::vector<double> vms_before_mi_;
+    ById<double> vms_before_mi_;
     std::deque<Point> sizes_;
 };
 

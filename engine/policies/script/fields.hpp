@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/policies/fields.hpp"
 #include "engine/policies/script/sandbox.hpp"
 
 #include <string>
@@ -9,7 +10,11 @@ namespace lotka::script {
 
 template <class Value>
 void push(lua_State* lua, const Value& value) {
-    if constexpr (std::is_same_v<Value, bool>)
+    if constexpr (std::is_same_v<Value, fields::Value>)
+        std::visit([&](const auto& plain) { push(lua, plain); }, value);
+    else if constexpr (std::is_same_v<Value, std::monostate>)
+        lua_pushnil(lua);
+    else if constexpr (std::is_same_v<Value, bool>)
         lua_pushboolean(lua, value);
     else if constexpr (std::is_integral_v<Value>)
         lua_pushinteger(lua, static_cast<lua_Integer>(value));
@@ -24,6 +29,15 @@ template <class Value>
 void setField(lua_State* lua, const char* key, const Value& value) {
     push(lua, value);
     lua_setfield(lua, -2, key);
+}
+
+/// Pushes a table with the fields of `subject` that apply.
+template <class Subject>
+void pushFields(lua_State* lua, const Subject& subject) {
+    lua_createtable(lua, 0, static_cast<int>(fields::fieldsOf<Subject>().size()));
+    for (const fields::Field<Subject>& field : fields::fieldsOf<Subject>())
+        if (const fields::Value value = field.get(subject); value.index() > 0)
+            setField(lua, field.name.data(), value);
 }
 
 /// Pushes a list, calling `push_item` for each of `items`.

@@ -10,12 +10,15 @@
 namespace lotka::script {
 namespace {
 
-/// Pushes `value` if `key` is `name`.
-template <class Value>
-bool offer(lua_State* lua, std::string_view key, std::string_view name, const Value& value) {
-    if (key == name)
-        push(lua, value);
-    return key == name;
+/// Pushes one field of a subject, which `whose` names.
+template <class Subject>
+void pushField(lua_State* lua, const Subject& subject, std::string_view key, const char* whose) {
+    const auto& all = fields::fieldsOf<Subject>();
+    const auto found = std::ranges::find(all, key, &fields::Field<Subject>::name);
+    if (found == all.end())
+        raise(lua, fmt::format("{} has no field {}; see the manual's page on scripting", whose,
+                               inQuotes(key)));
+    push(lua, found->get(subject));
 }
 
 void pushParams(lua_State* lua, const Node& settings) {
@@ -127,7 +130,6 @@ void Script::pushCloud(lua_State* lua) const {
 
 int Script::readCloud(lua_State* lua) {
     const std::string_view key = checkString(lua, 2);
-    const Totals& totals = cloud_->totals();
     if (key == "ready") {
         pushList(lua, cloud_->ready(), [&](VmId vm) { pushVm(lua, vm); });
     } else if (key == "cloudlet") {
@@ -142,50 +144,15 @@ int Script::readCloud(lua_State* lua) {
         });
         lua_rawset(lua, -3);
         getField(lua, 1, "cloudlet");
-    } else if (!(offer(lua, key, "time_s", cloud_->now()) ||
-                 offer(lua, key, "vms", cloud_->fleetSize()) ||
-                 offer(lua, key, "booting", totals.booting) ||
-                 offer(lua, key, "draining", totals.draining) ||
-                 offer(lua, key, "spare", totals.spare + totals.draining) ||
-                 offer(lua, key, "busy", totals.busy) ||
-                 offer(lua, key, "cloudlets", totals.present) ||
-                 offer(lua, key, "running", totals.running) ||
-                 offer(lua, key, "waiting", totals.present - totals.running) ||
-                 offer(lua, key, "completed", totals.completed) ||
-                 offer(lua, key, "workload_size", cloud_->workload().drawn))) {
-        raise(lua,
-              "the cloud has no field " + inQuotes(key) + "; see the manual's page on scripting");
+    } else {
+        pushField(lua, fields::OfCloud{*cloud_}, key, "the cloud");
     }
     return 1;
 }
 
 void Script::pushCloudlet(lua_State* lua, CloudletId cloudlet) const {
-    const Workload& workload = cloud_->workload();
-    lua_createtable(lua, 0, 8);
-    setField(lua, "number", workload.numberOf(cloudlet));
-    setField(lua, "length_mi", workload.length_mi[cloudlet]);
-    setField(lua, "pes", workload.pes[cloudlet]);
-    setField(lua, "arrival_s", workload.arrival_s[cloudlet]);
-    setField(lua, "ram_mb", workload.ram_mb[cloudlet]);
-    setField(lua, "source", workload.sources[workload.source[cloudlet]].name);
-    if (workload.deadline_s[cloudlet] < infinity)
-        setField(lua, "deadline_s",
-                 workload.deadline_s[cloudlet] -
-                     (workload.arrival_s[cloudlet] - workload.originOf(cloudlet)));
-    if (const Scenario& scenario = cloud_->scenario(); !scenario.network.regions.empty())
-        setField(lua, "region",
-                 scenario.network.regions[scenario.workload[workload.source[cloudlet]].region]);
-    if (has_data_) {
-        setField(lua, "input_mb", workload.input_mb[cloudlet]);
-        setField(lua, "output_mb", workload.output_mb[cloudlet]);
-    }
-    if (workload.category[cloudlet] != 0)
-        setField(lua, "category", workload.categoryOf(cloudlet));
-    if (workload.vm[cloudlet] != no_vm)
-        setField(lua, "vm", workload.vm[cloudlet]);
-    if (workload.isTask(cloudlet))
-        setField(lua, "level", workload.taskOf(cloudlet).level);
-    if (const double* row = workload.runtime_s[cloudlet]) {
+    pushFields(lua, fields::OfCloudlet{*cloud_, cloudlet, has_data_});
+    if (const double* row = cloud_->workload().runtime_s[cloudlet]) {
         lua_newtable(lua);
         for (const Vm& vm : cloud_->allVms()) {
             if (!cloud_->contains(vm))
@@ -200,21 +167,8 @@ void Script::pushCloudlet(lua_State* lua, CloudletId cloudlet) const {
 /// A VM is always the same table, so a script may keep notes under it. What changes is read on
 /// demand.
 void Script::pushVm(lua_State* lua, VmId id) {
-    vm_tables_.resize(cloud_->allVms().size(), LUA_NOREF);
     if (vm_tables_[id] == LUA_NOREF) {
-        const Vm& vm = cloud_->vm(id);
-        const std::vector<Datacenter>& datacenters = cloud_->scenario().datacenters;
-        lua_newtable(lua);
-        setField(lua, "number", id);
-        setField(lua, "id", id);
-        setField(lua, "group", vm.group->name);
-        setField(lua, "mips", vm.mips);
-        setField(lua, "pes", vm.pes);
-        setField(lua, "ram_mb", vm.needs.ram_mb);
-        setField(lua, "bandwidth_mbps", vm.needs.bandwidth_mbps);
-        setField(lua, "datacenter",
-                 datacenters.empty() ? std::string() : datacenters[vm.datacenter].name);
-        setField(lua, "price_per_s", cloud_->scenario().pricePerSecond(*vm.group, vm.datacenter));
+        pushFields(lua, fields::OfVm{*cloud_, cloud_->vm(id)});
         lua_rawgeti(lua, LUA_REGISTRYINDEX, vm_metatable_);
         lua_setmetatable(lua, -2);
         vm_numbers_[lua_topointer(lua, -1)] = id;
@@ -230,13 +184,7 @@ VmId Script::vmAt(lua_State* lua, int index) const {
 
 int Script::readVm(lua_State* lua) const {
     const Vm& vm = cloud_->vm(vmAt(lua, 1));
-    const std::string_view key = checkString(lua, 2);
-    if (!(offer(lua, key, "free_at_s", vm.freeAt(cloud_->now())) ||
-          offer(lua, key, "cloudlets", vm.cloudlets) ||
-          offer(lua, key, "running", vm.processor.size()) ||
-          offer(lua, key, "free_pes", std::max<std::int64_t>(0, vm.freePes())) ||
-          offer(lua, key, "backlog_mi", vm.backlogMi(cloud_->now()))))
-        raise(lua, "a VM has no field " + inQuotes(key) + "; see the manual's page on scripting");
+    pushField(lua, fields::OfVmNow{{*cloud_, vm}}, checkString(lua, 2), "a VM");
     return 1;
 }
 

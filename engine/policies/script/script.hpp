@@ -9,7 +9,7 @@
 namespace lotka::script {
 
 /// A user's policy, loaded into a sandbox with its `params` and Lotka's library: `log`,
-/// `math.random` and `lv`. It turns the simulator's values into Lua's. docs/scripting.md lists
+/// `math.random` and `lv`. It turns the simulator's values into Lua's. fields.inc lists
 /// every field.
 class Script {
 public:
@@ -47,7 +47,7 @@ private:
     // References into Lua's registry.
     int cloud_table_ = 0;
     int vm_metatable_ = 0;
-    std::vector<int> vm_tables_;
+    ById<int> vm_tables_{0, LUA_NOREF};
     std::unordered_map<const void*, VmId> vm_numbers_;
 };
 

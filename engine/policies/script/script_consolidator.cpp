@@ -1,5 +1,5 @@
 #include "engine/policies/consolidators/host_plan.hpp"
-#include "engine/policies/script/host_table.hpp"
+
 #include "engine/policies/script/script_policy.hpp"
 
 #include <cmath>
@@ -33,14 +33,12 @@ public:
 private:
     void pushHostWithVms(lua_State* lua, const Cloud& cloud, const LoadHistory& history,
                          std::uint32_t number) {
-        const Host& host = cloud.hosts()[number];
-        script::pushHost(lua, cloud.scenario(), host, number);
+        script::pushFields(lua, fields::OfHost{cloud.scenario(), cloud.hosts()[number], number});
         const std::vector<VmId>& residents = plan_.vmsOn(number);
         double load_mips = 0;
         for (const VmId id : residents)
             load_mips += history.latest(id);
         addMethods(lua, number);
-        script::setField(lua, "capacity_mips", host.group->capacity.mips);
         script::setField(lua, "load_mips", load_mips);
         script::pushList(lua, residents, [&](VmId id) {
             script_.pushVm(lua, id);

@@ -1,10 +1,8 @@
-#include "engine/policies/script/host_table.hpp"
+
 #include "engine/policies/script/script_policy.hpp"
 
 namespace lotka::policies {
 namespace {
-
-using script::setField;
 
 class ScriptPlacement : public Placement {
 public:
@@ -20,9 +18,9 @@ public:
             return no_host;
         std::uint32_t chosen = no_host;
         script_.call("place", nullptr, no_cloudlet, [&](lua_State* lua) {
-            pushVm(lua, vm);
+            script::pushFields(lua, fields::OfRequest{vm});
             script::pushList(lua, fitting, [&](std::uint32_t host) {
-                script::pushHost(lua, scenario_, hosts[host], host);
+                script::pushFields(lua, fields::OfHost{scenario_, hosts[host], host});
             });
             script::call(lua, 2, 1);
             chosen = script::chosenAmong(lua, fitting, "place", "hosts");
@@ -31,16 +29,6 @@ public:
     }
 
 private:
-    static void pushVm(lua_State* lua, const VmRequest& vm) {
-        lua_newtable(lua);
-        setField(lua, "group", vm.group->name);
-        setField(lua, "mips", vm.mips);
-        setField(lua, "pes", vm.pes);
-        setField(lua, "ram_mb", vm.needs.ram_mb);
-        setField(lua, "bandwidth_mbps", vm.needs.bandwidth_mbps);
-        setField(lua, "storage_mb", vm.needs.storage_mb);
-    }
-
     script::Script script_;
     const Scenario& scenario_;
 };

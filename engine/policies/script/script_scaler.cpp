@@ -1,4 +1,3 @@
-#include "engine/policies/scalers/live_vms.hpp"
 #include "engine/policies/scalers/signal.hpp"
 #include "engine/policies/script/script_policy.hpp"
 
@@ -56,17 +55,12 @@ private:
     void setGroups(lua_State* lua, const Cloud& cloud) {
         const Scenario& scenario = cloud.scenario();
         std::vector<std::int64_t> sizes(scenario.vms.size());
-        live_.forEach(cloud, [&](const Vm& vm) { ++sizes[scenario.indexOf(*vm.group)]; });
+        for (const Vm& vm : cloud.leased())
+            sizes[scenario.indexOf(*vm.group)] += vm.isActive() ? 1 : 0;
         lua_newtable(lua);
         for (std::size_t i = 0; i < sizes.size(); ++i) {
-            const VmGroup& group = scenario.vms[i];
-            lua_createtable(lua, 0, 5);
-            script::setField(lua, "vms", sizes[i]);
-            script::setField(lua, "spare", cloud.pools()[i]);
-            script::setField(lua, "mips", group.mips);
-            script::setField(lua, "pes", group.pes);
-            script::setField(lua, "price_per_s", scenario.lowestPricePerSecond(group));
-            lua_setfield(lua, -2, group.name.c_str());
+            script::pushFields(lua, fields::OfGroup{cloud, scenario.vms[i], sizes[i]});
+            lua_setfield(lua, -2, scenario.vms[i].name.c_str());
         }
         lua_setfield(lua, -2, "groups");
     }
@@ -101,7 +95,6 @@ private:
     script::Script script_;
     Journal& journal_;
     std::vector<Signal> signals_;
-    LiveVms live_;
 };
 
 } // namespace

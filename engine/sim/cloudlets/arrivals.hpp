@@ -11,14 +11,26 @@ public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = true};
 
     Arrivals(RunContext& run, Broker& broker, Deliveries& deliveries)
-        : workload_(run.state.workload), broker_(broker), deliveries_(deliveries),
-          heartbeat_(run.heartbeat) {
+        : run_(run), workload_(run.state.workload), broker_(broker), deliveries_(deliveries) {
         findNext();
     }
 
     Pace pace() const { return workload_.isPlain() ? Pace::Plain : Pace::Fast; }
     double nextEvent() const { return next_s_; }
-    void advance(double until_s);
+
+    void advance(double until_s) {
+        broker_.followFleet();
+        std::vector<CloudletId>& due = deliveries_.freed();
+        while (next_s_ <= until_s) {
+            run_.heartbeat();
+            if (workload_.runs.empty())
+                broker_.arrive(take());
+            else
+                collectNext(due);
+        }
+        if (!due.empty())
+            bringInOrder(due);
+    }
 
     /// The cloudlet of `nextEvent`, which the caller is to bring to the broker.
     CloudletId take() {
@@ -29,13 +41,30 @@ public:
 
 private:
     void findNext() { next_s_ = next_ < workload_.drawn ? workload_.arrival_s[next_] : infinity; }
-    void bringInOrder(std::vector<CloudletId>& due);
-    void collectNext(std::vector<CloudletId>& due);
 
+    [[gnu::noinline]] void bringInOrder(std::vector<CloudletId>& due) {
+        std::ranges::sort(due, {},
+                          [&](CloudletId cloudlet) { return workload_.numberOf(cloudlet); });
+        for (const CloudletId cloudlet : due)
+            broker_.arrive(cloudlet);
+        due.clear();
+    }
+
+    /// Adds the next cloudlet to `due`, or of the next workflow the tasks without parents.
+    void collectNext(std::vector<CloudletId>& due) {
+        if (!workload_.isTask(next_))
+            return due.push_back(take());
+        broker_.announce(next_);
+        for (const CloudletId end = workload_.runOf(next_).end(); next_ < end; ++next_)
+            if (workload_.taskOf(next_).parents.empty())
+                due.push_back(next_);
+        findNext();
+    }
+
+    RunContext& run_;
     const Workload& workload_;
     Broker& broker_;
     Deliveries& deliveries_;
-    Heartbeat& heartbeat_;
     CloudletId next_ = 0;
     double next_s_ = infinity;
 };

@@ -20,8 +20,8 @@ public:
     /// Gives a cloudlet to the scheduler of `datacenter`, or routes it again if no ready VM there
     /// can take it.
     void handTo(std::uint32_t datacenter, CloudletId cloudlet);
-    /// The same for one whose VM was lost. Under a planner, a first task stands for what is left of
-    /// its workflow.
+    /// Hands over a cloudlet whose VM was lost. Under a planner, a first task stands for the rest
+    /// of its workflow.
     void resubmit(std::uint32_t datacenter, CloudletId cloudlet);
     Pace pace() const {
         return needs_dispatch_ ? Pace::Stepwise : is_direct_ ? Pace::Plain : Pace::Fast;
@@ -54,7 +54,7 @@ private:
     void strand(CloudletId cloudlet);
     void admit(CloudletId cloudlet);
     void route(CloudletId cloudlet);
-    /// Whether the cloudlet has set out for `datacenter`, and is to meet its scheduler later.
+    /// Sends the cloudlet towards `datacenter`. Returns false if it is there at once.
     bool setsOut(CloudletId cloudlet, std::uint32_t datacenter);
     Dispatcher* chooseDispatcher(CloudletId cloudlet);
     /// One past the last cloudlet that travels with this one: a planner takes whole workflows.
@@ -78,9 +78,9 @@ private:
     bool is_direct_;      ///< Nothing stands between an arrival and the choice of its VM.
     int widest_possible_;
     Fifo<CloudletId> held_;
-    std::map<int, std::vector<CloudletId>> stranded_; ///< By their PEs; none is empty.
+    std::map<int, std::vector<CloudletId>> stranded_; ///< Cloudlets that wait for a VM, by PEs.
     std::vector<std::size_t> able_;
-    std::vector<int> widest_; ///< Of each dispatcher's ready VMs, when last seen.
+    std::vector<int> widest_; ///< By dispatcher: the PEs of its widest ready VM, when last seen.
     std::uint64_t revision_ = 0;
     double wake_s_ = infinity;
 };

@@ -22,7 +22,7 @@ public:
         whole_ = 1 + count_ * rule->takes_mi / length_mi;
     }
 
-    /// Its length, and the saving of every checkpoint.
+    /// The cloudlet's whole work: its length, and the saving of every checkpoint.
     double whole() const { return whole_; }
     /// What is left to do after a loss that came with `share_left` to go.
     double leftAfterLoss(double share_left) const {
@@ -32,7 +32,7 @@ public:
 
 private:
     double count_ = 0;
-    double stride_ = 1; ///< From the end of one to the end of the next.
+    double stride_ = 1; ///< The work from the end of one checkpoint to the end of the next.
     double whole_ = 1;
 };
 

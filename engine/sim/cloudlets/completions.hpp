@@ -9,23 +9,23 @@ class Completions {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
-    Completions(Executor& executor, Deliveries& deliveries, Heartbeat& heartbeat)
-        : executor_(executor), deliveries_(deliveries), heartbeat_(heartbeat) {}
+    Completions(RunContext& run, Executor& executor, Deliveries& deliveries)
+        : run_(run), executor_(executor), deliveries_(deliveries) {}
 
     Pace pace() const { return executor_.pace(); }
     double nextEvent() const { return executor_.nextFinish(); }
 
     void advance(double until_s) {
         executor_.finishUntil(until_s, [&](CloudletId cloudlet) {
-            heartbeat_();
+            run_.heartbeat();
             deliveries_.completed(cloudlet);
         });
     }
 
 private:
+    RunContext& run_;
     Executor& executor_;
     Deliveries& deliveries_;
-    Heartbeat& heartbeat_;
 };
 
 } // namespace lotka

@@ -38,12 +38,7 @@ void Deliveries::carry(CloudletId parent, CloudletId child, double bytes) {
         trips_.carry(child, bytes, from, to);
 }
 
-[[gnu::noinline]] void Deliveries::sendIfAssigned(CloudletId cloudlet) {
-    if (deliveries_[cloudlet].vm != no_vm)
-        send(cloudlet);
-}
-
-void Deliveries::send(CloudletId cloudlet) {
+[[gnu::noinline]] void Deliveries::send(CloudletId cloudlet) {
     const Workload& workload = state_.workload;
     const Delivery& delivery = deliveries_[cloudlet];
     Vm& vm = state_.vms[delivery.vm];

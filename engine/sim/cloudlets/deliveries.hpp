@@ -31,8 +31,8 @@ public:
             assigned(demand.cloudlet, vm);
     }
     void admitted(CloudletId cloudlet) {
-        if (!areImmediate())
-            sendIfAssigned(cloudlet);
+        if (!areImmediate() && vmOf(cloudlet) != no_vm)
+            send(cloudlet);
     }
     void completed(CloudletId cloudlet) {
         if (state_.workload.isTask(cloudlet))
@@ -66,15 +66,14 @@ public:
 private:
     struct Delivery {
         double assigned_s = 0;
-        double due_s = 0; ///< While it is in transit; infinite on a trip.
+        double due_s = 0; ///< When it will reach its VM; infinite while it is on a trip.
         double finish_s = 0;
         VmId vm = no_vm;
         std::uint32_t parents_left = 0;
-        std::uint32_t place = 0; ///< In its VM's `in_transit_`.
+        std::uint32_t place = 0; ///< Its position in its VM's list in `in_transit_`.
     };
 
     void assigned(CloudletId cloudlet, Vm& vm);
-    void sendIfAssigned(CloudletId cloudlet);
     void freeChildren(CloudletId task);
     /// Sends a finished parent's data over the links, if its assigned child is in another
     /// datacenter.

@@ -17,13 +17,13 @@ public:
     bool decidesOnArrival() const { return arrival_scheduler_ != nullptr; }
     std::size_t queued() const { return queued_; }
     bool holds(CloudletId cloudlet) const { return in_queue_[cloudlet]; }
-    /// By their PEs, the queued cloudlets that need more than one.
+    /// How many queued cloudlets need each number of PEs above 1.
     const std::map<int, std::size_t>& wideQueued() const { return wide_queued_; }
 
     /// False if the scheduler leaves the cloudlet at the broker. One that keeps a plan takes the
     /// first task of a workflow to stand for all of them.
     bool accept(CloudletId cloudlet);
-    /// `accept`, for a scheduler that decides on arrival.
+    /// Does as `accept`, for a scheduler that decides on arrival.
     bool decide(const Demand& demand, Pace pace = Pace::Fast);
     /// Lets the scheduler place what it has queued.
     void dispatch(double until_s);

@@ -21,7 +21,7 @@ public:
     /// Tells the watchers of an assignment whose delivery is not immediate.
     void announce(const Vm& vm) { machines_.pools.changed(vm); }
 
-    /// The VM's part of `Deliveries::interrupt`.
+    /// Takes a cloudlet off its VM. Only `Deliveries::interrupt` calls this.
     bool takeBack(CloudletId cloudlet, Vm& vm, const Interruption& how);
 
     /// Completes the cloudlets that end by `until_s`, passing each to `completed`.

@@ -10,8 +10,7 @@ public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
     Landings(RunContext& run, Broker& broker, Deliveries& deliveries)
-        : state_(run.state), trips_(deliveries.trips()), broker_(broker), deliveries_(deliveries),
-          heartbeat_(run.heartbeat) {}
+        : run_(run), trips_(deliveries.trips()), broker_(broker), deliveries_(deliveries) {}
 
     Pace pace() const { return trips_.areOn() ? Pace::Stepwise : Pace::Plain; }
     double nextEvent() const { return trips_.nextEvent(); }
@@ -22,22 +21,21 @@ public:
 
 private:
     [[gnu::noinline]] void moveNext() {
-        heartbeat_();
+        run_.heartbeat();
         const CloudletId cloudlet = trips_.moveNext();
         if (cloudlet == no_cloudlet)
             return;
         broker_.followFleet();
-        if (state_.stateOf(cloudlet) == CloudletState::Outbound)
+        if (run_.state.stateOf(cloudlet) == CloudletState::Outbound)
             broker_.handTo(trips_.datacenterOf(cloudlet), cloudlet);
         else
             deliveries_.landed(cloudlet);
     }
 
-    const RunState& state_;
+    RunContext& run_;
     Trips& trips_;
     Broker& broker_;
     Deliveries& deliveries_;
-    Heartbeat& heartbeat_;
 };
 
 } // namespace lotka

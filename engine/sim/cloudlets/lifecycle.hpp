@@ -65,7 +65,7 @@ public:
     /// Ends one cloudlet as rejected or unfinished.
     void end(CloudletId cloudlet, Status status, const std::string& reason,
              bool is_cut_off = false);
-    /// The same, and ends the tasks that depend on it. Each is passed to `before_end` first.
+    /// Also ends the tasks that depend on the cloudlet. Each is passed to `before_end` first.
     void endWithDescendants(CloudletId cloudlet, Status status, const std::string& reason,
                             const std::function<void(CloudletId)>& before_end);
 

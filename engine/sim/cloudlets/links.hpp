@@ -56,8 +56,8 @@ private:
     }
 
     const Scenario& scenario_;
-    std::vector<Processor> links_; ///< Their work is in Mbit.
-    MinTree ends_;                 ///< By link.
+    std::vector<Processor> links_; ///< A link is a Processor whose work is in Mbit.
+    MinTree ends_;                 ///< By link: when its next transfer ends.
 };
 
 } // namespace lotka

@@ -89,7 +89,7 @@ void Reattempts::recallPlans() {
     for (const Orphan& orphan : orphans_)
         datacenters.insert(orphan.datacenter);
     // From the back, so that no departure lets another start.
-    for (const VmId id : fleet_.leased()) {
+    for (const VmId id : state_.workers) {
         Vm& vm = state_.vms[id];
         while (!vm.waiting.empty() &&
                (is_routed ? datacenters.contains(vm.datacenter) : !datacenters.empty())) {

@@ -13,9 +13,9 @@ public:
         : state_(run.state), pools_(machines.pools), fleet_(machines.fleet),
           deliveries_(deliveries), broker_(broker) {}
 
-    /// Returns how many cloudlets the VM had.
+    /// Takes every cloudlet off a VM that is being lost, and returns how many there were.
     std::size_t strip(Vm& vm);
-    /// Call once every VM of this instant is lost, and those that can be are replaced.
+    /// Retries or ends those cloudlets. Call it after all of an instant's losses and replacements.
     void resubmit();
 
 private:
@@ -28,7 +28,7 @@ private:
     /// stated number of retries.
     struct Futility {
         std::uint32_t losses = 0, attempts = 0;
-        std::uint32_t attempt = 0; ///< This and the next are as of its latest loss.
+        std::uint32_t attempt = 0; ///< Its attempt at its latest loss, and then its share left.
         double share_left = 0;
     };
 
@@ -50,7 +50,7 @@ private:
     Broker& broker_;
     std::vector<Orphan> orphans_;
     std::unordered_map<CloudletId, Futility> futile_;
-    std::size_t given_up_ = 0; ///< This and the next are over the same time.
+    std::size_t given_up_ = 0; ///< Cloudlets given up since the run last made progress.
     bool any_has_started_ = false;
     std::int64_t completed_ = 0;
 };

@@ -22,7 +22,7 @@ public:
 
     bool areOn() const { return state_.answers_travel; }
 
-    /// Whether the cloudlet is in `datacenter` now. If not, it is under way, and `advance` tells
+    /// True if the cloudlet is in `datacenter` now. If not, it is under way, and `moveNext` tells
     /// when it lands. A trip that has begun is never cut short, so it may land in another.
     bool reach(CloudletId cloudlet, std::uint32_t datacenter);
     /// The cloudlet has just finished.
@@ -45,8 +45,8 @@ private:
     enum class Leg : std::uint8_t { Unsent, Out, Input, There, Output, Back, Home };
 
     struct Trip {
-        double since_s = 0; ///< When it set out, or back.
-        double out_s = 0;   ///< On all its trips out.
+        double since_s = 0; ///< When the cloudlet, or its answer, set out.
+        double out_s = 0;   ///< The time that it has spent on trips to datacenters.
         std::uint32_t datacenter = 0;
         Leg leg = Leg::Unsent;
     };
@@ -58,16 +58,16 @@ private:
     };
 
     struct AwaitedData {
-        std::map<std::uint32_t, std::size_t> links; ///< Of the crossings under way, by number.
+        std::map<std::uint32_t, std::size_t> links; ///< The link of each unfinished crossing.
         double arrival_s = 0;
     };
 
     /// Begins the next leg, and the one after if that takes no time. Returns whether it has landed.
     bool proceed(CloudletId cloudlet);
-    // These return whether they take time.
+    // These begin a leg, and return false if it takes no time.
     bool travel(CloudletId cloudlet, double latency_s);
     bool transfer(std::uint32_t number, std::size_t link, double mb);
-    /// Returns the task if it waits for no other crossing.
+    /// Ends a crossing, and returns its task if that waits for no other.
     CloudletId endCrossing(std::uint32_t number);
     void findNext() { next_s_ = std::min(latency_ends_.nextTime(), links_.nextEnd()); }
     void arriveHome(CloudletId cloudlet);
@@ -77,7 +77,7 @@ private:
     Router* watcher_; ///< The router, if it wants to hear of answers.
     std::span<const Cloud> datacenters_;
     ById<Trip> trips_; ///< By cloudlet.
-    Links links_; ///< A trip's transfer has its cloudlet's number, and a crossing one above those.
+    Links links_; ///< Transfers are numbered by cloudlet, and crossings from `limits::cloudlets`.
     std::unordered_map<std::uint32_t, Crossing> crossings_;
     std::uint32_t next_crossing_ = limits::cloudlets;
     std::unordered_map<CloudletId, AwaitedData> awaited_;

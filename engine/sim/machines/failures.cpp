@@ -43,7 +43,7 @@ void Failures::findNext() {
     next_s_ = std::min(host_events_.nextTime(), outage_events_.nextTime());
 }
 
-/// A stream for each cycle, as keeping one for each of a million hosts would take gigabytes.
+/// Each cycle seeds a new random stream, as keeping one for each host could take gigabytes.
 void Failures::beginCycle(std::uint32_t host, double time_s) {
     Health& health = hosts_[host];
     const Rack& rack = racks_[health.rack];

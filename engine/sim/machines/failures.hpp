@@ -19,7 +19,7 @@ public:
             strike(until_s);
     }
 
-    /// Whether a VM with `pes` waits for a host, and would fit one that is being repaired.
+    /// True if a VM with `pes` waits for a host, and would fit one that is being repaired.
     bool repairWillBring(int pes) const;
     std::size_t vmsLost() const { return vms_lost_; }
 
@@ -27,7 +27,7 @@ private:
     struct Rack {
         const HostGroup* group;
         std::uint32_t datacenter;
-        std::uint32_t first; ///< Its first host.
+        std::uint32_t first; ///< The number of the group's first host.
         std::size_t down = 0;
         std::optional<Distribution> up_s, repair_s;
     };
@@ -35,9 +35,9 @@ private:
     struct Health {
         std::uint32_t rack;
         std::uint32_t cycles = 0;
-        std::uint32_t causes = 0; ///< Its own failure, and the outages that it is in.
+        std::uint32_t causes = 0; ///< How many failures and outages keep the host down.
         bool is_broken = false;
-        double repair_s = 0; ///< Of its coming failure.
+        double repair_s = 0; ///< How long its next failure will last.
     };
 
     struct OutageEdge {

@@ -100,7 +100,7 @@ void Fleet::lease(Vm& vm, std::uint32_t host) {
         group.drawn_boot_s.isEmpty() ? group.boot_s : draw(vm, "boot_s", group.drawn_boot_s);
     vm.ready_s = std::max(state_.now, awake_s) + vm.boot_s;
     if (!vm.isTenant())
-        leased_.push_back(vm.id);
+        state_.workers.push_back(vm.id);
     const bool boots = group.boot_s > 0 || awake_s > state_.now || vm.isTenant();
     setState(vm, boots ? VmState::Booting : VmState::Ready);
     if (boots)
@@ -147,7 +147,7 @@ void Fleet::retire(std::span<const VmId> vms) {
         else
             setState(vm, VmState::Draining);
     }
-    std::erase_if(leased_, [&](VmId id) { return !state_.vms[id].isLeased(); });
+    std::erase_if(state_.workers, [&](VmId id) { return !state_.vms[id].isLeased(); });
     pools_.prune();
 }
 
@@ -174,8 +174,8 @@ void Fleet::lose(VmId id) {
     release(vm);
     if (was_in_pool)
         pools_.removeReady(vm);
-    if (2 * ++lost_since_sweep_ > leased_.size()) {
-        std::erase_if(leased_, [&](VmId other) { return !state_.vms[other].isLeased(); });
+    if (2 * ++lost_since_sweep_ > state_.workers.size()) {
+        std::erase_if(state_.workers, [&](VmId other) { return !state_.vms[other].isLeased(); });
         lost_since_sweep_ = 0;
     }
     if (!vm.isTenant())

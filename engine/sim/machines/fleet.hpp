@@ -35,8 +35,6 @@ public:
     /// place as soon as a host has room. References to VMs do not survive this.
     void lose(VmId id);
 
-    /// The workers, oldest first. Some may have been released.
-    std::span<const VmId> leased() const { return leased_; }
     /// The spot VMs, by the time at which each is taken back.
     Agenda& expiries() { return expiries_; }
     /// True if a worker with at least `pes` is booting or has yet to start.
@@ -78,8 +76,7 @@ private:
     Cpus cpus_;
     Migrations& migrations_;
     Agenda agenda_, expiries_;
-    std::vector<VmId> leased_;
-    std::size_t lost_since_sweep_ = 0; ///< Lost VMs that `leased_` still lists.
+    std::size_t lost_since_sweep_ = 0; ///< Lost VMs that `RunState::workers` still lists.
     std::map<Line, Fifo<VmId>> hostless_;
     std::optional<std::uint64_t> room_seen_; ///< `Placer::timesFreed`, when they last tried.
     std::vector<std::string> misfits_;       ///< By group.

@@ -22,7 +22,7 @@ std::string PoolSizer::grow(std::int64_t more, const GroupTest& accepts,
         return cloud_.fleetSize() < size;
     };
     const auto willDo = [&](const VmGroup& group) { return !accepts || accepts(group); };
-    for (const VmId id : machines_.fleet.leased()) {
+    for (const VmId id : run_.state.workers) {
         if (run_.state.totals.draining == 0 || !isShort())
             break;
         if (Vm& vm = run_.state.vms[id];
@@ -46,7 +46,7 @@ std::string PoolSizer::whyNoSpare(const VmGroup& group) const {
 }
 
 void PoolSizer::shrink(std::int64_t fewer, const std::function<bool(const Vm&)>& may_remove) {
-    const std::span<const VmId> leased = machines_.fleet.leased();
+    const std::span<const VmId> leased = run_.state.workers;
     const auto priceOf = [&](const Vm& vm) {
         return prefers_cheapest_ ? cloud_.scenario().pricePerSecond(*vm.group, vm.datacenter) : 0;
     };
@@ -118,9 +118,8 @@ std::string PoolSizer::carryOut(const FleetChange::Release& wanted) {
 
 std::vector<std::int64_t> PoolSizer::sizes() const {
     std::vector<std::int64_t> counts(growth_order_.size());
-    for (const VmId id : machines_.fleet.leased())
-        if (const Vm& vm = cloud_.vm(id); vm.isActive() && cloud_.contains(vm))
-            ++counts[run_.state.groupOf(vm)];
+    for (const Vm& vm : cloud_.leased())
+        counts[run_.state.groupOf(vm)] += vm.isActive() ? 1 : 0;
     return counts;
 }
 
@@ -141,8 +140,8 @@ std::int64_t PoolSizer::sizeWithout(double units) const {
         size += count;
         units += count * each;
     };
-    for (const VmId id : machines_.fleet.leased())
-        if (const Vm& vm = cloud_.vm(id); vm.state == VmState::Draining && cloud_.contains(vm))
+    for (const Vm& vm : cloud_.leased())
+        if (vm.state == VmState::Draining)
             add(vm, 1);
     for (const VmGroup* group : growth_order_)
         add(*group, static_cast<double>(sparesOf(*group)));
@@ -156,12 +155,10 @@ bool PoolSizer::couldGrow(int pes) const {
         return sparesOf(group) > 0 && group.pes >= pes &&
                (scenario.datacenters.empty() || fitsAnEmptyHost(scenario, group));
     };
-    const auto isDraining = [&](VmId id) {
-        const Vm& vm = cloud_.vm(id);
-        return vm.state == VmState::Draining && vm.pes >= pes && cloud_.contains(vm);
-    };
-    return std::ranges::any_of(scenario.vms, hasSpare) ||
-           std::ranges::any_of(machines_.fleet.leased(), isDraining);
+    for (const Vm& vm : cloud_.leased())
+        if (vm.state == VmState::Draining && vm.pes >= pes)
+            return true;
+    return std::ranges::any_of(scenario.vms, hasSpare);
 }
 
 } // namespace lotka

@@ -14,11 +14,31 @@ struct Pool {
 /// Every pool of a run. This class alone knows which pools a VM is in.
 class Pools {
 public:
-    explicit Pools(RunContext& run);
+    explicit Pools(RunContext& run) : clouds_{{run.state, std::nullopt}} {
+        for (std::uint32_t i = 0; i < run.state.scenario.datacenters.size(); ++i)
+            clouds_.emplace_back(run.state, i);
+        for (Cloud& cloud : clouds_)
+            pools_.push_back({cloud});
+    }
 
     /// Gives each datacenter a scheduler if there is a router, and a scaler if the scaler's `scope`
     /// says so. Otherwise the whole cloud gets one. A layout, which runs no cloudlets, skips this.
-    const Pools& makePolicies(RunContext& run);
+    const Pools& makePolicies(RunContext& run) {
+        router_ = datacenters().empty() ? nullptr : run.policies.make<Router>();
+        const auto poolsOf = [&](bool is_split) {
+            return is_split ? std::span(pools_).subspan(1) : std::span(pools_).first(1);
+        };
+        scheduled_ = poolsOf(router_ != nullptr);
+        for (Pool& pool : scheduled_)
+            pool.scheduler = run.policies.make<Scheduler>();
+        are_watched_ = scheduled_[0].scheduler->watchesVms();
+        if (const PolicyChoice& scaler = run.state.scenario.scaler; scaler.make)
+            scaled_ = poolsOf(scaler.settings.text("scope") == "datacenter" && pools_.size() > 2);
+        for (Pool& pool : scaled_)
+            pool.scaler = run.policies.make<Scaler>();
+        return *this;
+    }
+
     /// Chooses among the `scheduled` pools; null if the whole cloud is the only one.
     Router* router() const { return router_.get(); }
 
@@ -33,10 +53,21 @@ public:
     /// The pool whose scaler counts the VM; null if there is none.
     const Pool* scaledWith(const Vm& vm) const { return holderOf(vm, scaled_); }
 
-    void addReady(const Vm& vm);
-    void removeReady(const Vm& vm);
+    void addReady(const Vm& vm) {
+        clouds_[0].addReady(vm);
+        if (clouds_.size() > 1)
+            in(vm.datacenter).cloud.addReady(vm);
+    }
+
+    void removeReady(const Vm& vm) {
+        clouds_[0].removeReady(vm);
+        if (clouds_.size() > 1)
+            in(vm.datacenter).cloud.removeReady(vm);
+    }
+
     /// Drops all VMs that are no longer ready, which is quicker than removing them one by one.
-    void prune();
+    void prune() { std::ranges::for_each(clouds_, &Cloud::prune); }
+
     /// Tells the VM's scheduler, if that watches its VMs, that the VM's state or work has changed.
     void changed(const Vm& vm) const {
         if (are_watched_) [[unlikely]]
@@ -49,7 +80,11 @@ private:
         return among.empty() || vm.isTenant() ? nullptr
                                               : &among[among.size() > 1 ? vm.datacenter : 0];
     }
-    void notify(const Vm& vm) const;
+
+    [[gnu::noinline]] void notify(const Vm& vm) const {
+        if (const Pool* pool = holderOf(vm, scheduled_))
+            pool->scheduler->vmChanged(pool->cloud, vm);
+    }
 
     // The whole cloud comes first in both, and then each datacenter.
     std::vector<Cloud> clouds_;

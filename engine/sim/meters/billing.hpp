@@ -44,7 +44,7 @@ struct UnknownPrice {
     std::size_t datacenter;
 };
 
-/// For a VM of `group` in `datacenter` or, without one, wherever it may be placed.
+/// The first price that a VM of `group` lacks in `datacenter`, or wherever it may be placed.
 inline std::optional<UnknownPrice> unknownPriceOf(const Scenario& scenario, const VmGroup& group,
                                                   std::optional<std::size_t> datacenter = {}) {
     datacenter = datacenter ? datacenter : group.datacenter;

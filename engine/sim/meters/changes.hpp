@@ -15,7 +15,7 @@ struct Born {
     CloudletId cloudlet;
 };
 
-/// A cloudlet has passed from one state to another. Every change of its state is noted so.
+/// A cloudlet has passed from one state to another. Every change of its state is a Transition.
 struct Transition {
     Demand demand;
     double arrival_s;

@@ -10,7 +10,7 @@ namespace lotka {
 enum class Timeliness : std::uint8_t {
     NoDeadline,
     OnTime,
-    Undecided, ///< The run ended before both it and its deadline.
+    Undecided, ///< The run ended before the work was done, and before its deadline.
     Late,
 };
 

@@ -24,7 +24,7 @@ public:
     }
 };
 
-/// From its arrival to its first start; 0 if it never started, or that is not kept.
+/// The time from a cloudlet's arrival to its first start; 0 if it never started or is not kept.
 inline double waitOf(const RunState& state, CloudletId cloudlet) {
     const double start_s = state.first_start_s[cloudlet];
     return std::isnan(start_s) ? 0 : start_s - state.workload.arrival_s[cloudlet];

@@ -2,8 +2,6 @@
 
 #include "engine/sim/meters/changes.hpp"
 
-#include <utility>
-
 namespace lotka {
 
 struct MeterContext {
@@ -107,7 +105,7 @@ private:
                 One::on(change);
     }
 
-    /// By value, so that the event loop need not keep the change in memory.
+    /// Takes the change by value, so that the event loop can keep its own in registers.
     template <class Change>
     [[gnu::noinline]] void tellOptional(Change change) {
         (tell<Each, is_optional<Each>>(change), ...);
@@ -127,7 +125,7 @@ private:
                 One::measure(results);
     }
 
-    std::uint32_t on_ = 0; ///< A bit for each meter.
+    std::uint32_t on_ = 0; ///< A bit for each meter that is on.
 };
 
 } // namespace lotka

@@ -9,16 +9,15 @@
 #include "engine/sim/meters/first_starts.hpp"
 #include "engine/sim/meters/host_meter.hpp"
 #include "engine/sim/meters/lease_meter.hpp"
+#include "engine/sim/meters/load_log.hpp"
 #include "engine/sim/meters/load_meter.hpp"
 #include "engine/sim/meters/plan_meter.hpp"
 #include "engine/sim/meters/power_meter.hpp"
 #include "engine/sim/meters/provision_meter.hpp"
-#include "engine/sim/meters/reservation_meter.hpp"
 #include "engine/sim/meters/response_meter.hpp"
 #include "engine/sim/meters/tenant_meter.hpp"
 #include "engine/sim/meters/traffic_meter.hpp"
 #include "engine/sim/meters/use_spans.hpp"
-#include "engine/sim/meters/vm_load_log.hpp"
 #include "engine/sim/meters/work_meter.hpp"
 
 #include <unordered_map>
@@ -26,11 +25,10 @@
 namespace lotka {
 
 /// Every meter of a run.
-class Meters
-    : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
-                      ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
-                      ReservationMeter, UseSpans, ElasticityMeter, HostMeter, ContentionMeter,
-                      PowerMeter, TenantMeter, WorkMeter, PlanMeter, VmLoadLog> {
+class Meters : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
+                               ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
+                               UseSpans, ElasticityMeter, HostMeter, ContentionMeter, PowerMeter,
+                               TenantMeter, WorkMeter, PlanMeter, LoadLog> {
 public:
     /// Gives the results an entry for each VM group, and for each datacenter if they are split so.
     explicit Meters(const MeterContext& context) : MeterSet(context) {

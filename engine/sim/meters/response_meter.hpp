@@ -36,7 +36,7 @@ private:
     double simple_from_s_;
     double bound_s_;
     Tally tally_;
-    std::vector<std::uint32_t> histogram_; ///< Of responses; empty unless samples are recorded.
+    std::vector<std::uint32_t> histogram_; ///< Counts responses, if samples are recorded.
 };
 
 } // namespace lotka

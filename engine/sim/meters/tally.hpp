@@ -32,7 +32,7 @@ private:
     std::size_t count_ = 0;
     double floor_ = -infinity; ///< `kept_` values at least this large are kept.
     std::vector<double> values_;
-    std::size_t held_ = 0; ///< The rest of `values_` is room.
+    std::size_t held_ = 0; ///< How many of `values_` are in use.
 };
 
 /// The sums behind the per-cloudlet metrics of one group of cloudlets.
@@ -40,13 +40,13 @@ struct Tally {
     explicit Tally(std::size_t most) : responses(most) {}
 
     std::int64_t completed = 0, rejected = 0, unfinished = 0;
-    std::int64_t excused = 0; ///< The unfinished that the served share leaves out.
+    std::int64_t excused = 0; ///< Unfinished cloudlets that the served share leaves out.
     std::int64_t on_time = 0, late = 0;
     double first_arrival_s = infinity;
     double last_finish_s = 0;
     double response_sum_s = 0;
     double wait_sum_s = 0;
-    double out_sum_s = 0, back_sum_s = 0; ///< On trips.
+    double out_sum_s = 0, back_sum_s = 0; ///< The time on trips out, and on trips back.
     Tail responses;
 
     void complete(double arrival_s, double finish_s) {

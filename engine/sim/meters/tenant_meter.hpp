@@ -30,7 +30,7 @@ public:
 
 private:
     struct Load {
-        double share = 1; ///< As `Vm::load` begins.
+        double share = 1; ///< The tenant's `Vm::load` since `since_s`.
         double since_s = 0;
     };
 

@@ -46,8 +46,8 @@ public:
     }
 
 private:
-    std::vector<double> mb_;           ///< By datacenter.
-    std::vector<std::size_t> answers_; ///< By source, and within that by datacenter.
+    std::vector<double> mb_;           ///< By datacenter: the MB that crossed its links.
+    std::vector<std::size_t> answers_; ///< Answers by source, and within that by datacenter.
 };
 
 } // namespace lotka

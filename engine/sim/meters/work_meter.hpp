@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/sim/calendar.hpp"
 #include "engine/sim/meters/meter_set.hpp"
 
 #include <set>
@@ -56,7 +55,7 @@ private:
         return state_->workload.length_mi[cloudlet] * state_->workload.pes[cloudlet];
     }
 
-    double lost_mi_ = 0, cut_off_mi_ = 0; ///< Of cloudlets that are no tasks.
+    double lost_mi_ = 0, cut_off_mi_ = 0; ///< These two leave out the tasks of workflows.
     std::vector<CloudletId> cut_off_tasks_;
     std::set<CloudletId> lost_workflows_; ///< By first task. One lost task loses all the work.
 };

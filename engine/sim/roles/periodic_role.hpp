@@ -25,7 +25,7 @@ public:
     virtual double wakeAt() const { return infinity; }
     /// The mean time between those wakes, if they go on for ever.
     virtual double wakePeriod() const { return infinity; }
-    /// Whether acting can bring VMs, so that it is worth waiting for.
+    /// True if acting can bring VMs, so that a run with no other work waits for it.
     virtual bool addsVms() const { return false; }
 
     const double interval_s;

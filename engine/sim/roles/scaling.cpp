@@ -192,10 +192,9 @@ private:
     Need widestNeed() const {
         const std::set<int> widths = binds_vms_ ? std::set<int>() : parts_.broker.waitingWidths();
         for (auto pes = widths.rbegin(); pes != widths.rend() && *pes > 1; ++pes) {
-            const std::int64_t vms =
-                std::ranges::count_if(parts_.machines.fleet.leased(), [&](VmId id) {
-                    return cloud_.vm(id).pes >= *pes && cloud_.vm(id).isActive();
-                });
+            const std::int64_t vms = std::ranges::count_if(parts_.run.state.workers, [&](VmId id) {
+                return cloud_.vm(id).pes >= *pes && cloud_.vm(id).isActive();
+            });
             if (vms > 0)
                 return {*pes, vms};
         }
@@ -222,7 +221,7 @@ private:
              .vms_before = static_cast<double>(before),
              .vms_after = static_cast<double>(after),
              .cloudlets = static_cast<double>(cloud_.totals().present),
-             .lv = scaling.lv});
+             .detail = scaling.detail});
     }
 
     RunParts parts_;

@@ -1,5 +1,4 @@
-#include "engine/workload/readers/access_log.hpp"
-
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/timestamps.hpp"
 #include "engine/workload/readers/words.hpp"
 

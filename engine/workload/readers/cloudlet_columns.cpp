@@ -1,6 +1,6 @@
 #include "engine/workload/readers/cloudlet_columns.hpp"
 
-#include "engine/workload/readers/cloudlet_table.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,6 @@
-#include "engine/workload/readers/cloudlet_table.hpp"
-
 #include "engine/core/limits.hpp"
 #include "engine/workload/readers/cloudlet_columns.hpp"
-#include "engine/workload/readers/number_list.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/table_workflows.hpp"
 #include "engine/workload/readers/time_column.hpp"
 

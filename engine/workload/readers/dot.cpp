@@ -1,6 +1,5 @@
-#include "engine/workload/readers/dot.hpp"
-
 #include "engine/core/limits.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/workflow_builder.hpp"
 
 #include <boost/graph/adjacency_list.hpp>

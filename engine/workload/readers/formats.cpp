@@ -1,7 +1,6 @@
 #include "engine/workload/readers/formats.hpp"
 
-#include "engine/workload/readers/access_log.hpp"
-#include "engine/workload/readers/matrix.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/words.hpp"
 
 #include <fmt/format.h>

@@ -1,5 +1,4 @@
-#include "engine/workload/readers/matrix.hpp"
-
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/table.hpp"
 #include "engine/workload/readers/words.hpp"
 

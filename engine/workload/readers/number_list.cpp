@@ -1,8 +1,7 @@
-#include "engine/workload/readers/number_list.hpp"
-
 #include "engine/core/limits.hpp"
 #include "engine/core/sheet.hpp"
 #include "engine/workload/readers/cells.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 
 #include <fmt/format.h>
 

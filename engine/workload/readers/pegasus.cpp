@@ -1,6 +1,5 @@
-#include "engine/workload/readers/pegasus.hpp"
-
 #include "engine/core/cancel.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/workflow_builder.hpp"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/workload/readers/cloudlet_columns.hpp"
-#include "engine/workload/readers/number_list.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/time_column.hpp"
 
 #include <fmt/format.h>

@@ -1,15 +1,8 @@
 #include "engine/workload/readers/read_trace.hpp"
 
-#include "engine/workload/readers/access_log.hpp"
-#include "engine/workload/readers/cloudlet_table.hpp"
-#include "engine/workload/readers/dax.hpp"
-#include "engine/workload/readers/dot.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/formats.hpp"
-#include "engine/workload/readers/matrix.hpp"
-#include "engine/workload/readers/pegasus.hpp"
 #include "engine/workload/readers/rate_series.hpp"
-#include "engine/workload/readers/swf.hpp"
-#include "engine/workload/readers/wfformat.hpp"
 
 #include <algorithm>
 #include <array>

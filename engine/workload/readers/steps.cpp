@@ -1,4 +1,4 @@
-#include "engine/workload/readers/steps.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 
 #include "engine/workload/readers/rate_series.hpp"
 #include "engine/workload/readers/time_column.hpp"

@@ -1,5 +1,4 @@
-#include "engine/workload/readers/swf.hpp"
-
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/time_column.hpp"
 #include "engine/workload/readers/words.hpp"
 

@@ -1,6 +1,5 @@
-#include "engine/workload/readers/wfformat.hpp"
-
 #include "engine/core/cancel.hpp"
+#include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/line_finder.hpp"
 #include "engine/workload/workflow_builder.hpp"
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/figures/dimensions.hpp"
+
+namespace lotka {
+
+class PanelMaker;
+
+/// What sets one kind of figure apart. The rest of the grammar goes by this, and not by names.
+struct FigureKind {
+    enum class Data : std::uint8_t { Means, Distribution, Timeline, Search, Run, Lab };
+    /// How the means are laid out.
+    enum class Marks : std::uint8_t { None, Bars, Lines, Points, Cells };
+
+    std::string name;
+    Data data;
+    Marks marks = Marks::None;
+    /// Draws the panel whose facets are at `base`. It is null for the LV lab, which has no runs.
+    Figure (*draw)(const PanelMaker& maker, const CellIndex& base) = nullptr;
+    std::vector<std::string_view> keys; ///< The settings that it takes, of those that only some do.
+    /// For the caption, with {} for the replications; empty if it shows their means.
+    std::string_view spread;
+
+    /// True if it shows the metrics or timeline columns that `y` names.
+    bool takesY() const { return data <= Data::Timeline; }
+};
+
+const std::vector<FigureKind>& figureKinds();
+/// An unknown name gives a kind of `Data::Run` with no keys.
+const FigureKind& figureKind(const std::string& name);
+
+} // namespace lotka

@@ -1,0 +1,86 @@
+#include "engine/policies/fields.hpp"
+
+#include "engine/policies/routers/site_router.hpp"
+
+namespace lotka::fields {
+namespace {
+
+template <class Plain>
+Value valueOf(const Plain& value) {
+    if constexpr (std::is_integral_v<Plain> && !std::is_same_v<Plain, bool>)
+        return static_cast<std::int64_t>(value);
+    else
+        return value;
+}
+
+Value when(bool applies, const auto& value) {
+    return applies ? valueOf(value) : Value();
+}
+
+const Workload& workload(const OfCloudlet& it) {
+    return it.cloud.workload();
+}
+
+const Source& sourceOf(const OfCloudlet& it) {
+    return it.cloud.scenario().workload[workload(it).source[it.id]];
+}
+
+/// A task has what is left of its workflow's deadline.
+Value deadlineOf(const OfCloudlet& it) {
+    const Workload& all = workload(it);
+    return when(all.deadline_s[it.id] < infinity,
+                all.deadline_s[it.id] - (all.arrival_s[it.id] - all.originOf(it.id)));
+}
+
+const Datacenter& siteOf(const OfDatacenter& it) {
+    return it.cloud.scenario().datacenters[*it.cloud.datacenter()];
+}
+
+Value regionNamed(const Cloud& cloud, std::size_t region) {
+    const std::vector<std::string>& names = cloud.scenario().network.regions;
+    return names.empty() ? Value() : valueOf(names[region]);
+}
+
+Value rateNow(const Cloud& cloud, const std::optional<Series>& rate) {
+    return rate ? rate->at(cloud.now()) : Value();
+}
+
+template <class Wanted>
+std::vector<Field<Wanted>> listed() {
+    std::vector<Field<Wanted>> all;
+#define SECTION(title)
+#define EXTRA(name, help)
+#define FIELD(Subject, name, value, help)                                                          \
+    if constexpr (std::is_same_v<Wanted, Subject>)                                                 \
+        all.push_back({#name, [](const Subject& it) { return valueOf(value); }});
+#include "engine/policies/fields.inc"
+    return all;
+}
+
+} // namespace
+
+template <class Subject>
+const std::vector<Field<Subject>>& fieldsOf() {
+    static const std::vector<Field<Subject>> all = listed<Subject>();
+    return all;
+}
+
+template const std::vector<Field<OfCloudlet>>& fieldsOf();
+template const std::vector<Field<OfVm>>& fieldsOf();
+template const std::vector<Field<OfVmNow>>& fieldsOf();
+template const std::vector<Field<OfCloud>>& fieldsOf();
+template const std::vector<Field<OfDatacenter>>& fieldsOf();
+template const std::vector<Field<OfHost>>& fieldsOf();
+template const std::vector<Field<OfRequest>>& fieldsOf();
+template const std::vector<Field<OfGroup>>& fieldsOf();
+
+std::string referenceMarkdown() {
+    return "## What a script sees\n"
+#define SECTION(title) "\n### " title "\n\n| Field | Meaning |\n|---|---|\n"
+#define EXTRA(name, help) "| `" #name "` | " help " |\n"
+#define FIELD(Subject, name, value, help) EXTRA(name, help)
+#include "engine/policies/fields.inc"
+           "\n";
+}
+
+} // namespace lotka::fields

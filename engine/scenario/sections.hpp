@@ -1,0 +1,81 @@
+#pragma once
+
+#include "engine/model/scenario.hpp"
+#include "engine/scenario/inputs.hpp"
+
+/// How each section of a scenario is declared, read and checked. `Schema` gathers the declarations,
+/// and `resolve` calls the rest on a validated tree.
+namespace lotka {
+
+// In infrastructure.cpp.
+
+/// The name of item `index` of a list, or one made from `stem` if it has none.
+std::string nameOfItem(const Node& item, std::string_view stem, std::size_t index);
+
+/// Reads the datacenters and VM groups of a validated tree.
+void readInfrastructure(const Node& settings, Scenario& scenario, Reporter& reporter);
+/// Reports starting VMs that fit no host, and warns of pools that do not.
+void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::stop_token& stop);
+
+// In sharing_hosts.cpp.
+
+/// The settings of overcommit, tenants and migration.
+Parameters hostSharingParameters();
+Parameters tenantParameters();
+Parameter migrationParameter();
+
+void readHostSharing(const Node& hosts, HostGroup& group);
+void readTenancy(const Node& vms, VmGroup& group);
+MigrationModel readMigration(const Node& settings);
+
+/// Reads the tenants' files, gives each group its traces, and reports what does not add up.
+void resolveTenants(Scenario& scenario, const Origin& origin, Reporter& reporter);
+/// Reports what keeps VMs from moving, and the settings of migration that have no effect.
+void checkMigration(const Scenario& scenario, Reporter& reporter);
+
+// In prices.cpp.
+
+/// Reads each datacenter's prices but `kwh`, and fills in those that are left out as `Prices` says.
+/// The VM groups must have been read.
+void readPrices(const Node& settings, Scenario& scenario);
+
+/// Warns of each price, rate and power model whose lack may leave a metric empty.
+void warnOfMissingRates(const Scenario& scenario, Reporter& reporter);
+
+// In regions.cpp.
+
+Parameter networkParameter();
+/// The settings that a site adds to a datacenter, and to its prices.
+Parameters siteParameters();
+Parameters sitePriceParameters();
+
+/// Reads a validated `network`. It has no regions if there is none, or if it is at fault.
+Network readNetwork(const Node& settings, Reporter& reporter);
+/// Gives the scenario's datacenters and sources their sites, from the validated tree.
+void readSites(const Node& settings, const Origin& origin, Scenario& scenario, Reporter& reporter);
+
+// In failures.cpp.
+
+Parameter hostFailuresParameter();
+Parameter outagesParameter();
+Parameter lifetimeParameter();
+
+/// Gives the scenario's hosts, datacenters, VMs and sources what the validated tree says of them.
+void readFailures(const Node& settings, Scenario& scenario, Reporter& reporter);
+
+// In clock.cpp.
+
+/// Puts files that describe the same time on one clock; each is read with its own first row at 0.
+///
+/// Sources whose dates overlap keep their distance from the earliest. Series of carbon and prices
+/// start at the first time that they all cover, or with the workload if that is dated within them.
+/// Files with different `cut_from_s` are where the user put them, and stay there.
+void alignClocks(const Node& settings, Scenario& scenario, Reporter& reporter);
+
+// In no_effect.cpp.
+
+/// Warns of settings that the rest of a sound scenario leaves without effect, or that would leave
+/// it without results. What follows from a policy's traits is `checkPolicies`' to say.
+void warnOfNoEffect(const Scenario& scenario, Reporter& reporter);
+
+} // namespace lotka

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/model/series.hpp"
+#include "engine/workload/readers/read_trace.hpp"
+
+#include <optional>
+
+/// The reader of each format, which has a source file of its own.
+namespace lotka {
+
+/// The columns that a cloudlet table may have. Its lengths are `length_mi`, or `runtime_s`, or
+/// `end_s` less `start_s` or `arrival_s`.
+std::vector<std::string> cloudletColumns();
+
+/// One column of numbers with no header is lengths.
+Trace readCloudletTable(const Input& input);
+
+/// The seconds of each cloudlet on each VM. Either as in Braun's instances, a line `CLOUDLETS VMS`
+/// and then the times cloudlet by cloudlet, or a table with a row for each cloudlet.
+Trace readMatrix(const Input& input);
+/// Whether the text opens as Braun's instances do, with a single time on its second line.
+bool looksLikeListedMatrix(std::string_view text);
+
+/// The numbers of a file that is only a list in brackets, as Python and JSON write one. Nothing
+/// for any other file.
+std::optional<std::vector<double>> readNumberList(const Input& input);
+
+/// A log in the Standard Workload Format of the Parallel Workloads Archive.
+Trace readSwf(const Input& input);
+
+/// A web server's log in the Common or Combined Log Format: an arrival for each line, counted from
+/// the earliest. It has no lengths.
+Trace readAccessLog(const Input& input);
+bool looksLikeAccessLog(std::string_view text);
+
+/// A Pegasus DAX workflow whose jobs have a `runtime` attribute or a runtime profile.
+Trace readDax(const Input& input);
+
+/// A Pegasus 5 workflow in YAML, whose jobs or their transformations have a runtime profile.
+Trace readPegasus(const Input& input);
+
+/// A WfCommons workflow instance, of schema version 1.0 to 1.6.
+Trace readWfFormat(const Input& input);
+
+/// A task graph in Graphviz's language, as DAGGEN writes it. A node's `size` is operations, of
+/// which 1e9 count as a second; or its `runtime` or `weight` is seconds. An edge's `size` is bytes.
+Trace readDot(const Input& input);
+
+/// A column of timestamps or seconds, and one of values, which may be negative. The earliest row is
+/// time 0. The options name the values' column as `count`, as for a rate series.
+Steps readSteps(const Input& input);
+
+} // namespace lotka

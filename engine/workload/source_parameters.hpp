@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/core/archive.hpp"
+#include "engine/workload/distribution.hpp"
+#include "engine/workload/readers/time_column.hpp"
+
+/// The settings of a source that concern its files, its trips and its retries.
+namespace lotka {
+
+inline Parameter memberParameter() {
+    return declare::text("member", "The file to read in an archive that holds several.")
+        .when("to an archive",
+              [](const Node& settings) { return isArchive(settings.text("file")); });
+}
+
+inline Parameter timeUnitParameter() {
+    std::vector<std::string> units = timeUnits();
+    units.insert(units.begin(), "auto");
+    return declare::choice("time_unit", units,
+                           "The unit of the times in the file. auto is seconds, or the unit in "
+                           "which they are Unix times.");
+}
+
+inline Parameter regionParameter(const char* help) {
+    return declare::text("region", help).rare();
+}
+
+/// Where a source is, and what its cloudlets carry.
+inline Parameters tripParameters() {
+    const auto size = [](const char* key, const char* help) {
+        return Distribution::parameter(declare::number(key, help).in("MB").atLeast(0)).rare();
+    };
+    return {regionParameter("Where its users are, among the network's regions."),
+            size("input_mb", "Sent to the datacenter before a cloudlet can start."),
+            size("output_mb", "Sent back once it has finished.")};
+}
+
+/// What a source's cloudlets do about lost VMs.
+inline Parameters retryParameters() {
+    using namespace declare;
+    return {integer("retries", "Further attempts after one is lost; unlimited if left out.").rare(),
+            group("checkpoint", "Saved progress survives a loss. None is taken at the very end.",
+                  {number("every_mi", "The work between two checkpoints, on each PE.")
+                       .in("MI")
+                       .atLeast(1e-6)
+                       .required(),
+                   number("takes_mi", "The work that saving one takes.")
+                       .in("MI")
+                       .atLeast(0)
+                       .byDefault(0)})
+                .rare()};
+}
+
+} // namespace lotka
