@@ -2,7 +2,7 @@
 #include "app/cli/figures_command.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
-#include "engine/core/system.hpp"
+#include "engine/core/files/system.hpp"
 
 #include <QApplication>
 #include <QLoggingCategory>

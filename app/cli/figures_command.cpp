@@ -2,11 +2,11 @@
 
 #include "app/cli/terminal.hpp"
 #include "engine/figures/draw.hpp"
-#include "engine/io/folder_writer.hpp"
-#include "engine/io/manifest.hpp"
-#include "engine/io/results_folder.hpp"
+#include "engine/io/results/folder_writer.hpp"
+#include "engine/io/results/manifest.hpp"
+#include "engine/io/results/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/io/summary.hpp"
+#include "engine/io/summary/summary.hpp"
 #include "engine/study/notes.hpp"
 #include "widgets/figure/export.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/core/parallel.hpp"
-#include "engine/io/checkpoint.hpp"
-#include "engine/io/report.hpp"
+#include "engine/io/paper/report.hpp"
+#include "engine/io/results/checkpoint.hpp"
 
 namespace lotka::cli {
 

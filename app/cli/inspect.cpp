@@ -2,7 +2,7 @@
 
 #include "app/cli/terminal.hpp"
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/time_column.hpp"
+#include "engine/workload/readers/tables/time_column.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 
 #include <fmt/format.h>

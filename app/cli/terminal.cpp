@@ -1,6 +1,6 @@
 #include "app/cli/terminal.hpp"
 
-#include "engine/core/system.hpp"
+#include "engine/core/files/system.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/run_to_folder.hpp"
+#include "engine/io/results/run_to_folder.hpp"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/checkpoint.hpp"
+#include "engine/io/results/checkpoint.hpp"
 
 namespace lotka::cli {
 

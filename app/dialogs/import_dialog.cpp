@@ -3,10 +3,10 @@
 #include "app/dialogs/import/preview.hpp"
 #include "app/dialogs/import/source_form.hpp"
 #include "app/document/structure.hpp"
-#include "engine/core/archive.hpp"
+#include "engine/core/files/archive.hpp"
 #include "engine/scenario/resolve.hpp"
-#include "engine/workload/readers/cells.hpp"
 #include "engine/workload/readers/formats.hpp"
+#include "engine/workload/readers/tables/cells.hpp"
 #include "engine/workload/source.hpp"
 #include "widgets/qt_text.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/dialogs/loads_dialog.hpp"
 
 #include "app/document/structure.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/sections.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"

@@ -1,9 +1,9 @@
 #include "app/document/document.hpp"
 
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/io/yaml.hpp"
-#include "engine/io/yaml_patch.hpp"
+#include "engine/io/yaml/yaml.hpp"
+#include "engine/io/yaml/yaml_patch.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/study/shared_edits.hpp"

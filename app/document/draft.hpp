@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/node.hpp"
+#include "engine/core/settings/node.hpp"
 
 namespace lotka {
 

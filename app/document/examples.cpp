@@ -1,6 +1,6 @@
 #include "app/document/examples.hpp"
 
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/io/scenario_file.hpp"
 #include "widgets/qt_text.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/document/recovery.hpp"
 
-#include "engine/core/files.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/core/files/files.hpp"
+#include "engine/io/yaml/yaml.hpp"
 
 #include <QDir>
 #include <QStandardPaths>

@@ -1,6 +1,6 @@
 #include "app/document/structure.hpp"
 
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "widgets/qt_text.hpp"

@@ -1,5 +1,5 @@
 #include "app/document/structure.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/study/design.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/pages/script_page.hpp"
 
 #include "app/document/structure.hpp"
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/scenario/edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"

@@ -2,9 +2,9 @@
 
 #include "engine/core/parallel.hpp"
 #include "engine/figures/draw.hpp"
-#include "engine/io/folder_writer.hpp"
-#include "engine/io/manifest.hpp"
-#include "engine/io/results_folder.hpp"
+#include "engine/io/results/folder_writer.hpp"
+#include "engine/io/results/manifest.hpp"
+#include "engine/io/results/results_folder.hpp"
 #include "engine/scenario/edits.hpp"
 #include "widgets/figure/export.hpp"
 #include "widgets/qt_text.hpp"

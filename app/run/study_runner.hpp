@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/document/document.hpp"
-#include "engine/io/report.hpp"
+#include "engine/io/paper/report.hpp"
 #include "widgets/latest_job.hpp"
 
 #include <QElapsedTimer>

@@ -2,7 +2,7 @@
 
 #include "app/document/structure.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/io/manifest.hpp"
+#include "engine/io/results/manifest.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

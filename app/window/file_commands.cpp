@@ -1,7 +1,7 @@
 #include "app/window/file_commands.hpp"
 
 #include "app/document/examples.hpp"
-#include "engine/io/manifest.hpp"
+#include "engine/io/results/manifest.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

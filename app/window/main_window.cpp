@@ -8,7 +8,7 @@
 #include "app/panels/inspector.hpp"
 #include "app/panels/log_panel.hpp"
 #include "app/panels/outline.hpp"
-#include "engine/io/manifest.hpp"
+#include "engine/io/results/manifest.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/figures/draw.hpp"
 #include "engine/figures/grammar.hpp"
 #include "engine/figures/plot.hpp"

@@ -1,7 +1,7 @@
 #include "engine/figures/draw.hpp"
 
 #include "engine/core/cancel.hpp"
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/figures/grammar.hpp"
 #include "engine/figures/kinds/panel_maker.hpp"
 #include "engine/figures/lab_figures.hpp"

@@ -1,6 +1,6 @@
 #include "engine/figures/report_table.hpp"
 
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/figures/caption_notes.hpp"
 #include "engine/figures/grammar.hpp"
 

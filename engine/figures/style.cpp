@@ -1,6 +1,6 @@
 #include "engine/figures/style.hpp"
 
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 
 namespace lotka {
 namespace {

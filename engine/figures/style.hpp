@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/parameter.hpp"
+#include "engine/core/settings/parameter.hpp"
 #include "engine/figures/figure.hpp"
 
 namespace lotka {

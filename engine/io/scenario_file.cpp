@@ -1,9 +1,9 @@
 #include "engine/io/scenario_file.hpp"
 
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/figures/draw.hpp"
-#include "engine/io/manifest.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/results/manifest.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/numbers.hpp"
-#include "engine/core/problem.hpp"
+#include "engine/core/settings/problem.hpp"
 
 #include <cstdint>
 #include <memory>

@@ -1,7 +1,7 @@
 #include "engine/policies/combinations.hpp"
 
 #include "engine/policies/planners/evaluator.hpp"
-#include "engine/sim/policy_factory.hpp"
+#include "engine/sim/loop/policy_factory.hpp"
 #include "engine/workload/source.hpp"
 
 namespace lotka::policies {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/cancel.hpp"
-#include "engine/core/parameter.hpp"
+#include "engine/core/settings/parameter.hpp"
 #include "engine/sim/policy.hpp"
 
 #include <type_traits>

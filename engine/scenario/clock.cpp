@@ -1,6 +1,6 @@
 #include "engine/scenario/sections.hpp"
-#include "engine/sim/foresight.hpp"
-#include "engine/workload/readers/time_column.hpp"
+#include "engine/sim/estimates/foresight.hpp"
+#include "engine/workload/readers/tables/time_column.hpp"
 #include "engine/workload/source.hpp"
 
 #include <fmt/format.h>

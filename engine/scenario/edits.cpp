@@ -1,6 +1,6 @@
 #include "engine/scenario/edits.hpp"
 
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/scenario/schema.hpp"
 
 #include <set>

@@ -1,6 +1,6 @@
 #include "engine/scenario/inputs.hpp"
 
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/core/random.hpp"
 #include "engine/workload/readers/format_readers.hpp"
 

@@ -1,5 +1,5 @@
 #include "engine/scenario/sections.hpp"
-#include "engine/sim/meters/billing.hpp"
+#include "engine/sim/meters/machines/billing.hpp"
 
 #include <fmt/format.h>
 

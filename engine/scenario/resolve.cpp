@@ -1,10 +1,10 @@
 #include "engine/scenario/resolve.hpp"
 
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/policies/combinations.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
-#include "engine/sim/foresight.hpp"
+#include "engine/sim/estimates/foresight.hpp"
 #include "engine/workload/source.hpp"
 
 #include <fmt/format.h>

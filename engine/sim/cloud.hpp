@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/sim/offered_load.hpp"
-#include "engine/sim/run_state.hpp"
-#include "engine/sim/transfer.hpp"
+#include "engine/sim/estimates/offered_load.hpp"
+#include "engine/sim/state/run_state.hpp"
+#include "engine/sim/state/transfer.hpp"
 
 #include <map>
 #include <ranges>

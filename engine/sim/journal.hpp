@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/core/containers/thin.hpp"
 #include "engine/core/limits.hpp"
-#include "engine/core/thin.hpp"
 #include "engine/model/results.hpp"
 
 #include <set>

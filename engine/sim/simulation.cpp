@@ -1,7 +1,7 @@
 #include "engine/sim/simulation.hpp"
 
 #include "engine/core/fiber.hpp"
-#include "engine/sim/event_loop.hpp"
+#include "engine/sim/loop/event_loop.hpp"
 
 namespace lotka {
 

@@ -1,6 +1,6 @@
 #include "engine/study/differences.hpp"
 
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/scenario/schema.hpp"
 

@@ -1,7 +1,7 @@
 #include "engine/study/design.hpp"
 
+#include "engine/core/settings/validate.hpp"
 #include "engine/core/text.hpp"
-#include "engine/core/validate.hpp"
 #include "engine/scenario/edits.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "engine/tune/plan.hpp"
 
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/model/scenario.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"

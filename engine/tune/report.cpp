@@ -1,7 +1,7 @@
 #include "engine/tune/report.hpp"
 
-#include "engine/io/summary.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/summary/summary.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/study/notes.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "engine/tune/tuning_folder.hpp"
 
 #include "engine/io/csv.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 
 namespace lotka::tune {
 namespace {

@@ -4,7 +4,7 @@
 #include "engine/core/limits.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/core/text.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 
 #include <set>
 

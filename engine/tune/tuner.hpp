@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/checkpoint.hpp"
+#include "engine/io/results/checkpoint.hpp"
 #include "engine/tune/plan.hpp"
 #include "engine/tune/search.hpp"
 

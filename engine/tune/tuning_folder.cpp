@@ -1,8 +1,8 @@
 #include "engine/tune/tuning_folder.hpp"
 
-#include "engine/io/folder_writer.hpp"
-#include "engine/io/manifest.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/results/folder_writer.hpp"
+#include "engine/io/results/manifest.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 
 #include <fmt/format.h>

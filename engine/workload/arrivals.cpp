@@ -1,6 +1,6 @@
 #include "engine/workload/arrivals.hpp"
 
-#include "engine/core/memory.hpp"
+#include "engine/core/containers/memory.hpp"
 #include "engine/workload/source_parameters.hpp"
 
 #include <algorithm>

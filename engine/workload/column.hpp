@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/memory.hpp"
+#include "engine/core/containers/memory.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/core/cancel.hpp"
-#include "engine/core/parameter.hpp"
 #include "engine/core/random.hpp"
+#include "engine/core/settings/parameter.hpp"
 
 #include <vector>
 

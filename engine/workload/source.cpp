@@ -2,7 +2,7 @@
 
 #include "engine/workload/arrivals.hpp"
 #include "engine/workload/distribution.hpp"
-#include "engine/workload/readers/time_column.hpp"
+#include "engine/workload/readers/tables/time_column.hpp"
 
 #include <fmt/format.h>
 

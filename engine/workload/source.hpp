@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/parameter.hpp"
+#include "engine/core/settings/parameter.hpp"
 #include "engine/model/scenario.hpp"
 #include "engine/workload/readers/read_trace.hpp"
 

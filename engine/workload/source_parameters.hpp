@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/core/archive.hpp"
+#include "engine/core/files/archive.hpp"
 #include "engine/workload/distribution.hpp"
-#include "engine/workload/readers/time_column.hpp"
+#include "engine/workload/readers/tables/time_column.hpp"
 
 /// The settings of a source that concern its files, its trips and its retries.
 namespace lotka {

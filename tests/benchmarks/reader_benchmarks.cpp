@@ -1,4 +1,4 @@
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 
 #include <QTemporaryDir>

@@ -2,11 +2,11 @@
 #include "app/document/examples.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/io/run_to_folder.hpp"
+#include "engine/io/results/run_to_folder.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 
 #include "widgets/text_table.hpp"
 

@@ -1,7 +1,7 @@
 #include "tests/support/harness.hpp"
 
-#include "engine/core/files.hpp"
-#include "engine/io/run_tables.hpp"
+#include "engine/core/files/files.hpp"
+#include "engine/io/results/run_tables.hpp"
 
 #include <QProcess>
 #include <fmt/format.h>

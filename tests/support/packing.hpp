@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/archive.hpp"
+#include "engine/core/files/archive.hpp"
 #include "tests/support/harness.hpp"
 
 #include <archive.h>

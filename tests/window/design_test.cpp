@@ -1,6 +1,6 @@
 #include "app/document/structure.hpp"
 #include "app/pages/design/datacenter_canvas.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "tests/window/driver.hpp"
 
 #include <QApplication>

@@ -1,7 +1,7 @@
 #include "tests/window/driver.hpp"
 
 #include "app/document/examples.hpp"
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 
 #include <QApplication>
 #include <QComboBox>

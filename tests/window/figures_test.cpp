@@ -1,6 +1,6 @@
 #include "app/pages/figures/proof.hpp"
 #include "engine/figures/draw.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "tests/window/driver.hpp"
 #include "widgets/figure/annotations.hpp"
 

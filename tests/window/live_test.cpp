@@ -1,4 +1,4 @@
-#include "engine/core/files.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/policies/lv_choice.hpp"
 #include "tests/window/driver.hpp"
 #include "widgets/figure/export.hpp"

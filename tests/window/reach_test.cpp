@@ -1,5 +1,5 @@
 #include "engine/core/random.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/study/variant_edits.hpp"
 #include "tests/window/driver.hpp"
 #include "widgets/form/editor.hpp"

@@ -2,7 +2,7 @@
 #include "app/pages/design/datacenter_canvas.hpp"
 #include "app/pages/design/palette.hpp"
 #include "app/pages/live/datacenter_view.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "tests/window/driver.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/detail_delegate.hpp"

@@ -1,7 +1,7 @@
 #include "widgets/figure/export.hpp"
 
-#include "engine/core/files.hpp"
-#include "engine/io/figure_csv.hpp"
+#include "engine/core/files/files.hpp"
+#include "engine/io/paper/figure_csv.hpp"
 #include "widgets/figure/chart.hpp"
 #include "widgets/figure/marks.hpp"
 

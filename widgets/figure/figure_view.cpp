@@ -1,6 +1,6 @@
 #include "widgets/figure/figure_view.hpp"
 
-#include "engine/io/figure_csv.hpp"
+#include "engine/io/paper/figure_csv.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/marks.hpp"
 #include "widgets/qt_text.hpp"

@@ -1,7 +1,7 @@
 #include "widgets/form/edits_editor.hpp"
 
 #include "engine/core/text.hpp"
-#include "engine/io/yaml.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/validate.hpp"
+#include "engine/core/settings/validate.hpp"
 
 #include <QString>
 

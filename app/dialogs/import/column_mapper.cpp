@@ -1,6 +1,6 @@
 #include "app/dialogs/import/column_mapper.hpp"
 
-#include "engine/workload/readers/cloudlet_columns.hpp"
+#include "engine/workload/readers/tables/cloudlet_columns.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

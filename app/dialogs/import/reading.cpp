@@ -1,9 +1,9 @@
 #include "app/dialogs/import/reading.hpp"
 
-#include "engine/core/validate.hpp"
-#include "engine/workload/readers/cloudlet_columns.hpp"
+#include "engine/core/settings/validate.hpp"
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/rate_series.hpp"
+#include "engine/workload/readers/series/rate_series.hpp"
+#include "engine/workload/readers/tables/cloudlet_columns.hpp"
 #include "engine/workload/source.hpp"
 
 #include <fmt/format.h>

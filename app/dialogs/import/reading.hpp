@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/dialogs/import/activity.hpp"
-#include "engine/core/node.hpp"
+#include "engine/core/settings/node.hpp"
 #include "engine/figures/figure.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 

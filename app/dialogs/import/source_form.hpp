@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/dialogs/import/reading.hpp"
-#include "engine/core/parameter.hpp"
+#include "engine/core/settings/parameter.hpp"
 
 namespace lotka {
 

@@ -1,7 +1,7 @@
 #include "app/pages/compare/comparison_table.hpp"
 
 #include "engine/core/cancel.hpp"
-#include "engine/io/summary.hpp"
+#include "engine/io/summary/summary.hpp"
 #include "widgets/qt_text.hpp"
 
 namespace lotka {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/node.hpp"
+#include "engine/core/settings/node.hpp"
 #include "engine/model/network.hpp"
 
 /// A scenario's network as the window reads and changes it. Each edit returns the whole tree.

@@ -1,6 +1,6 @@
 #include "app/pages/figures/proof.hpp"
 
-#include "engine/io/table_text.hpp"
+#include "engine/io/paper/table_text.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/export_dialog.hpp"
 #include "widgets/qt_text.hpp"

@@ -1,6 +1,6 @@
 #include "app/pages/tune/tune_table.hpp"
 
-#include "engine/io/summary.hpp"
+#include "engine/io/summary/summary.hpp"
 #include "engine/tune/report.hpp"
 #include "widgets/qt_text.hpp"
 

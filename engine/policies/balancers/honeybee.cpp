@@ -1,4 +1,4 @@
-#include "engine/core/min_tree.hpp"
+#include "engine/core/containers/min_tree.hpp"
 #include "engine/policies/balancers/load_board.hpp"
 
 namespace lotka::policies {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/hosts.hpp"
+#include "engine/sim/state/hosts.hpp"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/min_tree.hpp"
+#include "engine/core/containers/min_tree.hpp"
 #include "engine/policies/declared.hpp"
 
 #include <utility>

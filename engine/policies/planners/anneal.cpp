@@ -1,6 +1,6 @@
 #include "engine/policies/planners/heft.hpp"
 #include "engine/policies/planners/search.hpp"
-#include "engine/sim/calendar.hpp"
+#include "engine/sim/loop/calendar.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "engine/policies/planners/bill.hpp"
 
-#include "engine/sim/meters/billing.hpp"
+#include "engine/sim/meters/machines/billing.hpp"
 
 namespace lotka::policies {
 

@@ -1,7 +1,7 @@
 #include "engine/policies/planners/evaluator.hpp"
 
 #include "engine/core/spread.hpp"
-#include "engine/sim/meters/billing.hpp"
+#include "engine/sim/meters/machines/billing.hpp"
 
 #include <fmt/format.h>
 

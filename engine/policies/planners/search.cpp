@@ -1,6 +1,6 @@
 #include "engine/policies/planners/search.hpp"
 
-#include "engine/sim/meters/billing.hpp"
+#include "engine/sim/meters/machines/billing.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "engine/policies/planners/search.hpp"
 #include "engine/policies/schedulers/batch_heuristic.hpp"
-#include "engine/sim/meters/billing.hpp"
+#include "engine/sim/meters/machines/billing.hpp"
 
 namespace lotka::policies {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/policies/planners/trip_model.hpp"
 
-#include "engine/sim/cloudlets/links.hpp"
-#include "engine/sim/meters/billing.hpp"
+#include "engine/sim/meters/machines/billing.hpp"
+#include "engine/sim/network/links.hpp"
 
 namespace lotka::policies {
 

@@ -1,5 +1,5 @@
 #include "engine/policies/routers/site_router.hpp"
-#include "engine/sim/meters/billing.hpp"
+#include "engine/sim/meters/machines/billing.hpp"
 
 #include <set>
 

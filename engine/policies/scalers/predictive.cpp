@@ -1,7 +1,7 @@
 #include "engine/policies/scalers/holt_winters.hpp"
 #include "engine/policies/scalers/recent_peak.hpp"
 #include "engine/policies/scalers/signal.hpp"
-#include "engine/sim/offered_load.hpp"
+#include "engine/sim/estimates/offered_load.hpp"
 
 #include <fmt/format.h>
 

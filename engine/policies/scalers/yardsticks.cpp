@@ -1,7 +1,7 @@
 // The two scalers that know the whole demand in advance: the best that following it can do, and
 // not following it at all.
 #include "engine/policies/scalers/timetable_scaler.hpp"
-#include "engine/sim/offered_load.hpp"
+#include "engine/sim/estimates/offered_load.hpp"
 
 #include <fmt/format.h>
 

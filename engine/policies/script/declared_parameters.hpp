@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/limits.hpp"
-#include "engine/core/parameter.hpp"
+#include "engine/core/settings/parameter.hpp"
 
 #include <stop_token>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/problem.hpp"
+#include "engine/core/settings/problem.hpp"
 
 #include <lua.hpp>
 

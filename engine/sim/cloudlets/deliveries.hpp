@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/sim/agenda.hpp"
-#include "engine/sim/calendar.hpp"
 #include "engine/sim/cloudlets/executor.hpp"
-#include "engine/sim/cloudlets/trips.hpp"
+#include "engine/sim/loop/agenda.hpp"
+#include "engine/sim/loop/calendar.hpp"
+#include "engine/sim/network/trips.hpp"
 
 namespace lotka {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/sim/cloudlets/checkpoints.hpp"
-#include "engine/sim/run_context.hpp"
+#include "engine/sim/failures/checkpoints.hpp"
+#include "engine/sim/loop/run_context.hpp"
 
 namespace lotka {
 

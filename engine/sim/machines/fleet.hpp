@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/agenda.hpp"
+#include "engine/sim/loop/agenda.hpp"
 #include "engine/sim/machines/migrations.hpp"
 #include "engine/workload/distribution.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/sim/agenda.hpp"
-#include "engine/sim/calendar.hpp"
+#include "engine/sim/loop/agenda.hpp"
+#include "engine/sim/loop/calendar.hpp"
 #include "engine/sim/machines/cpus.hpp"
 #include "engine/sim/machines/placer.hpp"
 

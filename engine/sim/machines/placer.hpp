@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/run_context.hpp"
+#include "engine/sim/loop/run_context.hpp"
 
 namespace lotka {
 

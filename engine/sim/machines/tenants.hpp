@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/sim/calendar.hpp"
-#include "engine/sim/foresight.hpp"
+#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/loop/calendar.hpp"
 #include "engine/sim/machines/cpus.hpp"
 #include "engine/workload/loads/load_player.hpp"
 

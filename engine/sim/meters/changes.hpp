@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/run_state.hpp"
+#include "engine/sim/state/run_state.hpp"
 
 /// What the simulator tells its meters. Each is noted just after it has happened, at `now`. A
 /// Demand is copied, so that the event loop need not keep its own in memory.

@@ -1,11 +1,11 @@
 #include "engine/workload/loads/load_file.hpp"
 
-#include "engine/core/archive.hpp"
 #include "engine/core/cancel.hpp"
-#include "engine/core/files.hpp"
+#include "engine/core/files/archive.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/core/limits.hpp"
 #include "engine/core/random.hpp"
-#include "engine/workload/readers/timestamps.hpp"
+#include "engine/workload/readers/tables/timestamps.hpp"
 
 #include <fmt/format.h>
 

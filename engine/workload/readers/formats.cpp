@@ -1,7 +1,7 @@
 #include "engine/workload/readers/formats.hpp"
 
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/words.hpp"
+#include "engine/workload/readers/tables/words.hpp"
 
 #include <fmt/format.h>
 

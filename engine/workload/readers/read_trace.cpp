@@ -2,7 +2,7 @@
 
 #include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/formats.hpp"
-#include "engine/workload/readers/rate_series.hpp"
+#include "engine/workload/readers/series/rate_series.hpp"
 
 #include <algorithm>
 #include <array>

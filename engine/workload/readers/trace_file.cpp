@@ -1,11 +1,11 @@
 #include "engine/workload/readers/trace_file.hpp"
 
-#include "engine/core/archive.hpp"
-#include "engine/core/files.hpp"
+#include "engine/core/files/archive.hpp"
+#include "engine/core/files/files.hpp"
 #include "engine/core/limits.hpp"
 #include "engine/core/random.hpp"
 #include "engine/workload/readers/formats.hpp"
-#include "engine/workload/readers/xlsx.hpp"
+#include "engine/workload/readers/tables/xlsx.hpp"
 
 #include <fmt/format.h>
 

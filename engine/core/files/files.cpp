@@ -1,0 +1,173 @@
+#include "engine/core/files/files.hpp"
+
+#include "engine/core/settings/problem.hpp"
+
+#include <fmt/format.h>
+#include <utf8.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+namespace lotka {
+namespace fs = std::filesystem;
+
+void requireFile(const fs::path& file) {
+    if (std::error_code error; !fs::is_regular_file(file, error))
+        throw InputError({file.string()}, fs::exists(file, error)
+                                              ? "this is not a regular file; name one"
+                                              : "there is no such file; check its name and folder");
+}
+
+std::string asText(std::string bytes, const std::string& file) {
+    if (bytes.starts_with("\xEF\xBB\xBF"))
+        bytes.erase(0, 3);
+    const std::size_t bad = std::min(utf8::find_invalid(bytes), bytes.find('\0'));
+    if (bad == std::string::npos)
+        return bytes;
+    const std::string_view before(bytes.data(), bad);
+    throw InputError({file, static_cast<int>(std::ranges::count(before, '\n')) + 1,
+                      static_cast<int>(bad - before.rfind('\n'))},
+                     "this is not UTF-8 text; save it as UTF-8, which a spreadsheet calls "
+                     "'CSV UTF-8'");
+}
+
+std::string readText(const fs::path& file, std::size_t most_bytes) {
+    requireFile(file);
+    const Place place{file.string()};
+    const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(place.file.c_str(), "rb"),
+                                                            gzclose);
+    if (!stream)
+        throw InputError(place, "it cannot be read: " + std::generic_category().message(errno));
+    const auto requireRoom = [&](std::size_t bytes) {
+        if (bytes > most_bytes)
+            throw InputError(
+                place, fmt::format("it is past the limit of {} MB; cut it down", most_bytes >> 20));
+    };
+
+    std::string text;
+    std::error_code error;
+    if (const std::size_t stored = fs::file_size(file, error); !error) {
+        requireRoom(stored);
+        text.reserve(stored);
+    }
+    std::array<char, 1 << 16> block{};
+    for (int size = 0; (size = gzread(stream.get(), block.data(), block.size())) > 0;) {
+        const std::string_view bytes(block.data(), static_cast<std::size_t>(size));
+        requireRoom(text.size() + bytes.size());
+        text += bytes;
+        if (bytes.find('\0') != std::string_view::npos)
+            break; // It is no text, so the rest can be spared.
+    }
+    int status = Z_OK;
+    gzerror(stream.get(), &status);
+    if (status != Z_OK)
+        throw InputError(place, "it is truncated or damaged; get a whole copy");
+    return asText(std::move(text), place.file);
+}
+
+void readBlocks(const fs::path& file, const std::function<void(std::string_view)>& take) {
+    std::ifstream in(file, std::ios::binary);
+    std::array<char, 1 << 16> block{};
+    while (in.read(block.data(), block.size()), in.gcount() > 0)
+        take({block.data(), static_cast<std::size_t>(in.gcount())});
+    if (!in.eof())
+        throw std::system_error(errno, std::generic_category(), "cannot read " + file.string());
+}
+
+std::string firstLineOf(const fs::path& file) {
+    std::string line;
+    std::ifstream in(file, std::ios::binary);
+    return std::getline(in, line) ? line + '\n' : "";
+}
+
+std::uint32_t checksumOf(std::string_view bytes, std::uint32_t so_far) {
+    // zlib starts afresh when it is given no buffer.
+    return bytes.empty()
+               ? so_far
+               : crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+AtomicFile::AtomicFile(fs::path destination) : destination_(std::move(destination)) {
+    std::error_code ignored;
+    if (fs::is_symlink(destination_, ignored) && fs::is_regular_file(destination_, ignored))
+        destination_ = fs::canonical(destination_);
+    partial_ = destination_.parent_path() /
+               fmt::format(".{}.{}.part", destination_.filename().string(), os::processId());
+    stream_ = std::fopen(partial_.string().c_str(), "wb");
+    if (!stream_)
+        fail();
+    if (const fs::file_status old = fs::status(destination_, ignored); fs::is_regular_file(old))
+        fs::permissions(partial_, old.permissions(), ignored);
+}
+
+AtomicFile::~AtomicFile() {
+    if (stream_)
+        std::fclose(stream_);
+    std::error_code ignored;
+    fs::remove(partial_, ignored);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size())
+        fail();
+}
+
+void AtomicFile::finish() {
+    if (stream_ && std::fclose(std::exchange(stream_, nullptr)) != 0)
+        fail();
+}
+
+void AtomicFile::commit() {
+    finish();
+    std::error_code error;
+    fs::rename(partial_, destination_, error);
+    if (error)
+        throw std::system_error(error, "cannot write " + destination_.string());
+}
+
+void AtomicFile::removeAbandoned(const fs::path& folder) {
+    for (const fs::path& file : fs::directory_iterator(folder)) {
+        const std::string process = file.stem().extension().string();
+        if (file.extension() == ".part" && file.filename().string().starts_with('.') &&
+            process.size() > 1 && process.size() <= 10 &&
+            process.find_first_not_of("0123456789", 1) == std::string::npos &&
+            os::hasEnded(std::stoi(process.substr(1))))
+            fs::remove(file);
+    }
+}
+
+void AtomicFile::fail() const {
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot write " + destination_.string());
+}
+
+void writeFile(const fs::path& file, std::string_view bytes) {
+    AtomicFile out(file);
+    out.write(bytes);
+    out.commit();
+}
+
+void prepareFolder(const fs::path& folder) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (!error)
+        error = os::writeAccess(folder);
+    if (error)
+        throw std::system_error(error, "cannot write to the folder " + folder.string());
+}
+
+FolderLock::FolderLock(const fs::path& folder) {
+    prepareFolder(folder);
+    lock_ = os::lockFolder(folder);
+    if (!lock_)
+        throw std::runtime_error("another Lotka is writing to " + folder.string() +
+                                 "; wait for it, or write to another folder");
+}
+
+} // namespace lotka

@@ -1,0 +1,130 @@
+#include "engine/io/paper/report.hpp"
+
+#include "engine/core/parallel.hpp"
+#include "engine/figures/draw.hpp"
+#include "engine/figures/suggestions.hpp"
+#include "engine/io/paper/figure_csv.hpp"
+#include "engine/io/paper/latex_text.hpp"
+#include "engine/io/paper/setup_latex.hpp"
+#include "engine/io/paper/table_text.hpp"
+#include "engine/io/results/manifest.hpp"
+
+#include <fmt/format.h>
+
+namespace lotka {
+namespace {
+
+std::string floatOf(const Figure& figure, const std::string& format, const Style& style) {
+    const auto fills = [&](const char* width) {
+        return figure.paper.width_in == style.paperFor(width).width_in;
+    };
+    // Publishers round their widths: IEEEtran's column of "3.5 in" is 3.487 in.
+    return fmt::format("\\begin{{figure{0}}}\n\\centering\n\\includegraphics{4}{{{1}{2}}}\n"
+                       "\\caption{{{3}}}\n\\label{{fig:{1}}}\n\\end{{figure{0}}}\n\n",
+                       figure.paper.width_in > style.paperFor("").width_in ? "*" : "", figure.name,
+                       format == "png" ? ".png" : "", latexText(figure.caption),
+                       fills("one-column") || fills("two-columns") ? "[width=\\linewidth]" : "");
+}
+
+void keepUndrawn(Report& report, OutputFolder& folder) {
+    const std::string floats =
+        folder.owns("figures.tex") ? readText(folder.path() / "figures.tex", SIZE_MAX) : "";
+    for (const std::string& name : report.undrawn) {
+        for (const char* ending : {".csv", ".pdf", ".svg", ".png"})
+            folder.keep(name + ending);
+        if (const std::size_t label = floats.find("\\label{fig:" + name + "}");
+            label != std::string::npos) {
+            const std::size_t from = floats.rfind("\\begin{figure", label);
+            report.texts["figures.tex"] +=
+                floats.substr(from, floats.find("\n\n", label) + 2 - from);
+        }
+    }
+}
+
+} // namespace
+
+Report makeReport(const Evidence& evidence, const Node& tree, const Origin& origin,
+                  const ReportOptions& options) {
+    Report report;
+    Reporter reporter(tree, origin.file.string(), report.missing);
+    const Style style(tree);
+    std::vector<Node> declarations = tree["figures"].children;
+    const std::size_t declared = declarations.size();
+    if (options.all || (declared == 0 && tree["tables"].children.empty()))
+        for (Node& figure : everyFigure(evidence))
+            if (std::ranges::none_of(declarations, [&](const Node& other) {
+                    return other["name"] == figure["name"];
+                }))
+                declarations.push_back(std::move(figure));
+
+    std::vector<Figure> figures(declarations.size());
+    parallelFor(figures.size(), coreCount(), [&](std::size_t i) {
+        figures[i] = drawFigure(declarations[i], tree, &evidence,
+                                {options.stop, options.two_columns ? "two-columns" : ""});
+    });
+    std::string floats =
+        "% Needs \\usepackage{graphicx}. The captions are suggestions, and hold the caveats.\n\n";
+    for (std::size_t i = 0; i < figures.size(); ++i) {
+        Figure& figure = figures[i];
+        if (figure.isEmpty()) {
+            report.undrawn.push_back(figure.name);
+            if (i < declared)
+                reporter.error(Path{"figures"} + i, figure.note);
+            continue;
+        }
+        figure.is_declared = i < declared;
+        figure.paper.grey = figure.paper.grey || options.grey;
+        report.texts[figure.name + ".csv"] = figureCsv(figure);
+        floats += floatOf(figure, options.format, style);
+        report.figures.push_back(std::move(figure));
+    }
+    report.texts["figures.tex"] = std::move(floats);
+    report.texts["setup.tex"] = setupLatex(evidence.tree(), evidence.origin(), style);
+
+    for (std::size_t i = 0; i < tree["tables"].children.size(); ++i) {
+        const ReportTable table = makeTable(tree["tables"].children[i], tree, &evidence);
+        if (table.rows.empty()) {
+            reporter.error(Path{"tables"} + i, table.note);
+            continue;
+        }
+        report.texts[table.name + ".tex"] = tableLatex(table);
+        report.texts[table.name + ".csv"] = tableCsv(table);
+        ++report.tables;
+    }
+    return report;
+}
+
+std::vector<std::string> declaredFiles(const Node& tree, const std::string& format) {
+    std::vector<std::string> names{"figures.tex", "setup.tex"};
+    for (const std::string list : {"figures", "tables"})
+        for (const Node& item : tree[list].children)
+            for (const std::string& ending :
+                 {std::string("csv"), list == "figures" ? format : "tex"})
+                names.push_back(item.text("name") + "." + ending);
+    return names;
+}
+
+void beginWriting(Report& report, const Evidence& evidence, const std::string& format,
+                  OutputFolder& folder) {
+    if (!report.undrawn.empty())
+        if (const Node held = manifestIn(folder.path());
+            !held.isEmpty() && isSameStudy(held, evidence.tree()))
+            keepUndrawn(report, folder);
+    std::vector<std::string> names;
+    for (const auto& [name, text] : report.texts)
+        names.push_back(name);
+    for (const Figure& figure : report.figures)
+        names.push_back(figure.name + "." + format);
+    folder.claim(names);
+    for (const Figure& figure : report.figures)
+        if (const std::string data = figure.name + ".csv";
+            folder.owns(data) && readText(folder.path() / data, SIZE_MAX) == report.texts.at(data))
+            for (const char* other : {".pdf", ".svg", ".png"})
+                folder.keep(figure.name + other);
+    for (const auto& [name, text] : report.texts) {
+        folder.write(name, Output::Figures, text);
+        folder.finish(name);
+    }
+}
+
+} // namespace lotka

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/core/files/output_folder.hpp"
+#include "engine/figures/evidence.hpp"
+
+namespace lotka {
+
+struct ReportOptions {
+    std::string format = "pdf";
+    bool all = false; ///< The figures of a study that declares none, beside those declared.
+    bool two_columns = false;
+    bool grey = false;
+    std::stop_token stop;
+};
+
+/// All that goes into a paper. Only the pictures of the figures remain to be painted.
+struct Report {
+    std::vector<Figure> figures;
+    std::map<std::string, std::string> texts; ///< By file name: data, tables and captions.
+    std::size_t tables = 0;
+    Problems missing; ///< The declared figures and tables that could not be made, and why.
+    std::vector<std::string> undrawn; ///< The names of all figures that could not be made.
+};
+
+/// Makes what `tree`, the scenario at `origin`, declares.
+Report makeReport(const Evidence& evidence, const Node& tree, const Origin& origin,
+                  const ReportOptions& options);
+
+/// The files that the declared figures and tables will have.
+std::vector<std::string> declaredFiles(const Node& tree, const std::string& format);
+
+/// Claims the report's files, and starts its texts. A picture in another format stays if its data
+/// are unchanged. If the folder holds the results of `evidence`, a figure that could not be drawn
+/// this time keeps its files and its caption.
+void beginWriting(Report& report, const Evidence& evidence, const std::string& format,
+                  OutputFolder& folder);
+
+} // namespace lotka

@@ -1,0 +1,45 @@
+#include "engine/io/paper/table_text.hpp"
+#include "engine/io/summary/summary.hpp"
+#include "engine/study/notes.hpp"
+
+namespace lotka {
+
+std::string summaryLatex(const Analysis& analysis) {
+    const Design& design = analysis.design();
+    ReportTable table{.name = "summary",
+                      .caption = intervalNote(analysis),
+                      .stubs = {{.title = "Variant"}},
+                      .is_wide = true,
+                      .width_in = Paper::two_columns_in};
+    for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
+        table.stubs.push_back({.title = design.shortName(axis)});
+    for (std::size_t i = 0; i < design.cases(); ++i) {
+        ReportTable::Row& row = table.rows.emplace_back();
+        row.labels = design.labelsOf(i);
+        row.labels[0] += analysis.servedBy(i).isShort() ? " †" : "";
+        row.keys = row.labels;
+    }
+    bool any_marked = false;
+    for (const Metric* metric : analysis.headlineMetrics()) {
+        if (metric->name == "completed")
+            continue;
+        table.columns.push_back({.title = metric->title()});
+        const std::vector<std::string> texts = columnTexts(analysis, *metric, design.cases());
+        for (std::size_t point = 0; point < design.points(); ++point) {
+            for (std::size_t variant = 0;
+                 const Comparison& comparison : analysis.compare(point, *metric)) {
+                const std::size_t i = design.caseOf(variant++, point);
+                table.rows[i].entries.push_back(
+                    {.mean = texts[i], .differs = comparison.isSignificant()});
+                any_marked = any_marked || comparison.isSignificant();
+            }
+        }
+    }
+    addSentence(table.caption, any_marked ? starNote(design.variants[0], testsText(analysis)) : "");
+    addSentence(table.caption, daggerNote(analysis));
+    addSentence(table.caption, settingsNote(differencesAmong(analysis.settings())));
+    addSentence(table.caption, tunedNote(analysis));
+    return tableLatex(table);
+}
+
+} // namespace lotka

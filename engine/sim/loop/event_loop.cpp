@@ -1,0 +1,181 @@
+#include "engine/sim/loop/event_loop.hpp"
+
+#include "engine/sim/cloudlets/closing.hpp"
+#include "engine/sim/estimates/foresight.hpp"
+
+namespace lotka {
+namespace {
+
+/// With nothing else left to happen, a scaler gets this many chances to supply a VM.
+constexpr std::size_t patience = 1000;
+constexpr std::size_t most_needless_copies = 32;
+
+Workload drawWithinLimits(const Scenario& scenario, const RunOptions& options) {
+    const double lasts_s = leastEndOfLargeWorkload(scenario);
+    if (options.recording.samples > 0)
+        refuseTooManySamples(scenario, lasts_s);
+    if (scenario.elasticity)
+        refuseTooManyWindows(scenario, lasts_s / scenario.elasticity->window_s);
+    return drawWorkload(scenario, options.replication, options.stop);
+}
+
+} // namespace
+
+EventLoop::EventLoop(const Scenario& scenario, const RunOptions& options)
+    : run_(scenario, drawWithinLimits(scenario, options), options), machines_(run_),
+      tenants_(run_, machines_.cpus), executor_(run_, machines_),
+      deliveries_(run_, machines_.pools.makePolicies(run_), executor_),
+      broker_(run_, machines_, deliveries_), completions_(run_, executor_, deliveries_),
+      failures_(run_, machines_, {run_, machines_, deliveries_, broker_}),
+      landings_(run_, broker_, deliveries_), arrivals_(run_, broker_, deliveries_),
+      interventions_(run_, broker_, deliveries_), ticks_({run_, machines_, deliveries_, broker_}),
+      horizon_{scenario.duration_s.value_or(infinity)},
+      calendar_(completions_, tenants_, machines_.migrations, failures_, machines_.fleet,
+                deliveries_, landings_, arrivals_, interventions_, broker_, ticks_, horizon_),
+      recorder_(run_, broker_),
+      has_rare_sources_(std::min({failures_.pace(), landings_.pace(), interventions_.pace()}) ==
+                        Pace::Stepwise) {}
+
+Results EventLoop::run() {
+    const RunState& state = run_.state;
+    tenants_.advance(0);
+    addCheckpointWork(run_.state);
+    failures_.advance(0);
+    machines_.fleet.advance(0);
+    ticks_.start();
+    if (const std::optional<double> end_s = state.cut_s)
+        while (state.now < *end_s || calendar_.nextWork() <= *end_s * same_instant)
+            stepOn();
+    while (!state.cut_s && !state.allEnded()) {
+        if (calendar_.nextWork() < infinity) [[likely]]
+            stepOn();
+        else if (std::optional<Results> given_up = waitForVm())
+            return *std::move(given_up);
+    }
+    recorder_.finish(run_);
+    return cutOff(run_, "it was not done when the run ended at duration_s");
+}
+
+Results EventLoop::measureAt(double time_s) const {
+    Books books = booksAt(time_s);
+    books.state.cut_s = time_s;
+    return cutOff(books, "it was not done when the run was measured");
+}
+
+Books EventLoop::booksAt(double time_s) const {
+    Books books(run_);
+    Recorder recorder = recorder_;
+    recorder.sampleBefore(books, time_s);
+    books.moveTo(time_s);
+    recorder.finish(books);
+    return books;
+}
+
+void EventLoop::stepOn() {
+    step();
+    if (--steps_before_asking_ > 0)
+        return;
+    const Pace allowed = calendar_.pace();
+    // Stepping is never wrong, so a run that has to step asks again only now and then.
+    steps_before_asking_ = allowed == Pace::Stepwise ? 64 : 1;
+    if (allowed == Pace::Stepwise)
+        return;
+    const Pace pace = std::min(allowed, run_.meters.pace());
+    const double before_s = run_.state.now;
+    if (pace == Pace::Plain)
+        takeFastPath<Pace::Plain>();
+    else
+        takeFastPath<Pace::Fast>();
+    if (run_.state.now > before_s)
+        pace_taken_ = std::max(pace_taken_, pace);
+}
+
+void EventLoop::step() {
+    if (!has_rare_sources_)
+        return stepWithout<Failures, Landings, Interventions>();
+    while (halt_after_s_ < infinity && calendar_.nextInstant() > halt_after_s_ * same_instant) {
+        is_halted_ = true;
+        run_.options.pause();
+        is_halted_ = false;
+    }
+    stepWithout<>();
+}
+
+template <class... Idle>
+void EventLoop::stepWithout() {
+    const double time_s = calendar_.nextInstant<Idle...>();
+    recorder_.sampleBefore(run_, time_s);
+    calendar_.advance<Idle...>(run_.moveTo(time_s));
+}
+
+template <Pace pace>
+void EventLoop::takeFastPath() {
+    const double limit_s =
+        std::min(calendar_.nextExcept<Completions, Arrivals>(), recorder_.nextEvent()) /
+        (same_instant * same_instant);
+    for (;;) {
+        const double arrival_s = arrivals_.nextEvent();
+        // The processor cannot predict this branch, so it comes before anything else is worked out.
+        if (const double finish_s = run_.state.finishes.least(); arrival_s < finish_s) {
+            if (arrival_s >= limit_s || finish_s <= arrival_s * same_instant)
+                return;
+            const double until_s = run_.moveTo(arrival_s);
+            do {
+                run_.heartbeat();
+                broker_.arrive(arrivals_.take(), pace);
+            } while (arrivals_.nextEvent() <= until_s);
+        } else {
+            if (finish_s >= limit_s || arrival_s <= finish_s * same_instant)
+                return;
+            executor_.finishUntil(
+                run_.moveTo(finish_s), [&](CloudletId) { run_.heartbeat(); }, pace);
+        }
+    }
+}
+
+// A wait for a VM that never comes is no part of the horizon. Only waiting shows whether one will
+// come, so the books are copied first. In a run that often waits with success, copying each time
+// would be slow, so it is then put off until a wait has lasted twice as long as any before.
+[[gnu::noinline]] std::optional<Results> EventLoop::waitForVm() {
+    const Fleet& fleet = machines_.fleet;
+    const double since_s = run_.state.now;
+    const std::size_t most_lost = std::max(patience, 20 * run_.state.scenario.possibleVms());
+    std::size_t lost_before = failures_.vmsLost();
+    std::optional<Books> before;
+    int widest = 0; // The most PEs that a ready VM had, at the time of `before`.
+    for (std::size_t idle_chances = 0; calendar_.nextWork() == infinity;) {
+        const int pes = broker_.narrowestStranded();
+        if (fleet.isStillToGrow())
+            lost_before = failures_.vmsLost();
+        const bool are_always_lost = failures_.vmsLost() - lost_before > most_lost;
+        // A VM that waits for a host may get one from a tenant that leaves, or from a scaler.
+        const bool awaits_host =
+            fleet.anyAwaitsHost([&](const VmRequest& vm) { return vm.pes >= pes; });
+        const bool is_coming = fleet.expects(pes) || failures_.repairWillBring(pes) ||
+                               (awaits_host && fleet.nextEvent() < infinity);
+        const std::optional<std::size_t> chances = ticks_.chancesToAddVms();
+        const bool may_come =
+            is_coming ||
+            (chances &&
+             (awaits_host || PoolSizer(run_, machines_, machines_.pools.in({})).couldGrow(pes)));
+        widest = before ? widest : cloud().widest();
+        if (are_always_lost || !may_come || idle_chances >= patience) {
+            if (!before)
+                recorder_.finish(run_);
+            return giveUp(before ? *before : run_, [&](CloudletId cloudlet) {
+                return broker_.whyUnplaced(cloudlet, widest, are_always_lost);
+            });
+        }
+        if (!before && calendar_.nextInstant() >= since_s + usual_wait_s_)
+            before.emplace(booksAt(since_s + usual_wait_s_));
+        const std::int64_t size = cloud().fleetSize();
+        step();
+        if (ticks_.chancesToAddVms() != chances && (!is_coming || cloud().fleetSize() < size))
+            ++idle_chances;
+    }
+    if (before && ++needless_copies_ >= most_needless_copies)
+        usual_wait_s_ = 2 * std::max(usual_wait_s_, run_.state.now - since_s);
+    return std::nullopt;
+}
+
+} // namespace lotka

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "engine/sim/cloudlets/arrivals.hpp"
+#include "engine/sim/cloudlets/completions.hpp"
+#include "engine/sim/cloudlets/interventions.hpp"
+#include "engine/sim/failures/failures.hpp"
+#include "engine/sim/loop/recorder.hpp"
+#include "engine/sim/machines/tenants.hpp"
+#include "engine/sim/network/landings.hpp"
+#include "engine/sim/roles/ticks.hpp"
+
+namespace lotka {
+
+/// Owns the parts of one run, and takes them from one instant to the next.
+class EventLoop {
+public:
+    EventLoop(const Scenario& scenario, const RunOptions& options);
+
+    /// Runs to the end. Call it once.
+    Results run();
+    /// The quickest pace at which time has passed.
+    Pace paceTaken() const { return pace_taken_; }
+
+    // These serve an open run, which is one with `RunOptions::pause`.
+    /// From now on `run` pauses before any instant that is later than this.
+    void haltAfter(double time_s) { halt_after_s_ = time_s; }
+    /// True while `run` is paused for that reason.
+    bool isHalted() const { return is_halted_; }
+    Results measureAt(double time_s) const;
+    const Cloud& cloud() const { return machines_.pools.whole(); }
+    Interventions& interventions() { return interventions_; }
+
+private:
+    /// Makes an instant of `duration_s`.
+    struct Horizon {
+        static constexpr EventKind event_kind{.is_stated = true, .is_work = false};
+        static Pace pace() { return Pace::Plain; }
+        double nextEvent() const { return time_s; }
+        static void advance(double /*until_s*/) {}
+
+        double time_s;
+    };
+
+    /// Handles one instant, and then as many as the fast path can take.
+    void stepOn();
+    void step();
+    template <class... Idle>
+    [[gnu::flatten, gnu::noinline]] void stepWithout();
+    /// Does as `step`, for as long as each instant has only completions or only arrivals. Most of a
+    /// large run is spent here, so it is inlined whole, and what it seldom calls is marked
+    /// noinline.
+    template <Pace pace>
+    [[gnu::flatten, gnu::noinline]] void takeFastPath();
+    /// Steps on until there is work again. If no VM comes, it returns the results of the run.
+    std::optional<Results> waitForVm();
+    /// The books as they would be if the run ended at `time_s`, before which nothing is due.
+    Books booksAt(double time_s) const;
+
+    RunContext run_;
+    Machines machines_;
+    Tenants tenants_;
+    Executor executor_;
+    Deliveries deliveries_;
+    Broker broker_;
+    Completions completions_;
+    Failures failures_;
+    Landings landings_;
+    Arrivals arrivals_;
+    Interventions interventions_;
+    Ticks ticks_;
+    Horizon horizon_;
+    /// The sources of events, in their order at one instant.
+    Calendar<Completions, Tenants, Migrations, Failures, Fleet, Deliveries, Landings, Arrivals,
+             Interventions, Broker, Ticks, Horizon>
+        calendar_;
+    Recorder recorder_;
+
+    bool has_rare_sources_; ///< True if failures, trips or interventions can happen.
+    Pace pace_taken_ = Pace::Stepwise;
+    int steps_before_asking_ = 1;
+    double halt_after_s_ = infinity;
+    bool is_halted_ = false;
+    std::size_t needless_copies_ = 0; ///< Copies of the books for a wait that then brought a VM.
+    double usual_wait_s_ = 0;         ///< A wait's first so many seconds stay in the horizon.
+};
+
+} // namespace lotka

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "engine/sim/meters/machines/billing.hpp"
+#include "engine/sim/meters/meter_set.hpp"
+
+#include <unordered_map>
+
+namespace lotka {
+
+/// The number, time and cost of leases: in all, for each datacenter and for each VM group.
+class LeaseMeter : public Meter {
+public:
+    explicit LeaseMeter(const MeterContext& context)
+        : Meter(context), keeps_leases_(context.recording.loads),
+          datacenters_(state_->scenario.datacenters.size()), groups_(state_->scenario.vms.size()) {}
+
+    void on(const change::VmChanged& changed) {
+        if (changed.from == VmState::Unleased)
+            post(changed.vm,
+                 [](Account& account) { account.peak = std::max(account.peak, ++account.vms); });
+        else if (changed.vm.state == VmState::Released)
+            post(changed.vm, [](Account& account) { --account.vms; });
+    }
+
+    void on(const change::MoveBegan& began) {
+        if (keeps_leases_)
+            first_hosts_.try_emplace(began.vm.id, began.vm.host);
+    }
+
+    void measure(Results& results) {
+        for (const Vm& vm : state_->vms) {
+            if (vm.state == VmState::Unleased) {
+                if (vm.original == vm.id && vm.group->start_s <= state_->now) {
+                    ++whole_.unplaced;
+                    ++groups_[state_->groupOf(vm)].unplaced;
+                }
+                continue;
+            }
+            const Lease lease = leaseOf(vm);
+            const double cost = costOf(state_->scenario, lease);
+            if (cost == infinity && whole_.cost < infinity)
+                if (const auto unknown = unknownPriceOf(state_->scenario, *vm.group, vm.datacenter))
+                    results.warnings.push_back("cost is empty, as the run rented VMs of " +
+                                               inQuotes(vm.group->name) +
+                                               whyUnknown(state_->scenario, *unknown));
+            post(vm, [&](Account& account) {
+                account.seconds += lease.released_s - lease.leased_s;
+                account.cost += cost;
+            });
+            if (keeps_leases_)
+                results.leases.push_back(lease);
+        }
+        std::ranges::stable_sort(results.leases, {}, &Lease::leased_s);
+
+        const auto write = [priced = hasPrices(state_->scenario)](const Account& account,
+                                                                  Metrics& metrics) {
+            metrics.vm_seconds = account.seconds;
+            metrics.peak_vms = static_cast<double>(account.peak);
+            metrics.cost = priced ? knownCost(account.cost) : absent;
+        };
+        write(whole_, results.metrics);
+        for (std::size_t i = 0; i < results.datacenters.size(); ++i)
+            write(datacenters_[i], results.datacenters[i].metrics);
+        for (std::size_t i = 0; i < results.groups.size(); ++i)
+            write(groups_[i], results.groups[i].metrics);
+        if (datacenters_.empty())
+            return;
+        results.metrics.vms_unplaced = static_cast<double>(whole_.unplaced);
+        for (std::size_t i = 0; i < results.groups.size(); ++i)
+            results.groups[i].metrics.vms_unplaced = static_cast<double>(groups_[i].unplaced);
+    }
+
+private:
+    struct Account {
+        std::int64_t vms = 0;
+        std::int64_t peak = 0;
+        double seconds = 0;
+        double cost = 0;
+        std::int64_t unplaced = 0;
+    };
+
+    /// Calls `update` with each account that `vm` belongs to.
+    template <class Update>
+    void post(const Vm& vm, const Update& update) {
+        update(whole_);
+        update(groups_[state_->groupOf(vm)]);
+        if (!datacenters_.empty())
+            update(datacenters_[vm.datacenter]);
+    }
+
+    Lease leaseOf(const Vm& vm) const {
+        const UseSpan used = std::as_const(state_->use_spans)[vm.id];
+        return {.vm = vm.id,
+                .group = state_->groupOf(vm),
+                .datacenter = vm.datacenter,
+                .host = first_hosts_.contains(vm.id) ? first_hosts_.at(vm.id) : vm.host,
+                .leased_s = vm.leased_s,
+                .ready_s = vm.ready_s,
+                .released_s = std::min(state_->now, vm.released_s),
+                .first_start_s = used.from_s,
+                .last_finish_s = std::min(used.to_s, state_->now),
+                .was_taken_back = vm.was_taken_back,
+                .spec = vm};
+    }
+
+    bool keeps_leases_;
+    std::unordered_map<VmId, std::uint32_t> first_hosts_; ///< The first host of each moved VM.
+    Account whole_;
+    std::vector<Account> datacenters_, groups_;
+};
+
+} // namespace lotka

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "engine/core/containers/by_id.hpp"
+#include "engine/core/containers/min_tree.hpp"
+#include "engine/core/limits.hpp"
+#include "engine/sim/loop/calendar.hpp"
+#include "engine/sim/state/cloudlet_state.hpp"
+#include "engine/sim/state/hosts.hpp"
+#include "engine/sim/state/totals.hpp"
+#include "engine/sim/state/vm.hpp"
+
+#include <map>
+
+namespace lotka {
+
+/// What one cloudlet asks of a VM, looked up once for all the steps that it passes through.
+struct Demand {
+    CloudletId cloudlet;
+    int pes;
+    double length_mi;
+    const double* runtime_s; ///< Its row of a run-time matrix, or null.
+    double share_left;
+
+    /// The PE-MI that it has left, reckoned without a VM.
+    double nominalMi() const { return length_mi * pes * share_left; }
+
+    /// The MI that each PE of `vm` has to execute.
+    double workMi(const Vm& vm) const {
+        return (runtime_s ? runtime_s[vm.original] * vm.mips : length_mi) * share_left;
+    }
+};
+
+/// From a VM's first start of a cloudlet to its last finish, which is infinite while one runs.
+struct UseSpan {
+    double from_s = absent, to_s = absent;
+};
+
+/// A number of cloudlets that have arrived, and their PE-MI.
+struct Arrived {
+    std::size_t cloudlets = 0;
+    double work_mi = 0;
+
+    void add(const Workload& workload, CloudletId cloudlet) {
+        ++cloudlets;
+        work_mi += workload.length_mi[cloudlet] * workload.pes[cloudlet];
+    }
+};
+
+/// The state of a run. The simulator changes it, and policies read it through a Cloud.
+struct RunState {
+    RunState(const Scenario& of, Workload drawn, bool is_open_run = false)
+        : scenario(of), workload(std::move(drawn)), hosts(of), cloudlets(workload.size()),
+          datacenter_totals(of.datacenters.size()), cut_s(of.duration_s),
+          shares_hosts(of.sharesHosts()), is_open(is_open_run) {}
+
+    const Scenario& scenario;
+    Workload workload;
+    Hosts hosts;
+    std::vector<Vm> vms;
+    std::vector<VmId> workers; ///< The leased workers, oldest first, and some that were released.
+    MinTree finishes;          ///< By VM: when its next cloudlet ends.
+    CloudletProgress cloudlets;
+    Arrived born;                    ///< The cloudlets that were born during the run.
+    std::map<VmId, VmId> successors; ///< By `Vm::original`: the latest VM in its place.
+    Totals totals;
+    std::vector<Totals> datacenter_totals; ///< Kept if DatacenterCensus is on.
+    double now = 0;
+    std::optional<double> cut_s; ///< The time at which the run is cut off, if it is.
+    bool shares_hosts;
+    bool is_open; ///< Cloudlets may be born or cancelled, and the run may be measured midway.
+    bool answers_travel = false; ///< A cloudlet that has run is `Returning` before it completes.
+    ById<double> first_start_s{0, absent}; ///< By cloudlet. Kept if FirstStarts is on.
+    ById<UseSpan> use_spans;               ///< By VM. Kept if UseSpans is on.
+    ById<Integral> asked_mips; ///< By VM: what its cloudlets ask for. Kept if hosts are shared.
+    ById<Integral> used_mips;  ///< By VM: what it is granted. Kept if VMs can be lost.
+
+    Demand demandOf(CloudletId cloudlet, Pace pace = Pace::Fast) const {
+        if (pace == Pace::Plain)
+            return {cloudlet, 1, workload.length_mi[cloudlet], nullptr, 1};
+        return {cloudlet, workload.pes[cloudlet], workload.length_mi[cloudlet],
+                workload.runtime_s[cloudlet], cloudlets.share_left[cloudlet]};
+    }
+    /// The VM itself, unless it was lost and replaced.
+    VmId successorOf(VmId vm) const {
+        const auto found = successors.find(vm);
+        return found == successors.end() ? vm : found->second;
+    }
+    CloudletState stateOf(CloudletId cloudlet) const { return cloudlets.state[cloudlet]; }
+    std::uint32_t groupOf(const Vm& vm) const { return scenario.indexOf(*vm.group); }
+    /// A task counts as arrived once its workflow has.
+    bool hasArrived(CloudletId cloudlet) const {
+        return workload.originOf(cloudlet) <= now * same_instant;
+    }
+    bool allEnded() const { return totals.ended == std::ssize(workload); }
+    /// True if the instant is the run's last. Nothing is decided, and nothing fails, in that one.
+    bool isAtHorizon(double until_s) const { return cut_s ? *cut_s <= until_s : allEnded(); }
+    /// The most cloudlets that a part of the workload can come to have, if `drawn` were drawn.
+    std::size_t mostOf(std::size_t drawn) const { return is_open ? limits::cloudlets : drawn; }
+};
+
+} // namespace lotka

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/sim/state/integral.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace lotka {
+
+/// Counts over the whole cloud or one datacenter, kept current so that reading one is free. A
+/// Census alone writes them. A cloudlet is a datacenter's once it is routed or assigned there.
+struct Totals {
+    std::int64_t present =
+        0;                 ///< Cloudlets that have been let in, and have yet to run to their end.
+    std::int64_t held = 0; ///< Present cloudlets that the admission policy holds.
+    std::int64_t running = 0;
+    std::int64_t demand_pes = 0;
+    double arrival_sum_s = 0; ///< The sum of the present cloudlets' arrival times.
+    /// PE-MI of the cloudlets present that have no VM, less that of planned tasks yet to arrive.
+    double unassigned_mi = 0;
+    std::int64_t completed = 0;
+    double response_sum_s = 0;
+
+    std::int64_t booting = 0;
+    std::int64_t draining = 0;
+    std::int64_t busy = 0;  ///< Ready VMs with work assigned.
+    std::int64_t spare = 0; ///< Spare VMs, which a policy may lease.
+    std::int64_t scaling_actions = 0;
+    double booting_mips = 0;
+    Integral leased_mips, ready_mips;
+    Integral used_mips, draining_used_mips;
+
+    std::int64_t ended = 0; ///< Cloudlets that have ended in any way; 0 for a datacenter.
+    std::int64_t ready = 0; ///< Ready VMs.
+    std::int64_t ready_pes = 0;
+    /// What cloudlets ask for on a datacenter's VMs or in its scheduler's queue; 0 for the whole.
+    std::int64_t claimed_pes = 0;
+    std::vector<std::size_t> pools; ///< By group: the VMs left that may be leased here.
+    std::int64_t tenants = 0;
+    Integral tenant_mips; ///< The MIPS granted to tenants, which are no part of `used_mips`.
+};
+
+} // namespace lotka

@@ -1,0 +1,101 @@
+#include "engine/workload/readers/tables/cells.hpp"
+
+#include "engine/core/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace lotka {
+namespace {
+
+bool isDigit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/// The length of the digit-group separator that `text` starts with, or 0.
+std::size_t groupMark(std::string_view text, char decimal_mark) {
+    for (const std::string_view mark :
+         {decimal_mark == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f"})
+        if (text.starts_with(mark))
+            return mark.size();
+    return 0;
+}
+
+} // namespace
+
+std::optional<double> readNumber(std::string_view text, char decimal_mark) {
+    if (decimal_mark == '.' || text.find('.') == std::string_view::npos)
+        if (const std::optional<double> plain = parseNumber(text))
+            return plain;
+    std::string plain;
+    const auto takeDigits = [&] {
+        const auto count =
+            static_cast<std::size_t>(std::ranges::find_if_not(text, isDigit) - text.begin());
+        plain += text.substr(0, count);
+        text.remove_prefix(count);
+        return count;
+    };
+    if (text.starts_with('-') || text.starts_with('+')) {
+        plain = text[0];
+        text.remove_prefix(1);
+    }
+    const bool leading_zero = text.starts_with('0');
+    const std::size_t leading = takeDigits();
+    while (const std::size_t mark = groupMark(text, decimal_mark)) {
+        text.remove_prefix(mark);
+        if (leading == 0 || leading > 3 || leading_zero || takeDigits() != 3)
+            return std::nullopt;
+    }
+    if (text.starts_with(decimal_mark)) {
+        plain += '.';
+        text.remove_prefix(1);
+    }
+    return parseNumber(plain.append(text));
+}
+
+std::optional<std::size_t> positionOf(std::string_view text) {
+    if (text.empty() || text.size() > 9 || !std::ranges::all_of(text, isDigit) || text[0] == '0')
+        return std::nullopt;
+    return std::stoul(std::string(text)) - 1;
+}
+
+bool statesNothing(std::string_view text) {
+    constexpr auto words = std::to_array<std::string_view>(
+        {"-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown"});
+    return text.empty() || (!isDigit(text[0]) && std::ranges::count(words, lowercase(text)) > 0);
+}
+
+std::string headerKey(std::string_view header) {
+    std::string key;
+    std::string text = lowercase(header);
+    for (std::size_t at = 0; (at = text.find("\u00a0", at)) != std::string::npos;)
+        text[at] = text[at + 1] = ' ';
+    for (const char letter : text) {
+        if (isDigit(letter) || (letter >= 'a' && letter <= 'z') || (letter & 0x80) != 0)
+            key += letter;
+        else if (!key.empty() && key.back() != '_')
+            key += '_';
+    }
+    if (key.ends_with('_'))
+        key.pop_back();
+    return key;
+}
+
+bool looksNumeric(std::string_view text) {
+    return readNumber(text, '.') || readNumber(text, ',');
+}
+
+bool looksLikeTime(std::string_view text) {
+    const std::size_t digits = text.find_first_not_of("0123456789");
+    return digits >= 1 && digits <= 4 && digits + 1 < text.size() &&
+           std::string_view("-/.:").find(text[digits]) != std::string_view::npos &&
+           isDigit(text[digits + 1]) && !looksNumeric(text);
+}
+
+bool looksLikeStamp(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    return looksLikeTime(text) ||
+           (colon != std::string_view::npos && text.find_first_of("0123456789") < colon);
+}
+
+} // namespace lotka

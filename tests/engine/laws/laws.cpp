@@ -1,0 +1,257 @@
+#include "tests/engine/laws/laws.hpp"
+
+#include "engine/core/files/sheet.hpp"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+namespace lotka::test::laws {
+namespace {
+
+/// One CSV file of a run's results.
+class Csv {
+public:
+    explicit Csv(const std::string& text) : sheet_(text, ',', "") {}
+
+    std::size_t rows() const { return sheet_.rows() - 1; }
+    std::string_view text(std::size_t row, std::string_view name) const {
+        for (std::size_t column = 0; column < sheet_.width(0); ++column)
+            if (sheet_.cell(0, column) == name)
+                return sheet_.cell(row + 1, column);
+        throw Broken("there is no column " + std::string(name));
+    }
+    double number(std::size_t row, std::string_view name) const {
+        return parseNumber(text(row, name)).value_or(absent);
+    }
+    /// Over the cells that are not empty, each times its row's `weight` if one is named.
+    double sum(std::string_view name, std::string_view weight = {}) const {
+        double total = 0;
+        for (std::size_t row = 0; row < rows(); ++row)
+            total += std::fmax(0, number(row, name) * (weight.empty() ? 1 : number(row, weight)));
+        return total;
+    }
+
+private:
+    Sheet sheet_;
+};
+
+/// Its length and the saving of its checkpoints, by their definition.
+double wholeWorkOf(const Cloud& cloud, CloudletId cloudlet) {
+    const Workload& workload = cloud.workload();
+    double work_mi = workload.length_mi[cloudlet];
+    if (const std::optional<CheckpointRule>& rule =
+            cloud.scenario().workload[workload.source[cloudlet]].checkpoint)
+        for (int i = 1; i * rule->every_mi < workload.length_mi[cloudlet]; ++i)
+            work_mi += rule->takes_mi;
+    return work_mi * workload.pes[cloudlet];
+}
+
+void auditHosts(const Cloud& cloud) {
+    for (std::uint32_t number = 0; const Host& host : cloud.hosts()) {
+        Resources free = host.group->reservable();
+        double granted_mips = 0;
+        int vms = 0;
+        for (const Vm& vm : cloud.allVms()) {
+            if (!vm.isLeased() || (vm.host != number && vm.target != number))
+                continue;
+            ++vms;
+            free.mips -= vm.needs.mips;
+            free.ram_mb -= vm.needs.ram_mb;
+            granted_mips += vm.host == number ? vm.grantedMips() : 0;
+            require(vm.grantedMips() <= vm.askedMips() + 1e-9, "a VM gets no more than it asks");
+        }
+        require(vms == host.vms && isNear(host.free.mips, free.mips, 1e-9) &&
+                    isNear(host.free.ram_mb, free.ram_mb, 1e-9),
+                "a host has reserved exactly its VMs");
+        require(free.ram_mb > -1e-6 && free.mips > -1e-6, "a host reserves no more than it may");
+        require(vms == 0 || !host.is_down, "a host that is down has no VM");
+        require(granted_mips <= host.group->capacity.mips * (1 + 1e-9),
+                "a host grants no more than it has");
+        if (cloud.scenario().sharesHosts() || cloud.scenario().hasPowerModel())
+            requireNear(host.used_mips, granted_mips, "a host's use is that of its VMs");
+        ++number;
+    }
+}
+
+} // namespace
+
+void require(bool holds, const std::string& law) {
+    if (!holds)
+        throw Broken(law);
+}
+
+void requireNear(double actual, double expected, const std::string& law) {
+    if (!std::isnan(expected) && !isNear(actual, expected, 1e-9))
+        throw Broken(fmt::format("{}: {} is not {}", law, actual, expected));
+}
+
+void requireSameMetrics(const Metrics& actual, const Metrics& expected, const std::string& law) {
+    for (const Metric& metric : allMetrics())
+        requireNear(metric.of(actual), metric.of(expected),
+                    law + ", in " + std::string(metric.name));
+}
+
+void auditCloud(const Cloud& cloud) {
+    std::int64_t present = 0, held = 0, running = 0, ended = 0, demand_pes = 0;
+    for (CloudletId cloudlet = 0; cloudlet < cloud.workload().size(); ++cloudlet) {
+        const CloudletState state = cloud.stateOf(cloudlet);
+        present += isPresent(state) ? 1 : 0;
+        demand_pes += isPresent(state) ? cloud.workload().pes[cloudlet] : 0;
+        held += state == CloudletState::Held ? 1 : 0;
+        running += state == CloudletState::Running ? 1 : 0;
+        ended += hasEnded(state) ? 1 : 0;
+    }
+    const Totals& totals = cloud.totals();
+    require(present == totals.present && held == totals.held && running == totals.running &&
+                ended == totals.ended && demand_pes == totals.demand_pes,
+            "the totals count the cloudlets' states");
+    std::vector<VmId> ready;
+    std::int64_t busy = 0;
+    for (const Vm& vm : cloud.allVms()) {
+        running -= static_cast<std::int64_t>(vm.processor.size());
+        require(vm.sharing == Sharing::Time || vm.processor.pesInUse() <= vm.pes,
+                "a space-shared VM runs no more than it has PEs for");
+        require(vm.isIdle() || (vm.isLeased() && !vm.isTenant()), "only leased workers have work");
+        if (vm.state == VmState::Ready && !vm.isTenant()) {
+            ready.push_back(vm.id);
+            busy += vm.isIdle() ? 0 : 1;
+        }
+    }
+    require(running == 0, "each running cloudlet is on one VM");
+    require(std::ranges::equal(ready, cloud.ready()) && busy == totals.busy,
+            "the pool lists its ready VMs");
+    auditHosts(cloud);
+}
+
+void partsAddUp(const Scenario& scenario, const Results& results) {
+    const std::map<std::string, std::string> tables = tablesOf(results);
+    const Csv run(tables.at("runs.csv"));
+    const auto total = [&](std::string_view metric) { return run.number(0, metric); };
+    const auto addsUp = [&](const std::string& file, std::initializer_list<const char*> sums,
+                            std::initializer_list<const char*> means = {}) {
+        const Csv parts(tables.at(file));
+        if (parts.rows() == 0)
+            return;
+        for (const char* metric : sums)
+            requireNear(parts.sum(metric), total(metric), file + " adds up to " + metric);
+        for (const char* metric : means)
+            requireNear(parts.sum(metric, "completed") / total("completed"), total(metric),
+                        file + " averages to " + metric);
+    };
+    const auto times = {"response_mean_s", "wait_mean_s", "execution_mean_s", "network_mean_s"};
+    for (const char* file : {"sources.csv", "categories.csv"})
+        addsUp(file,
+               {"arrived", "completed", "rejected", "unfinished", "interruptions", "lost_work_mi"},
+               times);
+    addsUp("datacenters.csv",
+           {"completed", "vm_seconds", "cost", "energy_kwh", "transfer_cost", "carbon_kg",
+            "energy_cost", "host_failures", "interruptions", "lost_work_mi", "vms_lost"},
+           times);
+    addsUp("groups.csv", {"vm_seconds", "vms_lost", "vms_unplaced"});
+    requireNear(Csv(tables.at("groups.csv")).sum("cost") + run.sum("transfer_cost") +
+                    run.sum("energy_cost"),
+                total("cost"), "groups, transfers and electricity add up to cost");
+
+    if (const Csv hosts(tables.at("hosts.csv")); hosts.rows() > 0) {
+        requireNear(hosts.sum("energy_kwh") * scenario.datacenters[0].pue * joules_per_kwh,
+                    total("energy_kwh") * joules_per_kwh, "hosts.csv adds up to energy_kwh");
+        requireNear(hosts.sum("shutdowns"), total("host_shutdowns"),
+                    "hosts.csv adds up to shutdowns");
+        for (const double moves : {hosts.sum("migrations_in"), hosts.sum("migrations_out"),
+                                   static_cast<double>(Csv(tables.at("migrations.csv")).rows())})
+            requireNear(moves, total("vm_migrations"), "the moves add up to vm_migrations");
+    }
+    if (const Csv cloudlets(tables.at("cloudlets.csv")); scenario.warmup_s == 0) {
+        std::map<std::string_view, double> counts;
+        double response_s = 0;
+        for (std::size_t row = 0; row < cloudlets.rows(); ++row) {
+            ++counts[cloudlets.text(row, "status")];
+            response_s += std::fmax(0, cloudlets.number(row, "answered_s") -
+                                           cloudlets.number(row, "arrival_s"));
+        }
+        requireNear(static_cast<double>(cloudlets.rows()), total("arrived"),
+                    "cloudlets.csv has a row for each arrival");
+        for (const char* status : {"completed", "rejected", "unfinished"})
+            requireNear(counts[status], total(status),
+                        std::string("cloudlets.csv counts the ") + status);
+        requireNear(response_s / total("completed"), total("response_mean_s"),
+                    "cloudlets.csv averages to response_mean_s");
+    }
+}
+
+void recordsExplainTheMetrics(const Scenario& scenario, const Results& results) {
+    const Workload workload = drawWorkload(scenario, 0);
+    const Metrics& metrics = results.metrics;
+    double counted = 0, completed = 0, owed = 0, retries = 0;
+    enum class Job : std::uint8_t { NoDeadline, OnTime, Open, Late };
+    std::map<CloudletId, Job> jobs; // A workflow is one job, under its first task.
+    for (CloudletId i = 0; i < workload.size(); ++i) {
+        const CloudletRecord& record = results.cloudlets[workload.numberOf(i)];
+        const double origin_s = workload.arrival_s[i]; // As drawn, a task has its workflow's.
+        require((record.status == Status::Expected) == (origin_s > results.horizon_s),
+                "all that arrive within the horizon end, and no others");
+        const bool is_done = record.status == Status::Completed;
+        if (is_done)
+            require(record.arrival_s <= record.start_s * (1 + 1e-12) &&
+                        record.finish_s - record.start_s >= workload.length_mi[i] / 4 - 1e-9 &&
+                        record.finish_s <= record.answered_s &&
+                        record.answered_s <= results.horizon_s,
+                    "a cloudlet takes its time, in order");
+        require(is_done || record.status == Status::Expected || record.reason > 0,
+                "a loss has a reason");
+        require(record.attempts <= scenario.workload[workload.source[i]].retries + 1,
+                "retries hold");
+        retries += is_done ? record.attempts - 1 : 0;
+        if (record.status == Status::Expected || origin_s < scenario.warmup_s)
+            continue;
+        const double due_s = origin_s + workload.deadline_s[i];
+        const bool had_time =
+            !is_done && results.reasons[record.reason].ends_with("duration_s") &&
+            (due_s < infinity ? due_s > results.horizon_s : origin_s >= 0.9 * results.horizon_s);
+        ++counted;
+        completed += is_done ? 1 : 0;
+        owed += had_time ? 0 : 1;
+        Job& job = jobs[workload.isTask(i) ? workload.runOf(i).first : i];
+        job = std::max(job, due_s == infinity                                     ? Job::NoDeadline
+                            : had_time                                            ? Job::Open
+                            : !is_done || record.answered_s > due_s * (1 + 1e-13) ? Job::Late
+                                                                                  : Job::OnTime);
+    }
+    const auto count = [&](Job job) {
+        return static_cast<double>(std::ranges::count(jobs | std::views::values, job));
+    };
+    requireNear(metrics.arrived, counted, "each cloudlet is counted once");
+    requireNear(metrics.completed, completed, "each completion is counted once");
+    requireNear(metrics.served_share, std::fmin(completed / owed, metrics.tenant_share),
+                "served_share");
+    requireNear(metrics.sla_violation_rate,
+                count(Job::Late) / (count(Job::Late) + count(Job::OnTime)), "sla_violation_rate");
+    require(!(metrics.interruptions < retries), "each retry follows an interruption");
+    require(!(metrics.makespan_s < metrics.makespan_bound_s * (1 - 1e-9)),
+            "no run beats its bound");
+    for (const double share : {metrics.served_share, metrics.work_share, metrics.tenant_share})
+        require(!(share < 0 || share > 1), "a share is from 0 to 1");
+    require(metrics.rejected == 0 || metrics.work_share < 1, "a rejection lowers work_share");
+}
+
+void workIsConserved(const Cloud& cloud, const Results& results) {
+    const Workload& workload = cloud.workload();
+    double finished_mi = std::fmax(results.metrics.lost_work_mi, 0);
+    double in_hand_mi = 0;
+    for (CloudletId i = 0; i < workload.size(); ++i) {
+        const CloudletRecord& record = results.cloudlets[workload.numberOf(i)];
+        if (!std::isnan(record.finish_s))
+            finished_mi += wholeWorkOf(cloud, i);
+        else if (record.attempts > 0 && results.reasons[record.reason].ends_with("duration_s"))
+            in_hand_mi += wholeWorkOf(cloud, i);
+    }
+    const double executed_mi = cloud.totals().used_mips.until(cloud.now());
+    // A PE that swaps counts as used.
+    const bool swaps = std::ranges::any_of(cloud.scenario().vms, &VmGroup::slot_count);
+    require(executed_mi > finished_mi - 1e-6, "no work is done for nothing");
+    require(swaps || executed_mi < finished_mi + in_hand_mi + 1e-6,
+            "no executed work goes missing");
+}
+
+} // namespace lotka::test::laws

@@ -1,0 +1,206 @@
+#include "engine/scenario/resolve.hpp"
+#include "engine/scenario/schema.hpp"
+#include "engine/sim/loop/event_loop.hpp"
+#include "tests/engine/laws/laws.hpp"
+#include "tests/support/random_scenario.hpp"
+
+#include <fmt/format.h>
+
+using namespace lotka;
+using namespace lotka::test;
+using namespace lotka::test::laws;
+
+namespace {
+
+const RunOptions with_all_records{.recording = {100, SIZE_MAX, true}};
+
+/// Holds one random scenario to every law, and counts what it reached.
+class Trial {
+public:
+    Trial(const Folder& folder, std::size_t seed, std::map<std::string, int>& reached)
+        : folder_(folder), drawn_(seed), random_(seed, 0, "trial"), reached_(reached),
+          scenario_(resolved(drawn_)), straight_(simulate(scenario_, with_all_records)) {}
+
+    void hold() {
+        recordsExplainTheMetrics(scenario_, straight_);
+        partsAddUp(scenario_, straight_);
+        thePaceChangesNothing();
+        piecesGiveTheSameBytes();
+        aSteeredRunKeepsItsBooks();
+        idleFeaturesChangeNothing();
+        theOrderOfListsChangesNothing();
+        const Metrics& metrics = straight_.metrics;
+        reach("a lost tenant", straight_.groups.back().name == "tenants" &&
+                                   straight_.groups.back().metrics.vms_lost > 0);
+        reach("a move among failures", metrics.vm_migrations > 0 && metrics.host_failures > 0);
+        reach("lost work across regions", metrics.lost_work_mi > 0 && metrics.network_mean_s > 0);
+        reach("a balancer's move", metrics.migrations > 0);
+        reach("a move that is cut short",
+              std::ranges::any_of(straight_.vm_migrations, [](const VmMigration& move) {
+                  return !move.has_arrived && move.end_s > 0;
+              }));
+    }
+
+private:
+    Scenario resolved(const RandomScenario& drawn) const {
+        Problems problems;
+        Scenario scenario =
+            resolve(parseScenario(drawn.yaml(), ""), {folder_ / "scenario.yaml"}, problems);
+        if (hasErrors(problems))
+            throw InputError(problems);
+        return scenario;
+    }
+    void reach(const std::string& what, bool is_reached) { reached_[what] += is_reached ? 1 : 0; }
+
+    /// Without records the loop goes as fast as it may. With them it is never plain, and in pieces
+    /// it steps.
+    void thePaceChangesNothing() {
+        EventLoop loop(scenario_, {});
+        require(tablesOf(loop.run()).at("runs.csv") == tablesOf(straight_).at("runs.csv"),
+                "neither records nor the pace change a metric");
+        reach("the plain pace", loop.paceTaken() == Pace::Plain);
+        reach("the fast pace", loop.paceTaken() == Pace::Fast);
+    }
+
+    void piecesGiveTheSameBytes() {
+        Simulation run(scenario_, with_all_records);
+        const double cut_s = random_.uniform(6, 60);
+        for (double step_s = 1;
+             run.advance(std::min(run.now() + step_s, run.now() < cut_s ? cut_s : infinity)) ==
+             Simulation::Halt::AtTime;) {
+            auditCloud(run.cloud());
+            if (run.now() == cut_s)
+                midwayIsAsIfCutOff(run.measure());
+            step_s = random_.uniform(0, 4 + run.now() / 10);
+        }
+        require(tablesOf(run.measure()) == tablesOf(straight_),
+                "pieces give the bytes of a straight run");
+        workIsConserved(run.cloud(), straight_);
+    }
+
+    /// Left out are the runs that know their duration in advance: yardsticks and planners size
+    /// for it, and a run without one may give up hopeless cloudlets. So is the demand's last
+    /// window.
+    void midwayIsAsIfCutOff(const Results& midway) {
+        partsAddUp(scenario_, midway);
+        if (scenario_.scaler.kind() == "ideal" || scenario_.scaler.kind() == "static" ||
+            scenario_.traits->keeps_plan)
+            return;
+        Scenario cut = scenario_;
+        cut.duration_s = midway.horizon_s;
+        Metrics expected = simulate(cut).metrics;
+        expected.under_accuracy = expected.over_accuracy = expected.under_time =
+            expected.over_time = expected.jitter_per_hour = absent;
+        requireSameMetrics(midway.metrics, expected,
+                           "a measure midway is that of a run cut off then");
+        reach("a measure midway", true);
+    }
+
+    void aSteeredRunKeepsItsBooks() {
+        Simulation run(scenario_, with_all_records);
+        for (int turn = 0; turn < 12 && run.advance(run.now() + random_.uniform(0, 6)) ==
+                                            Simulation::Halt::AtTime;
+             ++turn) {
+            auditCloud(run.cloud());
+            run.add(
+                {.length_mi = random_.uniform(0, 30),
+                 .pes = 1 + static_cast<int>(random_.below(2)),
+                 .source = static_cast<std::uint32_t>(random_.below(scenario_.workload.size()))},
+                static_cast<double>(random_.below(2)));
+            for (int i = 0; i < 3; ++i) {
+                const auto cloudlet =
+                    static_cast<CloudletId>(random_.below(run.cloud().workload().size()));
+                reach(fmt::format("a cancellation in state {}",
+                                  static_cast<int>(run.cloud().stateOf(cloudlet))),
+                      true);
+                run.cancel(cloudlet);
+            }
+        }
+        run.advance();
+        partsAddUp(scenario_, run.measure());
+    }
+
+    void idleFeaturesChangeNothing() {
+        RandomScenario more = drawn_;
+        const auto lacks = [&](const char* key) {
+            return drawn_.yaml().find(key) == std::string::npos;
+        };
+        more.vms.emplace_back("name: none, count: 0, mips: 4");
+        if (lacks("admission:"))
+            more.policies.emplace_back("admission: {kind: bounded, capacity: 1000}");
+        if (lacks("balancer:"))
+            more.policies.emplace_back("balancer: {kind: honeybee, interval_s: 1e9}");
+        if (lacks("checkpoint:"))
+            more.workload[0] += ", checkpoint: {every_mi: 1e9, takes_mi: 1}";
+        if (lacks("outages:") && !more.datacenters.empty())
+            more.datacenters[0] += ", outages: [{from_s: 1e12, to_s: 2e12}]";
+        if (lacks("lifetime_s:"))
+            more.vms[0] += ", lifetime_s: 1e12";
+        if (lacks("elasticity:"))
+            more.general.emplace_back("elasticity: {window_s: 60}");
+        requireSameMetrics(simulate(resolved(more)).metrics, straight_.metrics,
+                           "features that never act change nothing");
+    }
+
+    /// VMs are numbered and placed in the order of their groups, and batches are in the order of
+    /// their sources. So only lists whose order has no such meaning are turned round.
+    void theOrderOfListsChangesNothing() {
+        RandomScenario turned = drawn_;
+        std::ranges::reverse(turned.general);
+        std::ranges::reverse(turned.policies);
+        const Kind& scheduler = *findParameter(builtInSchema().policies().fields, "scheduler")
+                                     ->findKind(scenario_.scheduler.kind());
+        if (!findParameter(scheduler.parameters, "window_s") && scheduler.name != "by-index")
+            std::ranges::reverse(turned.workload);
+        if (scenario_.vms.back().isTenant() && scenario_.vms.back().start_s > 0 &&
+            scenario_.vms.back().count == 3 && !scenario_.hasFailures() && !scenario_.movesVms())
+            std::ranges::rotate(turned.vms, turned.vms.end() - 1);
+        Scenario scenario = resolved(turned);
+        for (Datacenter& datacenter : scenario.datacenters)
+            std::ranges::reverse(datacenter.outages);
+        requireSameMetrics(simulate(scenario).metrics, straight_.metrics,
+                           "the order of lists changes nothing");
+    }
+
+    const Folder& folder_;
+    RandomScenario drawn_;
+    Random random_;
+    std::map<std::string, int>& reached_;
+    Scenario scenario_;
+    Results straight_;
+};
+
+} // namespace
+
+/// Scenarios that are drawn from every feature at once. LOTKA_SEEDS says how many, and
+/// LOTKA_FIRST_SEED where they begin.
+class LawsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyScenarioObeysEveryLaw() {
+        const Folder folder;
+        RandomScenario::writeScripts(folder);
+        const std::size_t first = qEnvironmentVariableIntValue("LOTKA_FIRST_SEED");
+        const std::size_t seeds = std::max(300, qEnvironmentVariableIntValue("LOTKA_SEEDS"));
+        std::map<std::string, int> reached;
+        std::vector<std::size_t> broken;
+        for (std::size_t seed = first; seed < first + seeds; ++seed) {
+            try {
+                Trial(folder, seed, reached).hold();
+            } catch (const std::exception& error) {
+                qWarning("seed %zu: %s\n%s", seed, error.what(),
+                         broken.empty() ? RandomScenario(seed).yaml().c_str() : "");
+                broken.push_back(seed);
+            }
+        }
+        QCOMPARE(broken.size(), 0U);
+        for (int state = 0; state <= static_cast<int>(CloudletState::Unfinished); ++state)
+            reached.try_emplace(fmt::format("a cancellation in state {}", state));
+        for (const auto& [what, scenarios] : reached)
+            QVERIFY2(scenarios >= 2, ("too few scenarios reach " + what).c_str());
+    }
+};
+
+LOTKA_TEST(LawsTest)
+#include "laws_test.moc"
