@@ -16,13 +16,12 @@ namespace lotka::cli {
 namespace fs = std::filesystem;
 namespace {
 
-int paintReport(const Evidence& evidence, const Node& tree, const Origin& origin,
-                const fs::path& out, const FiguresArguments& arguments,
-                const std::function<void()>& start_qt) {
+int paintReport(const StudyData& data, const Node& tree, const Origin& origin, const fs::path& out,
+                const FiguresArguments& arguments, const std::function<void()>& start_qt) {
     const std::string& format = arguments.report.format;
-    Report report = makeReport(evidence, tree, origin, arguments.report);
+    Report report = makeReport(data, tree, origin, arguments.report);
     const std::unique_ptr<OutputFolder> folder = openOutput(out, tree, origin.file.parent_path());
-    beginWriting(report, evidence, format, *folder);
+    beginWriting(report, data, format, *folder);
     start_qt();
     for (const Figure& figure : report.figures) {
         folder->write(figure.name + "." + format, Output::Figures, Print(figure).bytes(format));
@@ -58,16 +57,15 @@ int fromStored(const FiguresArguments& arguments, const std::function<void()>& s
                                         fmt::format("this study was stopped, with {} of {}",
                                                     saved.results.runs.size(),
                                                     counted(saved.results.design.runs(), "run"))));
-    const Evidence evidence(std::move(saved.manifest), arguments.source / manifest_name,
-                            std::move(saved.results));
-    std::ranges::copy(checkPresentation(tree, origin.file.string(), evidence.dimensions()),
+    const StudyData data(std::move(saved.manifest), arguments.source / manifest_name,
+                         std::move(saved.results));
+    std::ranges::copy(checkPresentation(tree, origin.file.string(), data.dimensions()),
                       std::back_inserter(problems));
     if (hasErrors(problems))
         throw InputError(problems);
     printProblems(problems);
-    return paintReport(evidence, tree, origin,
-                       arguments.out.empty() ? arguments.source : arguments.out, arguments,
-                       start_qt);
+    return paintReport(data, tree, origin, arguments.out.empty() ? arguments.source : arguments.out,
+                       arguments, start_qt);
 }
 
 } // namespace
@@ -91,9 +89,9 @@ int writeFigures(const FiguresArguments& arguments, const std::function<void()>&
     const int status = reportOutcome(results);
     if (results.stopped || !written)
         return status;
-    const Evidence evidence(std::move(study), std::move(results));
-    const int painted = paintReport(evidence, evidence.tree(), evidence.origin(), arguments.out,
-                                    arguments, start_qt);
+    const StudyData data(std::move(study), std::move(results));
+    const int painted =
+        paintReport(data, data.tree(), data.origin(), arguments.out, arguments, start_qt);
     return status != exit_done ? status : painted;
 }
 

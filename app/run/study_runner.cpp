@@ -32,12 +32,11 @@ StudyRunner::StudyRunner() {
 }
 
 bool StudyRunner::isCurrent(const Document& document) const {
-    if (!evidence_ || stamps_ != document.stamps())
+    if (!data_ || stamps_ != document.stamps())
         return false;
-    Node ran = simulatedPart(evidence_->tree());
+    Node ran = simulatedPart(data_->tree());
     // Save As spells the same files anew.
-    relocateFiles(ran, evidence_->origin().file.parent_path(),
-                  document.origin().file.parent_path());
+    relocateFiles(ran, data_->origin().file.parent_path(), document.origin().file.parent_path());
     return ran == simulatedPart(document.tree());
 }
 
@@ -62,13 +61,13 @@ void StudyRunner::run(const Document& document) {
         study.origin.stop = {};
         study.timelines = std::min(study.timelines, study.design.replications);
         post([this, stamps,
-              evidence = std::make_shared<const Evidence>(std::move(study), std::move(results))] {
+              data = std::make_shared<const StudyData>(std::move(study), std::move(results))] {
             const double seconds = 1e-3 * static_cast<double>(running_.elapsed());
-            if (evidence->results().stopped && evidence_ &&
-                evidence_->results().runs.size() > evidence->results().runs.size())
+            if (data->results().stopped && data_ &&
+                data_->results().runs.size() > data->results().runs.size())
                 emit noticed(tr("Stopped. The earlier results are more complete, so they stay."));
             else
-                take(evidence, stamps, seconds);
+                take(data, stamps, seconds);
         });
     });
 }
@@ -78,9 +77,9 @@ void StudyRunner::open(const fs::path& folder, const Document& document) {
                                                           const LatestJob::Post& post) {
         SavedResults saved = readResults(folder);
         post([this, stamps,
-              evidence = std::make_shared<const Evidence>(
+              data = std::make_shared<const StudyData>(
                   std::move(saved.manifest), folder / manifest_name, std::move(saved.results))] {
-            take(evidence, stamps, 0);
+            take(data, stamps, 0);
         });
     });
 }
@@ -88,28 +87,28 @@ void StudyRunner::open(const fs::path& folder, const Document& document) {
 void StudyRunner::exportAll(const fs::path& folder, const std::string& format,
                             const Document& document) {
     is_exporting_ = true;
-    job_.start([this, evidence = evidence_, folder, format, tree = document.tree(),
-                origin = document.origin()](const std::stop_token& stop,
-                                            const LatestJob::Post& post) {
-        const auto writing = std::make_shared<Export>(
-            Export{makeReport(*evidence, tree, origin, {.format = format, .stop = stop}), format});
-        const StudyResults& results = evidence->results();
-        if (const Study* study = evidence->study()) {
-            Node manifest = manifestOf(*study, folder, {}, results.stopped);
-            for (const char* key : presentation_keys)
-                manifest.set({key}, tree[key]);
-            writeResults(folder, results, manifest, coreCount());
-        } else if (const fs::path from = evidence->origin().file.parent_path();
-                   fs::weakly_canonical(folder) != fs::weakly_canonical(from)) {
-            copyResults(from, folder);
-        }
-        writing->folder = openOutput(folder, tree, origin.file.parent_path());
-        beginWriting(writing->report, *evidence, format, *writing->folder);
-        post([this, writing] {
-            unsaved_s_ = 0;
-            writeNextFigure(writing);
+    job_.start(
+        [this, data = data_, folder, format, tree = document.tree(),
+         origin = document.origin()](const std::stop_token& stop, const LatestJob::Post& post) {
+            const auto writing = std::make_shared<Export>(
+                Export{makeReport(*data, tree, origin, {.format = format, .stop = stop}), format});
+            const StudyResults& results = data->results();
+            if (const Study* study = data->study()) {
+                Node manifest = manifestOf(*study, folder, {}, results.stopped);
+                for (const char* key : presentation_keys)
+                    manifest.set({key}, tree[key]);
+                writeResults(folder, results, manifest, coreCount());
+            } else if (const fs::path from = data->origin().file.parent_path();
+                       fs::weakly_canonical(folder) != fs::weakly_canonical(from)) {
+                copyResults(from, folder);
+            }
+            writing->folder = openOutput(folder, tree, origin.file.parent_path());
+            beginWriting(writing->report, *data, format, *writing->folder);
+            post([this, writing] {
+                unsaved_s_ = 0;
+                writeNextFigure(writing);
+            });
         });
-    });
 }
 
 /// Each is laid out on the GUI thread, so they go one at a time.
@@ -153,13 +152,13 @@ void StudyRunner::clear() {
     take(nullptr, {}, 0);
 }
 
-void StudyRunner::take(std::shared_ptr<const Evidence> evidence, Document::Stamps stamps,
+void StudyRunner::take(std::shared_ptr<const StudyData> data, Document::Stamps stamps,
                        double seconds) {
-    evidence_ = std::move(evidence);
+    data_ = std::move(data);
     stamps_ = std::move(stamps);
     unsaved_s_ = seconds;
     running_.invalidate();
-    emit evidenceChanged();
+    emit dataChanged();
 }
 
 } // namespace lotka

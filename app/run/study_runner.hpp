@@ -16,7 +16,7 @@ public:
     StudyRunner();
 
     /// Null until there are results.
-    const std::shared_ptr<const Evidence>& evidence() const { return evidence_; }
+    const std::shared_ptr<const StudyData>& data() const { return data_; }
     /// Whether they are of the scenario and its files as they stand.
     bool isCurrent(const Document& document) const;
     bool isBusy() const { return job_.isBusy(); }
@@ -40,17 +40,17 @@ public:
 signals:
     void busyChanged();
     void progressed(const lotka::Progress& progress);
-    void evidenceChanged();
+    void dataChanged();
     /// It is done, or something went wrong.
     void noticed(const QString& message);
 
 private:
     struct Export;
 
-    void take(std::shared_ptr<const Evidence> evidence, Document::Stamps stamps, double seconds);
+    void take(std::shared_ptr<const StudyData> data, Document::Stamps stamps, double seconds);
     void writeNextFigure(const std::shared_ptr<Export>& writing);
 
-    std::shared_ptr<const Evidence> evidence_;
+    std::shared_ptr<const StudyData> data_;
     Document::Stamps stamps_; ///< Of the scenario's files, when it ran.
     double unsaved_s_ = 0;
     QElapsedTimer running_; ///< Valid while a study runs.

@@ -39,7 +39,7 @@ void Workbench::runAll() {
 void Workbench::runAllIfQuick() {
     if (session.isCurrent() && !runner.isBusy() && !runner.isCurrent(document) &&
         runner.secondsAtStake() <= runner.patience_s &&
-        (!runner.evidence() || runner.evidence()->study()) &&
+        (!runner.data() || runner.data()->study()) &&
         std::ranges::none_of(session.problems(),
                              [](const Problem& problem) {
                                  return problem.severity == Severity::Error &&
@@ -70,7 +70,7 @@ void Workbench::chooseExport(QWidget* anchor) {
             tr("With %1 figures").arg(qs(format).toUpper()), this, [this, anchor, format] {
                 const QString folder = QFileDialog::getExistingDirectory(
                     anchor, tr("Export the results, figures and tables to"));
-                if (!folder.isEmpty() && runner.evidence() &&
+                if (!folder.isEmpty() && runner.data() &&
                     (!QDir(folder).exists(manifest_name) ||
                      confirm(anchor, tr("This folder already holds results. Replace them?"),
                              tr("Replace"))))

@@ -89,7 +89,7 @@ void MainWindow::listFigures(QMenu* menu) {
     menu->addSeparator();
     menu->addAction(tr("The results, with every figure and table…"), this,
                     [this] { bench_.chooseExport(findChild<QToolButton*>("Export button")); })
-        ->setEnabled(bench_.runner.evidence() && !bench_.runner.isBusy());
+        ->setEnabled(bench_.runner.data() && !bench_.runner.isBusy());
 }
 
 void MainWindow::addEditMenu() {

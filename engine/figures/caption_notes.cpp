@@ -4,11 +4,11 @@
 
 namespace lotka {
 
-CaptionNotes::CaptionNotes(const Evidence& evidence, const Selection& selection, const Style& style,
+CaptionNotes::CaptionNotes(const StudyData& data, const Selection& selection, const Style& style,
                            std::optional<std::size_t> baseline)
-    : analysis_(evidence.analysis()), dimensions_(evidence.dimensions()), selection_(selection),
+    : analysis_(data.analysis()), dimensions_(data.dimensions()), selection_(selection),
       style_(style), baseline_(baseline) {
-    for (const std::string& name : evidence.design().variants)
+    for (const std::string& name : data.design().variants)
         labels_.push_back(style.labelOf(name, name));
 }
 

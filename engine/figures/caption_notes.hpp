@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/figures/evidence.hpp"
+#include "engine/figures/study_data.hpp"
 #include "engine/study/notes.hpp"
 
 namespace lotka {
@@ -10,7 +10,7 @@ namespace lotka {
 class CaptionNotes {
 public:
     /// With a `baseline`, the cells are shown as changes from that variant.
-    CaptionNotes(const Evidence& evidence, const Selection& selection, const Style& style,
+    CaptionNotes(const StudyData& data, const Selection& selection, const Style& style,
                  std::optional<std::size_t> baseline);
 
     /// The cell's mean of `metric` is shown.

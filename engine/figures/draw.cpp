@@ -31,12 +31,12 @@ double ratioOf(const Plot& plot, const CellReader& reader, const std::vector<Cel
 }
 
 /// Whether groups of bars differ so much in size that each needs a panel and an axis of its own.
-bool needsPanelEach(const Plot& plot, const Evidence& evidence) {
+bool needsPanelEach(const Plot& plot, const StudyData& data) {
     if (!plot.draws(Plot::Marks::Bars) || !plot.x || !plot.series || !plot.facets.empty() ||
         !plot.marks.empty() || plot.baseline || plot.size(*plot.x) > 8 ||
         plot.settings.flag("stacked") || plot.settings.has("y_axis"))
         return false;
-    const CellReader reader(evidence.analysis(), plot.dimensions, plot.selection);
+    const CellReader reader(data.analysis(), plot.dimensions, plot.selection);
     const CellIndex first = plot.selection.first();
     const double overall =
         ratioOf(plot, reader, plot.selection.cells({*plot.x, *plot.series}, first));
@@ -49,13 +49,13 @@ bool needsPanelEach(const Plot& plot, const Evidence& evidence) {
 }
 
 /// Where each source or category is in one variant alone, they stand side by side.
-bool joinsVariants(const Plot& plot, const Evidence& evidence) {
+bool joinsVariants(const Plot& plot, const StudyData& data) {
     if (!plot.x || *plot.x >= plot.quantityDimension() || !plot.dimensions[*plot.x].part ||
         plot.dimensions[*plot.x].part->scope != MetricScope::Cloudlets || plot.baseline ||
         plot.size(0) < 2 || plot.settings.text("series") == "variant" ||
         plot.settings.text("facet") == "variant")
         return false;
-    const CellReader reader(evidence.analysis(), plot.dimensions, plot.selection);
+    const CellReader reader(data.analysis(), plot.dimensions, plot.selection);
     return std::ranges::all_of(
         plot.selection.cells({*plot.x}, plot.selection.first()), [&](const CellIndex& item) {
             return std::ranges::count_if(
@@ -66,14 +66,14 @@ bool joinsVariants(const Plot& plot, const Evidence& evidence) {
 }
 
 /// Drops the sources and other parts that none of the chosen variants has.
-void dropAbsentParts(Plot& plot, const Evidence& evidence) {
-    const Design& design = evidence.design();
+void dropAbsentParts(Plot& plot, const StudyData& data) {
+    const Design& design = data.design();
     for (std::size_t i = 0; i < plot.dimensions.size(); ++i) {
         const Dimension& dimension = plot.dimensions[i];
         const auto is_absent = [&](std::size_t level) {
             for (const std::size_t variant : plot.selection.levels[0])
                 for (std::size_t point = 0; point < design.points(); ++point)
-                    for (const Run* run : evidence.analysis().runsOf(design.caseOf(variant, point)))
+                    for (const Run* run : data.analysis().runsOf(design.caseOf(variant, point)))
                         if (std::ranges::count(run->results.*dimension.part->items,
                                                dimension.levels[level], &NamedMetrics::name) > 0)
                             return false;
@@ -127,15 +127,13 @@ std::string subjectOf(const Plot& plot) {
 
 class Drawer {
 public:
-    Drawer(const Node& declaration, const Node& tree, const Evidence* evidence,
-           const Drawing& drawing)
+    Drawer(const Node& declaration, const Node& tree, const StudyData* data, const Drawing& drawing)
         : tree_(Node::map(
               {{"figure", declaration},
                {"variants", tree["variants"]},
                {"replications",
-                Node::scalar(evidence ? static_cast<double>(evidence->design().replications)
-                                      : 1)}})),
-          style_(Style(tree).with(declaration["labels"])), evidence_(evidence), drawing_(drawing) {}
+                Node::scalar(data ? static_cast<double>(data->design().replications) : 1)}})),
+          style_(Style(tree).with(declaration["labels"])), data_(data), drawing_(drawing) {}
 
     /// Throws InputError.
     void draw(Figure& figure) {
@@ -186,27 +184,27 @@ private:
             throw InputError({}, "choose a kind of figure, or add panels");
         if (figureKind(panel.text("kind")).data == FigureKind::Data::Lab)
             return std::nullopt;
-        if (!evidence_)
+        if (!data_)
             throw InputError({}, "there are no results yet; press Run all");
         const auto readWith = [&](const Dimensions& dimensions, const Node& settings) {
             Plot plot = readPlot(tree_, {"figure"}, settings, dimensions, style_, reporter_);
             requireSound();
             return plot;
         };
-        Plot plot = readWith(evidence_->dimensions(), panel);
+        Plot plot = readWith(data_->dimensions(), panel);
         if (panel.has("relative_to") && !plot.baseline)
             throw InputError({}, "the variant that it is relative to is not enabled");
-        dropAbsentParts(plot, *evidence_);
+        dropAbsentParts(plot, *data_);
         for (std::size_t i = 0; i < plot.dimensions.size(); ++i)
             if (plot.size(i) == 0)
                 throw InputError({}, "the results have no " + plot.dimensions[i].name + " to show");
-        if (joinsVariants(plot, *evidence_)) {
+        if (joinsVariants(plot, *data_)) {
             if (plot.series == 0)
                 plot.series.reset();
             std::erase(plot.facets, 0);
             std::erase(plot.held, 0);
             joined_.insert(panels_read_);
-        } else if (needsPanelEach(plot, *evidence_)) {
+        } else if (needsPanelEach(plot, *data_)) {
             plot.facets.push_back(*std::exchange(plot.x, std::nullopt));
             split_.insert(panels_read_);
         }
@@ -238,7 +236,7 @@ private:
 
     void addPanels(const Plot& plot, int group, Figure& figure) {
         const std::size_t index = panels_drawn_++;
-        PanelMaker maker(plot, *evidence_, figure, width_pt_, drawing_.stop);
+        PanelMaker maker(plot, *data_, figure, width_pt_, drawing_.stop);
         CellIndex first = plot.selection.first();
         first[0] = joined_.contains(index) ? any_level : first[0];
         const bool by_quantity = std::ranges::count(plot.facets, plot.quantityDimension()) > 0;
@@ -279,7 +277,7 @@ private:
             }
             figure.panels.push_back(std::move(panel));
         }
-        maker.noteEvidence();
+        maker.noteBasis();
         addSentence(short_notes_, maker.shortNote());
         noteSelection(maker);
     }
@@ -342,7 +340,7 @@ private:
 
     Node tree_;
     Style style_;
-    const Evidence* evidence_;
+    const StudyData* data_;
     const Drawing& drawing_;
     Problems problems_;
     Reporter reporter_{tree_, "", problems_};
@@ -355,11 +353,11 @@ private:
 
 } // namespace
 
-Figure drawFigure(const Node& declaration, const Node& tree, const Evidence* evidence,
+Figure drawFigure(const Node& declaration, const Node& tree, const StudyData* data,
                   const Drawing& drawing) {
     Figure figure;
     try {
-        Drawer(declaration, tree, evidence, drawing).draw(figure);
+        Drawer(declaration, tree, data, drawing).draw(figure);
     } catch (const InputError& error) {
         const Problem& problem =
             *std::ranges::find(error.problems(), Severity::Error, &Problem::severity);

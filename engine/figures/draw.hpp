@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/figures/evidence.hpp"
+#include "engine/figures/study_data.hpp"
 
 namespace lotka {
 
@@ -12,9 +12,9 @@ struct Drawing {
     std::optional<Point> room;
 };
 
-/// Draws a figure, declared as an item of `figures` is. `tree` gives the style. `evidence` may be
+/// Draws a figure, declared as an item of `figures` is. `tree` gives the style. `data` may be
 /// null if it needs no results. What cannot be drawn is an empty figure whose note says why.
-Figure drawFigure(const Node& declaration, const Node& tree, const Evidence* evidence,
+Figure drawFigure(const Node& declaration, const Node& tree, const StudyData* data,
                   const Drawing& drawing = {});
 
 /// The problems of the study's `figures`, `tables` and `style`.

@@ -97,11 +97,11 @@ int decimalsFor(const std::vector<Estimate>& column) {
 
 class TableMaker {
 public:
-    TableMaker(TablePlan plan, const Evidence& evidence, Style style)
-        : plan_(std::move(plan)), evidence_(evidence), style_(std::move(style)) {}
+    TableMaker(TablePlan plan, const StudyData& data, Style style)
+        : plan_(std::move(plan)), data_(data), style_(std::move(style)) {}
 
     void make(ReportTable& table) {
-        const Dimensions& dimensions = evidence_.dimensions();
+        const Dimensions& dimensions = data_.dimensions();
         const std::vector<CellIndex> heads =
             plan_.selection.cells(plan_.across, plan_.selection.first());
         for (const std::size_t i : plan_.rows)
@@ -134,7 +134,7 @@ private:
     ReportTable::Column columnOf(const Metric& metric, const CellIndex& head) const {
         if (plan_.across.empty())
             return {std::string(metric.name), titleOf(metric)};
-        const Dimension& across = evidence_.dimensions()[plan_.across[0]];
+        const Dimension& across = data_.dimensions()[plan_.across[0]];
         const std::size_t level = head[plan_.across[0]];
         return {fmt::format("{} {}", metric.name, across.levels[level]),
                 levelTitle(across, level, style_), titleOf(metric)};
@@ -153,7 +153,7 @@ private:
         }
         if (shown.n == 0)
             return {};
-        if (shown.n < evidence_.analysis().replications())
+        if (shown.n < data_.analysis().replications())
             entry.count = fmt::format("(n = {})", shown.n);
         entry.differs = plan_.settings.flag("significance") &&
                         reader_.differs(cell, metric, plan_.baseline.value_or(0));
@@ -163,8 +163,7 @@ private:
     void addRow(const CellIndex& cell, ReportTable& table) {
         ReportTable::Row row;
         for (const std::size_t i : plan_.rows) {
-            const std::string& key =
-                row.keys.emplace_back(evidence_.dimensions()[i].levels[cell[i]]);
+            const std::string& key = row.keys.emplace_back(data_.dimensions()[i].levels[cell[i]]);
             row.labels.push_back(style_.labelOf(key, key));
         }
         std::vector<CellIndex> rivals;
@@ -178,7 +177,7 @@ private:
         if (std::ranges::all_of(row.entries,
                                 [](const auto& entry) { return entry.score.estimate.n == 0; }) &&
             std::ranges::any_of(plan_.rows,
-                                [&](std::size_t i) { return evidence_.dimensions()[i].part; }))
+                                [&](std::size_t i) { return data_.dimensions()[i].part; }))
             return;
         table.rows.push_back(std::move(row));
         rivals_.push_back(std::move(rivals));
@@ -228,14 +227,14 @@ private:
                 any_mark = any_mark || entry.differs;
             }
         }
-        const std::string& name = evidence_.design().variants[plan_.baseline.value_or(0)];
+        const std::string& name = data_.design().variants[plan_.baseline.value_or(0)];
         const std::string baseline = style_.labelOf(name, name);
-        std::string caption = evidence_.analysis().replications() <= 1
+        std::string caption = data_.analysis().replications() <= 1
                                   ? "One replication."
                                   : fmt::format("Means of {}{}.", notes_.replicationsText(),
                                                 any_margin ? ", with 95% intervals" : "");
         std::vector<std::string> fixed;
-        for (std::size_t i = 0; const Dimension& dimension : evidence_.dimensions()) {
+        for (std::size_t i = 0; const Dimension& dimension : data_.dimensions()) {
             const std::vector<std::size_t>& levels = plan_.selection.levels[i];
             if (levels.size() == 1 && levels[0] != any_level && dimension.levels.size() > 1 &&
                 std::ranges::count(plan_.rows, i) == 0)
@@ -255,10 +254,10 @@ private:
     }
 
     TablePlan plan_;
-    const Evidence& evidence_;
+    const StudyData& data_;
     Style style_;
-    CellReader reader_{evidence_.analysis(), evidence_.dimensions(), plan_.selection};
-    CaptionNotes notes_{evidence_, plan_.selection, style_, plan_.baseline};
+    CellReader reader_{data_.analysis(), data_.dimensions(), plan_.selection};
+    CaptionNotes notes_{data_, plan_.selection, style_, plan_.baseline};
     std::vector<std::vector<CellIndex>> rivals_; ///< Of each entry: its cell, with any variant.
 };
 
@@ -288,15 +287,15 @@ void checkTable(const Node& tree, const Path& path, const Dimensions& dimensions
     readTable(tree, path, dimensions, Style(tree), reporter);
 }
 
-ReportTable makeTable(const Node& declaration, const Node& tree, const Evidence* evidence) {
+ReportTable makeTable(const Node& declaration, const Node& tree, const StudyData* data) {
     ReportTable table{declaration.text("name")};
-    if (!evidence)
+    if (!data)
         return {.name = table.name, .note = "There are no results yet; press Run all."};
     const Node root = Node::map({{"table", declaration}, {"variants", tree["variants"]}});
     const Style style = Style(tree).with(declaration["labels"]);
     Problems problems;
     Reporter reporter(root, "", problems);
-    TablePlan plan = readTable(root, {"table"}, evidence->dimensions(), style, reporter);
+    TablePlan plan = readTable(root, {"table"}, data->dimensions(), style, reporter);
     if (declaration.has("relative_to") && !plan.baseline && problems.empty())
         reporter.error({"table", "relative_to"}, "this variant is not enabled");
     if (hasErrors(problems))
@@ -305,7 +304,7 @@ ReportTable makeTable(const Node& declaration, const Node& tree, const Evidence*
                         std::ranges::find(problems, Severity::Error, &Problem::severity)->message};
     const std::string width = plan.settings.text("width");
     if (std::ranges::none_of(plan.selection.levels, &std::vector<std::size_t>::empty))
-        TableMaker(std::move(plan), *evidence, style).make(table);
+        TableMaker(std::move(plan), *data, style).make(table);
     if (table.rows.empty())
         table.note = "The results have nothing to show here.";
 

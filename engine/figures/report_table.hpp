@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/figures/evidence.hpp"
+#include "engine/figures/study_data.hpp"
 
 namespace lotka {
 
@@ -33,7 +33,7 @@ struct ReportTable {
 };
 
 /// Makes a table, declared as an item of `tables` is. What cannot be made has no rows, and a note.
-ReportTable makeTable(const Node& declaration, const Node& tree, const Evidence* evidence);
+ReportTable makeTable(const Node& declaration, const Node& tree, const StudyData* data);
 void checkTable(const Node& tree, const Path& path, const Dimensions& dimensions,
                 Reporter& reporter);
 

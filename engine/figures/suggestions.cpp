@@ -40,16 +40,16 @@ std::vector<std::size_t> slicesOf(Scope scope, const Design& design) {
     return slices;
 }
 
-void addRunFigures(const Evidence& evidence, std::vector<Node>& figures) {
-    const Design& design = evidence.design();
+void addRunFigures(const StudyData& data, std::vector<Node>& figures) {
+    const Design& design = data.design();
     for (std::size_t variant = 0; variant < design.variants.size(); ++variant) {
         const std::size_t i = design.caseOf(variant, 0);
-        const Results* results = evidence.analysis().firstRun(i);
+        const Results* results = data.analysis().firstRun(i);
         const std::string suffix =
             design.variants.size() > 1 ? "-" + slugOf(variant, design.variants[variant]) : "";
         for (const RunFigure& kind :
              results ? runFigureCatalogue() : std::span<const RunFigure>()) {
-            if (!kind.is_exported(evidence.study()->cases[i], *results))
+            if (!kind.is_exported(data.study()->cases[i], *results))
                 continue;
             figures.push_back(
                 declared({{"name", "run-" + (kind.name + suffix)}, {"kind", kind.name}}));
@@ -60,12 +60,12 @@ void addRunFigures(const Evidence& evidence, std::vector<Node>& figures) {
 
 } // namespace
 
-std::vector<const Metric*> tabulatedMetrics(const Evidence& evidence) {
+std::vector<const Metric*> tabulatedMetrics(const StudyData& data) {
     std::vector<const Metric*> found;
-    for (const Node& table : evidence.tree()["tables"].children)
+    for (const Node& table : data.tree()["tables"].children)
         for (const Node& name :
              table["metrics"].isList() ? table["metrics"].children : std::vector{table["metrics"]})
-            for (const Metric* metric : evidence.analysis().metrics())
+            for (const Metric* metric : data.analysis().metrics())
                 if (metric->name == lowercase(name.value) && std::ranges::count(found, metric) == 0)
                     found.push_back(metric);
     return found;
@@ -151,14 +151,14 @@ std::vector<Suggestion> suggestionsFor(const Analysis& analysis) {
     return all;
 }
 
-std::vector<Node> everyFigure(const Evidence& evidence) {
-    const Design& design = evidence.design();
-    std::vector<const Metric*> metrics = evidence.analysis().headlineMetrics();
+std::vector<Node> everyFigure(const StudyData& data) {
+    const Design& design = data.design();
+    std::vector<const Metric*> metrics = data.analysis().headlineMetrics();
     if (metrics.empty())
         return {};
     std::erase(metrics, &metricNamed("completed"));
     std::vector<Node> figures;
-    for (const Suggestion& kind : suggestionsFor(evidence.analysis())) {
+    for (const Suggestion& kind : suggestionsFor(data.analysis())) {
         const std::vector<std::size_t> slices = slicesOf(kind.scope, design);
         for (std::size_t i = 0; i < slices.size(); ++i) {
             const std::vector<std::string> labels = design.labelsOf(slices[i]);
@@ -174,8 +174,8 @@ std::vector<Node> everyFigure(const Evidence& evidence) {
             }
         }
     }
-    if (evidence.study() && !evidence.results().stopped)
-        addRunFigures(evidence, figures);
+    if (data.study() && !data.results().stopped)
+        addRunFigures(data, figures);
     return figures;
 }
 

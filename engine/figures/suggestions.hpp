@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/figures/evidence.hpp"
+#include "engine/figures/study_data.hpp"
 
 /// The figures of a study that declares none: those of the Compare page, and of an export.
 namespace lotka {
@@ -25,10 +25,10 @@ std::vector<Suggestion> suggestionsFor(const Analysis& analysis);
 
 /// Every suggestion for every metric of the summary, and the figures of replication 0 of each
 /// variant, each with a name of its own. Some may turn out empty.
-std::vector<Node> everyFigure(const Evidence& evidence);
+std::vector<Node> everyFigure(const StudyData& data);
 
 /// The metrics that the scenario's tables name and its runs have, in their order.
-std::vector<const Metric*> tabulatedMetrics(const Evidence& evidence);
+std::vector<const Metric*> tabulatedMetrics(const StudyData& data);
 
 /// The `where` that singles out one case.
 Node whereOf(const Design& design, std::size_t case_index);

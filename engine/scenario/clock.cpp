@@ -1,5 +1,5 @@
 #include "engine/scenario/sections.hpp"
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 #include "engine/workload/readers/tables/time_column.hpp"
 #include "engine/workload/source.hpp"
 

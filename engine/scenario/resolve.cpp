@@ -4,7 +4,7 @@
 #include "engine/policies/combinations.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 #include "engine/workload/source.hpp"
 
 #include <fmt/format.h>

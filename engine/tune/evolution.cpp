@@ -9,16 +9,16 @@ namespace lotka::tune {
 namespace {
 
 /// The mean loss in each column, with the margin on those of the limits.
-std::vector<double> levelsOf(const Trials& trials, TrialId id, const Caution& caution) {
+std::vector<double> levelsOf(const Trials& trials, TrialId id, const SafetyMargin& margin) {
     const auto n = static_cast<double>(trials[id].runs.size());
     std::vector<double> levels;
     for (std::size_t column = 0; column < trials.columns(); ++column) {
         const auto [mean, own] = spreadOf(trials.losses(id, column));
         const double typical =
-            column < caution.typical_stddev.size() ? caution.typical_stddev[column] : 0;
+            column < margin.typical_stddev.size() ? margin.typical_stddev[column] : 0;
         const double stddev = std::sqrt((n * own * own + 3 * typical * typical) / (n + 2));
         levels.push_back(mean +
-                         (column > 0 ? (caution.deviations + 0.5 / std::sqrt(n)) * stddev : 0));
+                         (column > 0 ? (margin.deviations + 0.5 / std::sqrt(n)) * stddev : 0));
     }
     return levels;
 }
@@ -31,11 +31,11 @@ Standing standingAt(const std::vector<double>& levels, const Aim& aim) {
     return standing;
 }
 
-void sortByStanding(std::vector<TrialId>& ids, const Trials& trials, const Caution& caution) {
+void sortByStanding(std::vector<TrialId>& ids, const Trials& trials, const SafetyMargin& margin) {
     std::vector<std::pair<Standing, TrialId>> order;
     for (const TrialId id : ids)
         if (trials[id].isSound())
-            order.emplace_back(standingOf(trials, id, caution), id);
+            order.emplace_back(standingOf(trials, id, margin), id);
     std::sort(order.begin(), order.end());
     ids.clear();
     for (const auto& [standing, id] : order)
@@ -58,36 +58,36 @@ std::vector<Position> latinHypercube(std::size_t count, std::size_t knobs, Rando
 
 class Evolution {
 public:
-    Evolution(Trials& trials, const Breeding& breeding, Random& random)
-        : trials_(trials), breeding_(breeding), random_(random), caution_{breeding.deviations},
-          population_(ranked(trials, caution_)) {}
+    Evolution(Trials& trials, const EvolutionBudget& budget, Random& random)
+        : trials_(trials), budget_(budget), random_(random), margin_{budget.deviations},
+          population_(ranked(trials, margin_)) {}
 
-    Caution run() {
+    SafetyMargin run() {
         constexpr int most_idle = 8; // Generations with nothing new: a small space is exhausted.
         const auto from = static_cast<double>(trials_.spent());
-        const double runs = static_cast<double>(breeding_.until) - from;
+        const double runs = static_cast<double>(budget_.until) - from;
         const double last_size = std::clamp(std::sqrt(std::max(runs, 0.0)) / 3.5, 6.0, 24.0);
-        const auto most_runs = static_cast<double>(breeding_.most_runs);
+        const auto most_runs = static_cast<double>(budget_.most_runs);
         const double first_runs = std::min(2.0, most_runs);
         const double first_size = std::max(
             last_size, std::min(std::sqrt(runs * static_cast<double>(trials_.knobs().size())) / 2.5,
                                 runs / 12));
         for (int idle = 0;
-             idle < most_idle && !trials_.knobs().empty() && trials_.spent() < breeding_.until;) {
+             idle < most_idle && !trials_.knobs().empty() && trials_.spent() < budget_.until;) {
             const double progress = (static_cast<double>(trials_.spent()) - from) / runs;
             const auto size = static_cast<std::size_t>(std::lerp(first_size, last_size, progress));
             population_.resize(std::min(size, population_.size()));
             runs_ = static_cast<std::size_t>(
                 std::lround(first_runs * std::pow(most_runs / first_runs, progress)));
-            trials_.runEach(population_, runs_, breeding_.until);
+            trials_.runEach(population_, runs_, budget_.until);
             gaugeNoise();
-            sortByStanding(population_, trials_, caution_);
+            sortByStanding(population_, trials_, margin_);
             const std::size_t before = trials_.spent();
             breed();
-            sortByStanding(population_, trials_, caution_);
+            sortByStanding(population_, trials_, margin_);
             idle = trials_.spent() > before ? 0 : idle + 1;
         }
-        return caution_;
+        return margin_;
     }
 
 private:
@@ -97,7 +97,7 @@ private:
     };
 
     void gaugeNoise() {
-        caution_.typical_stddev.clear();
+        margin_.typical_stddev.clear();
         for (std::size_t column = 0; column < trials_.columns(); ++column) {
             std::vector<double> stddevs;
             for (const TrialId member : population_)
@@ -105,7 +105,7 @@ private:
                     stddevs.push_back(spreadOf(trials_.losses(member, column)).stddev *
                                       std::sqrt(n / (n - 1)));
             std::ranges::sort(stddevs);
-            caution_.typical_stddev.push_back(stddevs.empty() ? 0 : stddevs[stddevs.size() / 2]);
+            margin_.typical_stddev.push_back(stddevs.empty() ? 0 : stddevs[stddevs.size() / 2]);
         }
     }
 
@@ -125,7 +125,7 @@ private:
             std::vector<Trials::Request> requests;
             for (const Duel& duel : duels)
                 requests.push_back({duel.child, runs});
-            trials_.run(requests, breeding_.until);
+            trials_.run(requests, budget_.until);
             std::erase_if(duels, [&](const Duel& duel) {
                 return !trials_[duel.child].isSound() || trials_[duel.child].runs.size() < runs ||
                        !isAhead(duel.child, population_[duel.parent]);
@@ -141,10 +141,10 @@ private:
     /// A child with fewer runs is judged by its differences from the parent on those draws.
     bool isAhead(TrialId child, TrialId parent) const {
         const std::size_t shared = trials_[child].runs.size();
-        std::vector<double> levels = levelsOf(trials_, parent, caution_);
+        std::vector<double> levels = levelsOf(trials_, parent, margin_);
         const Standing to_beat = standingAt(levels, trials_.aim());
         if (shared >= trials_[parent].runs.size())
-            return standingOf(trials_, child, caution_) <= to_beat;
+            return standingOf(trials_, child, margin_) <= to_beat;
         for (std::size_t column = 0; column < levels.size(); ++column)
             levels[column] += spreadOf(trials_.losses(child, column)).mean -
                               spreadOf(trials_.losses(parent, column, shared)).mean;
@@ -204,23 +204,23 @@ private:
     }
 
     Trials& trials_;
-    const Breeding& breeding_;
+    const EvolutionBudget& budget_;
     Random& random_;
-    Caution caution_;
+    SafetyMargin margin_;
     std::vector<TrialId> population_; ///< The best first.
     std::size_t runs_ = 1;
 };
 
 } // namespace
 
-Standing standingOf(const Trials& trials, TrialId id, const Caution& caution) {
-    return standingAt(levelsOf(trials, id, caution), trials.aim());
+Standing standingOf(const Trials& trials, TrialId id, const SafetyMargin& margin) {
+    return standingAt(levelsOf(trials, id, margin), trials.aim());
 }
 
-std::vector<TrialId> ranked(const Trials& trials, const Caution& caution) {
+std::vector<TrialId> ranked(const Trials& trials, const SafetyMargin& margin) {
     std::vector<TrialId> ids(trials.all().size());
     std::iota(ids.begin(), ids.end(), 0);
-    sortByStanding(ids, trials, caution);
+    sortByStanding(ids, trials, margin);
     return ids;
 }
 
@@ -246,8 +246,8 @@ void survey(Trials& trials, const std::optional<Position>& start, std::size_t co
     }
 }
 
-Caution evolve(Trials& trials, const Breeding& breeding, Random& random) {
-    return Evolution(trials, breeding, random).run();
+SafetyMargin evolve(Trials& trials, const EvolutionBudget& budget, Random& random) {
+    return Evolution(trials, budget, random).run();
 }
 
 } // namespace lotka::tune

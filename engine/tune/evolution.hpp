@@ -17,31 +17,31 @@ struct Standing {
 
 /// The margin by which a trial must keep a limit: so many standard deviations, and half a standard
 /// error for its own luck.
-struct Caution {
+struct SafetyMargin {
     double deviations = 0;
     /// By column, that of a typical trial. It stands in for a trial's own while that has few runs.
     std::vector<double> typical_stddev;
 };
 
 /// By all of its runs.
-Standing standingOf(const Trials& trials, TrialId id, const Caution& caution);
+Standing standingOf(const Trials& trials, TrialId id, const SafetyMargin& margin);
 /// The sound trials, the best first.
-std::vector<TrialId> ranked(const Trials& trials, const Caution& caution);
+std::vector<TrialId> ranked(const Trials& trials, const SafetyMargin& margin);
 
 /// Runs about `count` settings once each, spread over every knob's range as a Latin hypercube.
 /// It gives up early if none of the first few is sound.
 void survey(Trials& trials, const std::optional<Position>& start, std::size_t count,
             Random& random);
 
-struct Breeding {
+struct EvolutionBudget {
     std::size_t until = 0;     ///< Ends when this many runs are spent.
     std::size_t most_runs = 1; ///< That a member of the population has by then.
-    double deviations = 0;     ///< Of its caution.
+    double deviations = 0;     ///< Of its margin.
 };
 
 /// Differential evolution from the best trials so far: current-to-pbest/1 with a population that
 /// shrinks as the runs of each member grow. A child races its parent on the same draws, and gets
-/// further runs only while it is ahead. Returns the caution that it ended with.
-Caution evolve(Trials& trials, const Breeding& breeding, Random& random);
+/// further runs only while it is ahead. Returns the margin that it ended with.
+SafetyMargin evolve(Trials& trials, const EvolutionBudget& budget, Random& random);
 
 } // namespace lotka::tune

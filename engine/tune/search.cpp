@@ -20,7 +20,7 @@ struct Budget {
           evolve_until((race_until - yardstick) * 3 / 4),
           survey_until(std::max(evolve_until / 7, check)),
           member_runs(std::clamp<std::size_t>(check / 14, 2, 32)),
-          caution(3.5 / std::sqrt(static_cast<double>(check))) {}
+          margin(3.5 / std::sqrt(static_cast<double>(check))) {}
 
     /// Whether runs are kept for a second check and for the front, which a small search cannot
     /// spare.
@@ -31,7 +31,7 @@ struct Budget {
     std::size_t check;     ///< Runs in one check.
     std::size_t yardstick; ///< Its runs in the race, and again in the check.
     std::size_t race_until, evolve_until, survey_until, member_runs;
-    double caution; ///< The standard deviations by which a limit must hold to survive a check.
+    double margin; ///< The standard deviations by which a limit must hold to survive a check.
 };
 
 Checked checkedOf(const Trials& trials, TrialId id) {
@@ -71,25 +71,25 @@ double worstExcessOf(const Checked& checked, const Aim& aim) {
 
 class Search {
 public:
-    Search(const Landscape& landscape, const Effort& effort,
+    Search(const SearchSpace& space, const Effort& effort,
            const std::function<void(const std::vector<Trial>&)>& observer)
-        : landscape_(landscape), effort_(effort), aim_(landscape.aim),
+        : space_(space), effort_(effort), aim_(space.aim),
           budget_(effort.runs, !aim_.limits.empty()), random_(effort.seed, effort.search, "tune"),
-          trials_(landscape, effort, [this, observer] {
+          trials_(space, effort, [this, observer] {
               if (observer)
                   observer(trials_.all());
           }) {}
 
     Findings run() && {
         try {
-            survey(trials_, landscape_.start, budget_.survey_until, random_);
+            survey(trials_, space_.start, budget_.survey_until, random_);
             findings_.surveyed = trials_.all().size();
             if (std::ranges::any_of(trials_.all(), &Trial::isSound)) {
                 check(finalists());
                 checkFront();
             }
         } catch (const Cancelled&) {
-            for (const TrialId id : best(1, {budget_.caution}))
+            for (const TrialId id : best(1, {budget_.margin}))
                 findings_.favourite = id;
         }
         return std::move(*this).found();
@@ -97,7 +97,7 @@ public:
 
     Findings probe() && {
         try {
-            survey(trials_, landscape_.start, 1, random_);
+            survey(trials_, space_.start, 1, random_);
             if (std::ranges::none_of(trials_.all(), &Trial::isSound))
                 survey(trials_, std::nullopt, effort_.runs, random_);
         } catch (const Cancelled&) { // The caller has the token.
@@ -126,8 +126,8 @@ private:
         });
     }
 
-    std::vector<TrialId> best(std::size_t count, const Caution& caution) const {
-        std::vector<TrialId> ids = ranked(trials_, caution);
+    std::vector<TrialId> best(std::size_t count, const SafetyMargin& margin) const {
+        std::vector<TrialId> ids = ranked(trials_, margin);
         ids.resize(std::min(ids.size(), count));
         return ids;
     }
@@ -142,13 +142,13 @@ private:
     std::vector<TrialId> finalists() {
         if (!isNoisy()) {
             reviewYardstick(1);
-            const Caution caution = evolve(trials_, {budget_.race_until}, random_);
+            const SafetyMargin margin = evolve(trials_, {budget_.race_until}, random_);
             reviewYardstick(1);
-            return best(1, caution);
+            return best(1, margin);
         }
         reviewYardstick(budget_.member_runs);
-        Caution caution =
-            evolve(trials_, {budget_.evolve_until, budget_.member_runs, budget_.caution}, random_);
+        SafetyMargin margin =
+            evolve(trials_, {budget_.evolve_until, budget_.member_runs, budget_.margin}, random_);
         reviewYardstick(budget_.member_runs);
         if (trials_.yardstick())
             trials_.runEach({{trials_.yardstick()->trial}}, budget_.yardstick, budget_.race_until);
@@ -156,8 +156,8 @@ private:
         const std::vector<TrialId> front = frontOf(trials_.all(), aim_);
         std::set entrants(front.begin(), front.end());
         for (const double more : {0.0, 0.7, 1.0, 2.0}) {
-            caution.deviations += more;
-            for (const TrialId id : best(more == 0 ? 80 : 30, caution))
+            margin.deviations += more;
+            for (const TrialId id : best(more == 0 ? 80 : 30, margin))
                 entrants.insert(id);
         }
         return race(trials_, {entrants.begin(), entrants.end()}, budget_.check, budget_.race_until);
@@ -215,7 +215,7 @@ private:
             findings_.front.push_back(checkedOf(trials_, id));
     }
 
-    const Landscape& landscape_;
+    const SearchSpace& space_;
     const Effort& effort_;
     const Aim& aim_;
     Budget budget_;
@@ -242,13 +242,13 @@ const Checked* Findings::checkOf(TrialId trial) const {
     return found == front.end() ? nullptr : &*found;
 }
 
-Findings probe(const Landscape& landscape, const Effort& effort) {
-    return Search(landscape, effort, {}).probe();
+Findings probe(const SearchSpace& space, const Effort& effort) {
+    return Search(space, effort, {}).probe();
 }
 
-Findings search(const Landscape& landscape, const Effort& effort,
+Findings search(const SearchSpace& space, const Effort& effort,
                 const std::function<void(const std::vector<Trial>&)>& observer) {
-    return Search(landscape, effort, observer).run();
+    return Search(space, effort, observer).run();
 }
 
 } // namespace lotka::tune

@@ -17,7 +17,7 @@ struct Checked {
     bool meets(const Aim& aim, std::size_t column = 0) const;
 };
 
-/// Where one of several searches of a landscape ended.
+/// Where one of several searches of a space ended.
 struct Ending {
     std::size_t search = 0;
     Setting setting;
@@ -48,13 +48,13 @@ struct Findings {
 };
 
 /// Runs settings until one is sound, or `effort.runs` are spent.
-Findings probe(const Landscape& landscape, const Effort& effort);
+Findings probe(const SearchSpace& space, const Effort& effort);
 
 /// Surveys the ranges, evolves the best settings, races the finalists, and checks the winner and
 /// the front on fresh draws, all within `effort.runs`. The findings do not depend on `effort.jobs`.
 /// A stop ends it early with what it has. `observer` sees the trials whenever they have gained
 /// runs.
-Findings search(const Landscape& landscape, const Effort& effort,
+Findings search(const SearchSpace& space, const Effort& effort,
                 const std::function<void(const std::vector<Trial>&)>& observer = {});
 
 /// The share of the variation in one measure over the survey that a knob explains alone: the

@@ -53,7 +53,7 @@ std::vector<std::optional<TrialId>> Trials::admit(std::span<const Position> posi
         throwIfStopped(effort_.stop);
         try {
             if (!known_.contains(keyOf(positions[i])))
-                prepared[i] = landscape_.prepare(settingAt(positions[i]));
+                prepared[i] = space_.prepare(settingAt(positions[i]));
         } catch (const InputError& error) {
             refusals[i] = error.problems();
         }
@@ -81,7 +81,7 @@ void Trials::prepareRunners(std::span<const Task> tasks) {
         if (runners_.try_emplace(task.trial).second)
             missing.push_back(task.trial);
     parallelFor(missing.size(), effort_.jobs, [&](std::size_t i) {
-        runners_.at(missing[i]) = landscape_.prepare(settingAt(trials_[missing[i]].position)).run;
+        runners_.at(missing[i]) = space_.prepare(settingAt(trials_[missing[i]].position)).run;
     });
 }
 

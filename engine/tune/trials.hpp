@@ -20,7 +20,7 @@ struct Prepared {
 };
 
 /// What is searched: a scenario, or any other noisy function.
-struct Landscape {
+struct SearchSpace {
     std::vector<Knob> knobs;
     Aim aim;
     /// Throws InputError for a setting that is not allowed. It is called on many threads.
@@ -35,7 +35,7 @@ struct Effort {
     std::stop_token stop;
     /// Called as each run ends, on any of the threads but never on two at once.
     std::function<void()> on_run;
-    std::size_t search = 0; ///< Each search of one landscape makes its own moves, on its own draws.
+    std::size_t search = 0; ///< Each search of one space makes its own moves, on its own draws.
 };
 
 /// The search and the check draw from replications that never overlap. The check's are those of an
@@ -83,11 +83,11 @@ public:
     };
 
     /// `on_batch` is called whenever trials have gained runs.
-    Trials(const Landscape& landscape, const Effort& effort, std::function<void()> on_batch)
-        : landscape_(landscape), effort_(effort), on_batch_(std::move(on_batch)) {}
+    Trials(const SearchSpace& space, const Effort& effort, std::function<void()> on_batch)
+        : space_(space), effort_(effort), on_batch_(std::move(on_batch)) {}
 
-    const std::vector<Knob>& knobs() const { return landscape_.knobs; }
-    const Aim& aim() const { return landscape_.aim; }
+    const std::vector<Knob>& knobs() const { return space_.knobs; }
+    const Aim& aim() const { return space_.aim; }
     const std::vector<Trial>& all() const { return trials_; }
     const Trial& operator[](TrialId id) const { return trials_[id]; }
     std::size_t spent() const { return spent_; }
@@ -130,7 +130,7 @@ private:
     std::vector<double> shortfalls(TrialId id, Draws draws) const;
     void markIfShort(TrialId id);
 
-    const Landscape& landscape_;
+    const SearchSpace& space_;
     const Effort& effort_;
     std::function<void()> on_batch_;
     std::vector<Trial> trials_;

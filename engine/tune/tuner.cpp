@@ -111,8 +111,8 @@ public:
     void tryEach() {
         constexpr std::size_t attempts = 64;
         for (std::size_t variant = 1; variant < plan_.variants.size(); ++variant) {
-            const Landscape landscape = landscapeOf(variant);
-            const Findings findings = probe(landscape, effortOf(std::min(attempts, plan_.runs)));
+            const SearchSpace space = landscapeOf(variant);
+            const Findings findings = probe(space, effortOf(std::min(attempts, plan_.runs)));
             requireSound(variant, findings);
         }
     }
@@ -141,7 +141,7 @@ private:
         return findings;
     }
 
-    Landscape landscapeOf(std::size_t variant) {
+    SearchSpace landscapeOf(std::size_t variant) {
         const auto prepare = [this, variant](const Setting& given) {
             Prepared prepared{given};
             Scenario scenario = scenarioWith(plan_, variant, prepared.setting);

@@ -81,7 +81,8 @@ void runStudyOf(const Node& tree, const Origin& origin) {
     }
     StudyResults results = runStudy(study, {.stop = origin.stop});
     summaryText(results);
-    makeReport(Evidence(std::move(study), std::move(results)), tree, origin, {.stop = origin.stop});
+    makeReport(StudyData(std::move(study), std::move(results)), tree, origin,
+               {.stop = origin.stop});
 }
 
 /// Applies a scenario's edits and writes it back. A small one also runs. The one file that it may

@@ -48,10 +48,10 @@ private slots:
         QVERIFY(table.index(1, 1).data(Qt::FontRole).isValid() &&
                 !table.index(0, 1).data(Qt::FontRole).isValid());
 
-        const auto outcome = driver.window.runner().evidence();
+        const auto outcome = driver.window.runner().data();
         driver.choose("figure", "Boxes");
         QCOMPARE(driver.figure("comparison").name, "boxes-response_mean_s"s);
-        QCOMPARE(driver.window.runner().evidence(), outcome);
+        QCOMPARE(driver.window.runner().data(), outcome);
 
         driver.pickNext(folder / "");
         driver.click("export all");
@@ -117,7 +117,7 @@ tables: [{name: t, metrics: vm_seconds}]
                 .status,
             0);
         Driver driver(folder / "out");
-        QVERIFY(!driver.window.runner().evidence()->study());
+        QVERIFY(!driver.window.runner().data()->study());
         auto& map = driver.find<FigureView>("comparison");
         const double value = map.figure().cells.values[5];
         QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.frame()({2, 1}).toPoint());
@@ -163,7 +163,7 @@ tables: [{name: t, metrics: vm_seconds}]
         driver.find<QListWidget>("variants").item(1)->setCheckState(Qt::Unchecked);
         driver.settle();
         QCOMPARE(driver.tree()["variants"]["1"].text("enabled"), "false"s);
-        QCOMPARE(driver.window.runner().evidence()->design().variants, std::vector{"base"s});
+        QCOMPARE(driver.window.runner().data()->design().variants, std::vector{"base"s});
     }
 
     void stopKeepsTheFinishedRuns() {
@@ -172,7 +172,7 @@ tables: [{name: t, metrics: vm_seconds}]
         driver.find<QAction>("Run all").trigger();
         Driver::waitFor([&] { return driver.window.findChild<QProgressBar*>()->value() > 0; });
         driver.trigger("Stop");
-        const StudyResults& results = driver.window.runner().evidence()->results();
+        const StudyResults& results = driver.window.runner().data()->results();
         QVERIFY(results.stopped && !results.runs.empty());
     }
 

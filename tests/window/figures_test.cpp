@@ -68,7 +68,7 @@ private slots:
         const Folder folder;
         Driver driver(folder.write("s.yaml", pair));
         driver.trigger("Figures");
-        const auto evidence = driver.window.runner().evidence();
+        const auto data = driver.window.runner().data();
         const auto run = driver.window.session().run();
         driver.trigger("Bars");
         driver.type("figures.0.y", "wait_mean_s");
@@ -81,7 +81,7 @@ private slots:
         VERIFY_CONTAINS(driver.textIn("figure form"), "did you mean 'makespan_s'");
         driver.undo();
         QVERIFY(proof.print() != nullptr);
-        QVERIFY(evidence && driver.window.runner().evidence() == evidence &&
+        QVERIFY(data && driver.window.runner().data() == data &&
                 driver.window.session().run() == run);
         QVERIFY(driver.window.runner().isCurrent(driver.window.document()));
 
@@ -201,8 +201,8 @@ private slots:
             "figures: [{name: f, " + figure.replace("count", "w.count").toStdString() + "}]";
         Study study = Folder().load(scenario);
         StudyResults results = runStudy(study, {});
-        const Evidence evidence(std::move(study), std::move(results));
-        const Print print(drawFigure(evidence.tree()["figures"]["0"], evidence.tree(), &evidence));
+        const StudyData data(std::move(study), std::move(results));
+        const Print print(drawFigure(data.tree()["figures"]["0"], data.tree(), &data));
         QVERIFY(!print.figure().isEmpty());
         const std::vector<Typesetter::Text> texts = print.arrangement().texts();
         const Look& look = print.arrangement().look();

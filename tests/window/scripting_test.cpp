@@ -100,16 +100,11 @@ private slots:
         driver.addVariantWith("scheduler mct");
         driver.click("run all");
         QCOMPARE(driver.figure("comparison").plots()[0].x.categories, (std::vector{"p"s, "mct"s}));
-        QCOMPARE(driver.window.runner().evidence()->results().runs[0].results.metrics.makespan_s,
-                 4.0);
+        QCOMPARE(driver.window.runner().data()->results().runs[0].results.metrics.makespan_s, 4.0);
         VERIFY_CONTAINS(textOf(driver, "study status"), "Click a bar");
         folder.write("p.lua", spreads);
         Driver::waitFor([&] {
-            return driver.window.runner()
-                       .evidence()
-                       ->results()
-                       .runs[0]
-                       .results.metrics.makespan_s == 2;
+            return driver.window.runner().data()->results().runs[0].results.metrics.makespan_s == 2;
         });
     }
 

@@ -14,7 +14,7 @@ private slots:
             const Folder folder;
             const fs::path results = sourcePath("tests/data/" + release + "/results");
             Driver driver(results);
-            QCOMPARE(driver.window.runner().evidence()->results().runs.size(), 4U);
+            QCOMPARE(driver.window.runner().data()->results().runs.size(), 4U);
             QCOMPARE(
                 runProgram("lotka", {"figures", results, "--all", "--out", folder / "out"}).status,
                 0);

@@ -40,7 +40,7 @@ public:
         layout->setSpacing(8);
         use_->setToolTip(tr("Gives the scenario the chosen row's values in place of the sweep."));
         connectControls();
-        showEvidence();
+        showData();
     }
 
     std::optional<QWidget*> leftPanel() override { return panel_; }
@@ -55,7 +55,7 @@ public:
 protected:
     void showEvent(QShowEvent* /*event*/) override {
         bench().runAllIfQuick();
-        showEvidence();
+        showData();
     }
 
 private:
@@ -101,7 +101,7 @@ private:
                 bench().runAllIfQuick();
         });
         connect(&runner_, &StudyRunner::busyChanged, this, &ComparePage::showStatus);
-        connect(&runner_, &StudyRunner::evidenceChanged, this, &ComparePage::showEvidence);
+        connect(&runner_, &StudyRunner::dataChanged, this, &ComparePage::showData);
         connect(&figure_job_, &LatestJob::failed, this, [this](const QString& message) {
             view_->setFigure({.note = message.toStdString()});
         });
@@ -139,7 +139,7 @@ private:
 
     void useSettings() {
         Document& document = bench().document;
-        const Design design = runner_.evidence()->design();
+        const Design design = runner_.data()->design();
         const std::size_t chosen = case_index_.value_or(0);
         Node tree = document.tree();
         settleSweep(tree, design, design.pointOf(chosen), document.origin());
@@ -163,16 +163,16 @@ private:
                      metric->better != Better::Higher};
     }
 
-    void showEvidence() {
-        if (!isVisible() && runner_.evidence())
+    void showData() {
+        if (!isVisible() && runner_.data())
             return;
-        const std::shared_ptr<const Evidence>& evidence = runner_.evidence();
+        const std::shared_ptr<const StudyData>& data = runner_.data();
         std::vector<std::string> kinds, titles;
         offered_.clear();
-        if (evidence && !evidence->analysis().metrics().empty()) {
+        if (data && !data->analysis().metrics().empty()) {
             const auto first = std::ranges::find(
-                evidence->results().runs, true, [](const Run& run) { return run.failure.empty(); });
-            offered_ = tabulatedMetrics(*evidence);
+                data->results().runs, true, [](const Run& run) { return run.failure.empty(); });
+            offered_ = tabulatedMetrics(*data);
             const auto addToOffered = [this](const std::vector<const Metric*>& more) {
                 for (const Metric* metric : more)
                     if (std::ranges::count(offered_, metric) == 0)
@@ -181,14 +181,14 @@ private:
             addToOffered(headlinesOf(first->results.metrics));
             if (chosen_.empty())
                 chosen_.assign(offered_.begin(),
-                               offered_.begin() + std::min<std::ptrdiff_t>(
-                                                      std::ssize(offered_),
-                                                      evidence->design().axes.empty() ? 3 : 1));
-            addToOffered(evidence->analysis().metrics());
+                               offered_.begin() +
+                                   std::min<std::ptrdiff_t>(std::ssize(offered_),
+                                                            data->design().axes.empty() ? 3 : 1));
+            addToOffered(data->analysis().metrics());
             std::erase_if(chosen_, [&](const Metric* metric) {
                 return std::ranges::count(offered_, metric) == 0;
             });
-            for (const Suggestion& kind : suggestionsFor(evidence->analysis()))
+            for (const Suggestion& kind : suggestionsFor(data->analysis()))
                 kinds.emplace_back(kind.title);
             emit bench().achieved("compare");
         }
@@ -210,7 +210,7 @@ private:
         };
         offer(kind_, kinds, "");
         offer(filter_, titles, shortLabel(metricNamed("sla_violation_rate")));
-        differences_->present(evidence ? &evidence->analysis() : nullptr);
+        differences_->present(data ? &data->analysis() : nullptr);
         case_index_.reset();
         showResults();
     }
@@ -235,28 +235,26 @@ private:
                      kind_->currentIndex() < 0
                          ? "Add the variants to compare, set the replications, and press Run all."
                          : "Tick a metric."});
-        const std::shared_ptr<const Evidence> evidence = runner_.evidence();
-        const Suggestion kind = suggestionsFor(evidence->analysis())
-                                    .at(static_cast<std::size_t>(kind_->currentIndex()));
-        Node declaration = kind.declare(evidence->design(), chosen_, case_index_.value_or(0));
+        const std::shared_ptr<const StudyData> data = runner_.data();
+        const Suggestion kind =
+            suggestionsFor(data->analysis()).at(static_cast<std::size_t>(kind_->currentIndex()));
+        Node declaration = kind.declare(data->design(), chosen_, case_index_.value_or(0));
         if (const std::optional<Limit> chosen = limit();
             chosen && (kind.per_metric || declaration.text("kind") == "scatter"))
             declaration.set({chosen->is_upper ? "at_most" : "at_least", chosen->metric},
                             Node::scalar(chosen->bound));
-        if (declaration.text("kind") == "scatter" && evidence->design().axes.empty())
+        if (declaration.text("kind") == "scatter" && data->design().axes.empty())
             declaration.set({"names"}, Node::scalar("true"));
-        const ExportDialog::Redraw redraw = [evidence, declaration,
+        const ExportDialog::Redraw redraw = [data, declaration,
                                              tree = bench().document.tree()](const Paper& paper) {
-            return drawFigure(declaration, tree, evidence.get(),
-                              {.width = exactText(paper.width_in)});
+            return drawFigure(declaration, tree, data.get(), {.width = exactText(paper.width_in)});
         };
         const double line = fontMetrics().height();
-        figure_job_.start([this, evidence, declaration, redraw, title = kind.title,
+        figure_job_.start([this, data, declaration, redraw, title = kind.title,
                            tree = bench().document.tree(),
                            room = Point{view_->width() / line, view_->height() / line}](
                               const std::stop_token& stop, const LatestJob::Post& post) {
-            Figure figure =
-                drawFigure(declaration, tree, evidence.get(), {.stop = stop, .room = room});
+            Figure figure = drawFigure(declaration, tree, data.get(), {.stop = stop, .room = room});
             figure.title = title;
             if (!figure.isEmpty())
                 figure.note = figure.caption;
@@ -272,13 +270,13 @@ private:
         table_->setRows({}, 0, {});
         cases_.clear();
         has_short_ = false;
-        keep_->setEnabled(runner_.evidence() != nullptr);
-        if (!runner_.evidence())
+        keep_->setEnabled(runner_.data() != nullptr);
+        if (!runner_.data())
             return;
-        table_job_.start([this, evidence = runner_.evidence(), metrics = chosen_, filter = limit()](
+        table_job_.start([this, data = runner_.data(), metrics = chosen_, filter = limit()](
                              const std::stop_token& stop, const LatestJob::Post& post) {
             post([this, table = std::make_shared<ComparisonTable>(comparisonTable(
-                            evidence->analysis(), evidence->dimensions(), metrics, filter, stop))] {
+                            data->analysis(), data->dimensions(), metrics, filter, stop))] {
                 cases_ = table->cases;
                 has_short_ = table->has_short;
                 table_->setRows(
@@ -296,16 +294,16 @@ private:
         const QSignalBlocker quiet(replications_);
         replications_->setValue(static_cast<int>(std::clamp(
             bench().document.tree().numberOr("replications", 1), 1.0, 1.0 * limits::runs)));
-        const std::shared_ptr<const Evidence>& evidence = runner_.evidence();
-        const bool is_current = evidence && isVisible() && runner_.isCurrent(bench().document);
+        const std::shared_ptr<const StudyData>& data = runner_.data();
+        const bool is_current = data && isVisible() && runner_.isCurrent(bench().document);
         run_->setEnabled(!runner_.isBusy());
-        export_->setEnabled(evidence && !runner_.isBusy());
+        export_->setEnabled(data && !runner_.isBusy());
         open_->setEnabled(is_current && case_index_);
         use_->setEnabled(is_current && case_index_);
-        use_->setVisible(evidence && !evidence->design().axes.empty());
+        use_->setVisible(data && !data->design().axes.empty());
         QStringList notes;
-        if (evidence) {
-            const StudyResults& results = evidence->results();
+        if (data) {
+            const StudyResults& results = data->results();
             const auto has_failed = [](const Run& run) { return !run.failure.empty(); };
             if (results.runs.size() < results.design.runs())
                 notes << tr("These are %1 of the %2 runs.")

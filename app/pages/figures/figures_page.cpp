@@ -56,7 +56,7 @@ public:
                 this->bench().runAllIfQuick();
         });
         connect(&bench.runner, &StudyRunner::busyChanged, this, &FiguresPage::showStatus);
-        connect(&bench.runner, &StudyRunner::evidenceChanged, this, [this] {
+        connect(&bench.runner, &StudyRunner::dataChanged, this, [this] {
             drawn_.clear();
             refresh();
         });
@@ -244,7 +244,7 @@ private:
     void showChosen() {
         const Node& tree = document_.tree();
         const Node& declared = tree.at(chosen_);
-        const std::shared_ptr<const Evidence> evidence = bench().runner.evidence();
+        const std::shared_ptr<const StudyData> data = bench().runner.data();
         const bool is_table = chosen_[0] == "tables";
         const bool is_style = chosen_[0] == "style";
         title_->setText(is_style ? tr("Style") : is_table ? tr("Table") : tr("Figure"));
@@ -253,7 +253,7 @@ private:
         form_->show(withOffers(is_style   ? styleParameter()
                                : is_table ? tableParameter()
                                           : figureParameter(),
-                               declared, bench().session.design(), evidence.get()),
+                               declared, bench().session.design(), data.get()),
                     declared, chosen_);
         form_->annotate(bench().session.problems(), {});
 
@@ -268,14 +268,13 @@ private:
         else if (shown.isEmpty())
             proof_->presentNote(tr("There are no figures yet. Use Add, or choose Keep as a figure "
                                    "in the menu of any plot."));
-        job_.start([this, missing, shown, is_table, tree, evidence](const std::stop_token& stop,
-                                                                    const LatestJob::Post& post) {
+        job_.start([this, missing, shown, is_table, tree, data](const std::stop_token& stop,
+                                                                const LatestJob::Post& post) {
             if (is_table)
-                post([this, table = makeTable(shown, tree, evidence.get())] {
-                    proof_->present(table);
-                });
+                post(
+                    [this, table = makeTable(shown, tree, data.get())] { proof_->present(table); });
             for (const Node& declaration : missing) {
-                Figure figure = drawFigure(declaration, tree, evidence.get(), {.stop = stop});
+                Figure figure = drawFigure(declaration, tree, data.get(), {.stop = stop});
                 figure.is_declared = true;
                 post([this, figure, is_shown = declaration == shown, style = tree["style"]] {
                     const Look look = Look::onScreen(palette(), scaledFont(font(), 0.15));
@@ -295,18 +294,18 @@ private:
     void showStatus() {
         const StudyRunner& runner = bench().runner;
         const bool is_current = runner.isCurrent(document_);
-        const bool lacks_timelines = is_current && runner.evidence()->study() &&
-                                     runner.evidence()->study()->timelines <
-                                         std::min(timelinesWanted(document_.tree()),
-                                                  runner.evidence()->design().replications);
+        const bool lacks_timelines =
+            is_current && runner.data()->study() &&
+            runner.data()->study()->timelines <
+                std::min(timelinesWanted(document_.tree()), runner.data()->design().replications);
         status_->setText(runner.isBusy()   ? ""
                          : lacks_timelines ? tr("A band needs the timelines of more replications.")
-                         : runner.evidence() && !is_current
+                         : runner.data() && !is_current
                              ? tr("The scenario has changed since these runs.")
                              : "");
         run_->setVisible(!is_current || lacks_timelines);
         run_->setEnabled(!runner.isBusy());
-        export_->setEnabled(runner.evidence() && !runner.isBusy());
+        export_->setEnabled(runner.data() && !runner.isBusy());
     }
 
     Document& document_;

@@ -5,11 +5,11 @@
 namespace lotka {
 
 Parameter withOffers(Parameter declaration, const Node& value, const Design& design,
-                     const Evidence* evidence) {
+                     const StudyData* data) {
     using Names = std::vector<std::string>;
     Names metrics, dimensions{"variant"}, levels = design.variants;
     for (const Metric& metric : allMetrics())
-        if (!evidence || std::ranges::count(evidence->analysis().metrics(), &metric) > 0)
+        if (!data || std::ranges::count(data->analysis().metrics(), &metric) > 0)
             metrics.emplace_back(metric.name);
     for (const Axis& axis : design.axes) {
         dimensions.push_back(axis.path);
@@ -54,7 +54,7 @@ Parameter withOffers(Parameter declaration, const Node& value, const Design& des
         if (const auto offer = offers.find(field.key); offer != offers.end() && is_text)
             field.choices = offer->second;
         else if (field.type == Parameter::Type::Group || field.key == "panels")
-            field = withOffers(field, value[field.key], design, evidence);
+            field = withOffers(field, value[field.key], design, data);
     }
     return declaration;
 }

@@ -68,7 +68,7 @@ static Figure barsOrBoxes(const PanelMaker& maker, const CellIndex& base, bool a
                               thickness,
                               maker.colourOf(cell),
                               maker.seriesOf(cell),
-                              caseName(maker.evidence.design(), i),
+                              caseName(maker.data.design(), i),
                               i,
                               maker.starOf(cell),
                               value.is_masked,

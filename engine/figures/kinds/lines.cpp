@@ -16,7 +16,7 @@ void addMeans(const PanelMaker& maker, const CellIndex& series, Figure& panel) {
                                     mean.mean},
                              .y_interval = {mean.ci_low, mean.ci_high},
                              .target = i,
-                             .name = maker.evidence.design().titleOf(i),
+                             .name = maker.data.design().titleOf(i),
                              .is_masked = value.is_masked,
                              .remark = value.remark});
     }

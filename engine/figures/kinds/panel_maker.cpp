@@ -48,7 +48,7 @@ Colour PanelMaker::colourOf(const CellIndex& cell) const {
         !plot.series && std::ranges::count(plot.marks, plot.quantityDimension()) > 0;
     const std::size_t dimension = by_quantity ? plot.quantityDimension() : plot.series.value_or(0);
     const std::size_t level = cell[dimension] == any_level ? 0 : cell[dimension];
-    return static_cast<Colour>(dimension == 0 ? evidence.design().itemOf(level) : level);
+    return static_cast<Colour>(dimension == 0 ? data.design().itemOf(level) : level);
 }
 
 Figure::Axis PanelMaker::dimensionAxis(std::optional<std::size_t> dimension,
@@ -84,7 +84,7 @@ Figure::Axis PanelMaker::quantityAxis(const CellIndex& base, bool second) const 
                                               unit)};
     }
     if (plot.baseline) {
-        const std::string& baseline = evidence.design().variants[*plot.baseline];
+        const std::string& baseline = data.design().variants[*plot.baseline];
         axis = {.title = fmt::format(
                     "{} against {} (%)",
                     shown.size() > 1 ? "Change"
@@ -98,12 +98,12 @@ void PanelMaker::beginPanel(const CellIndex& base) {
     rivals_ = {};
     // Bars and lines of several variants set them against each other at each point.
     if (!plot.draws(Plot::Marks::Points) && !plot.draws(Plot::Marks::Cells) &&
-        evidence.design().variants.size() > 1)
+        data.design().variants.size() > 1)
         return;
     for (const CellIndex& series : along(plot.series, base))
         for (const CellIndex& place : along(plot.x, series))
             for (const CellIndex& cell : plot.selection.cells(plot.marks, place))
-                rivals_.raiseTo(evidence.analysis().sharesOf(reader.caseOf(cell)));
+                rivals_.raiseTo(data.analysis().sharesOf(reader.caseOf(cell)));
 }
 
 PanelMaker::Value PanelMaker::valueOf(const CellIndex& cell, const Metric& metric) const {
@@ -129,16 +129,16 @@ std::string PanelMaker::starOf(const CellIndex& cell) const {
 }
 
 const Results* PanelMaker::resultsOf(const CellIndex& cell) const {
-    const auto& runs = evidence.analysis().runsOf(reader.caseOf(cell));
+    const auto& runs = data.analysis().runsOf(reader.caseOf(cell));
     const auto found = std::ranges::find(runs, plot.selection.replication, &Run::replication);
     noteRun(cell);
-    if (evidence.design().replications > 1)
+    if (data.design().replications > 1)
         caveat(fmt::format("Replication {}.", plot.selection.replication));
     return found == runs.end() ? nullptr : &(*found)->results;
 }
 
 std::string PanelMaker::replicationsNote() const {
-    if (evidence.analysis().replications() == 1)
+    if (data.analysis().replications() == 1)
         return "One replication, so there are no intervals.";
     const std::string runs = notes_.replicationsText();
     if (!plot.kind().spread.empty())
@@ -147,7 +147,7 @@ std::string PanelMaker::replicationsNote() const {
                          : "Means of " + runs + ", which gave the same values.";
 }
 
-void PanelMaker::noteEvidence() const {
+void PanelMaker::noteBasis() const {
     if (notes_.hasMeans())
         caveat(replicationsNote());
     caveat(notes_.fewerValuesNote());

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/figures/caption_notes.hpp"
-#include "engine/figures/evidence.hpp"
 #include "engine/figures/plot.hpp"
+#include "engine/figures/study_data.hpp"
 
 namespace lotka {
 
@@ -10,14 +10,14 @@ namespace lotka {
 class PanelMaker {
 public:
     /// `whole` gets the caveats, and the names behind the labels.
-    PanelMaker(const Plot& of, const Evidence& from, Figure& whole, double width_pt,
+    PanelMaker(const Plot& of, const StudyData& from, Figure& whole, double width_pt,
                std::stop_token token)
-        : plot(of), evidence(from), reader(from.analysis(), of.dimensions, of.selection),
+        : plot(of), data(from), reader(from.analysis(), of.dimensions, of.selection),
           panel_width_pt(width_pt), stop(std::move(token)), whole_(whole),
           notes_(from, of.selection, of.style, of.baseline) {}
 
     const Plot& plot;
-    const Evidence& evidence;
+    const StudyData& data;
     const CellReader reader;
     const double panel_width_pt; ///< As if its text were of 8 pt.
     const std::stop_token stop;
@@ -61,7 +61,7 @@ public:
     const Results* resultsOf(const CellIndex& cell) const;
     void caveat(const std::string& sentence) const { addSentence(whole_.caption, sentence); }
     /// Says what the values so far rest on, and what their variants differ in.
-    void noteEvidence() const;
+    void noteBasis() const;
     /// Names the short cases so far; empty if there is none.
     std::string shortNote() const;
 

@@ -36,9 +36,9 @@ Figure runPanel(const PanelMaker& maker, const CellIndex& base) {
     for (const CellIndex& cell : maker.along(maker.plot.series, base)) {
         maker.noteRun(cell);
         runs.push_back({maker.seriesOf(cell), maker.colourOf(cell),
-                        maker.evidence.replay(maker.reader.caseOf(cell), replication, maker.stop)});
+                        maker.data.replay(maker.reader.caseOf(cell), replication, maker.stop)});
     }
-    if (maker.evidence.design().replications > 1)
+    if (maker.data.design().replications > 1)
         maker.caveat(fmt::format("Replication {}.", replication));
     return overlaid(*findRunFigure(maker.plot.kind().name), runs, {.stop = maker.stop});
 }

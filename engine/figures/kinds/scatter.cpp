@@ -29,7 +29,7 @@ const Metric& costOf(const Analysis& analysis) {
 
 Figure scatterPanel(const PanelMaker& maker, const CellIndex& base) {
     const Plot& plot = maker.plot;
-    const Metric& x = plot.x_metric ? *plot.x_metric : costOf(maker.evidence.analysis());
+    const Metric& x = plot.x_metric ? *plot.x_metric : costOf(maker.data.analysis());
     Figure panel{.x = {.title = x.title(), .from_zero = false, .key = std::string(x.name)},
                  .y = maker.quantityAxis(base)};
     const std::vector<CellIndex> all_series = maker.along(plot.series, base);

@@ -35,16 +35,16 @@ std::vector<const Results*> timelinesOf(const PanelMaker& maker, const CellIndex
     if (maker.plot.settings.flag("band")) {
         maker.noteRun(cell);
         const std::size_t i = maker.reader.caseOf(cell);
-        const std::vector<const Run*>& all = maker.evidence.analysis().runsOf(i);
+        const std::vector<const Run*>& all = maker.data.analysis().runsOf(i);
         for (const Run* run : all)
             if (!run->results.timeline.empty())
                 runs.push_back(&run->results);
-        const bool lacks_runs = all.size() < maker.evidence.analysis().replications();
-        const std::string whose = lacks_runs ? " for " + maker.evidence.design().titleOf(i) : "";
+        const bool lacks_runs = all.size() < maker.data.analysis().replications();
+        const std::string whose = lacks_runs ? " for " + maker.data.design().titleOf(i) : "";
         maker.caveat(
             runs.size() > 1
                 ? fmt::format("Means of {} replications{}, with 95% intervals.", runs.size(), whose)
-            : maker.evidence.design().replications > 1
+            : maker.data.design().replications > 1
                 ? "Replication 0 alone; run the scenario again for the band."
                 : "One replication, so there are no intervals.");
     } else if (const Results* results = maker.resultsOf(cell);

@@ -43,7 +43,7 @@ void keepUndrawn(Report& report, OutputFolder& folder) {
 
 } // namespace
 
-Report makeReport(const Evidence& evidence, const Node& tree, const Origin& origin,
+Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
                   const ReportOptions& options) {
     Report report;
     Reporter reporter(tree, origin.file.string(), report.missing);
@@ -51,7 +51,7 @@ Report makeReport(const Evidence& evidence, const Node& tree, const Origin& orig
     std::vector<Node> declarations = tree["figures"].children;
     const std::size_t declared = declarations.size();
     if (options.all || (declared == 0 && tree["tables"].children.empty()))
-        for (Node& figure : everyFigure(evidence))
+        for (Node& figure : everyFigure(data))
             if (std::ranges::none_of(declarations, [&](const Node& other) {
                     return other["name"] == figure["name"];
                 }))
@@ -59,7 +59,7 @@ Report makeReport(const Evidence& evidence, const Node& tree, const Origin& orig
 
     std::vector<Figure> figures(declarations.size());
     parallelFor(figures.size(), coreCount(), [&](std::size_t i) {
-        figures[i] = drawFigure(declarations[i], tree, &evidence,
+        figures[i] = drawFigure(declarations[i], tree, &data,
                                 {options.stop, options.two_columns ? "two-columns" : ""});
     });
     std::string floats =
@@ -79,10 +79,10 @@ Report makeReport(const Evidence& evidence, const Node& tree, const Origin& orig
         report.figures.push_back(std::move(figure));
     }
     report.texts["figures.tex"] = std::move(floats);
-    report.texts["setup.tex"] = setupLatex(evidence.tree(), evidence.origin(), style);
+    report.texts["setup.tex"] = setupLatex(data.tree(), data.origin(), style);
 
     for (std::size_t i = 0; i < tree["tables"].children.size(); ++i) {
-        const ReportTable table = makeTable(tree["tables"].children[i], tree, &evidence);
+        const ReportTable table = makeTable(tree["tables"].children[i], tree, &data);
         if (table.rows.empty()) {
             reporter.error(Path{"tables"} + i, table.note);
             continue;
@@ -104,11 +104,11 @@ std::vector<std::string> declaredFiles(const Node& tree, const std::string& form
     return names;
 }
 
-void beginWriting(Report& report, const Evidence& evidence, const std::string& format,
+void beginWriting(Report& report, const StudyData& data, const std::string& format,
                   OutputFolder& folder) {
     if (!report.undrawn.empty())
         if (const Node held = manifestIn(folder.path());
-            !held.isEmpty() && isSameStudy(held, evidence.tree()))
+            !held.isEmpty() && isSameStudy(held, data.tree()))
             keepUndrawn(report, folder);
     std::vector<std::string> names;
     for (const auto& [name, text] : report.texts)

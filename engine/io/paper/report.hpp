@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/files/output_folder.hpp"
-#include "engine/figures/evidence.hpp"
+#include "engine/figures/study_data.hpp"
 
 namespace lotka {
 
@@ -23,16 +23,16 @@ struct Report {
 };
 
 /// Makes what `tree`, the scenario at `origin`, declares.
-Report makeReport(const Evidence& evidence, const Node& tree, const Origin& origin,
+Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
                   const ReportOptions& options);
 
 /// The files that the declared figures and tables will have.
 std::vector<std::string> declaredFiles(const Node& tree, const std::string& format);
 
 /// Claims the report's files, and starts its texts. A picture in another format stays if its data
-/// are unchanged. If the folder holds the results of `evidence`, a figure that could not be drawn
+/// are unchanged. If the folder holds the results of `data`, a figure that could not be drawn
 /// this time keeps its files and its caption.
-void beginWriting(Report& report, const Evidence& evidence, const std::string& format,
+void beginWriting(Report& report, const StudyData& data, const std::string& format,
                   OutputFolder& folder);
 
 } // namespace lotka

@@ -1,5 +1,5 @@
 #include "engine/policies/scalers/timetable_scaler.hpp"
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 
 #include <fmt/format.h>
 

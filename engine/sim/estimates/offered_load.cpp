@@ -1,6 +1,6 @@
 #include "engine/sim/estimates/offered_load.hpp"
 
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 
 namespace lotka {
 namespace {

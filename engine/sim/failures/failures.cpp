@@ -4,9 +4,9 @@
 
 namespace lotka {
 
-Failures::Failures(RunContext& run, Machines& machines, Reattempts reattempts)
+Failures::Failures(RunContext& run, Machines& machines, Retries retries)
     : run_(run), state_(run.state), machines_(machines), fleet_(machines.fleet),
-      reattempts_(std::move(reattempts)), are_on_(state_.scenario.hasFailures()) {
+      retries_(std::move(retries)), are_on_(state_.scenario.hasFailures()) {
     const Scenario& scenario = state_.scenario;
     if (!are_on_)
         return;
@@ -75,7 +75,7 @@ void Failures::beginCycle(std::uint32_t host, double time_s) {
     }
     findNext();
     fleet_.advance(until_s);
-    reattempts_.resubmit();
+    retries_.resubmit();
 }
 
 void Failures::breakOrRepair(std::uint32_t host, double time_s) {
@@ -137,7 +137,7 @@ void Failures::lose(VmId vm, Toll& toll) {
     run_.heartbeat();
     ++vms_lost_;
     ++toll.vms;
-    toll.cloudlets += reattempts_.strip(state_.vms[vm]);
+    toll.cloudlets += retries_.strip(state_.vms[vm]);
     fleet_.lose(vm);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/failures/reattempts.hpp"
+#include "engine/sim/failures/retries.hpp"
 
 namespace lotka {
 
@@ -10,7 +10,7 @@ class Failures {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = false};
 
-    Failures(RunContext& run, Machines& machines, Reattempts reattempts);
+    Failures(RunContext& run, Machines& machines, Retries retries);
 
     Pace pace() const { return are_on_ ? Pace::Stepwise : Pace::Plain; }
     double nextEvent() const { return std::min(next_s_, fleet_.expiries().nextTime()); }
@@ -65,7 +65,7 @@ private:
     RunState& state_;
     Machines& machines_;
     Fleet& fleet_;
-    Reattempts reattempts_;
+    Retries retries_;
     bool are_on_;
     std::vector<Rack> racks_; ///< The host groups of all datacenters.
     std::vector<Health> hosts_;

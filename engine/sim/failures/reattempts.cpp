@@ -1,17 +1,17 @@
-#include "engine/sim/failures/reattempts.hpp"
+#include "engine/sim/failures/retries.hpp"
 
 #include <fmt/format.h>
 
 namespace lotka {
 
-std::size_t Reattempts::strip(Vm& vm) {
+std::size_t Retries::strip(Vm& vm) {
     const std::vector<CloudletId> all = deliveries_.interruptAll(vm, {.is_loss = true});
     for (const CloudletId cloudlet : all)
         orphans_.push_back({cloudlet, vm.datacenter});
     return all.size();
 }
 
-void Reattempts::resubmit() {
+void Retries::resubmit() {
     if (orphans_.empty())
         return;
     noteProgress();
@@ -33,7 +33,7 @@ void Reattempts::resubmit() {
         broker_.resubmit(orphan.datacenter, orphan.cloudlet);
 }
 
-void Reattempts::noteProgress() {
+void Retries::noteProgress() {
     const bool is_nearer_its_end = std::ranges::any_of(orphans_, [&](const Orphan& orphan) {
         const CloudletId cloudlet = orphan.cloudlet;
         const auto known = futile_.find(cloudlet);
@@ -52,13 +52,13 @@ void Reattempts::noteProgress() {
 
 /// The more cloudlets are stuck, the fewer attempts each gets, so that a hopeless run ends soon. A
 /// planner searches again at every loss.
-std::size_t Reattempts::mostFutileAttempts() const {
+std::size_t Retries::mostFutileAttempts() const {
     const std::size_t stuck = static_cast<std::size_t>(state_.totals.present) + given_up_;
     return std::clamp<std::size_t>(250'000 / stuck, given_up_ < 1000 ? 50 : 1,
                                    keepsPlans() ? 200 : 10'000);
 }
 
-std::string Reattempts::verdictOn(CloudletId cloudlet) {
+std::string Retries::verdictOn(CloudletId cloudlet) {
     const std::uint32_t attempt = state_.cloudlets.attempt[cloudlet];
     if (attempt > retriesOf(cloudlet) + 1)
         return fmt::format("its VM was lost, and its retries are used up after {}",
@@ -82,7 +82,7 @@ std::string Reattempts::verdictOn(CloudletId cloudlet) {
            "it is unlikely ever to finish; add a checkpoint, or state retries";
 }
 
-void Reattempts::recallPlans() {
+void Retries::recallPlans() {
     const Workload& workload = state_.workload;
     const bool is_routed = pools_.scheduled()[0].cloud.datacenter().has_value();
     std::set<std::uint32_t> datacenters;

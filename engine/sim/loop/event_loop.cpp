@@ -1,7 +1,7 @@
 #include "engine/sim/loop/event_loop.hpp"
 
 #include "engine/sim/cloudlets/closing.hpp"
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 
 namespace lotka {
 namespace {
@@ -27,14 +27,14 @@ EventLoop::EventLoop(const Scenario& scenario, const RunOptions& options)
       deliveries_(run_, machines_.pools.makePolicies(run_), executor_),
       broker_(run_, machines_, deliveries_), completions_(run_, executor_, deliveries_),
       failures_(run_, machines_, {run_, machines_, deliveries_, broker_}),
-      landings_(run_, broker_, deliveries_), arrivals_(run_, broker_, deliveries_),
+      network_events_(run_, broker_, deliveries_), arrivals_(run_, broker_, deliveries_),
       interventions_(run_, broker_, deliveries_), ticks_({run_, machines_, deliveries_, broker_}),
       horizon_{scenario.duration_s.value_or(infinity)},
       calendar_(completions_, tenants_, machines_.migrations, failures_, machines_.fleet,
-                deliveries_, landings_, arrivals_, interventions_, broker_, ticks_, horizon_),
+                deliveries_, network_events_, arrivals_, interventions_, broker_, ticks_, horizon_),
       recorder_(run_, broker_),
-      has_rare_sources_(std::min({failures_.pace(), landings_.pace(), interventions_.pace()}) ==
-                        Pace::Stepwise) {}
+      has_rare_sources_(std::min({failures_.pace(), network_events_.pace(),
+                                  interventions_.pace()}) == Pace::Stepwise) {}
 
 Results EventLoop::run() {
     const RunState& state = run_.state;
@@ -92,7 +92,7 @@ void EventLoop::stepOn() {
 
 void EventLoop::step() {
     if (!has_rare_sources_)
-        return stepWithout<Failures, Landings, Interventions>();
+        return stepWithout<Failures, NetworkEvents, Interventions>();
     while (halt_after_s_ < infinity && calendar_.nextInstant() > halt_after_s_ * same_instant) {
         is_halted_ = true;
         run_.options.pause();

@@ -6,7 +6,7 @@
 #include "engine/sim/failures/failures.hpp"
 #include "engine/sim/loop/recorder.hpp"
 #include "engine/sim/machines/tenants.hpp"
-#include "engine/sim/network/landings.hpp"
+#include "engine/sim/network/network_events.hpp"
 #include "engine/sim/roles/ticks.hpp"
 
 namespace lotka {
@@ -64,13 +64,13 @@ private:
     Broker broker_;
     Completions completions_;
     Failures failures_;
-    Landings landings_;
+    NetworkEvents network_events_;
     Arrivals arrivals_;
     Interventions interventions_;
     Ticks ticks_;
     Horizon horizon_;
     /// The sources of events, in their order at one instant.
-    Calendar<Completions, Tenants, Migrations, Failures, Fleet, Deliveries, Landings, Arrivals,
+    Calendar<Completions, Tenants, Migrations, Failures, Fleet, Deliveries, NetworkEvents, Arrivals,
              Interventions, Broker, Ticks, Horizon>
         calendar_;
     Recorder recorder_;

@@ -1,7 +1,7 @@
 #include "engine/sim/loop/recorder.hpp"
 
 #include "engine/sim/cloudlets/broker.hpp"
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 
 #include <cmath>
 

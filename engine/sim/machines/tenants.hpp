@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 #include "engine/sim/loop/calendar.hpp"
 #include "engine/sim/machines/cpus.hpp"
 #include "engine/workload/loads/load_player.hpp"

@@ -1,6 +1,6 @@
 #include "engine/sim/roles/ticks.hpp"
 
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 
 #include <fmt/format.h>
 

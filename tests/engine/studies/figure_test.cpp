@@ -26,8 +26,8 @@ variants: [{name: slow}, {name: fast, set: {vms.v.mips: 2}}]
     static Figure draw(const std::string& scenario, const std::string& figure) {
         Study study = Folder().load(scenario + "figures: [{name: f, " + figure + "}]");
         StudyResults results = runStudy(study, {});
-        const Evidence evidence(std::move(study), std::move(results));
-        Figure drawn = drawFigure(evidence.tree()["figures"]["0"], evidence.tree(), &evidence);
+        const StudyData data(std::move(study), std::move(results));
+        Figure drawn = drawFigure(data.tree()["figures"]["0"], data.tree(), &data);
         drawn.is_declared = true;
         return drawn;
     }
@@ -35,8 +35,8 @@ variants: [{name: slow}, {name: fast, set: {vms.v.mips: 2}}]
     static ReportTable tableOf(const std::string& scenario, const std::string& table) {
         Study study = Folder().load(scenario + "tables: [{name: t, " + table + "}]");
         StudyResults results = runStudy(study, {});
-        const Evidence evidence(std::move(study), std::move(results));
-        return makeTable(evidence.tree()["tables"]["0"], evidence.tree(), &evidence);
+        const StudyData data(std::move(study), std::move(results));
+        return makeTable(data.tree()["tables"]["0"], data.tree(), &data);
     }
 
     static QString rowsOf(const Figure& figure) {
@@ -251,9 +251,9 @@ private slots:
             results.runs.push_back({results.runs.size() % 2,
                                     results.runs.size() / 2,
                                     {.metrics = {.makespan_s = makespan_s}}});
-        const Evidence evidence(Node::map(), "", std::move(results));
+        const StudyData data(Node::map(), "", std::move(results));
         const ReportTable table =
-            makeTable(parseYaml("{name: t, metrics: makespan_s}", ""), {}, &evidence);
+            makeTable(parseYaml("{name: t, metrics: makespan_s}", ""), {}, &data);
         QCOMPARE(table.rows.at(0).entries[0].mean + " " + table.rows[0].entries[0].margin + " " +
                      table.rows[1].entries[0].mean,
                  "1.01 0.13 17.00"s);

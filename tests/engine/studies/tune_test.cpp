@@ -28,8 +28,8 @@ class TuneTest : public QObject {
     }
 
     /// Each setting has noise of its own in every replication, which is the hardest kind.
-    static tune::Landscape landscapeOf(std::vector<tune::Knob> knobs, tune::Aim aim,
-                                       const Function& function) {
+    static tune::SearchSpace landscapeOf(std::vector<tune::Knob> knobs, tune::Aim aim,
+                                         const Function& function) {
         return {std::move(knobs), std::move(aim), [function](const tune::Setting& setting) {
                     return tune::Prepared{setting, [=](std::size_t replication) {
                                               Random random(1, replication,
@@ -71,7 +71,7 @@ class TuneTest : public QObject {
     }
 
     /// The cost is x, and `share` gives what is served.
-    static tune::Landscape servingLandscape(const std::function<double(double, Random&)>& share) {
+    static tune::SearchSpace servingLandscape(const std::function<double(double, Random&)>& share) {
         return landscapeOf({{"x", 0, 10}},
                            {.goal = "cost", .share_columns = {1}, .avoids_short = true},
                            [share](const Numbers& at, Random& random) {
@@ -102,13 +102,13 @@ private slots:
     // product is measured with 10% noise, so the search's luckiest settings break the limit.
     void aNoisyLimitHoldsInTruthNearTheKnownOptimum() {
         for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-            const tune::Landscape landscape = landscapeOf(
+            const tune::SearchSpace space = landscapeOf(
                 {{"x", 0.1, 20}, {"y", 0.1, 20}, {"z", 0.1, 20, true}},
                 {"sum", false, {{"product", 8, false}}}, [](const Numbers& at, Random& random) {
                     return tune::Measures{(at[0] + at[1] + at[2]) * random.normal(1, 0.01),
                                           at[0] * at[1] * at[2] * random.normal(1, 0.1)};
                 });
-            const tune::Findings found = tune::search(landscape, {3000, seed});
+            const tune::Findings found = tune::search(space, {3000, seed});
             const Numbers at = numbersOf(found.best()->setting);
             QVERIFY(at[0] * at[1] * at[2] >= 8);
             COMPARE_NEAR(at[0] + at[1] + at[2], 6, 0.04);
@@ -131,12 +131,12 @@ private slots:
 
     // The function is 10 x + y, so x explains 100/101 of its variance and z none.
     void importanceTellsWhatMatters() {
-        const tune::Landscape landscape = landscapeOf(
+        const tune::SearchSpace space = landscapeOf(
             {{"x", 0, 1}, {"y", 0, 1}, {"z", 0, 1}}, {"sum"},
             [](const Numbers& at, Random&) { return tune::Measures{10 * at[0] + at[1]}; });
-        const tune::Findings found = tune::search(landscape, {3000});
-        QVERIFY(tune::importance(found, landscape.knobs, 0, 0) > 0.95);
-        QVERIFY(tune::importance(found, landscape.knobs, 2, 0) < 0.04);
+        const tune::Findings found = tune::search(space, {3000});
+        QVERIFY(tune::importance(found, space.knobs, 0, 0) > 0.95);
+        QVERIFY(tune::importance(found, space.knobs, 2, 0) < 0.04);
     }
 
     void theBudgetCountsEveryRun() {
@@ -179,24 +179,24 @@ private slots:
     // The share is 0.9 from x = 5 on, so the cheapest setting within 0.01 of that is x = 4.9.
     void theResultIsTheCheapestThatIsNotShort() {
         for (const double noise : {0.0, 0.003}) {
-            const tune::Landscape landscape = servingLandscape([=](double x, Random& random) {
+            const tune::SearchSpace space = servingLandscape([=](double x, Random& random) {
                 return 0.4 + std::min(x, 5.0) / 10 + noise * random.normal(0, 1);
             });
-            const tune::Findings found = tune::search(landscape, {3000});
+            const tune::Findings found = tune::search(space, {3000});
             const double x = numbersOf(found.best()->setting)[0];
             QVERIFY2(x > 4.89 && x < 4.95, qPrintable(QString::number(x)));
             QVERIFY(found.runs <= 3000);
-            for (const tune::TrialId id : tune::frontOf(found.trials, landscape.aim))
+            for (const tune::TrialId id : tune::frontOf(found.trials, space.aim))
                 QVERIFY(numbersOf(found.trials[id].setting)[0] > 4.7);
         }
     }
 
     // Every setting serves 0.8, so x = 0 is best, although the luckiest single runs serve 0.88.
     void aLuckyShareMakesNoOtherSettingShort() {
-        const tune::Landscape landscape =
+        const tune::SearchSpace space =
             servingLandscape([](double, Random& random) { return random.normal(0.8, 0.03); });
         for (std::uint64_t seed = 1; seed <= 5; ++seed)
-            QVERIFY(numbersOf(tune::search(landscape, {3000, seed}).best()->setting)[0] < 0.3);
+            QVERIFY(numbersOf(tune::search(space, {3000, seed}).best()->setting)[0] < 0.3);
     }
 
     // The load is 10 VMs, and no deadline passes before the end.

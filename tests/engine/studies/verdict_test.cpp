@@ -48,14 +48,14 @@ class VerdictTest : public QObject {
         });
     }
 
-    static Figure draw(const Evidence& evidence, const std::string& figure) {
-        Figure drawn = drawFigure(parseYaml("{name: f, " + figure + "}", ""), {}, &evidence);
+    static Figure draw(const StudyData& data, const std::string& figure) {
+        Figure drawn = drawFigure(parseYaml("{name: f, " + figure + "}", ""), {}, &data);
         drawn.is_declared = true;
         return drawn;
     }
 
-    static ReportTable tableOf(const Evidence& evidence, const std::string& table) {
-        return makeTable(parseYaml("{name: t, " + table + "}", ""), {}, &evidence);
+    static ReportTable tableOf(const StudyData& data, const std::string& table) {
+        return makeTable(parseYaml("{name: t, " + table + "}", ""), {}, &data);
     }
 
     /// For each row's first entry: B if it is bold, * if it is starred, and otherwise a dot.
@@ -75,54 +75,52 @@ private slots:
     }
 
     void aShortCaseCanLoseButNotWin() {
-        const Evidence evidence(Node::map(), "", costing({10, 2, 20, 8}, {1, 0.5, 0.6, 1}));
-        const std::vector<Comparison> of = evidence.analysis().compare(0, cost);
+        const StudyData data(Node::map(), "", costing({10, 2, 20, 8}, {1, 0.5, 0.6, 1}));
+        const std::vector<Comparison> of = data.analysis().compare(0, cost);
         QCOMPARE(of[1].verdict(), "80.0% lower, but no win; it served 50%, the baseline 100%"s);
         QVERIFY(of[2].verdict().starts_with("100.0% higher, significant"));
-        const ReportTable table = tableOf(evidence, "metrics: cost, caption: Mine.");
+        const ReportTable table = tableOf(data, "metrics: cost, caption: Mine.");
         QCOMPARE(marksOf(table), ". . .* B*"s);
         VERIFY_CONTAINS(table.caption, "b (50% against 100%), c (60% against 100%)");
         VERIFY_CONTAINS(tableLatex(table), "70$^{*\\dagger}$");
         VERIFY_CONTAINS(tableCsv(table), "served 50% of the work");
-        QCOMPARE(rankAtPoint(evidence.analysis(), cost, 0)->mean_ranks,
+        QCOMPARE(rankAtPoint(data.analysis(), cost, 0)->mean_ranks,
                  (std::vector{2.0, 3.5, 3.5, 1.0}));
-        VERIFY_CONTAINS(summaryText(evidence.results()), "b †");
-        VERIFY_CONTAINS(summaryLatex(evidence.analysis()), "\nb \\dag{} &");
+        VERIFY_CONTAINS(summaryText(data.results()), "b †");
+        VERIFY_CONTAINS(summaryLatex(data.analysis()), "\nb \\dag{} &");
     }
 
     void noneLosesToAShortBaseline() {
-        const Evidence evidence(Node::map(), "", costing({2, 10, 1}, {0.5, 1, 0.6}));
-        const std::vector<Comparison> of = evidence.analysis().compare(0, cost);
+        const StudyData data(Node::map(), "", costing({2, 10, 1}, {0.5, 1, 0.6}));
+        const std::vector<Comparison> of = data.analysis().compare(0, cost);
         QCOMPARE(of[1].verdict(), "400.0% higher, but no loss; it served 100%, the baseline 50%"s);
         QCOMPARE(of[2].verdict(),
                  "50.0% lower, but no win; it served 60%, the baseline 50%, the best 100%"s);
-        QCOMPARE(marksOf(tableOf(evidence, "metrics: cost")), ". . ."s);
+        QCOMPARE(marksOf(tableOf(data, "metrics: cost")), ". . ."s);
     }
 
     void withoutAShortCaseNothingIsAdded() {
-        const Evidence evidence(Node::map(), "", costing({10, 2, 20}, {1, 1, 1}));
-        const std::string all = summaryText(evidence.results()) +
-                                summaryLatex(evidence.analysis()) +
-                                tableLatex(tableOf(evidence, "metrics: cost")) +
-                                draw(evidence, "kind: bars, y: cost").caption;
+        const StudyData data(Node::map(), "", costing({10, 2, 20}, {1, 1, 1}));
+        const std::string all = summaryText(data.results()) + summaryLatex(data.analysis()) +
+                                tableLatex(tableOf(data, "metrics: cost")) +
+                                draw(data, "kind: bars, y: cost").caption;
         for (const char* clutter : {"erved", "†", "dag", "n = ", "Welch"})
             QVERIFY2(all.find(clutter) == std::string::npos, clutter);
     }
 
     void aChangeForTheWorseIsNotBold() {
-        const Evidence evidence(Node::map(), "", costing({10, 11, 12}, {1, 1, 1}));
-        QCOMPARE(marksOf(tableOf(evidence, "metrics: cost, relative_to: a")), ".* .*"s);
+        const StudyData data(Node::map(), "", costing({10, 11, 12}, {1, 1, 1}));
+        QCOMPARE(marksOf(tableOf(data, "metrics: cost, relative_to: a")), ".* .*"s);
     }
 
     /// The cheapest point is the slowest, so it would be on the front.
     void doingLessDoesNotWinAcrossPoints() {
-        const Evidence evidence(Node::map(), "", costing({1, 2, 4}, {0.4, 1, 1}, {axisOf(3)}));
-        const Figure scatter = draw(evidence, "kind: scatter, x: cost, y: makespan_s, front: true");
+        const StudyData data(Node::map(), "", costing({1, 2, 4}, {0.4, 1, 1}, {axisOf(3)}));
+        const Figure scatter = draw(data, "kind: scatter, x: cost, y: makespan_s, front: true");
         QCOMPARE(scatter.lines.at(0).points, (std::vector<Point>{{7, 50}, {14, 25}}));
-        QCOMPARE(draw(evidence, "kind: heatmap, y: cost").cells.masked,
+        QCOMPARE(draw(data, "kind: heatmap, y: cost").cells.masked,
                  (std::vector{true, false, false}));
-        QCOMPARE(draw(evidence, "kind: heatmap, y: served_share").cells.masked,
-                 std::vector(3, false));
+        QCOMPARE(draw(data, "kind: heatmap, y: served_share").cells.masked, std::vector(3, false));
     }
 
     void droppingASmallSourceWinsNothingForIt() {
@@ -131,8 +129,8 @@ private slots:
             const double share = run.case_index == 0 ? 1 : 0.5;
             run.results.sources = {{"few", {.wait_mean_s = share, .served_share = share}}};
         }
-        const Evidence evidence(Node::map(), "", std::move(results));
-        QCOMPARE(marksOf(tableOf(evidence, "metrics: wait_mean_s, rows: source")), ". ."s);
+        const StudyData data(Node::map(), "", std::move(results));
+        QCOMPARE(marksOf(tableOf(data, "metrics: wait_mean_s, rows: source")), ". ."s);
     }
 
     void resultsStoredWithoutTheShareAreJudgedByTheirCounts() {
@@ -219,21 +217,21 @@ private slots:
             }
             const Metric& metric = metricNamed(random.pick(
                 std::array{"cost", "response_p95_s", "utilization", "under_time", "unfinished"}));
-            const Evidence evidence(Node::map(), "", invented(design, [&](std::size_t i, auto) {
-                                        Metrics run;
-                                        for (const Metric& each : allMetrics())
-                                            run.*each.member =
-                                                isShareMetric(each.name)
-                                                    ? shares[i]
-                                                    : levels[i] + random.uniform(0, 0.1);
-                                        return run;
-                                    }));
-            const Analysis& analysis = evidence.analysis();
+            const StudyData data(Node::map(), "", invented(design, [&](std::size_t i, auto) {
+                                     Metrics run;
+                                     for (const Metric& each : allMetrics())
+                                         run.*each.member =
+                                             isShareMetric(each.name)
+                                                 ? shares[i]
+                                                 : levels[i] + random.uniform(0, 0.1);
+                                     return run;
+                                 }));
+            const Analysis& analysis = data.analysis();
             const std::string name(metric.name);
-            const ReportTable table = tableOf(evidence, "metrics: " + name);
-            const Figure bars = draw(evidence, "kind: bars, significance: true, y: " + name);
+            const ReportTable table = tableOf(data, "metrics: " + name);
+            const Figure bars = draw(data, "kind: bars, significance: true, y: " + name);
             const Figure scatter =
-                draw(evidence, "kind: scatter, front: true, x: energy_kwh, y: " + name);
+                draw(data, "kind: scatter, front: true, x: energy_kwh, y: " + name);
             const auto isShort = [&](std::size_t i) {
                 const std::size_t point = design.pointOf(i);
                 return std::max({shares[point], shares[5 + point], shares[10 + point]}) >
@@ -274,20 +272,20 @@ private slots:
             if (run.case_index == 2 && run.replication == 5)
                 run = {.case_index = 2, .replication = 5, .failure = "no"};
         }
-        const Evidence evidence(Node::map(), "", std::move(results));
-        const std::vector<Comparison> of = evidence.analysis().compare(0, cost);
+        const StudyData data(Node::map(), "", std::move(results));
+        const std::vector<Comparison> of = data.analysis().compare(0, cost);
         QCOMPARE(of[1].verdict(), "no verdict: a value in 4 of 6 runs, the baseline in 6"s);
         QVERIFY(std::isnan(of[1].difference.mean) && std::isnan(of[2].p_value));
-        QVERIFY(!rankAtPoint(evidence.analysis(), cost, 0));
-        const ReportTable table = tableOf(evidence, "metrics: cost");
+        QVERIFY(!rankAtPoint(data.analysis(), cost, 0));
+        const ReportTable table = tableOf(data, "metrics: cost");
         QCOMPARE(marksOf(table), "B . . .*"s);
         for (const std::string& text :
-             {summaryText(evidence.results()), summaryLatex(evidence.analysis()), tableLatex(table),
-              tableHtml(table), draw(evidence, "kind: boxes, y: cost").caption})
+             {summaryText(data.results()), summaryLatex(data.analysis()), tableLatex(table),
+              tableHtml(table), draw(data, "kind: boxes, y: cost").caption})
             for (const char* count : {"n = 4)", "n = 5)"})
                 VERIFY_CONTAINS(text, count);
-        VERIFY_CONTAINS(figureCsv(draw(evidence, "kind: bars, y: cost")), "a value in 4 of 6 runs");
-        QVERIFY(std::isnan(draw(evidence, "kind: bars, y: cost, relative_to: a").bars[0].value));
+        VERIFY_CONTAINS(figureCsv(draw(data, "kind: bars, y: cost")), "a value in 4 of 6 runs");
+        QVERIFY(std::isnan(draw(data, "kind: bars, y: cost, relative_to: a").bars[0].value));
     }
 
     void aStoppedStudyKeepsItsVerdicts() {
@@ -350,8 +348,8 @@ variants: [{name: a}, {name: b, set: {seed: 7, vms.v.mips: 9000}}, {name: c, set
         QVERIFY(!std::filesystem::exists(folder / "out/ranks.csv"));
 
         const SavedResults saved = readResults(folder / "out");
-        const Evidence evidence(saved.manifest, folder / "out/manifest.yaml", saved.results);
-        const Analysis& analysis = evidence.analysis();
+        const StudyData data(saved.manifest, folder / "out/manifest.yaml", saved.results);
+        const Analysis& analysis = data.analysis();
         const Metric& makespan = metricNamed("makespan_s");
         const Comparison of = analysis.compare(0, makespan)[1];
         const WelchTest welch =
@@ -359,12 +357,12 @@ variants: [{name: a}, {name: b, set: {seed: 7, vms.v.mips: 9000}}, {name: c, set
         QCOMPARE(of.p_value, welch.p_value);
         QVERIFY(std::isnan(of.p_wilcoxon) && std::isnan(of.effect_size));
         VERIFY_CONTAINS(of.verdict(), "(Welch's test, p");
-        const Figure bars = draw(evidence, "kind: bars, y: makespan_s, relative_to: a");
+        const Figure bars = draw(data, "kind: bars, y: makespan_s, relative_to: a");
         COMPARE_NEAR(bars.bars.at(0).interval.to,
                      100 * welch.difference.ci_high / analysis.estimateOf(0, makespan).mean, 1e-12);
         VERIFY_CONTAINS(bars.caption, "For b, the draws differ");
-        VERIFY_CONTAINS(tableOf(evidence, "metrics: makespan_s").caption, "Welch's test for b");
-        VERIFY_CONTAINS(draw(evidence, "kind: cdf, where: {variant: [a, c]}").caption,
+        VERIFY_CONTAINS(tableOf(data, "metrics: makespan_s").caption, "Welch's test for b");
+        VERIFY_CONTAINS(draw(data, "kind: cdf, where: {variant: [a, c]}").caption,
                         "other than policies: vms.v.count.");
     }
 
@@ -388,8 +386,8 @@ variants:
         Study study = Folder().load("vms: [{mips: 1}]\nworkload: [{count: 3, length_mi: 1}, "
                                     "{count: 1, length_mi: 1, pes: 2}]");
         StudyResults results = runStudy(study, {});
-        const Evidence evidence(std::move(study), std::move(results));
-        QCOMPARE(draw(evidence, "kind: cdf").lines.at(0).points.back().y, 0.75);
+        const StudyData data(std::move(study), std::move(results));
+        QCOMPARE(draw(data, "kind: cdf").lines.at(0).points.back().y, 0.75);
     }
 
     void differencesAreThoseOfTheSettingsThatRan() {

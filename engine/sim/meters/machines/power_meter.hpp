@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 #include "engine/sim/meters/meter_set.hpp"
 
 #include <fmt/format.h>

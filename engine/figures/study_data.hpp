@@ -8,12 +8,12 @@
 namespace lotka {
 
 /// A study's results, and all else that figures are drawn from. Safe to share among threads.
-class Evidence {
+class StudyData {
 public:
     /// Of a study that has just run.
-    Evidence(Study study, StudyResults results);
+    StudyData(Study study, StudyResults results);
     /// Of stored results, whose scenario is the manifest at `file`.
-    Evidence(Node manifest, const std::filesystem::path& file, StudyResults results);
+    StudyData(Node manifest, const std::filesystem::path& file, StudyResults results);
 
     /// The scenario that gave the results.
     const Node& tree() const { return tree_; }

@@ -1,4 +1,4 @@
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 
 #include "engine/core/limits.hpp"
 #include "engine/core/text.hpp"

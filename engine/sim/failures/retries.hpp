@@ -7,9 +7,9 @@
 namespace lotka {
 
 /// Takes the cloudlets off VMs that are being lost, and gives each another attempt or ends it.
-class Reattempts {
+class Retries {
 public:
-    Reattempts(RunContext& run, Machines& machines, Deliveries& deliveries, Broker& broker)
+    Retries(RunContext& run, Machines& machines, Deliveries& deliveries, Broker& broker)
         : state_(run.state), pools_(machines.pools), fleet_(machines.fleet),
           deliveries_(deliveries), broker_(broker) {}
 

@@ -5,11 +5,11 @@
 namespace lotka {
 
 /// Moves trips on, and hands each cloudlet that lands to its scheduler or, if it has one, its VM.
-class Landings {
+class NetworkEvents {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
-    Landings(RunContext& run, Broker& broker, Deliveries& deliveries)
+    NetworkEvents(RunContext& run, Broker& broker, Deliveries& deliveries)
         : run_(run), trips_(deliveries.trips()), broker_(broker), deliveries_(deliveries) {}
 
     Pace pace() const { return trips_.areOn() ? Pace::Stepwise : Pace::Plain; }

@@ -1,18 +1,18 @@
-#include "engine/figures/evidence.hpp"
+#include "engine/figures/study_data.hpp"
 
 #include "engine/scenario/resolve.hpp"
 
 namespace lotka {
 
-Evidence::Evidence(Study study, StudyResults results)
+StudyData::StudyData(Study study, StudyResults results)
     : tree_(study.tree), origin_(study.origin), study_(std::move(study)),
       results_(std::move(results)) {}
 
-Evidence::Evidence(Node manifest, const std::filesystem::path& file, StudyResults results)
+StudyData::StudyData(Node manifest, const std::filesystem::path& file, StudyResults results)
     : tree_(std::move(manifest)), origin_{file}, results_(std::move(results)) {}
 
-std::shared_ptr<const LiveRun> Evidence::replay(std::size_t case_index, std::size_t replication,
-                                                const std::stop_token& stop) const {
+std::shared_ptr<const LiveRun> StudyData::replay(std::size_t case_index, std::size_t replication,
+                                                 const std::stop_token& stop) const {
     constexpr std::size_t most_kept_cloudlets = 2'000'000;
     const std::size_t number = design().numberOf(case_index, replication);
     {

@@ -1,11 +1,11 @@
-#include "engine/sim/estimates/foresight.hpp"
+#include "engine/sim/estimates/run_length.hpp"
 #include "tests/support/harness.hpp"
 
 using namespace lotka;
 using namespace lotka::test;
 
 /// Refusals that come before their limit is reached.
-class ForesightTest : public QObject {
+class RunLengthTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -88,5 +88,5 @@ private slots:
     }
 };
 
-LOTKA_TEST(ForesightTest)
-#include "foresight_test.moc"
+LOTKA_TEST(RunLengthTest)
+#include "run_length_test.moc"
