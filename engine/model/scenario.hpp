@@ -128,7 +128,8 @@ struct VmGroup : VmSpec {
     /// It asks for its load, and takes no cloudlets.
     bool isTenant() const { return load.has_value(); }
     bool isEmpty() const { return count + pool == 0; }
-    bool hasWorkers() const { return !isTenant() && !isEmpty(); }
+    /// The most VMs of it that can run cloudlets at once.
+    std::size_t workers() const { return isTenant() ? 0 : count + pool; }
 };
 
 struct MigrationModel {

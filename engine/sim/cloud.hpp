@@ -40,6 +40,7 @@ public:
                    [this](const Vm& one) { return one.isLeased() && contains(one); });
     }
     const Vm& vm(VmId id) const { return state_->vms[id]; }
+    std::size_t vmsLost() const { return state_->vms_lost; }
     VmId successorOf(VmId id) const { return state_->successorOf(id); }
     std::optional<std::uint32_t> datacenter() const { return datacenter_; }
     /// A tenant is in no pool.

@@ -36,7 +36,7 @@ void survey(Trials& trials, const std::optional<Position>& start, std::size_t co
 struct EvolutionBudget {
     std::size_t until = 0;     ///< Ends when this many runs are spent.
     std::size_t most_runs = 1; ///< That a member of the population has by then.
-    double deviations = 0;     ///< Of its margin.
+    double deviations = 0;     ///< The SafetyMargin's standard deviations.
 };
 
 /// Differential evolution from the best trials so far: current-to-pbest/1 with a population that

@@ -91,11 +91,14 @@ public:
     }
 
     std::string workflows() {
-        std::string text = "name: workflows, tasks: 14, reference_mips: 1, count: 2, arrival: "
+        std::string text = "name: workflows, tasks: 14, count: 2, arrival: "
                            "{kind: uniform, to_s: 20}, workflow: ";
         text += any({"montage", "cybershake"});
         text += maybe(", deadline_s: 60");
-        return text + extrasOfSource();
+        text += extrasOfSource();
+        // Long tasks with endless retries are seldom done between two failures, which is slow.
+        const bool retries_for_ever = has_failures && text.find("retries") == std::string::npos;
+        return text + ", reference_mips: " + (retries_for_ever ? "0.1" : "1");
     }
 
     /// Any policy of the role that needs no table of its own.

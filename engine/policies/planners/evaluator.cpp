@@ -57,7 +57,7 @@ void Evaluator::addMachine(const Vm& vm, const CommitmentsByVm& commitments) {
         promised == commitments.end() || vm.isIdle() ? Commitments() : promised->second;
     // What a VM was promised and has not started is taken back when another VM is lost.
     if (vm.waiting.empty() && before.last_start_s > vm.freeAt(cloud_.now()) * (1 + 1e-9) &&
-        cloud_.scenario().hasFailures())
+        cloud_.vmsLost() > 0)
         before = {vm.freeAt(cloud_.now())};
     before.last_start_s = std::max({before.last_start_s, cloud_.now(), vm.ready_s});
     double free_s = before.last_start_s;

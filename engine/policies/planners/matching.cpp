@@ -23,8 +23,9 @@ Matching::Matching(const Cloud& cloud, std::span<const CloudletId> batch) {
     }
     for (const VmGroup& listed : cloud.scenario().vms) {
         // A type that cannot take this batch must not set the scale, so one that can stands in.
-        const bool is_foreign = !listed.hasWorkers() || (cloud.datacenter() && listed.datacenter &&
-                                                      *listed.datacenter != *cloud.datacenter());
+        const bool is_foreign =
+            listed.workers() == 0 ||
+            (cloud.datacenter() && listed.datacenter && *listed.datacenter != *cloud.datacenter());
         const VmSpec vm = is_foreign ? VmSpec(cloud.vm(cloud.ready().front())) : VmSpec(listed);
         offers_.push_back({vm.mips, vm.needs.ram_mb, vm.needs.bandwidth_mbps, vm.needs.storage_mb});
     }

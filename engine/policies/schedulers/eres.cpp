@@ -16,7 +16,7 @@ public:
           slack_(context.settings.number("slack")) {
         const std::vector<VmGroup>& groups = context.scenario.vms;
         for (std::size_t group = 0; group < groups.size(); ++group)
-            if (groups[group].hasWorkers())
+            if (groups[group].workers() > 0)
                 by_speed_.push_back(group);
         std::ranges::stable_sort(by_speed_, {}, [&](std::size_t i) { return groups[i].mips; });
     }

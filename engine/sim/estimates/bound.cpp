@@ -10,7 +10,7 @@ double makespanBound(const Scenario& scenario, const Workload& workload) {
     double pes = 0;
     std::size_t vms = 0;
     for (const VmGroup& group : scenario.vms) {
-        const auto count = group.isTenant() ? 0 : static_cast<double>(group.count + group.pool);
+        const auto count = static_cast<double>(group.workers());
         fastest_mips = std::max(fastest_mips, count > 0 ? group.mips : 0);
         capacity_mips += count * group.needs.mips;
         pes += count * group.pes;

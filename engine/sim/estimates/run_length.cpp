@@ -13,8 +13,7 @@ namespace {
 double capacityOfAllVms(const Scenario& scenario) {
     double capacity_mips = 0;
     for (const VmGroup& group : scenario.vms)
-        if (!group.isTenant())
-            capacity_mips += static_cast<double>(group.count + group.pool) * group.needs.mips;
+        capacity_mips += static_cast<double>(group.workers()) * group.needs.mips;
     return capacity_mips;
 }
 

@@ -135,7 +135,7 @@ void Failures::bringUp(std::uint32_t host) {
 
 void Failures::lose(VmId vm, Toll& toll) {
     run_.heartbeat();
-    ++vms_lost_;
+    ++state_.vms_lost;
     ++toll.vms;
     toll.cloudlets += retries_.strip(state_.vms[vm]);
     fleet_.lose(vm);

@@ -21,7 +21,6 @@ public:
 
     /// True if a VM with `pes` waits for a host, and would fit one that is being repaired.
     bool repairWillBring(int pes) const;
-    std::size_t vmsLost() const { return vms_lost_; }
 
 private:
     struct Rack {
@@ -73,7 +72,6 @@ private:
     Agenda host_events_, outage_events_;
     double next_s_ = infinity;
     std::size_t failures_ = 0;
-    std::size_t vms_lost_ = 0;
 };
 
 } // namespace lotka

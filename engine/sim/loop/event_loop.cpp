@@ -134,20 +134,20 @@ void EventLoop::takeFastPath() {
 }
 
 // A wait for a VM that never comes is no part of the horizon. Only waiting shows whether one will
-// come, so the books are copied first. In a run that often waits with success, copying each time
-// would be slow, so it is then put off until a wait has lasted twice as long as any before.
+// come, so the books are copied first. A run that loses VMs may wait for their replacements many
+// thousands of times, so from some point it copies only once such a wait is unusually long.
 [[gnu::noinline]] std::optional<Results> EventLoop::waitForVm() {
     const Fleet& fleet = machines_.fleet;
     const double since_s = run_.state.now;
     const std::size_t most_lost = std::max(patience, 20 * run_.state.scenario.possibleVms());
-    std::size_t lost_before = failures_.vmsLost();
+    std::size_t lost_before = run_.state.vms_lost;
     std::optional<Books> before;
     int widest = 0; // The most PEs that a ready VM had, at the time of `before`.
     for (std::size_t idle_chances = 0; calendar_.nextWork() == infinity;) {
         const int pes = broker_.narrowestStranded();
         if (fleet.isStillToGrow())
-            lost_before = failures_.vmsLost();
-        const bool are_always_lost = failures_.vmsLost() - lost_before > most_lost;
+            lost_before = run_.state.vms_lost;
+        const bool are_always_lost = run_.state.vms_lost - lost_before > most_lost;
         // A VM that waits for a host may get one from a tenant that leaves, or from a scaler.
         const bool awaits_host =
             fleet.anyAwaitsHost([&](const VmRequest& vm) { return vm.pes >= pes; });
@@ -166,15 +166,16 @@ void EventLoop::takeFastPath() {
                 return broker_.whyUnplaced(cloudlet, widest, are_always_lost);
             });
         }
-        if (!before && calendar_.nextInstant() >= since_s + usual_wait_s_)
-            before.emplace(booksAt(since_s + usual_wait_s_));
+        if (const double copy_s = is_coming ? since_s + usual_wait_s_ : run_.state.now;
+            !before && calendar_.nextInstant() > copy_s)
+            before.emplace(booksAt(copy_s));
         const std::int64_t size = cloud().fleetSize();
         step();
         if (ticks_.chancesToAddVms() != chances && (!is_coming || cloud().fleetSize() < size))
             ++idle_chances;
     }
     if (before && ++needless_copies_ >= most_needless_copies)
-        usual_wait_s_ = 2 * std::max(usual_wait_s_, run_.state.now - since_s);
+        usual_wait_s_ = std::max(usual_wait_s_, 2 * (run_.state.now - since_s));
     return std::nullopt;
 }
 

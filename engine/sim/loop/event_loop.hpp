@@ -81,7 +81,7 @@ private:
     double halt_after_s_ = infinity;
     bool is_halted_ = false;
     std::size_t needless_copies_ = 0; ///< Copies of the books for a wait that then brought a VM.
-    double usual_wait_s_ = 0;         ///< A wait's first so many seconds stay in the horizon.
+    double usual_wait_s_ = 0;         ///< A wait for a VM on its way is not copied for so long.
 };
 
 } // namespace lotka

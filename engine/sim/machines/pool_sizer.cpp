@@ -129,7 +129,7 @@ std::int64_t PoolSizer::sizeWithout(double units) const {
     if (units >= 0) {
         double smallest_mips = infinity;
         for (const VmGroup* group : growth_order_)
-            if (group->hasWorkers())
+            if (group->workers() > 0)
                 smallest_mips = std::min(smallest_mips, group->capacityMips());
         const double most = std::min(units * unit_mips / smallest_mips + 1e-5, size - 1);
         return cloud_.fleetSize() - static_cast<std::int64_t>(most);

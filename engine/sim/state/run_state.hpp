@@ -62,6 +62,7 @@ struct RunState {
     CloudletProgress cloudlets;
     Arrived born;                    ///< The cloudlets that were born during the run.
     std::map<VmId, VmId> successors; ///< By `Vm::original`: the latest VM in its place.
+    std::size_t vms_lost = 0;
     Totals totals;
     std::vector<Totals> datacenter_totals; ///< Kept if DatacenterCensus is on.
     double now = 0;

@@ -232,6 +232,19 @@ private slots:
         QVERIFY(results.timeline.back().time_s <= 5 && results.decisions.empty());
     }
 
+    /// A spot VM boots for 5 s and works for 5, so 200 MI take 40 leases. The wide cloudlet then
+    /// waits for a VM that the host has no room for.
+    void manyWaitsThatSucceedLeaveTheLastOneOut() {
+        const Results results = Folder().run(
+            "datacenters: [{hosts: [{pes: 2, mips: 1}]}]\nvms: [{mips: 1, boot_s: 5, lifetime_s: "
+            "10}, {count: 0, pool: 1, pes: 2, mips: 1}]\nworkload: [{count: 1, length_mi: 200, "
+            "checkpoint: {every_mi: 5}}, {count: 1, length_mi: 5, pes: 2}]\npolicies: {scaler: "
+            "{kind: step, interval_s: 7}}");
+        QCOMPARE(finishes(results), "400 -"s);
+        QCOMPARE(results.horizon_s, 400.0);
+        QCOMPARE(results.metrics.vm_seconds, 400.0);
+    }
+
     void eachFeatureAllowsItsPace_data() {
         QTest::addColumn<QString>("edits");
         QTest::addColumn<int>("pace");
