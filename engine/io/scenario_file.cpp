@@ -59,8 +59,8 @@ Node loadTree(const Origin& origin, const std::vector<std::string>& edits, Probl
 }
 
 Study loadStudy(const std::filesystem::path& file, const std::vector<std::string>& edits,
-                const Preparation& preparation) {
-    const Origin origin{file};
+                const Preparation& preparation, const Schema& schema) {
+    const Origin origin{.file = file, .schema = &schema};
     Problems problems;
     Node tree = loadTree(origin, edits, problems);
     try {

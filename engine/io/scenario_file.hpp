@@ -12,7 +12,7 @@ Node parseScenario(const std::string& text, const std::string& file,
 /// Reads a scenario file, applies edits of the form PATH=VALUE, and checks every case. Throws
 /// InputError with every problem.
 Study loadStudy(const std::filesystem::path& file, const std::vector<std::string>& edits = {},
-                const Preparation& preparation = {});
+                const Preparation& preparation = {}, const Schema& schema = builtInSchema());
 /// The scenario at `file` with those edits, and nothing checked but that they can be made.
 Node loadTree(const Origin& origin, const std::vector<std::string>& edits, Problems& problems);
 

@@ -16,7 +16,7 @@ struct ScalingLimits {
     bool grows_cheapest;
 
     /// The size nearest to `wanted` that a fleet of `size` may take. The bounds on the size win
-    /// over those on a step. `why` is set if one bound.
+    /// over those on a step. `why` then names the limit that applied.
     std::int64_t allow(std::int64_t wanted, std::int64_t size, std::string& why) const;
 };
 

@@ -17,13 +17,19 @@ struct Simulation::Parts {
 };
 
 Simulation::Simulation(const Scenario& scenario, RunOptions options) {
-    options.pause = [this] { parts_->fiber.yield(); };
+    options.pause = [this] {
+        if (!parts_)
+            throw std::logic_error("a policy may pause in a decision, but not as it is made");
+        parts_->fiber.yield();
+    };
     parts_.reset(new Parts{{scenario, options}}); // NOLINT(modernize-make-unique): an aggregate
 }
 
 Simulation::~Simulation() = default;
 
 Simulation::Halt Simulation::advance(double until_s) {
+    if (std::isnan(until_s))
+        throw InputError({}, "a run cannot be advanced to NaN; give a time in seconds");
     parts_->loop.haltAfter(std::max(until_s, now()));
     parts_->fiber.resume();
     if (parts_->results)
@@ -57,6 +63,7 @@ void Simulation::cancel(CloudletId cloudlet, double delay_s) {
 }
 
 double Simulation::timeAfter(double delay_s) const {
+    parts_->fiber.rethrowIfFailed();
     if (parts_->results)
         throw InputError({}, "the run has ended; add cloudlets sooner, with a delay, or give the "
                              "scenario a duration_s");

@@ -35,7 +35,8 @@ public:
     /// Handles every event up to and at `until_s`, unless the run halts sooner. Throws as
     /// `simulate` does, and the run cannot go on after that.
     Halt advance(double until_s = infinity);
-    /// The time that it has been advanced to.
+    /// The time that it has been advanced to or, once it has ended, its horizon. That is earlier if
+    /// it last waited for a VM that never came, as such a wait is no part of a run.
     double now() const;
     /// The whole cloud, as of the latest event.
     const Cloud& cloud() const;

@@ -286,8 +286,12 @@ CloudletId Workload::add(const NewCloudlet& born, double time_s) {
     deadline_s.append(born.deadline_s);
     source.append(born.source);
     vm.append(no_vm);
-    const auto appendNothing = [](auto&... columns) { (columns.append({}, 1), ...); };
-    appendNothing(ram_mb, input_mb, output_mb, category, run, runtime_s);
+    category.append(born.category);
+    input_mb.append(born.input_mb);
+    output_mb.append(born.output_mb);
+    ram_mb.append(0.0);
+    run.append(0U);
+    runtime_s.append(nullptr);
     return static_cast<CloudletId>(size() - 1);
 }
 

@@ -28,6 +28,8 @@ struct NewCloudlet {
     int pes = 1;
     double deadline_s = infinity;
     std::uint32_t source = 0;
+    std::uint16_t category = 0; ///< In `Workload::categories`.
+    double input_mb = 0, output_mb = 0;
 };
 
 /// The cloudlets of one run: first those that were drawn before it, by arrival and then by number,

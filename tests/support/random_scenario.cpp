@@ -179,6 +179,10 @@ RandomScenario::RandomScenario(std::size_t seed) {
         datacenters.push_back(dice.datacenter(i));
     for (std::size_t i = 0; i < 2; ++i)
         vms.push_back(dice.vmGroup(i, sites));
+    if (sites > 0 &&
+        dice.below(3) == 0) // It fits few hosts or none, so a wait for it may be in vain.
+        vms.push_back("name: wide, count: 0, pool: 1, pes: 4, mips: 4, ram_mb: " +
+                      dice.any({"4096", "8192"}));
     if (sites > 0 && !dice.is_plain && dice.toss())
         vms.push_back(dice.tenants());
     workload.push_back(dice.stream());

@@ -29,8 +29,12 @@ std::string summaryLatex(const Analysis& analysis) {
             for (std::size_t variant = 0;
                  const Comparison& comparison : analysis.compare(point, *metric)) {
                 const std::size_t i = design.caseOf(variant++, point);
+                const std::string_view sign = " ± ";
+                const std::size_t at = texts[i].find(sign);
                 table.rows[i].entries.push_back(
-                    {.mean = texts[i], .differs = comparison.isSignificant()});
+                    {.mean = texts[i].substr(0, at),
+                     .margin = at == std::string::npos ? "" : texts[i].substr(at + sign.size()),
+                     .differs = comparison.isSignificant()});
                 any_marked = any_marked || comparison.isSignificant();
             }
         }

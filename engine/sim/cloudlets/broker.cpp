@@ -194,7 +194,7 @@ void Broker::withdraw(CloudletId cloudlet) {
     if (state_.stateOf(cloudlet) == CloudletState::Held)
         return held_.remove(cloudlet);
     if (keeps_plan_ && state_.workload.isTask(cloudlet))
-        return; // Its place in a queue stands for the rest of its workflow too.
+        return; // A planned task stays queued, as it stands for its whole workflow.
     for (Dispatcher& dispatcher : dispatchers_)
         if (dispatcher.holds(cloudlet))
             return dispatcher.withdraw(cloudlet);
@@ -206,6 +206,8 @@ void Broker::withdraw(CloudletId cloudlet) {
 
 std::string Broker::whyUnplaced(CloudletId cloudlet, int widest, bool vms_were_always_lost) const {
     const int pes = state_.workload.pes[cloudlet];
+    if (state_.stateOf(cloudlet) == CloudletState::OnVm)
+        return "its plan has it wait behind a task that never ran";
     if (pes <= widest)
         return dispatchers_[0].whyKept(cloudlet);
     if (vms_were_always_lost)

@@ -18,7 +18,7 @@ Deliveries::Deliveries(RunContext& run, const Pools& pools, Executor& executor)
                 static_cast<std::uint32_t>(workload.taskOf(task).parents.size());
 }
 
-[[gnu::noinline]] void Deliveries::assigned(CloudletId cloudlet, Vm& vm) {
+[[gnu::noinline]] void Deliveries::prepareToSend(CloudletId cloudlet, Vm& vm) {
     Delivery& delivery = deliveries_[cloudlet];
     delivery.vm = vm.id;
     delivery.assigned_s = state_.now;
@@ -45,7 +45,7 @@ void Deliveries::carry(CloudletId parent, CloudletId child, double bytes) {
     double data_s = trips_.areOn() ? trips_.dataArrival(cloudlet) : 0;
     if (trips_.areOn() && (!trips_.reach(cloudlet, vm.datacenter) || data_s == infinity)) {
         beginTransit(cloudlet, infinity);
-        return executor_.announce(vm);
+        return executor_.tellScheduler(vm);
     }
     double first_sent_s = infinity;
     if (workload.isTask(cloudlet)) {
@@ -66,7 +66,7 @@ void Deliveries::carry(CloudletId parent, CloudletId child, double bytes) {
     if (const double due_s = std::max(data_s, vm.ready_s);
         due_s > state_.now && (data_s > state_.now || vm.state == VmState::Booting)) {
         beginTransit(cloudlet, due_s);
-        executor_.announce(vm);
+        executor_.tellScheduler(vm);
     } else {
         executor_.deliver(state_.demandOf(cloudlet), vm);
     }

@@ -28,7 +28,7 @@ public:
         if (pace == Pace::Plain || areImmediate()) [[likely]]
             executor_.deliver(demand, vm, pace);
         else
-            assigned(demand.cloudlet, vm);
+            prepareToSend(demand.cloudlet, vm);
     }
     void admitted(CloudletId cloudlet) {
         if (!areImmediate() && vmOf(cloudlet) != no_vm)
@@ -73,7 +73,7 @@ private:
         std::uint32_t place = 0; ///< Its position in its VM's list in `in_transit_`.
     };
 
-    void assigned(CloudletId cloudlet, Vm& vm);
+    void prepareToSend(CloudletId cloudlet, Vm& vm);
     void freeChildren(CloudletId task);
     /// Sends a finished parent's data over the links, if its assigned child is in another
     /// datacenter.

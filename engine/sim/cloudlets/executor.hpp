@@ -18,8 +18,8 @@ public:
     /// The cloudlet counts on the VM from now, and can start once it is delivered.
     void assign(const Demand& demand, Vm& vm, Pace pace = Pace::Fast);
     void deliver(const Demand& demand, Vm& vm, Pace pace = Pace::Fast);
-    /// Tells the watchers of an assignment whose delivery is not immediate.
-    void announce(const Vm& vm) { machines_.pools.changed(vm); }
+    /// Tells the VM's scheduler of an assignment whose delivery is not immediate.
+    void tellScheduler(const Vm& vm) { machines_.pools.changed(vm); }
 
     /// Takes a cloudlet off its VM. Only `Deliveries::interrupt` calls this.
     bool takeBack(CloudletId cloudlet, Vm& vm, const Interruption& how);

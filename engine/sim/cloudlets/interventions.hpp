@@ -24,8 +24,12 @@ public:
                 "its length_mi must be from 0 to 1e15");
         require(cloudlet.pes >= 1 && cloudlet.deadline_s >= 0,
                 "its pes must be at least 1, and its deadline_s at least 0");
+        require(cloudlet.input_mb >= 0 && cloudlet.output_mb >= 0 &&
+                    cloudlet.input_mb + cloudlet.output_mb <= limits::magnitude,
+                "its input_mb and output_mb must be from 0 to 1e15");
+        require(cloudlet.category < workload.categories.size(), "the run has no such category");
         require(workload.size() < limits::cloudlets, "the run is at its limit of cloudlets");
-        const CloudletId born = Lifecycle(run_).bear(cloudlet, time_s);
+        const CloudletId born = Lifecycle(run_).add(cloudlet, time_s);
         births_.add(time_s, born);
         return born;
     }
@@ -33,14 +37,21 @@ public:
     void cancel(CloudletId cloudlet, double time_s) {
         if (cloudlet >= run_.state.workload.size())
             throw InputError({}, "there is no cloudlet " + std::to_string(cloudlet) + " to cancel");
-        cancellations_.add(time_s, cloudlet);
+        if (!hasEnded(run_.state.stateOf(cloudlet)))
+            cancellations_.add(time_s, cloudlet);
     }
+
+    /// How many births and cancellations have taken effect.
+    std::size_t carriedOut() const { return carried_out_; }
 
     Pace pace() const { return run_.state.is_open ? Pace::Stepwise : Pace::Plain; }
     double nextEvent() const { return std::min(births_.nextTime(), cancellations_.nextTime()); }
     void advance(double until_s) {
         while (nextEvent() <= until_s) [[unlikely]]
             carryOutNext(until_s);
+        // The cancellation of a cloudlet that has ended is no work for the run to wait for.
+        while (!cancellations_.empty() && hasEnded(run_.state.stateOf(cancellations_.next())))
+            cancellations_.take();
     }
 
 private:
@@ -49,12 +60,14 @@ private:
         if (births_.nextTime() <= until_s) {
             const CloudletId born = births_.take();
             run_.state.born.add(run_.state.workload, born);
+            ++carried_out_;
             return broker_.arrive(born);
         }
         const CloudletId cloudlet = cancellations_.take();
         if (const CloudletState state = run_.state.stateOf(cloudlet);
             state == CloudletState::Expected || hasEnded(state))
             return;
+        ++carried_out_;
         broker_.withdraw(cloudlet);
         deliveries_.abandon(cloudlet, Status::Unfinished, "it was cancelled");
     }
@@ -63,6 +76,7 @@ private:
     Broker& broker_;
     Deliveries& deliveries_;
     Agenda births_, cancellations_;
+    std::size_t carried_out_ = 0;
 };
 
 } // namespace lotka

@@ -20,7 +20,7 @@ public:
     void note(const auto& change, auto... pace) { books_.meters.note(change, pace...); }
 
     /// Makes a cloudlet that will arrive at `time_s`.
-    CloudletId bear(const NewCloudlet& born, double time_s) {
+    CloudletId add(const NewCloudlet& born, double time_s) {
         const CloudletId cloudlet = books_.state.workload.add(born, time_s);
         books_.state.cloudlets.add(1);
         books_.state.cloudlets.share_left.set(cloudlet,

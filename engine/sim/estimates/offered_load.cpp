@@ -39,8 +39,8 @@ void forEachUnhindered(const Scenario& scenario, const Workload& workload, const
 OfferedLoad::OfferedLoad(const Scenario& scenario, const Workload& workload)
     : window_s(scenario.elasticity.value_or(Elasticity()).window_s) {
     const double end_s = scenario.duration_s.value_or(infinity);
-    // A cloudlet counts whole from its first window on. What it lacks of its outer two is
-    // `partial`.
+    // A cloudlet counts whole from its first window on. `partial` takes off the unused parts
+    // of its first and last windows.
     std::vector<double> pes_change, partial;
     const auto add = [&](CloudletId cloudlet, double from_s, double to_s) {
         if (from_s >= end_s)

@@ -14,8 +14,9 @@ double sureEnd(const RunState& state);
 /// when the VMs would be through the cloudlets whose length is a number.
 double sureEnd(const Scenario& scenario);
 
-/// A time that a run will reach, known without drawing its cloudlets: half that of the last one, at
-/// the mean rate. Only sources of a million or more count, which are slow to draw and stray little.
+/// A time that a run will reach, known without drawing its cloudlets: half the expected time of
+/// its last arrival. Only sources of a million or more count, which are slow to draw and stray
+/// little.
 double leastEndOfLargeWorkload(const Scenario& scenario);
 
 /// These throw InputError past `limits::samples`.

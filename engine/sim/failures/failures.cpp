@@ -26,7 +26,7 @@ Failures::Failures(RunContext& run, Machines& machines, Retries retries)
             }
         }
     }
-    // Beginnings are numbered first, so that outages that touch are one.
+    // At one time the beginnings come before the ends, so that adjacent outages merge.
     for (const bool begins : {true, false}) {
         for (std::uint32_t datacenter = 0; datacenter < scenario.datacenters.size(); ++datacenter) {
             for (const Outage& outage : scenario.datacenters[datacenter].outages) {

@@ -70,7 +70,7 @@ std::string Retries::verdictOn(CloudletId cloudlet) {
     futility.attempts += std::exchange(futility.attempt, attempt) < attempt && attempt > 1 ? 1 : 0;
     any_has_started_ = any_has_started_ || futility.attempts > 0;
     futility.share_left = state_.cloudlets.share_left[cloudlet];
-    // One that only waited gets its own turn after the one ahead of it has gone.
+    // A cloudlet that only waited is given up later than the one that ran ahead of it.
     if (const std::size_t most = mostFutileAttempts();
         futility.attempts < most && futility.losses < 2 * most)
         return {};

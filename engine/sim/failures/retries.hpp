@@ -28,7 +28,7 @@ private:
     /// stated number of retries.
     struct Futility {
         std::uint32_t losses = 0, attempts = 0;
-        std::uint32_t attempt = 0; ///< Its attempt at its latest loss, and then its share left.
+        std::uint32_t attempt = 0; ///< `attempt` and `share_left` are as of its latest loss.
         double share_left = 0;
     };
 

@@ -15,6 +15,7 @@ class Agenda {
 public:
     bool empty() const { return entries_.empty(); }
     double nextTime() const { return next_s_; }
+    std::uint32_t next() const { return entries_.top().second; }
 
     void add(double time_s, std::uint32_t number) {
         entries_.emplace(time_s, number);
@@ -22,7 +23,7 @@ public:
     }
 
     std::uint32_t take() {
-        const std::uint32_t number = entries_.top().second;
+        const std::uint32_t number = next();
         entries_.pop();
         findNext();
         return number;

@@ -143,7 +143,10 @@ void EventLoop::takeFastPath() {
     std::size_t lost_before = run_.state.vms_lost;
     std::optional<Books> before;
     int widest = 0; // The most PEs that a ready VM had, at the time of `before`.
-    for (std::size_t idle_chances = 0; calendar_.nextWork() == infinity;) {
+    // A birth or a cancellation ends the wait as work does, so the time before it counts.
+    const std::size_t interventions = interventions_.carriedOut();
+    for (std::size_t idle_chances = 0;
+         calendar_.nextWork() == infinity && interventions_.carriedOut() == interventions;) {
         const int pes = broker_.narrowestStranded();
         if (fleet.isStillToGrow())
             lost_before = run_.state.vms_lost;

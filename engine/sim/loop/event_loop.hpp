@@ -31,7 +31,7 @@ public:
     Interventions& interventions() { return interventions_; }
 
 private:
-    /// Makes an instant of `duration_s`.
+    /// An event at `duration_s`, so that the clock stops exactly there.
     struct Horizon {
         static constexpr EventKind event_kind{.is_stated = true, .is_work = false};
         static Pace pace() { return Pace::Plain; }
@@ -81,7 +81,7 @@ private:
     double halt_after_s_ = infinity;
     bool is_halted_ = false;
     std::size_t needless_copies_ = 0; ///< Copies of the books for a wait that then brought a VM.
-    double usual_wait_s_ = 0;         ///< A wait for a VM on its way is not copied for so long.
+    double usual_wait_s_ = 0;         ///< The wait for a VM on its way before the books are copied.
 };
 
 } // namespace lotka

@@ -44,7 +44,7 @@ public:
     /// True if the scenario states a later time at which VMs come: a start, a scaler's schedule, or
     /// the end of an outage that a VM other than a spot VM waits out.
     bool isStillToGrow() const;
-    /// Why the first starting VM of the group that had to wait for a host did; empty if none did.
+    /// Why no host fitted the group's first starting VM that had to wait; empty if none had to.
     const std::string& firstMisfitOf(const VmGroup& group) const {
         return misfits_[state_.scenario.indexOf(group)];
     }
@@ -78,7 +78,7 @@ private:
     Agenda agenda_, expiries_;
     std::size_t lost_since_sweep_ = 0; ///< Lost VMs that `RunState::workers` still lists.
     std::map<Line, Fifo<VmId>> hostless_;
-    std::optional<std::uint64_t> room_seen_; ///< `Placer::timesFreed`, when they last tried.
+    std::optional<std::uint64_t> room_seen_; ///< `timesFreed` when they last sought a host.
     std::vector<std::string> misfits_;       ///< By group.
     std::vector<std::int64_t> expected_; ///< By group: VMs that are booting or have yet to start.
     std::map<std::pair<std::uint32_t, std::string_view>, std::pair<Distribution, Random>> draws_;

@@ -29,8 +29,8 @@ public:
 
     /// The size of each VM group.
     std::vector<std::int64_t> sizes() const;
-    /// The size of the pool with `units` less capacity, in VMs of `Cloud::unit`. Below 0 that is
-    /// what `grow` needs to add so much, and above 0 the least that could do.
+    /// The size of the pool with `units` less capacity, in VMs of `Cloud::unit`. For negative
+    /// `units` it is the size that `grow` must reach, and otherwise the smallest that may suffice.
     std::int64_t sizeWithout(double units) const;
     /// True if a VM with `pes` is draining, or is a spare that could fit a host.
     bool couldGrow(int pes) const;

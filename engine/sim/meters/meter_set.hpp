@@ -49,8 +49,8 @@ public:
         if ((on_ & optional_takers<Change>) != 0) [[unlikely]]
             tellOptional(change);
     }
-    /// At the plain pace this skips the optional meters. So it takes only the changes for which
-    /// `pace` makes sure that none of those is on.
+    /// At the plain pace this skips the optional meters. That is safe, as `pace()` allows it
+    /// only if no meter in `cloudlet_followers` is on, and no other meter takes these changes.
     template <class Change>
     void note(const Change& change, Pace pace) {
         static_assert((optional_takers<Change> & ~cloudlet_followers) == 0);

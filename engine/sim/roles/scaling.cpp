@@ -131,7 +131,7 @@ private:
         }
     }
 
-    /// VMs are numbered as they are leased, so one of a pool comes only after those before it.
+    /// VMs are numbered as they are leased, so a spare exists only once all lower numbers do.
     void supplyBoundWork() {
         const auto leasedSoFar = [&] { return static_cast<VmId>(cloud_.allVms().size()); };
         for (auto entry = bound_.rbegin(); entry != bound_.rend() && entry->first >= leasedSoFar();
@@ -155,7 +155,7 @@ private:
     }
 
     /// Returns why it stopped short of `size`, or nothing. One VM always stays. With `changes`,
-    /// a group gives up VMs only while its own is below 0, and that is counted up. The VMs that go
+    /// a group gives up VMs only while its entry is negative, and each adds 1. The VMs that go
     /// have at most `spare_units` of capacity together.
     std::string shrink(std::int64_t size, std::vector<std::int64_t>* changes = nullptr,
                        double spare_units = infinity) {

@@ -11,7 +11,7 @@ public:
 
     explicit Ticks(const RunParts& parts);
 
-    /// Lets the roles act that want to before anything arrives.
+    /// Runs the roles that wake at time 0, before any arrival.
     void start();
 
     static Pace pace() { return Pace::Plain; }

@@ -10,9 +10,8 @@ namespace lotka {
 /// Counts over the whole cloud or one datacenter, kept current so that reading one is free. A
 /// Census alone writes them. A cloudlet is a datacenter's once it is routed or assigned there.
 struct Totals {
-    std::int64_t present =
-        0;                 ///< Cloudlets that have been let in, and have yet to run to their end.
-    std::int64_t held = 0; ///< Present cloudlets that the admission policy holds.
+    std::int64_t present = 0; ///< Cloudlets that have arrived and are not done, held ones too.
+    std::int64_t held = 0;    ///< Present cloudlets that the admission policy holds.
     std::int64_t running = 0;
     std::int64_t demand_pes = 0;
     double arrival_sum_s = 0; ///< The sum of the present cloudlets' arrival times.

@@ -34,6 +34,9 @@ public:
                                    straight_.groups.back().metrics.vms_lost > 0);
         reach("a move among failures", metrics.vm_migrations > 0 && metrics.host_failures > 0);
         reach("lost work across regions", metrics.lost_work_mi > 0 && metrics.network_mean_s > 0);
+        reach("a wait in vain", std::ranges::any_of(straight_.reasons, [](const std::string& why) {
+                  return why.find("that is leased") != std::string::npos;
+              }));
         reach("a balancer's move", metrics.migrations > 0);
         reach("a move that is cut short",
               std::ranges::any_of(straight_.vm_migrations, [](const VmMigration& move) {
@@ -117,7 +120,9 @@ private:
             }
         }
         run.advance();
-        partsAddUp(scenario_, run.measure());
+        const Results results = run.measure();
+        require(results.cloudlets.size() == run.cloud().workload().size(), "no birth is lost");
+        partsAddUp(scenario_, results);
     }
 
     void idleFeaturesChangeNothing() {

@@ -47,12 +47,12 @@ private slots:
         const std::string yaml = "vms: [{mips: 1}, {mips: 2}]\nworkload: [{count: 2, length_mi: 4}]"
                                  "\npolicies: {scheduler: fastest-idle}\n"
                                  "sweep: {policies.scheduler.few: [0, 1]}";
-        const Study study = prepareStudy(parseScenario(yaml, ""), {.schema = &schema});
+        const Folder folder;
+        const Study study = loadStudy(folder.write("own.yaml", yaml), {}, {}, schema);
         const RunOptions options{.recording = {.cloudlets = SIZE_MAX}};
         QCOMPARE(finishes(simulate(study.cases[0], options)), "2 4"s);
         QCOMPARE(finishes(simulate(study.cases[1], options)), "4 4"s);
 
-        const Folder folder;
         runToFolder(study, {}, folder / "out");
         VERIFY_CONTAINS(folder.read("out/manifest.yaml"), "fastest-idle");
         VERIFY_CONTAINS(folder.errorOf(yaml), "fastest-idle");

@@ -197,6 +197,52 @@ private slots:
         QCOMPARE(run.measure().metrics.vm_seconds, 30.0);
     }
 
+    /// A client gives up on a VM that boots for 60 s, and tries again, with and without a scaler.
+    void steeringEndsAWaitForAVm() {
+        for (const std::string scaler : {"none", "step"}) {
+            const Scenario scenario =
+                scenarioOf("vms: [{mips: 1, boot_s: 60}]\nworkload: [{count: 1, length_mi: 5}]",
+                           {"policies.scaler=" + scaler});
+            Simulation gives_up(scenario), retries(scenario);
+            for (Simulation* run : {&gives_up, &retries}) {
+                run->advance(30);
+                run->cancel(0);
+            }
+            retries.add({.length_mi = 5});
+            gives_up.advance();
+            retries.advance();
+            QCOMPARE(gives_up.measure().metrics.vm_seconds, 30.0);
+            QCOMPARE(retries.measure().metrics.vm_seconds, 65.0);
+            QCOMPARE(retries.measure().metrics.response_mean_s, 35.0);
+        }
+    }
+
+    /// The first cloudlet ends at 5 s, and the second is too wide for the only VM that fits.
+    void aTimeoutThatIsNotNeededCostsNothing() {
+        const Scenario scenario = scenarioOf(
+            "datacenters: [{hosts: [{pes: 2, mips: 1}]}]\nvms: [{mips: 1}, {count: 0, pool: 1, "
+            "pes: "
+            "2, mips: 1}]\nworkload: [{count: 1, length_mi: 5}, {count: 1, length_mi: 5, pes: "
+            "2}]\npolicies: {scaler: step}");
+        Simulation run(scenario);
+        run.cancel(0, 5000);
+        run.advance(100);
+        run.cancel(0, 10);
+        run.advance();
+        QCOMPARE(run.measure().metrics.vm_seconds, 5.0);
+    }
+
+    /// Its 2 MB in and 1 MB out take 2 s and 1 s on 8 Mbit/s, around 4 s of work.
+    void aBornCloudletCarriesItsData() {
+        const Scenario scenario =
+            scenarioOf("datacenters: [{link_mbps: 8, hosts: [{mips: 1}]}]\nvms: "
+                       "[{mips: 1}]\nworkload: [{count: 1, length_mi: 1}]");
+        Simulation run(scenario);
+        run.add({.length_mi = 4, .input_mb = 2, .output_mb = 1}, 10);
+        run.advance();
+        QCOMPARE(run.now(), 17.0);
+    }
+
     void wrongSteeringIsRefused() {
         const Scenario scenario =
             scenarioOf("vms: [{mips: 1}]\nworkload: [{count: 1, length_mi: 1}]");
@@ -205,6 +251,13 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(InputError, run.add({.length_mi = 1, .source = 1}));
         QVERIFY_THROWS_EXCEPTION(InputError, run.add({.length_mi = 1}, -1));
         QVERIFY_THROWS_EXCEPTION(InputError, run.cancel(1));
+        QVERIFY_THROWS_EXCEPTION(InputError, run.advance(absent));
+        Scenario hasty = scenario;
+        hasty.scheduler.make = [&](const PolicyContext& context) {
+            context.pause();
+            return scenario.scheduler.make(context);
+        };
+        QVERIFY_THROWS_EXCEPTION(std::logic_error, Simulation{hasty});
         run.advance();
         QVERIFY_THROWS_EXCEPTION(InputError, run.add({.length_mi = 1}));
         QCOMPARE(run.measure().metrics.arrived, 1.0);

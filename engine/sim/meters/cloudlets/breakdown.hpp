@@ -16,6 +16,7 @@ public:
             std::vector<std::size_t> counts(workload.categories.size());
             for (CloudletId cloudlet = 0; cloudlet < workload.drawn; ++cloudlet)
                 ++counts[workload.category[cloudlet]];
+            has_unnamed_ = counts[0] > 0;
             for (const std::size_t most : counts)
                 categories_.emplace_back(state.mostOf(most));
         }
@@ -48,7 +49,8 @@ public:
         for (std::size_t i = 0; i < sources_.size(); ++i)
             results.sources.push_back({state.workload.sources[i].name, metricsOf(sources_[i])});
         for (std::size_t i = 0; i < categories_.size(); ++i)
-            if (const Metrics metrics = metricsOf(categories_[i]); i > 0 || metrics.arrived > 0)
+            if (const Metrics metrics = metricsOf(categories_[i]);
+                i > 0 || has_unnamed_ || metrics.arrived > 0)
                 results.categories.push_back({state.workload.categories[i], metrics});
         for (std::size_t i = 0; i < datacenters_.size(); ++i) {
             const Metrics metrics = metricsOf(datacenters_[i]);
@@ -60,6 +62,7 @@ public:
 
 private:
     const Workload& workload_; ///< Only for sources and categories, which never change.
+    bool has_unnamed_ = false; ///< True if some drawn cloudlet has no category.
     std::vector<Tally> sources_, categories_, datacenters_;
 };
 

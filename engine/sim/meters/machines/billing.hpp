@@ -20,7 +20,7 @@ struct Charge {
     const char* key;
     double price, amount;
 
-    /// Nothing costs nothing, even at an unknown price.
+    /// An amount of 0 costs 0, even at an unknown price.
     double cost() const { return amount == 0 ? 0 : price * amount; }
 };
 
@@ -55,7 +55,7 @@ inline std::optional<UnknownPrice> unknownPriceOf(const Scenario& scenario, cons
     return std::nullopt;
 }
 
-/// The cause and the fix, to follow words such as "rents these VMs".
+/// The end of a warning about a missing price. It follows words such as "rents these VMs".
 inline std::string whyUnknown(const Scenario& scenario, const UnknownPrice& unknown) {
     if (scenario.datacenters.empty())
         return ", which have no price; give them a price_per_hour, even if it is 0";
