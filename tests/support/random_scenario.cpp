@@ -93,7 +93,8 @@ public:
     std::string workflows() {
         std::string text = "name: workflows, tasks: 14, count: 2, arrival: "
                            "{kind: uniform, to_s: 20}, workflow: ";
-        text += any({"montage", "cybershake"});
+        // CyberShake's data may take longer than a VM lasts, and such a run is slow to give up.
+        text += has_failures ? "montage" : any({"montage", "cybershake"});
         text += maybe(", deadline_s: 60");
         text += extrasOfSource();
         // Long tasks with endless retries are seldom done between two failures, which is slow.
