@@ -12,7 +12,8 @@ class Dice {
 public:
     explicit Dice(std::size_t seed)
         : is_plain(seed % 5 == 4), random_(seed, 0, "scenario"), has_network(!is_plain && toss()),
-          has_prices(toss()), has_power(!is_plain && toss()), has_failures(!is_plain && toss()) {}
+          has_prices(toss()), has_power(!is_plain && toss()), has_failures(!is_plain && toss()),
+          has_wide_vm(!is_plain && toss()) {}
 
     const bool is_plain;
 
@@ -21,6 +22,8 @@ private:
 
 public:
     const bool has_network, has_prices, has_power, has_failures;
+    /// A spare VM that some cloudlets need. It fits few hosts or none, so they may wait in vain.
+    const bool has_wide_vm;
 
     bool toss() { return random_.below(2) == 0; }
     std::size_t below(std::size_t end) { return random_.below(end); }
@@ -86,7 +89,9 @@ public:
                      "{kind: periodic, every_s: 10, size: 9}"});
         text += maybe(", deadline_s: 20");
         text += maybe(", category: {kind: choice, values: [high, low]}");
-        text += feature(", pes: {kind: choice, values: [1, 2, 3, 4], weights: [9, 3, 2, 1]}");
+        const std::string pes =
+            ", pes: {kind: choice, values: [1, 2, 3, 4], weights: [9, 3, 2, 1]}";
+        text += has_wide_vm ? pes : feature(pes);
         return text + extrasOfSource();
     }
 
@@ -180,8 +185,7 @@ RandomScenario::RandomScenario(std::size_t seed) {
         datacenters.push_back(dice.datacenter(i));
     for (std::size_t i = 0; i < 2; ++i)
         vms.push_back(dice.vmGroup(i, sites));
-    if (sites > 0 &&
-        dice.below(3) == 0) // It fits few hosts or none, so a wait for it may be in vain.
+    if (sites > 0 && dice.has_wide_vm)
         vms.push_back("name: wide, count: 0, pool: 1, pes: 4, mips: 4, ram_mb: " +
                       dice.any({"4096", "8192"}));
     if (sites > 0 && !dice.is_plain && dice.toss())
