@@ -6,7 +6,10 @@ namespace lotka::policies {
 
 Bill::Bill(const Cloud& cloud, const CommitmentsByVm& commitments)
     : cloud_(cloud), places_(cloud.allVms().size()) {
-    for (const Vm& vm : cloud.allVms()) {
+    // Workers come first, or the tenants' place in `vms` would sway rounding, and so break ties.
+    std::vector<std::reference_wrapper<const Vm>> vms(cloud.allVms().begin(), cloud.allVms().end());
+    std::ranges::stable_partition(vms, [](const Vm& vm) { return !vm.isTenant(); });
+    for (const Vm& vm : vms) {
         const bool is_due = vm.state == VmState::Unleased;
         const auto datacenter =
             is_due ? static_cast<std::uint32_t>(vm.group->datacenter.value_or(0)) : vm.datacenter;

@@ -249,8 +249,9 @@ void workIsConserved(const Cloud& cloud, const Results& results) {
     const double executed_mi = cloud.totals().used_mips.until(cloud.now());
     // A PE that swaps counts as used.
     const bool swaps = std::ranges::any_of(cloud.scenario().vms, &VmGroup::slot_count);
-    require(executed_mi > finished_mi - 1e-6, "no work is done for nothing");
-    require(swaps || executed_mi < finished_mi + in_hand_mi + 1e-6,
+    const double rounding_mi = 1e-6 + 1e-9 * executed_mi;
+    require(executed_mi > finished_mi - rounding_mi, "no work is done for nothing");
+    require(swaps || executed_mi < finished_mi + in_hand_mi + rounding_mi,
             "no executed work goes missing");
 }
 

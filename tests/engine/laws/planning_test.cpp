@@ -182,6 +182,28 @@ workload: [{name: w, count: 1, length_mi: 3600000}])";
         QCOMPARE(results.metrics.unfinished, 1);
         VERIFY_CONTAINS(results.reasons[results.cloudlets[1].reason], "before it could start");
     }
+
+    /// Many plans cost the same here, so that a change of rounding would pick another.
+    void theTenantsPlaceInTheListSwaysNoPlan() {
+        const std::string rest = R"(
+datacenters: [{prices: {vm_s: 0.1, ram_mb: 0.001}, hosts: [{count: 3, pes: 8, mips: 4}]}]
+workload:
+ - {name: stream, count: 40, length_mi: 12, arrival: {kind: uniform, to_s: 90},
+    pes: {kind: choice, values: [1, 2, 3, 4]}}
+policies:
+  scheduler: {kind: nsga2, evaluations: 30}
+  admission: lv-gate
+  scaler: {kind: alvec, interval_s: 3}
+)";
+        const std::string workers = "{name: v0, pool: 5, ram_mb: 1024, mips: 3, "
+                                    "price_per_hour: 900, billing_min_s: 30, billed: used}";
+        const std::string tenants =
+            "{name: tenants, count: 3, mips: 4, ram_mb: 512, start_s: 0.5, "
+            "boot_s: 2, billed: used, load: {kind: uniform, min: 0, max: 1}}";
+        const Folder folder;
+        QCOMPARE(starts(folder.run(rest + "vms: [" + tenants + ", " + workers + "]")),
+                 starts(folder.run(rest + "vms: [" + workers + ", " + tenants + "]")));
+    }
 };
 
 LOTKA_TEST(PlanningTest)
