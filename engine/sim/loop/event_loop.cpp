@@ -8,7 +8,6 @@ namespace {
 
 /// With nothing else left to happen, a scaler gets this many chances to supply a VM.
 constexpr std::size_t patience = 1000;
-constexpr std::size_t most_needless_copies = 32;
 
 Workload drawWithinLimits(const Scenario& scenario, const RunOptions& options) {
     const double lasts_s = leastEndOfLargeWorkload(scenario);
@@ -134,13 +133,14 @@ void EventLoop::takeFastPath() {
 }
 
 // A wait for a VM that never comes is no part of the horizon. Only waiting shows whether one will
-// come, so the books are copied first. A run that loses VMs may wait for their replacements many
-// thousands of times, so from some point it copies only once such a wait is unusually long.
+// come, so the books are copied first. The downtime after a loss counts whatever comes of it, and
+// needs no copy; that matters, as a run may lose its last VM many thousands of times.
 [[gnu::noinline]] std::optional<Results> EventLoop::waitForVm() {
     const Fleet& fleet = machines_.fleet;
-    const double since_s = run_.state.now;
+    const PoolSizer sizer(run_, machines_, machines_.pools.in({}));
+    const std::size_t lost_at_first = run_.state.vms_lost;
     const std::size_t most_lost = std::max(patience, 20 * run_.state.scenario.possibleVms());
-    std::size_t lost_before = run_.state.vms_lost;
+    std::size_t lost_before = lost_at_first;
     std::optional<Books> before;
     int widest = 0; // The most PEs that a ready VM had, at the time of `before`.
     // A birth or a cancellation ends the wait as work does, so the time before it counts.
@@ -154,13 +154,11 @@ void EventLoop::takeFastPath() {
         // A VM that waits for a host may get one from a tenant that leaves, or from a scaler.
         const bool awaits_host =
             fleet.anyAwaitsHost([&](const VmRequest& vm) { return vm.pes >= pes; });
-        const bool is_coming = fleet.expects(pes) || failures_.repairWillBring(pes) ||
-                               (awaits_host && fleet.nextEvent() < infinity);
+        const bool awaits_repair = failures_.repairWillBring(pes);
+        const bool is_coming =
+            fleet.expects(pes) || awaits_repair || (awaits_host && fleet.nextEvent() < infinity);
         const std::optional<std::size_t> chances = ticks_.chancesToAddVms();
-        const bool may_come =
-            is_coming ||
-            (chances &&
-             (awaits_host || PoolSizer(run_, machines_, machines_.pools.in({})).couldGrow(pes)));
+        const bool may_come = is_coming || (chances && (awaits_host || sizer.couldGrow(pes)));
         widest = before ? widest : cloud().widest();
         if (are_always_lost || !may_come || idle_chances >= patience) {
             if (!before)
@@ -169,16 +167,16 @@ void EventLoop::takeFastPath() {
                 return broker_.whyUnplaced(cloudlet, widest, are_always_lost);
             });
         }
-        if (const double copy_s = is_coming ? since_s + usual_wait_s_ : run_.state.now;
-            !before && calendar_.nextInstant() > copy_s)
-            before.emplace(booksAt(copy_s));
+        const bool is_downtime = lost_at_first > 0 && run_.state.vms_lost == lost_at_first &&
+                                 (awaits_repair || (is_coming && run_.state.totals.booting > 0));
+        if (!before && !is_downtime && calendar_.nextInstant() > run_.state.now)
+            before.emplace(booksAt(run_.state.now));
         const std::int64_t size = cloud().fleetSize();
         step();
         if (ticks_.chancesToAddVms() != chances && (!is_coming || cloud().fleetSize() < size))
             ++idle_chances;
     }
-    if (before && ++needless_copies_ >= most_needless_copies)
-        usual_wait_s_ = std::max(usual_wait_s_, 2 * (run_.state.now - since_s));
+
     return std::nullopt;
 }
 

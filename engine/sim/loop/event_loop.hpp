@@ -80,8 +80,6 @@ private:
     int steps_before_asking_ = 1;
     double halt_after_s_ = infinity;
     bool is_halted_ = false;
-    std::size_t needless_copies_ = 0; ///< Copies of the books for a wait that then brought a VM.
-    double usual_wait_s_ = 0;         ///< The wait for a VM on its way before the books are copied.
 };
 
 } // namespace lotka

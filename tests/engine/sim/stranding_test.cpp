@@ -89,6 +89,24 @@ private slots:
         VERIFY_CONTAINS(results.reasons.back(), "needs 4 PEs");
     }
 
+    /// The worker is lost at 1000, and when the outage ends at 1005 a tenant takes its room. The
+    /// scaler's 1,000 further decisions are in vain, however many replacements came before.
+    void theDowntimeAfterALossCountsButNoWaitBeyondIt() {
+        for (const int earlier_losses : {0, 40}) {
+            std::string outages;
+            for (int i = 1; i <= earlier_losses; ++i)
+                outages += fmt::format("{{from_s: {}, to_s: {}}}, ", 20 * i, 20 * i + 9);
+            const Results results = runTable(
+                "[{name: tenant, mips: 1, load: 1, start_s: 1002, wait_for_host: true}, "
+                "{name: worker, mips: 1, boot_s: 2}]",
+                "length_mi\n5000",
+                "policies: {scaler: step}\ndatacenters: [{hosts: [{pes: 1, mips: 1}], outages: [" +
+                    outages + "{from_s: 1000, to_s: 1005}]}]");
+            QCOMPARE(finishes(results), "-"s);
+            QCOMPARE(results.horizon_s, 1005.0);
+        }
+    }
+
     void nothingIsUnfinishedWhileAPoolCouldTakeIt() {
         const Folder folder;
         for (std::size_t seed = 0; seed < 120; ++seed) {
