@@ -143,13 +143,18 @@ void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::sto
         return;
     const Layout layout = layOut(scenario, stop);
     double waits_from_s = infinity;
-    for (std::size_t i = 0; i < scenario.vms.size(); ++i)
-        if (scenario.vms[i].waits_for_host && !layout.groups[i].misfit.empty())
-            waits_from_s = std::min(waits_from_s, scenario.vms[i].start_s);
+    for (std::size_t i = 0; i < scenario.vms.size(); ++i) {
+        const VmGroup& group = scenario.vms[i];
+        const bool leaves_by_chance = group.lifetime_s < infinity && !group.drawn_boot_s.isEmpty();
+        if (leaves_by_chance || (group.waits_for_host && !layout.groups[i].misfit.empty()))
+            waits_from_s =
+                std::min(waits_from_s, group.start_s + (leaves_by_chance ? group.lifetime_s : 0));
+    }
     for (std::size_t i = 0; i < scenario.vms.size(); ++i) {
         const VmGroup& group = scenario.vms[i];
         const Layout::Group& placed = layout.groups[i];
-        // Earlier VMs that wait for a host may take its room, and it then waits as they did.
+        // Its room may be taken by earlier VMs that wait for a host, or by a tenant that boots
+        // slowly.
         const bool may_wait = group.waits_for_host || waits_from_s < group.start_s;
         if (!placed.misfit.empty() && !(may_wait && fitsAnEmptyHost(scenario, group)))
             reporter.error(

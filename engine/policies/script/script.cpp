@@ -16,8 +16,8 @@ void pushField(lua_State* lua, const Subject& subject, std::string_view key, con
     const auto& all = fields::fieldsOf<Subject>();
     const auto found = std::ranges::find(all, key, &fields::Field<Subject>::name);
     if (found == all.end())
-        raise(lua, fmt::format("{} has no field {}; see the manual's page on scripting", whose,
-                               inQuotes(key)));
+        raise(lua, fmt::format("{} has no field {}; see the fields in the manual's reference",
+                               whose, inQuotes(key)));
     push(lua, found->get(subject));
 }
 

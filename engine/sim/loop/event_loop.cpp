@@ -133,14 +133,14 @@ void EventLoop::takeFastPath() {
 }
 
 // A wait for a VM that never comes is no part of the horizon. Only waiting shows whether one will
-// come, so the books are copied first. The downtime after a loss counts whatever comes of it, and
-// needs no copy; that matters, as a run may lose its last VM many thousands of times.
+// come, so the books are copied first. The wait for a lost VM's replacement counts whatever comes
+// of it, and needs no copy; that matters, as a run may lose its last VM many thousands of times.
 [[gnu::noinline]] std::optional<Results> EventLoop::waitForVm() {
     const Fleet& fleet = machines_.fleet;
     const PoolSizer sizer(run_, machines_, machines_.pools.in({}));
-    const std::size_t lost_at_first = run_.state.vms_lost;
+
     const std::size_t most_lost = std::max(patience, 20 * run_.state.scenario.possibleVms());
-    std::size_t lost_before = lost_at_first;
+    std::size_t lost_before = run_.state.vms_lost;
     std::optional<Books> before;
     int widest = 0; // The most PEs that a ready VM had, at the time of `before`.
     // A birth or a cancellation ends the wait as work does, so the time before it counts.
@@ -167,9 +167,8 @@ void EventLoop::takeFastPath() {
                 return broker_.whyUnplaced(cloudlet, widest, are_always_lost);
             });
         }
-        const bool is_downtime = lost_at_first > 0 && run_.state.vms_lost == lost_at_first &&
-                                 (awaits_repair || (is_coming && run_.state.totals.booting > 0));
-        if (!before && !is_downtime && calendar_.nextInstant() > run_.state.now)
+        if (!before && calendar_.nextInstant() > run_.state.now &&
+            !fleet.isReplacing(pes, awaits_repair))
             before.emplace(booksAt(run_.state.now));
         const std::int64_t size = cloud().fleetSize();
         step();

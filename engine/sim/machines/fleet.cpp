@@ -208,6 +208,18 @@ bool Fleet::expects(int pes) const {
     });
 }
 
+bool Fleet::isReplacing(int pes, bool is_repair_due) const {
+    const auto replaces = [&](VmId id, VmState state) {
+        const Vm& vm = state_.vms[id];
+        return vm.state == state && vm.original != id && !vm.isTenant() && vm.pes >= pes;
+    };
+    return std::ranges::any_of(state_.workers,
+                               [&](VmId id) { return replaces(id, VmState::Booting); }) ||
+           (is_repair_due && std::ranges::any_of(hostless_, [&](const auto& waiting) {
+                return replaces(waiting.second.front(), VmState::Unleased);
+            }));
+}
+
 bool Fleet::anyAwaitsHost(const std::function<bool(const VmRequest&)>& test) const {
     return std::ranges::any_of(hostless_, [&](const auto& waiting) {
         const VmGroup& group = state_.scenario.vms[waiting.first.first];

@@ -39,6 +39,9 @@ public:
     Agenda& expiries() { return expiries_; }
     /// True if a worker with at least `pes` is booting or has yet to start.
     bool expects(int pes) const;
+    /// True if the replacement of a lost worker with at least `pes` boots, or waits for a host
+    /// while `is_repair_due`.
+    bool isReplacing(int pes, bool is_repair_due) const;
     /// True if a worker waits for a host, and its request passes `test`.
     bool anyAwaitsHost(const std::function<bool(const VmRequest&)>& test) const;
     /// True if the scenario states a later time at which VMs come: a start, a scaler's schedule, or

@@ -107,6 +107,32 @@ private slots:
         }
     }
 
+    /// The outage loses a VM that is replaced at once. The narrow VM's boot is no replacement's,
+    /// and the wide VM finds no host, so the run ends with the only work that can run.
+    void anEarlierLossDoesNotMakeAWaitInVainCount() {
+        const Results results =
+            runTable("[{mips: 1, datacenter: a}, {mips: 1, datacenter: b}, {mips: 1, datacenter: "
+                     "a, boot_s: 900}, "
+                     "{mips: 1, pes: 4, start_s: 950, wait_for_host: true}]",
+                     "length_mi,pes\n6,1\n1,4",
+                     "datacenters: [{name: a, hosts: [{pes: 4, mips: 1}]}, {name: b, hosts: "
+                     "[{mips: 1}], outages: [{from_s: 1, to_s: 2}]}]");
+        QCOMPARE(results.metrics.vms_lost, 1.0);
+        QCOMPARE(finishes(results), "6 -"s);
+        QCOMPARE(results.horizon_s, 6.0);
+    }
+
+    void aTenantsDrawnBootDecidesNoRefusal() {
+        for (int seed = 1; seed <= 6; ++seed)
+            QCOMPARE(
+                Folder().errorOf(
+                    "datacenters: [{hosts: [{pes: 2, mips: 1}]}]\nvms: [{mips: 1}, {mips: 1, load: "
+                    "1, lifetime_s: 10, boot_s: {kind: uniform, min: 1, max: 9}}, {mips: 1, "
+                    "start_s: 15.5}]\nworkload: [{count: 4, length_mi: 50}]",
+                    {"seed=" + std::to_string(seed)}),
+                ""s);
+    }
+
     void nothingIsUnfinishedWhileAPoolCouldTakeIt() {
         const Folder folder;
         for (std::size_t seed = 0; seed < 120; ++seed) {
