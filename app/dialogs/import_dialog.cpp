@@ -1,12 +1,12 @@
 #include "app/dialogs/import_dialog.hpp"
 
 #include "app/dialogs/import/preview.hpp"
+#include "app/dialogs/import/report.hpp"
+#include "app/dialogs/import/row_filters.hpp"
 #include "app/dialogs/import/source_form.hpp"
-#include "app/document/structure.hpp"
-#include "engine/core/files/archive.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/workload/readers/formats.hpp"
-#include "engine/workload/readers/tables/cells.hpp"
+#include "engine/workload/readers/tables/table.hpp"
 #include "engine/workload/source.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -31,8 +31,11 @@ namespace {
 
 constexpr auto format_titles =
     std::to_array<std::pair<const char*, const char*>>({{"csv", "A table with a row for each job"},
-                                                        {"rates", "Counts of requests over time"},
-                                                        {"log", "A web server's access log"},
+                                                        {"rates", "Requests over time"},
+                                                        {"log", "A log of requests"},
+                                                        {"loads", "The CPU loads of VMs"},
+                                                        {"carbon", "A grid's carbon intensity"},
+                                                        {"prices", "Prices of electricity"},
                                                         {"swf", "A job log (SWF)"},
                                                         {"dax", "A Pegasus workflow (DAX)"},
                                                         {"pegasus", "A Pegasus 5 workflow (YAML)"},
@@ -40,38 +43,25 @@ constexpr auto format_titles =
                                                         {"dot", "A task graph (DOT)"},
                                                         {"etc", "Run times on each VM (ETC)"}});
 
-/// The file's name is in the dialog's title, so only the line is added.
-QString sentenceOf(const Problem& problem) {
-    QString text = qs(problem.message);
-    if (problem.place.line > 0 && !problem.place.file.empty() && !text.startsWith("row "))
-        text = QObject::tr("Line %1: %2").arg(problem.place.line).arg(text);
-    return (problem.path.empty() ? text.left(1).toUpper() + text.mid(1) : text) +
-           (text.endsWith('?') ? "" : ".");
-}
-
-QStringList sentencesOf(const SourceReading& reading, Severity severity) {
-    QStringList sentences;
-    for (const Problems& problems :
-         {reading.file ? reading.file->problems : Problems(), reading.problems})
-        for (const Problem& problem : problems)
-            if (problem.severity == severity)
-                sentences << sentenceOf(problem);
-    return sentences;
-}
-
 } // namespace
 
-ImportDialog::ImportDialog(Document& document, const std::filesystem::path& file, QWidget* parent)
-    : QDialog(parent), document_(document), file_(file),
+ImportDialog::ImportDialog(Document& document, const std::filesystem::path& file,
+                           std::string format, QWidget* parent)
+    : QDialog(parent), document_(document), file_(file.has_filename() ? file : file.parent_path()),
+      import_{std::move(format)},
       members_(comboBox("member", tr("The file to read in the archive"))),
       members_label_(headingLabel(tr("File in the archive"))),
-      format_(comboBox("format", tr("What the file holds"))), layout_(hintLabel()),
-      report_(plainLabel(tr("Reading…"))), error_(errorLabel()),
+      sheets_(comboBox("sheet", tr("The sheet to read"))), sheets_label_(headingLabel(tr("Sheet"))),
+      format_(comboBox("format", tr("What the file holds"))),
+      destination_(new Destination(document)), layout_(hintLabel()),
+      summary_(plainLabel(tr("Reading…"))), report_(plainLabel()), error_(errorLabel()),
       confirm_(primaryButton(tr("Add to the workload"), "import", [this] { confirm(); })) {
-    setWindowTitle(tr("Import %1").arg(qs(file.filename().string())));
+    setWindowTitle(tr("Import %1").arg(qs(file_.filename().string())));
     setAttribute(Qt::WA_DeleteOnClose);
-    for (const auto& [format, title] : format_titles)
-        format_->addItem(title, format);
+    for (const auto& [name, title] : format_titles)
+        format_->addItem(title, name);
+    format_->setMaxVisibleItems(format_titles.size());
+    format_->setEnabled(!QFileInfo(qs(file_.string())).isDir());
     layOut();
     connectControls();
     watcher_.addPath(QFileInfo(qs(file.string())).absolutePath());
@@ -105,6 +95,8 @@ void ImportDialog::layOut() {
     fit_->setToolTip(tr("Thins the requests to at most 20,000, and gives them the length that "
                         "keeps a fifth of the VMs busy on average."));
     layout_->setObjectName("layout");
+    summary_->setObjectName("summary");
+    summary_->setFont(scaledFont(font(), 1, true));
     report_->setObjectName("report");
     error_->setObjectName("import error");
     preview_->setAccessibleName(tr("The rows that will be used"));
@@ -113,15 +105,17 @@ void ImportDialog::layOut() {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(confirm_, QDialogButtonBox::AcceptRole);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    column({headingLabel(tr("Say what each column holds")), mapper_, layout_}, table_part_);
-    for (QWidget* part :
-         std::initializer_list<QWidget*>{members_label_, members_, table_part_, cut_, fit_})
+    column({headingLabel(tr("Say what each column holds")), mapper_, layout_, filters_},
+           table_part_);
+    for (QWidget* part : std::initializer_list<QWidget*>{members_label_, members_, sheets_label_,
+                                                         sheets_, table_part_, cut_, fit_})
         part->hide();
 
     QBoxLayout* settings =
-        column({members_label_, members_, headingLabel(tr("Read it as")), format_, form_, fit_});
+        column({members_label_, members_, sheets_label_, sheets_, headingLabel(tr("Read it as")),
+                format_, destination_, form_, fit_});
     QBoxLayout* content = column({table_part_, cut_, headingLabel(tr("What Lotka will use")),
-                                  preview_, report_, error_, buttons});
+                                  summary_, preview_, report_, error_, answers_, buttons});
     content->setStretchFactor(cut_, 3);
     content->setStretchFactor(preview_, 2);
     auto* layout = new QHBoxLayout(this);
@@ -134,25 +128,29 @@ void ImportDialog::layOut() {
 void ImportDialog::connectControls() {
     connect(members_, &QComboBox::activated, this, [this] {
         member_ = members_->currentText().toStdString();
-        source_ = {};
+        import_ = {};
         openFile();
     });
-    connect(format_, &QComboBox::activated, this,
-            [this] { chooseFormat(format_->currentData().toString().toStdString()); });
-    connect(mapper_, &ColumnMapper::mapped, this, &ImportDialog::mapColumns);
+    connect(sheets_, &QComboBox::activated, this, [this] {
+        sheet_ = sheets_->currentText().toStdString();
+        import_ = {};
+        openFile();
+    });
+    connect(format_, &QComboBox::activated, this, [this] {
+        import_ = {format_->currentData().toString().toStdString()};
+        openFile();
+    });
+    connect(mapper_, &ColumnMapper::edited, this, &ImportDialog::edit);
     connect(cut_, &CutPicker::chosen, this, [this](Range cut) {
         setCut(cut);
         read();
     });
     connect(form_, &Form::edited, this, [this](const Path& in_form, const Node& value) {
-        const Path path = pathInSource(source_, {in_form.begin() + 1, in_form.end()});
+        const Path path = pathInSettings(import_, {in_form.begin() + 1, in_form.end()});
         if (path.back() == "kind") // The old kind's settings go with it.
-            source_.set(parentOf(path), {});
-        if (path.back() == "time_unit") // The cut was chosen on another scale.
-            setCut({0, infinity});
-
-        source_.set(path, value);
-        read();
+            import_.settings.set(parentOf(path), {});
+        import_.settings.set(path, value);
+        edit({}, in_form[1] == "time_unit" || in_form[1] == "units");
     });
     connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
         is_reading_ = confirms_when_read_ = false;
@@ -173,18 +171,22 @@ void ImportDialog::openFile() {
     watcher_.addPath(qs(file_.string())); // A file that is replaced is no longer watched.
     opened_.reset();
     confirm_->setEnabled(false);
-    job_.start([this, file = file_, member = member_, capacity = capacity_,
+    job_.start([this, file = file_, capacity = capacity_,
+                options = ReadOptions{.format = import_.format, .member = member_, .sheet = sheet_},
                 cloud = document_.shownTree(), origin = document_.origin()](
-                   const std::stop_token& stop, const LatestJob::Post& post) {
+                   const std::stop_token& stop, const LatestJob::Post& post) mutable {
         Opening opening{.capacity =
                             capacity ? *capacity : capacityOf(cloud, origin.forWorker(stop))};
         try {
-            if (isArchive(file))
+            if (isArchive(file) && options.format != "loads")
                 opening.members = namesIn(file, limits::input_bytes, stop);
             if (opening.members.size() > 1)
-                opening.member = member.empty() ? opening.members[0] : member;
-            opening.file = std::make_shared<OpenedFile>(openTraceFile(file, opening.member, stop));
-            opening.format = guessFormat({opening.file->text, opening.file->name, {}, stop});
+                opening.member = options.member.empty() ? opening.members[0] : options.member;
+            options.member = opening.member;
+            opening.file = std::make_shared<OpenedFile>(openTraceFile(file, options, stop));
+            opening.format = options.format.empty()
+                                 ? guessFormat(opening.file->input(options, stop))
+                                 : options.format;
         } catch (const InputError& error) {
             opening.problems = error.problems();
         }
@@ -201,9 +203,9 @@ void ImportDialog::adopt(const Opening& opening) {
     members_label_->setVisible(!member_.empty());
     opened_ = opening.file;
     reading_ = std::make_shared<SourceReading>(SourceReading{.problems = opening.problems});
-    if (!opened_ || (opening.format.empty() && source_.isEmpty()))
+    if (!opened_)
         present(reading_);
-    else if (source_.isEmpty())
+    else if (import_.settings.isEmpty())
         chooseFormat(opening.format);
     else
         read();
@@ -211,31 +213,28 @@ void ImportDialog::adopt(const Opening& opening) {
 
 void ImportDialog::chooseFormat(const std::string& format) {
     format_->setCurrentIndex(format_->findData(qs(format)));
+    confirm_->setText(destination_->present(format));
     const std::string name =
         (member_.empty() ? file_ : std::filesystem::path(member_)).filename().string();
-    source_ = Node::map({{"name", Node::scalar(name.substr(0, name.find('.', 1)))}});
-    const Path reader = format == "rates" ? Path{"arrival"} : Path();
+    import_ = {format, Node::map()};
+    Node& settings = import_.settings;
+    if (isWork(format))
+        settings.set({"name"}, Node::scalar(name.substr(0, name.find('.', 1))));
     if (format == "rates")
-        source_.set(reader + "kind", Node::scalar("rates"));
-    source_.set(reader + "file", Node::scalar(document_.nameFor(file_)));
-    if (!member_.empty())
-        source_.set(reader + "member", Node::scalar(member_));
-    if (format != "rates" && format != formatOf(source_))
-        source_.set({"format"}, Node::scalar(format));
+        import_.set({"kind"}, Node::scalar("rates"));
+    import_.set({"file"}, Node::scalar(document_.nameFor(file_)));
+    for (const auto& [key, value] : {std::pair{"member", member_}, {"sheet", sheet_}})
+        import_.set({key}, value.empty() ? Node() : Node::scalar(value));
+    if (!isSeries(format) && format != formatOf(settings))
+        settings.set({"format"}, Node::scalar(format));
     if (format == "rates" || format == "log")
-        source_.set({"length_mi"}, Node::scalar(1000));
+        settings.set({"length_mi"}, Node::scalar(1000));
     read();
 }
 
-void ImportDialog::mapColumns(const std::map<std::string, std::string>& columns,
-                              bool changes_times) {
-    const bool is_series = !source_.has("file");
-    for (const auto& [name, column] : columns)
-        source_.set(is_series ? Path{"arrival", name == "time" ? "time_column" : "column"}
-                              : Path{"columns", name},
-                    !is_series && headerKey(column) == name ? Node() : Node::scalar(column));
-    if (source_["columns"].children.empty())
-        source_.set({"columns"}, {});
+void ImportDialog::edit(const ColumnMapper::Edits& edits, bool changes_times) {
+    for (const auto& [path, value] : edits)
+        import_.set(path, value);
     if (changes_times) // The cut was chosen on others.
         setCut({0, infinity});
     read();
@@ -246,8 +245,8 @@ void ImportDialog::setCut(Range cut) {
         return time_s > 0 && time_s < infinity ? Node::scalar(std::round(time_s * 1000) / 1000)
                                                : Node();
     };
-    source_.set(readerPathOf(source_) + "cut_from_s", setting(cut.from));
-    source_.set(readerPathOf(source_) + "cut_to_s", setting(cut.to));
+    import_.set({"cut_from_s"}, setting(cut.from));
+    import_.set({"cut_to_s"}, setting(cut.to));
 }
 
 void ImportDialog::fitToVms() {
@@ -257,11 +256,14 @@ void ImportDialog::fitToVms() {
     const auto twoDigits = [](double value) {
         return Node::scalar(std::stod(fmt::format("{:.2g}", value)));
     };
-    const double unscaled = reading_->cloudlets / source_["arrival"].numberOr("scale", 1);
+    const double unscaled = reading_->cloudlets / import_.reader().numberOr("scale", 1);
     const double cloudlets = std::min(unscaled, most_cloudlets);
-    const double span_s = static_cast<double>(reading_->rows.size()) * reading_->interval_s;
-    source_.set({"arrival", "scale"}, twoDigits(cloudlets / unscaled));
-    source_.set({"length_mi"}, twoDigits(mean_load * capacity_->mips * span_s / cloudlets));
+    double span_s = 0;
+    for (const std::uint32_t row : reading_->rows)
+        span_s += reading_->file->trace->rates.spanOf(row, reading_->interval_s);
+    import_.set({"scale"}, twoDigits(cloudlets / unscaled));
+    import_.settings.set({"length_mi"},
+                         twoDigits(mean_load * capacity_->mips * span_s / cloudlets));
     read();
 }
 
@@ -270,91 +272,86 @@ void ImportDialog::read() {
         return;
     is_reading_ = true;
     showForm();
-    job_.start([this, source = source_, file = opened_, before = reading_,
+    job_.start([this, wanted = import_, file = opened_, before = reading_,
                 widest_vm = capacity_->widest_vm](const std::stop_token& stop,
                                                   const LatestJob::Post& post) {
         auto reading =
-            std::make_shared<SourceReading>(readSource(source, *file, *before, widest_vm, stop));
+            std::make_shared<SourceReading>(readSource(wanted, *file, *before, widest_vm, stop));
         post([this, reading] { present(reading); });
     });
 }
 
 void ImportDialog::showForm() {
-    if (source_.isEmpty())
+    if (import_.settings.isEmpty())
         return;
     const Parameter form =
-        importForm(source_, reading_->file ? reading_->file->trace.get() : nullptr);
-    form_->show(form, partIn(form, source_), {"source"}, {},
+        importForm(import_, reading_->file ? reading_->file->trace.get() : nullptr);
+    form_->show(form, partIn(form, import_), {"source"}, {},
                 {qs(document_.origin().file.parent_path().string())});
 }
 
 void ImportDialog::present(std::shared_ptr<const SourceReading> reading) {
     reading_ = std::move(reading);
     is_reading_ = false;
-    const FileReading* file = reading_->file.get();
-    const bool is_table = file && file->sample && !file->sample->rows.empty() &&
-                          !(file->trace && file->trace->layout->columns.empty());
-    table_part_->setVisible(is_table);
-    if (is_table) {
-        mapper_->present(*file->sample, file->options.format == "rates");
-        layout_->setText(
-            describeLayout(file->sample->layout, extensionOf(file_).starts_with(".xls")));
-    }
+    showTable();
     cut_->present(reading_->activity, reading_->cut);
-    fit_->setVisible(!source_.has("file") && reading_->cloudlets > 0 && capacity_->mips > 0);
+    fit_->setVisible(import_.format == "rates" && reading_->cloudlets > 0 && capacity_->mips > 0);
     showForm();
     showPreview(*preview_, reading_);
-    showText(report_, report());
-    showText(error_, errors());
+    showText(summary_, summaryOf(*reading_));
+    showText(report_, reportOf(*reading_));
+    showText(error_, errorsOf(*reading_, file_));
+    showAnswers();
     confirm_->setEnabled(error_->text().isEmpty());
     if (std::exchange(confirms_when_read_, false) && confirm_->isEnabled())
         confirm();
 }
 
-QString ImportDialog::report() const {
-    constexpr double many_cloudlets = 3e6;
-    if (!reading_->file || !reading_->file->trace)
-        return {};
-    const Trace& trace = *reading_->file->trace;
-    const bool is_series = trace.format == "rates";
-    QString counts = tr("Read %1.").arg(qs(counted(trace.rows, is_series ? "interval" : "row")));
-    if (reading_->cloudlets >= 0)
-        counts += tr(" The source gives %1%2.")
-                      .arg(is_series ? tr("about ") : "",
-                           qs(counted(static_cast<std::size_t>(
-                                          std::round(std::min(reading_->cloudlets, 1e18))),
-                                      "cloudlet")));
-    if (reading_->cloudlets > many_cloudlets && reading_->cloudlets <= limits::cloudlets)
-        counts += is_series ? tr(" For quicker runs, lower the scale, or press Fit to the VMs.")
-                            : tr(" For quicker runs, use a part.");
-    if (reading_->file->problems.empty())
-        counts += tr(" Nothing was skipped or repaired.");
-    return (QStringList{counts} + sentencesOf(*reading_, Severity::Warning)).join('\n');
+void ImportDialog::showTable() {
+    const TableLayout none;
+    const TableLayout& layout =
+        reading_->file && reading_->file->layout ? *reading_->file->layout : none;
+    if (!layout.sheets.empty())
+        setItems(sheets_, layout.sheets,
+                 std::ranges::find(layout.sheets, layout.sheet) - layout.sheets.begin());
+    sheets_->setVisible(sheets_->count() > 1);
+    sheets_label_->setVisible(sheets_->count() > 1);
+    const bool is_table = !layout.first_rows.empty() && isTableFormat(import_.format);
+    table_part_->setVisible(is_table);
+    if (!is_table)
+        return;
+    mapper_->present(layout, import_);
+    layout_->setText(describeLayout(layout) + tr(" Click a cell to filter the rows by it."));
+    std::vector<ButtonRow::Choice> filters;
+    for (const Node& entry : import_.reader()["where"].children)
+        filters.push_back(
+            {describeFilter(entry) + "  ×", tr("Remove this filter"), [this, column = entry.key] {
+                 edit({{{"where", column}, {}}}, true);
+             }});
+    filters_->offer(filters);
 }
 
-QString ImportDialog::errors() const {
-    const FileReading* file = reading_->file.get();
-    if (file && !file->trace && file->sample && file->sample->lacks_a_column &&
-        (!file->options.draws_lengths || file->sample->layout.columns.empty()))
-        return file->options.format == "rates"
-                   ? tr("Choose Requests above the column that counts them.")
-               : file->options.draws_lengths
-                   ? tr("Choose Arrival time above the column that holds it.")
-                   : tr("No column holds the lengths yet. Above one, choose Length or Run time; or "
-                        "choose Start time and End time. If the file has none, enter a length on "
-                        "the left.");
-    if (reading_->cloudlets > limits::cloudlets)
-        return tr("That is more than a run can hold. Choose a part of the trace, or lower the %1.")
-            .arg(source_.has("file") ? tr("count") : tr("scale"));
-    return sentencesOf(*reading_, Severity::Error).join('\n');
+void ImportDialog::showAnswers() {
+    std::vector<ButtonRow::Choice> answers;
+    if (const FileReading* file = reading_->file.get(); file && !file->trace)
+        for (const Remedy& remedy : file->problems.at(0).remedies)
+            answers.push_back({capitalised(remedy.label), qs(spelled(remedy)), [this, remedy] {
+                                   edit({{remedy.path, Node::scalar(remedy.value)}}, true);
+                               }});
+    answers_->offer(answers);
 }
 
-/// A click that ends an edit in the form waits for that edit to be checked.
+/// What the user has seen guessed is stated in the scenario, which so gets no warning about it. A
+/// click that ends an edit in the form waits for that edit to be checked.
 void ImportDialog::confirm() {
     confirms_when_read_ = is_reading_;
     if (is_reading_)
         return;
-    emit imported(addItem(document_, {"workload"}, source_));
+    for (const Problem& guess : reading_->file->problems)
+        for (const Remedy& remedy : guess.remedies)
+            if (opened_->members.empty() || guess.place.file == opened_->name)
+                import_.set(remedy.path, Node::scalar(remedy.value));
+    emit imported(destination_->apply(import_, *reading_->file->trace));
     accept();
 }
 

@@ -1,7 +1,7 @@
 #include "app/window/main_window.hpp"
 
 #include "app/dialogs/import_dialog.hpp"
-#include "app/dialogs/loads_dialog.hpp"
+
 #include "app/document/examples.hpp"
 #include "app/panels/hint_strip.hpp"
 #include "app/panels/history_panel.hpp"
@@ -177,16 +177,19 @@ void MainWindow::start(const std::filesystem::path& path) {
     files_->offerRecovery();
 }
 
-void MainWindow::import(const std::filesystem::path& file) {
-    auto* dialog = new ImportDialog(bench_.document, file, centralWidget());
+void MainWindow::import(const std::filesystem::path& file, const std::string& format) {
+    auto* dialog = new ImportDialog(bench_.document, file, format, centralWidget());
     connect(dialog, &ImportDialog::imported, outline_, &Outline::select);
     dialog->open();
 }
 
-void MainWindow::importLoads(const std::filesystem::path& source) {
-    auto* dialog = new LoadsDialog(bench_.document, source, centralWidget());
-    connect(dialog, &LoadsDialog::imported, outline_, &Outline::select);
-    dialog->open();
+void MainWindow::chooseAndImportLoads(bool from_folder) {
+    if (const QString source =
+            from_folder
+                ? QFileDialog::getExistingDirectory(this, tr("A folder with a file for each VM"))
+                : QFileDialog::getOpenFileName(this, tr("A table or an archive of loads"));
+        !source.isEmpty())
+        import(source.toStdString(), "loads");
 }
 
 void MainWindow::chooseAndImport() {
@@ -287,7 +290,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls()) {
         const QFileInfo file(url.toLocalFile());
         if (file.isDir() && !QFileInfo::exists(file.filePath() + "/" + qs(manifest_name)))
-            importLoads(file.filePath().toStdString());
+            import(file.filePath().toStdString(), "loads");
         else if (file.isDir() || file.suffix().toLower() == "yaml" ||
                  file.suffix().toLower() == "yml")
             files_->open(file.filePath().toStdString());

@@ -31,7 +31,7 @@ public:
 
     /// Opens `path`, or if that is empty the latest file, or on a first launch the tour.
     void start(const std::filesystem::path& path);
-    void import(const std::filesystem::path& file);
+    void import(const std::filesystem::path& file, const std::string& format = {});
     void keepFigure(const Node& declaration) override { bench_.keepFigure(declaration); }
 
 protected:
@@ -59,7 +59,7 @@ private:
     void showPage(const QString& title);
 
     void chooseAndImport();
-    void importLoads(const std::filesystem::path& source);
+    void chooseAndImportLoads(bool from_folder);
     void saveTyping();
     void showTitle();
     void showActivity();

@@ -72,7 +72,8 @@ void MainWindow::addFileMenu() {
     command(
         menu, tr("&Import a trace…"), Qt::CTRL | Qt::Key_I, [this] { chooseAndImport(); },
         "import");
-    command(menu, tr("Import VM &loads…"), {}, [this] { importLoads({}); });
+    command(menu, tr("Import VM &loads…"), {}, [this] { chooseAndImportLoads(false); });
+    command(menu, tr("Import a &folder of VM loads…"), {}, [this] { chooseAndImportLoads(true); });
     QMenu* figures = menu->addMenu(iconNamed("export"), tr("&Export"));
     figures->menuAction()->setObjectName("Export");
     connect(figures, &QMenu::aboutToShow, this, [this, figures] { listFigures(figures); });

@@ -9,8 +9,8 @@
 namespace lotka {
 
 /// 64-bit FNV-1a.
-constexpr std::uint64_t hashOf(std::string_view bytes) {
-    std::uint64_t hash = 0xcbf29ce484222325;
+constexpr std::uint64_t hashOf(std::string_view bytes, std::uint64_t so_far = 0xcbf29ce484222325) {
+    std::uint64_t hash = so_far;
     for (const char byte : bytes)
         hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
     return hash;

@@ -16,7 +16,7 @@ struct Steps {
     std::vector<double> values;
     std::vector<double> areas; ///< The integral up to each `from_s`.
     std::uint64_t hash = 0;    ///< Of the file's text.
-    Problems notes;
+
     double origin_s =
         0; ///< The time of the first row, as the file has it; for a date, in Unix time.
     double end_s = infinity; ///< From the first row to the last, and one more gap between rows.

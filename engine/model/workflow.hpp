@@ -21,6 +21,7 @@ struct Task {
     double output_bytes = 0;
     std::vector<Link> parents;
     std::vector<Link> children;
+    int pes = 1;        ///< As its file states; a run gives it no more than the widest VM has.
     int level = 0;      ///< Edges on the longest path from a task without parents.
     double after_s = 0; ///< The longest chain of run times among its descendants.
 };

@@ -1,11 +1,9 @@
 #include "engine/scenario/inputs.hpp"
 
 #include "engine/core/files/files.hpp"
-#include "engine/core/random.hpp"
-#include "engine/workload/readers/format_readers.hpp"
 
 #include "engine/policies/script/declared_parameters.hpp"
-#include "engine/workload/loads/load_file.hpp"
+
 #include "engine/workload/readers/trace_file.hpp"
 
 namespace lotka {
@@ -61,25 +59,8 @@ std::shared_ptr<const Content> Inputs::fetch(const Key& key, const Read& read) {
 std::shared_ptr<const Trace> Inputs::trace(const fs::path& file, const ReadOptions& options,
                                            const std::stop_token& stop) {
     return fetch<Trace>({file, options}, [&] {
-        return readOpened(openTraceFile(file, options.member, stop), options, stop);
+        return readOpened(openTraceFile(file, options, stop), options, stop);
     });
-}
-
-std::shared_ptr<const Steps> Inputs::steps(const fs::path& file, ReadOptions options,
-                                           const std::stop_token& stop) {
-    options.format = "steps";
-    return fetch<Steps>({file, options}, [&] {
-        const OpenedFile opened = openTraceFile(file, {}, stop);
-        Steps read = readSteps({opened.text, opened.name, options, stop});
-        read.hash = hashOf(opened.text);
-        return read;
-    });
-}
-
-std::shared_ptr<const LoadFile> Inputs::loads(const fs::path& source, const std::string& unit,
-                                              const std::stop_token& stop) {
-    return fetch<LoadFile>({source, {.format = "loads in " + unit}},
-                           [&] { return readLoadFile(source, unit, stop); });
 }
 
 std::shared_ptr<const ScriptFile> Inputs::script(const fs::path& file,

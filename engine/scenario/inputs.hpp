@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/core/settings/parameter.hpp"
-#include "engine/model/series.hpp"
-#include "engine/model/vm_loads.hpp"
+
 #include "engine/workload/readers/read_trace.hpp"
 
 #include <filesystem>
@@ -26,10 +25,6 @@ struct ScriptFile {
 class Inputs {
 public:
     /// These throw InputError.
-    std::shared_ptr<const Steps> steps(const std::filesystem::path& file, ReadOptions options,
-                                       const std::stop_token& stop);
-    std::shared_ptr<const LoadFile> loads(const std::filesystem::path& source,
-                                          const std::string& unit, const std::stop_token& stop);
     std::shared_ptr<const Trace> trace(const std::filesystem::path& file,
                                        const ReadOptions& options, const std::stop_token& stop);
     std::shared_ptr<const ScriptFile> script(const std::filesystem::path& file,

@@ -1,6 +1,7 @@
 #include "engine/scenario/sections.hpp"
 #include "engine/workload/source.hpp"
 #include "engine/workload/source_parameters.hpp"
+#include "engine/workload/table_settings.hpp"
 
 #include <fmt/format.h>
 
@@ -15,12 +16,7 @@ Parameter numberOrSeries(Parameter plain) {
         {{"series",
           "Values over time. Each holds until the next, and the last for ever. Time 0 is the first "
           "time that all series cover.",
-          {file("file", "A table with a column of timestamps or seconds.").required(),
-           text("column", "The header of the values, if the file has several columns of numbers."),
-           seconds("cut_from_s", "Skips this much of the series."),
-           choice("decimal", {"auto", "point", "comma"},
-                  "The decimal mark, for a file in which it is ambiguous.")
-               .rare()}}});
+          stepsParameters()}});
     result.implied_kind = "series";
     result.unit = plain.unit;
     result.label = plain.label;
@@ -100,17 +96,19 @@ private:
         return 0;
     }
 
-    std::optional<Series> seriesAt(const Path& path) {
+    std::optional<Series> seriesAt(const Path& path, const std::string& format) {
         const Node& setting = settings_.at(path);
         if (setting.isEmpty())
             return std::nullopt;
         if (setting.isScalar())
             return Series(parseNumber(setting.value).value_or(0));
         try {
-            const std::shared_ptr<const Steps> steps = origin_.inputs->steps(
-                origin_.locate(setting.text("file")), readOptionsOf(setting), origin_.stop);
-            reporter_.adopt(path + "file", steps->notes);
-            return Series(steps, setting.text("file"), setting.numberOr("cut_from_s", 0));
+            const std::shared_ptr<const Trace> file =
+                origin_.inputs->trace(origin_.locate(setting.text("file")),
+                                      tableOptionsOf(setting, format), origin_.stop);
+            reporter_.adopt(path + "file", file->notes);
+            return Series({file, &file->steps}, setting.text("file"),
+                          setting.numberOr("cut_from_s", 0));
         } catch (const InputError& error) {
             reporter_.adopt(path + "file", error.problems());
             return std::nullopt;
@@ -124,8 +122,8 @@ private:
         datacenter.pue = item.numberOr("pue", 1);
         const Path carbon = path + "carbon_g_per_kwh";
         const Path price = path + "prices" + "kwh";
-        datacenter.carbon_g_per_kwh = seriesAt(carbon);
-        datacenter.price_per_kwh = seriesAt(price);
+        datacenter.carbon_g_per_kwh = seriesAt(carbon, "carbon");
+        datacenter.price_per_kwh = seriesAt(price, "prices");
         if (datacenter.carbon_g_per_kwh &&
             std::ranges::min(datacenter.carbon_g_per_kwh->steps().values) < 0)
             reporter_.error(carbon, "the series has a value below 0; check its column");

@@ -1,5 +1,6 @@
 #include "engine/scenario/sections.hpp"
 #include "engine/workload/loads/load_player.hpp"
+#include "engine/workload/table_settings.hpp"
 
 #include <fmt/format.h>
 
@@ -12,11 +13,8 @@ void checkTraceLengths(const Scenario& scenario, const VmGroup& group, const VmL
                        const Path& path, Reporter& reporter) {
     const double interval_s = load.settings.number("interval_s");
     double end_s = 0;
-    for (std::size_t member = 0; member < std::min(group.count, load.file->traces.size());
-         ++member) {
-        const LoadTrace& trace = load.traceOf(member);
-        end_s = std::max(end_s, trace.timeOf(trace.shares.size() - 1, interval_s) + interval_s);
-    }
+    for (std::size_t member = 0; member < std::min(group.count, load.file->loads.size()); ++member)
+        end_s = std::max(end_s, load.traceOf(member).lengthAt(interval_s));
     if (group.count > 0 &&
         std::min(scenario.duration_s.value_or(0) - group.start_s, group.lifetime_s) > end_s)
         reporter.warn(path, fmt::format("its traces end after {} s, and their last loads hold from "
@@ -24,14 +22,18 @@ void checkTraceLengths(const Scenario& scenario, const VmGroup& group, const VmL
                                         roundedText(end_s)));
 }
 
-/// `taken` counts the traces of each file that earlier groups have.
+/// `taken` counts the traces of each file that earlier groups have. Another choice of columns or
+/// rows counts as another file.
 void giveTraces(const VmGroup& group, VmLoad& load, const Path& path,
-                std::map<std::uint64_t, std::size_t>& taken, Reporter& reporter) {
-    const auto [entry, is_first] = taken.try_emplace(load.file->hash);
+                std::map<std::pair<std::uint64_t, ReadOptions>, std::size_t>& taken,
+                Reporter& reporter) {
+    ReadOptions choice = tableOptionsOf(load.settings, "loads");
+    choice.load_unit.clear();
+    const auto [entry, is_first] = taken.try_emplace({load.file->hash, std::move(choice)});
     if (is_first)
         reporter.adopt(path, load.file->notes);
     load.first_trace = std::exchange(entry->second, entry->second + group.count);
-    const std::size_t traces = load.file->traces.size();
+    const std::size_t traces = load.file->loads.size();
     if (traces > 1 && entry->second > traces && group.count > 0 && !load.settings.flag("reuse"))
         reporter.error(path,
                        fmt::format("it has {}, and {} {}; use fewer VMs, or set reuse: true",
@@ -117,7 +119,7 @@ void resolveTenants(Scenario& scenario, const Origin& origin, Reporter& reporter
     if (!scenario.hasTenants())
         return;
     checkRoomForWork(scenario, reporter);
-    std::map<std::uint64_t, std::size_t> taken;
+    std::map<std::pair<std::uint64_t, ReadOptions>, std::size_t> taken;
     for (std::size_t i = 0; i < scenario.vms.size(); ++i) {
         VmGroup& group = scenario.vms[i];
         if (!group.load)
@@ -133,8 +135,8 @@ void resolveTenants(Scenario& scenario, const Origin& origin, Reporter& reporter
         if (!load.settings.has("file"))
             continue;
         try {
-            load.file = origin.inputs->loads(origin.locate(load.settings.text("file")),
-                                             load.settings.text("unit"), origin.stop);
+            load.file = origin.inputs->trace(origin.locate(load.settings.text("file")),
+                                             tableOptionsOf(load.settings, "loads"), origin.stop);
         } catch (const InputError& error) {
             reporter.adopt(path + "file", error.problems());
             continue;

@@ -1,7 +1,7 @@
 #include "engine/workload/arrivals.hpp"
 
 #include "engine/core/containers/memory.hpp"
-#include "engine/workload/source_parameters.hpp"
+#include "engine/workload/table_settings.hpp"
 
 #include <algorithm>
 #include <array>
@@ -25,13 +25,14 @@ std::vector<Stretch> stretchesOf(const Source& source) {
     const double shift_s = arrival.number("from_s") + source.delay_s - cut_from_s;
     const double end_s = std::min(arrival.numberOr("cut_to_s", infinity) + shift_s,
                                   arrival.numberOr("to_s", infinity));
-    const double scale = arrival.number("scale") / (series.per_second ? 1 : interval_s);
+    const double scale = arrival.number("scale");
     std::vector<Stretch> stretches;
     for (std::size_t row = 0; row < series.values.size(); ++row) {
         const double start_s = series.startOf(row, interval_s);
+        const double span_s = series.spanOf(row, interval_s);
         const Stretch stretch{std::max(start_s, cut_from_s) + shift_s,
-                              std::min(start_s + interval_s + shift_s, end_s),
-                              series.values[row] * scale};
+                              std::min(start_s + span_s + shift_s, end_s),
+                              series.values[row] * (scale / (series.per_second ? 1 : span_s))};
         if (stretch.to_s > stretch.from_s)
             stretches.push_back(stretch);
     }
@@ -203,23 +204,15 @@ Parameter arrivalParameter() {
                      span},
                 {"rates", "Poisson, at the rates of a measured series.",
                  Parameters{
-                     file("file", "Requests counted in each interval, with or without timestamps.")
+                     file("file", "Counts or rates of requests, with or without timestamps.")
                          .required(),
-                     memberParameter(),
-                     seconds(
-                         "interval_s",
-                         "The time that a row covers; by default the least gap between timestamps.")
+                     seconds("interval_s",
+                             "The time that a row covers; by default the gap between timestamps.")
                          .above(0),
                      number("scale", "Multiplies every rate.").above(0).byDefault(1),
-                     text("column", "The header or position of the counts, if the file has several "
-                                    "columns of numbers."),
-                     text("time_column", "The header or position of the times, or none."),
-                     timeUnitParameter(),
-                     choice("decimal", {"auto", "point", "comma"},
-                            "The decimal mark, for a file in which it is ambiguous."),
                      seconds("cut_from_s", "Skips this much of the series.").notAbove("cut_to_s"),
                      seconds("cut_to_s", "Ends at this time of the series.")} +
-                     span}})
+                     span + seriesParameters()}})
         .byDefault("at");
 }
 

@@ -3,6 +3,7 @@
 #include "engine/workload/arrivals.hpp"
 #include "engine/workload/distribution.hpp"
 #include "engine/workload/readers/tables/time_column.hpp"
+#include "engine/workload/table_settings.hpp"
 
 #include <fmt/format.h>
 
@@ -86,7 +87,7 @@ void checkLengths(const Source& source, const Path& path, Reporter& reporter) {
             path + "length_mi",
             trace ? "it is missing, and the file has no lengths; give a number or a distribution"
                   : "it is missing; give a number or a distribution");
-    else if (has_own && source.settings.has("length_mi") && trace && trace->format == "csv")
+    else if (has_own && source.settings.has("length_mi") && trace && isTableFormat(trace->format))
         reporter.warn(path + "length_mi",
                       "the file has its own lengths, so it has no effect; remove it");
 }
@@ -112,6 +113,9 @@ void checkTrace(const Source& source, const Path& path, Reporter& reporter) {
     } else if (arrival.text("kind") != "at" || arrival.numberOr("time_s", 0) != 0) {
         reporter.error(path + "arrival", "the file has its own arrival times; remove this");
     }
+    if (settings.flag("spread") && (trace.stamp_s == 0 || !trace.workflows.empty()))
+        reporter.warn(path + "spread", "only arrivals of whole seconds can be spread, and not "
+                                       "those of tasks, so it has no effect; remove it");
     const Selection left = selectionOf(source);
     if (left.cloudlets == 0)
         reporter.warn(path, "no row of the file is left after cutting; widen the cut");
@@ -148,21 +152,16 @@ bool namesWorkflow(const Node& source) {
 }
 
 ReadOptions readOptionsOf(const Node& settings) {
-    ReadOptions options{.format = settings.key == "arrival"    ? "rates"
-                                  : settings.key == "runtimes" ? "etc"
-                                                               : formatOf(settings)};
-    if (settings.text("decimal") == "point" || settings.text("decimal") == "comma")
-        options.decimal_mark = settings.text("decimal") == "point" ? '.' : ',';
-    for (const Node& column : settings["columns"].children)
-        options.columns[column.key] = column.value;
-    if (settings.has("column"))
-        options.columns["count"] = settings.text("column");
-    if (settings.has("time_column"))
-        options.columns["time"] = settings.text("time_column");
-    if (settings.text("time_unit") != "auto")
-        options.time_unit = settings.text("time_unit");
-    options.member = settings.text("member");
-    options.draws_lengths = settings.has("length_mi");
+    ReadOptions options =
+        tableOptionsOf(settings, settings.key == "arrival"    ? "rates"
+                                 : settings.key == "runtimes" ? "etc"
+                                                              : formatOf(settings));
+    for (const char* key : {"length_mi", "pes"})
+        if (settings.has(key))
+            options.supplied.insert(key);
+    if (const Node& arrival = settings["arrival"];
+        (arrival.has("kind") && arrival.text("kind") != "at") || arrival.numberOr("time_s", 0) != 0)
+        options.supplied.insert("arrival_s");
     // A cut that is itself a Unix time is meant in the file's own numbers.
     options.keeps_unix_times = settings.key != "arrival" &&
                                std::max(settings.numberOr("cut_from_s", 0),
@@ -210,12 +209,26 @@ void checkSource(const Source& source, const Path& path, Reporter& reporter) {
     }
 }
 
+int mostPesOfTasks(const Source& source, int widest_vm) {
+    return std::min(std::max(widest_vm, 1),
+                    static_cast<int>(source.settings.numberOr("max_pes", limits::pes)));
+}
+
 void checkWidths(const Source& source, int widest_vm, const Path& path, Reporter& reporter) {
     const std::string largest =
         "the " + counted(static_cast<std::size_t>(widest_vm), "PE") + " of the largest VM";
     if (source.settings.numberOr("max_pes", infinity) <= widest_vm)
         return;
-    if (source.trace && !source.trace->pes.empty()) {
+    if (source.trace && source.trace->workflow) {
+        const auto wide = std::ranges::count_if(
+            source.trace->workflow->tasks, [&](const Task& task) { return task.pes > widest_vm; });
+        if (wide > 0)
+            reporter.warn(
+                path + "max_pes",
+                fmt::format("{} used more cores than {}, and get those, with the run time "
+                            "that was recorded; add wider VMs, or set max_pes to {}",
+                            counted(static_cast<std::size_t>(wide), "task"), largest, widest_vm));
+    } else if (source.trace && !source.trace->pes.empty()) {
         std::size_t wide = 0;
         visitRows(source, [&](std::uint32_t row, std::size_t times) {
             wide += source.trace->pes[row] > widest_vm ? times : 0;
@@ -254,6 +267,13 @@ double lastArrivalOf(const Source& source) {
     return count == 0U
                ? 0
                : expectedLastArrival(source, count ? static_cast<double>(*count) : infinity);
+}
+
+double spreadOf(const Source& source) {
+    const Trace& trace = *source.trace;
+    const bool is_spread =
+        source.settings.has("spread") ? source.settings.flag("spread") : trace.are_stamps_cut;
+    return is_spread && trace.workflows.empty() ? trace.stamp_s : 0;
 }
 
 bool isWorkflow(const Source& source) {

@@ -15,12 +15,15 @@ std::string formatOf(const Node& source);
 
 bool namesWorkflow(const Node& source);
 
-/// How the file of a source, or of its `arrival` or `runtimes`, is to be read.
+/// How the file of a source, or of its `arrival` or `runtimes`, is to be read. Throws InputError.
 ReadOptions readOptionsOf(const Node& settings);
 
 /// Reports what the declarations cannot say about a source whose files have been read.
 void checkSource(const Source& source, const Path& path, Reporter& reporter);
 
+/// A workflow's file often gives each task its whole machine's cores, so no task of one gets more
+/// than the widest VM has, or than `max_pes`.
+int mostPesOfTasks(const Source& source, int widest_vm);
 /// Warns of cloudlets that are known to need more PEs than `widest_vm`.
 void checkWidths(const Source& source, int widest_vm, const Path& path, Reporter& reporter);
 
@@ -29,6 +32,8 @@ void endEndlessArrivals(Source& source, double end_s);
 /// When its last cloudlet or workflow arrives; about when, if that is drawn. 0 if it has none.
 double lastArrivalOf(const Source& source);
 
+/// The time after its stamp within which each row of the source's file arrives; 0 for at once.
+double spreadOf(const Source& source);
 /// Whether each of its arrivals is one workflow, generated or the whole of its file.
 bool isWorkflow(const Source& source);
 /// The most arrivals that the source asks for, of cloudlets or of whole workflows.

@@ -1,25 +1,9 @@
 #pragma once
 
-#include "engine/core/files/archive.hpp"
 #include "engine/workload/distribution.hpp"
-#include "engine/workload/readers/tables/time_column.hpp"
 
-/// The settings of a source that concern its files, its trips and its retries.
+/// The settings of a source that concern its trips and its retries.
 namespace lotka {
-
-inline Parameter memberParameter() {
-    return declare::text("member", "The file to read in an archive that holds several.")
-        .when("to an archive",
-              [](const Node& settings) { return isArchive(settings.text("file")); });
-}
-
-inline Parameter timeUnitParameter() {
-    std::vector<std::string> units = timeUnits();
-    units.insert(units.begin(), "auto");
-    return declare::choice("time_unit", units,
-                           "The unit of the times in the file. auto is seconds, or the unit in "
-                           "which they are Unix times.");
-}
 
 inline Parameter regionParameter(const char* help) {
     return declare::text("region", help).rare();

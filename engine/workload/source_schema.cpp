@@ -4,6 +4,7 @@
 #include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/source.hpp"
 #include "engine/workload/source_parameters.hpp"
+#include "engine/workload/table_settings.hpp"
 #include "engine/workload/workflow_shapes.hpp"
 
 #include <algorithm>
@@ -53,11 +54,18 @@ Parameter workloadParameter() {
     };
     const std::vector<std::string> timed{"csv", "swf", "log"};
     const std::vector<std::string> graphs{"dax", "wfformat", "dot", "pegasus"};
-    const std::vector<std::string> measured{"csv", "swf", "dax", "wfformat", "dot", "pegasus"};
+    const std::vector<std::string> measured{"csv",      "log", "swf",    "dax",
+                                            "wfformat", "dot", "pegasus"};
     Parameter shape = choice("workflow", workflowShapes(),
                              "Generates workflows of this shape, in place of cloudlets.");
     shape.fallback = {};
-    const Parameters fields{
+    Parameter spread =
+        flag("spread", true,
+             "Spreads arrivals of whole seconds at random over their second. If left "
+             "out, it does so for the clock stamps of a log of requests.")
+            .rare();
+    spread.fallback = {};
+    Parameters fields{
         text("name", "Names its results and its random streams."),
         file("file", "A trace to read, in place of drawing cloudlets."),
         memberParameter(),
@@ -111,21 +119,21 @@ Parameter workloadParameter() {
         onlyFor(seconds("cut_to_s", "Drops the rows from this time of the file on."), timed),
         onlyFor(number("time_scale", "Multiplies arrival times.").above(0), timed),
         onlyFor(number("length_scale", "Multiplies lengths.").above(0), measured),
-        onlyFor(integer("max_pes", "Wider jobs get this many PEs, and keep their run time.")
-                    .labelled("Max PEs")
-                    .atLeast(1)
-                    .atMost(limits::pes),
-                {"csv", "swf"}),
-        onlyFor(choice("decimal", {"auto", "point", "comma"},
-                       "The decimal mark, for a file in which it is ambiguous."),
-                {"csv", "etc"}),
-        onlyFor(timeUnitParameter(), {"csv"}),
-        onlyFor(columnsParameter(), {"csv"}),
+        onlyFor(
+            integer("max_pes", "Wider jobs and tasks get this many PEs, and keep their run time.")
+                .labelled("Max PEs")
+                .atLeast(1)
+                .atMost(limits::pes),
+            {"csv", "swf", "wfformat"}),
+        onlyFor(columnsParameter(), {"csv", "log"}),
+        onlyFor(std::move(spread), {"csv", "log"}),
         onlyFor(group("runtimes",
                       "Each task's seconds on each VM, in place of the workflow's own run times.",
                       {file("file", "A run-time matrix with a row for each task.").required(),
                        memberParameter()}),
                 graphs)};
+    for (const Parameter& setting : tableParameters())
+        fields.push_back(setting.condition ? setting : onlyFor(setting, {"csv", "log", "etc"}));
     return list(
         "workload", "Where the cloudlets come from. Required unless some VMs have a load.",
         group("source", "A source of cloudlets.", fields + tripParameters() + retryParameters()));

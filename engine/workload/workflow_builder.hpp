@@ -28,7 +28,12 @@ struct TaskEntry {
     std::vector<File> outputs;
     std::vector<std::string> parents;
     int line = 0;
+    double cores = 1;
 };
+
+/// As Pegasus plans it, a job also waits for the one job that writes a file which it reads. A file
+/// with several writers makes no parent, and nor does a writer that comes after the reader.
+void addParentsByFiles(std::vector<TaskEntry>& entries, const std::string& file, Problems& notes);
 
 /// An edge carries the files that the parent writes and the child reads, at the parent's sizes.
 /// Negative run times and sizes count as 0, with one warning in `notes`.

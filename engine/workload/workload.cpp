@@ -89,11 +89,14 @@ private:
         const double time_scale = settings_.numberOr("time_scale", 1);
         const double length_scale = settings_.numberOr("length_scale", 1);
         const double mips = settings_.numberOr("reference_mips", 1000);
+        const double spread_s = spreadOf(source_);
+        Random random = stream("arrival");
         for (const std::uint32_t row : range_.rows) {
             poll_();
+            const double late_s = spread_s > 0 ? random.uniform(0, spread_s) : 0;
             if (!trace.arrival_s.empty())
-                workload_.arrival_s.append((trace.arrival_s[row] - cut_from_s) * time_scale +
-                                           source_.delay_s);
+                workload_.arrival_s.append(
+                    (trace.arrival_s[row] - cut_from_s + late_s) * time_scale + source_.delay_s);
             if (trace.hasLengths())
                 workload_.length_mi.append(length_scale * (trace.length_mi.empty()
                                                                ? trace.runtime_s[row] * mips
@@ -135,6 +138,7 @@ private:
         Random random = stream("workflow");
         const double mips =
             settings_.numberOr("reference_mips", 1000) * settings_.numberOr("length_scale", 1);
+        const int most_pes = mostPesOfTasks(source_, scenario_.widestPossible());
         for (const double time_s : arrivals(countOf(source_))) {
             const std::shared_ptr<const Workflow> workflow =
                 source_.trace
@@ -152,6 +156,7 @@ private:
                 workload_.runtime_s.append(matrix ? &matrix->matrix_s[task * matrix->matrix_vms]
                                                   : nullptr);
                 workload_.ram_mb.append(workflow->tasks[task].ram_mb);
+                workload_.pes.append(std::min(workflow->tasks[task].pes, most_pes));
             }
             range_.workflows.push_back(workflow);
         }

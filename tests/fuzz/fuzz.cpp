@@ -9,7 +9,6 @@
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/tune/report.hpp"
-#include "engine/workload/readers/tables/xlsx.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 #include "engine/workload/source.hpp"
 #include "engine/workload/workload.hpp"
@@ -131,13 +130,22 @@ void readFolder(const std::string& text) {
 
 /// A trace's columns agree in length, and its cloudlets can be drawn with every time in range.
 void readWorkload(const OpenedFile& file, const ReadOptions& options) {
-    guessFormat({file.text, "fuzz", options});
+    guessFormat({.text = file.text, .file = "fuzz", .options = options, .workbook = file.workbook});
     const auto trace = std::make_shared<Trace>(readOpened(file, options));
     factsOf(*trace);
     for (const auto* column :
          {&trace->arrival_s, &trace->length_mi, &trace->runtime_s, &trace->pes})
         require(column->empty() || column->size() == trace->rows);
-    if (trace->format == "rates")
+    for (const LoadTrace& load : trace->loads)
+        require(!load.shares.empty() && load.mean() >= 0 && load.mean() <= 1 + 1e-9 &&
+                (!load.times_s ||
+                 (std::ranges::is_sorted(*load.times_s) && load.times_s->front() >= 0)));
+    const RateSeries& rates = trace->rates;
+    for (std::size_t row = 0; row < rates.values.size(); ++row)
+        require(rates.values[row] >= 0 && !(rates.spanOf(row, rates.interval_s) <= 0));
+    require(std::ranges::is_sorted(rates.start_s) && std::ranges::is_sorted(trace->steps.from_s) &&
+            (trace->steps.values.empty() || trace->steps.from_s[0] == 0));
+    if (!rates.values.empty() || !trace->loads.empty() || !trace->steps.values.empty())
         return;
     Scenario scenario;
     scenario.workload.push_back(
@@ -158,9 +166,7 @@ void readWorkbook(const std::string& text) {
         else
             parts.back().text += line;
     }
-    OpenedFile sheet{"fuzz.xlsx"};
-    sheet.text = sheetAsText(parts, sheet.name, sheet.notes);
-    readWorkload(sheet, {"csv"});
+    readWorkload({.name = "fuzz.xlsx", .workbook = parts}, {"csv"});
 }
 
 void readArchive(const std::string& bytes) {

@@ -95,6 +95,16 @@ public:
         return text + extrasOfSource();
     }
 
+    /// From the files of `writeFiles`.
+    std::string imported() {
+        return "name: imported, " +
+               any({"file: requests.log, length_mi: 12, where: {status: 200}",
+                    "length_mi: 12, arrival: {kind: rates, file: hits.json, key_column: pod}",
+                    "file: tasks.json, reference_mips: 1, count: 2, arrival: {kind: uniform, to_s: "
+                    "20}"}) +
+               extrasOfSource();
+    }
+
     std::string workflows() {
         std::string text = "name: workflows, tasks: 14, count: 2, arrival: "
                            "{kind: uniform, to_s: 20}, workflow: ";
@@ -193,6 +203,8 @@ RandomScenario::RandomScenario(std::size_t seed) {
     workload.push_back(dice.stream());
     if (!dice.is_plain && dice.toss())
         workload.push_back(dice.workflows());
+    if (!dice.is_plain && dice.below(3) == 0)
+        workload.push_back(dice.imported());
 
     policies.push_back(!dice.is_plain && dice.below(12) == 0 ? "scheduler: {kind: eres}"
                                                              : dice.policy("scheduler"));
@@ -208,7 +220,17 @@ RandomScenario::RandomScenario(std::size_t seed) {
         datacenters.push_back(dice.datacenter(0));
 }
 
-void RandomScenario::writeScripts(const Folder& folder) {
+void RandomScenario::writeFiles(const Folder& folder) {
+    std::string log;
+    for (int request = 0; request < 12; ++request)
+        log += fmt::format("h - - [01/May/2024:08:00:{}0 +0000] \"GET / HTTP/1.1\" {} 5\n",
+                           request / 4, request % 3 == 0 ? 404 : 200);
+    folder.write("requests.log", log);
+    folder.write("hits.json", R"([{"metric": {"pod": "a"}, "values": [[0, "3"], [20, "2"]]},)"
+                              R"({"metric": {"pod": "b"}, "values": [[5, "1"], [25, "4"]]}])");
+    folder.write("tasks.json",
+                 R"({"workflow": {"tasks": [{"name": "a", "runtime": 8, "cores": 48},)"
+                 R"({"name": "b", "runtime": 6, "cores": 2, "parents": ["a"]}]}})");
     folder.write("admission.lua", "function admit(cloudlet, cloud) return cloud.waiting < 15 end");
     folder.write("router.lua", "function route(_, sites) return sites[math.random(#sites)] end");
     folder.write("scheduler.lua", "function schedule(_, vms) return vms[math.random(#vms)] end");

@@ -12,8 +12,9 @@ std::string anyOf(Random& random, std::initializer_list<const char*> choices);
 struct RandomScenario {
     explicit RandomScenario(std::size_t seed);
 
-    /// Writes the scripts that the scenarios name. Call it once for the folder that loads them.
-    static void writeScripts(const Folder& folder);
+    /// Writes the scripts and tables that the scenarios name. Call it once for the folder that
+    /// loads them.
+    static void writeFiles(const Folder& folder);
 
     std::string yaml() const;
 

@@ -113,10 +113,10 @@ private slots:
         const Folder folder;
         Driver driver(folder.write("s.yaml", "name: empty"));
         dropFolder(driver, folderOfTraces(folder));
-        Driver::waitFor([&] { return driver.find("import loads").isEnabled(); });
-        QCOMPARE(driver.find<TextTable>("traces").model()->index(1, 3).data().toString().trimmed(),
+        Driver::waitFor([&] { return driver.find("import").isEnabled(); });
+        QCOMPARE(driver.find<TextTable>("preview").model()->index(1, 3).data().toString().trimmed(),
                  "60.0");
-        driver.click("import loads");
+        driver.click("import");
         QCOMPARE(driver.tree()["vms"]["0"]["load"].text("file"), "day"s);
         const Results& results = driver.window.session().run()->results;
         QCOMPARE(results.horizon_s, 600.0);
@@ -128,12 +128,11 @@ private slots:
     void importedTracesCanGoToAGroupThatIsThere() {
         const Folder folder;
         Driver driver(folder.write("s.yaml", two_tenants));
-        driver.trigger("Import VM loads");
         driver.pickNext(folder.write("t.csv", "web\n80\n"));
-        driver.click("load file");
-        Driver::waitFor([&] { return driver.find("import loads").isEnabled(); });
-        driver.choose("load group", "b");
-        driver.click("import loads");
+        driver.trigger("Import VM loads");
+        Driver::waitFor([&] { return driver.find("import").isEnabled(); });
+        driver.choose("destination", "b");
+        driver.click("import");
         COMPARE_NEAR(driver.window.session().run()->results.metrics.utilization, 0.45, 1e-12);
     }
 
@@ -141,9 +140,9 @@ private slots:
         const Folder folder;
         Driver driver(folder.write("s.yaml", two_tenants));
         dropFolder(driver, folderOfTraces(folder, "50\nhigh\n"));
-        const auto* error = driver.window.findChild<QLabel*>("loads error");
-        Driver::waitFor([&] { return error->text().contains("day/b:2"); });
-        QVERIFY(!driver.find("import loads").isEnabled());
+        const auto* error = driver.window.findChild<QLabel*>("import error");
+        Driver::waitFor([&] { return error->text().contains("b: Row 2"); });
+        QVERIFY(!driver.find("import").isEnabled());
     }
 
     void theLuaTemplateEmptiesAHost() {

@@ -1,4 +1,5 @@
 #include "app/dialogs/import_dialog.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "tests/support/packing.hpp"
 #include "tests/window/driver.hpp"
 #include "widgets/figure/figure_view.hpp"
@@ -78,13 +79,117 @@ private slots:
         awaitText(driver, "import error", "No column holds the lengths yet");
         driver.choose("column 2", "Length (MI)");
         driver.choose("column 1", "Arrival time");
-        awaitText(driver, "report", "Ignored the column 'Note'");
+        awaitText(driver, "summary", "2 jobs over 7.5 s, 3.25 MI each on average.");
         QCOMPARE(driver.find<QLabel>("layout").text(),
-                 "3 columns, separated by semicolons, with decimal commas. Line 2 is the header.");
+                 "3 columns, separated by semicolons, with decimal commas. Line 2 is the header. "
+                 "Click a cell to filter the rows by it.");
         QCOMPARE(previewed(driver, 1, 1), "2.5");
         QCOMPARE(add(driver)["columns"].text("length_mi"), "Size"s);
         driver.settle();
         QCOMPARE(driver.window.session().run()->results.metrics.makespan_s, 11.5);
+    }
+
+    void aDoubtIsAskedAndWhatWasGuessedIsStated() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", scenario));
+        driver.window.import(folder.write(
+            "t.csv", "Load test\nTimestamp,Duration\n1714550400000,250\n1714550402000,750\n"));
+        awaitText(driver, "import error",
+                  "'Duration' has no unit, and 'Timestamp' is not in seconds.");
+        QCOMPARE(driver.find<QPushButton>("answer 1").text(), "Milliseconds");
+        driver.click("answer 1");
+        awaitText(driver, "summary", "2 jobs over 2 s, 0.5 s each on average.");
+        QCOMPARE(add(driver)["units"].text("Duration"), "ms"s);
+        driver.settle();
+        QVERIFY(driver.window.session().problems().empty());
+    }
+
+    void aClickOnACellFiltersTheRows() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", scenario));
+        driver.window.import(
+            folder.write("t.csv", "State,length_mi\nR&D,1\nFailed,2\nDone,4\nDone,8\n"));
+        const auto filter = [&](int row, int column, const QString& choice) {
+            auto& cells = driver.find<QTableWidget>("cells");
+            QTest::mouseClick(cells.viewport(), Qt::LeftButton, {},
+                              cells.visualItemRect(cells.item(row, column)).center());
+            auto& menu = driver.find<QMenu>("filter menu");
+            const QList<QAction*> actions = menu.actions();
+            const auto action = std::ranges::find(actions, choice, &QAction::text);
+            QVERIFY2(action != actions.end(), qPrintable(choice));
+            QTest::mouseClick(&menu, Qt::LeftButton, {}, menu.actionGeometry(*action).center());
+        };
+        awaitText(driver, "summary", "4 jobs");
+        filter(3, 0, "Keep only Done");
+        awaitText(driver, "report", "Kept 2 of 4 rows");
+        filter(1, 0, "Also keep R&&D");
+        awaitText(driver, "report", "Kept 3 of 4 rows");
+        filter(3, 1, "Keep 4 and below");
+        awaitText(driver, "summary", "2 jobs, 2.5 MI each");
+        QCOMPARE(driver.find<QPushButton>("filter 1").text(), "State is Done or R&&D  ×");
+        driver.click("filter 2");
+        awaitText(driver, "report", "Kept 3 of 4 rows");
+        QCOMPARE(writeYamlInline(add(driver)["where"]), "{State: [Done, R&D]}"s);
+    }
+
+    /// A host of 1 kW for two hours.
+    void carbonAndPricesGoToADatacenter() {
+        const Folder folder;
+        const std::string hosts = "hosts: [{mips: 1, power: {idle_w: 1000, max_w: 1000}}]";
+        Driver driver(folder.write(
+            "s.yaml", "duration_s: 7200\nvms: [{mips: 1, load: 1}]\ndatacenters: [{name: "
+                      "a, carbon_g_per_kwh: 0, prices: {kwh: 0}, " +
+                          hosts + "}, {name: b, carbon_g_per_kwh: 0, prices: {kwh: 0}, " + hosts +
+                          "}]"));
+        driver.window.import(folder.write("c.csv",
+                                          "Datetime (UTC),gCO2/kWh (direct),gCO2/kWh (LCA)\n"
+                                          "2024-05-01 00:00,100,150\n2024-05-01 01:00,200,250\n"));
+        awaitText(driver, "import error",
+                  "It is not clear which column holds the carbon intensity.");
+        driver.click("answer 2");
+        awaitText(driver, "summary", "2 values over 2 h, from 150 to 250 g a kWh.");
+        driver.choose("destination", "b");
+        driver.click("import");
+        QCOMPARE(driver.tree()["datacenters"]["1"]["carbon_g_per_kwh"].text("column"),
+                 "gCO2/kWh (LCA)"s);
+        driver.window.import(folder.write(
+            "p.csv", "Time,Price [EUR/MWh]\n2024-05-01 00:00,80\n2024-05-01 01:00,120\n"));
+        Driver::waitFor([&] { return driver.find("import").isEnabled(); });
+        driver.click("import");
+        const Metrics& metrics = driver.window.session().run()->results.metrics;
+        COMPARE_NEAR(metrics.carbon_kg, 0.4, 1e-12);
+        COMPARE_NEAR(metrics.energy_cost, 0.2, 1e-12);
+    }
+
+    void theColumnsOfLoadsAreChosenAboveThem() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", "name: empty"));
+        driver.window.import(folder.write("l.csv", "Time,a,b,c\n0,10%,20%,90%\n60,10%,20%,90%\n"));
+        awaitText(driver, "summary", "3 VMs over 60 s, at 40% on average.");
+        driver.choose("column 4", "Not used");
+        awaitText(driver, "summary", "2 VMs over 60 s, at 15% on average.");
+        driver.click("import");
+        QCOMPARE(writeYamlInline(driver.tree()["vms"]["0"]["load"]["columns"]), "[a, b]"s);
+    }
+
+    void aSheetIsChosenFromAList() {
+        const Folder folder;
+        const auto sheet = [](const char* cell) {
+            return "<w><sheetData><row><c><v>"s + cell + "</v></c></row></sheetData></w>";
+        };
+        Driver driver(folder.write("s.yaml", scenario));
+        driver.window.import(pack(
+            folder, "b.xlsx",
+            {{"xl/workbook.xml",
+              R"(<w><sheets><sheet name="May" r:id="a"/><sheet name="June" r:id="b"/></sheets></w>)"},
+             {"xl/_rels/workbook.xml.rels",
+              R"(<r><l Id="a" Target="a.xml"/><l Id="b" Target="b.xml"/></r>)"},
+             {"xl/a.xml", sheet("5")},
+             {"xl/b.xml", sheet("7")}}));
+        awaitText(driver, "summary", "5 MI");
+        driver.choose("sheet", "June");
+        awaitText(driver, "summary", "7 MI");
+        QCOMPARE(add(driver).text("sheet"), "June"s);
     }
 
     void aGuessCanBeTakenBack() {
@@ -94,7 +199,7 @@ private slots:
         awaitText(driver, "report", "1 cloudlet will be rejected");
         QCOMPARE(driver.find<QComboBox>("column 2").currentText(), "PEs");
         driver.choose("column 2", "Not used");
-        awaitText(driver, "report", "Ignored the column 'Cores'");
+        awaitText(driver, "report", "Nothing was skipped");
         QCOMPARE(add(driver)["columns"].text("pes"), "none"s);
     }
 
@@ -124,9 +229,9 @@ private slots:
         const Folder folder;
         Driver driver(folder.write("s.yaml", scenario));
         driver.window.import(pack(folder, "a.zip", {{"a.csv", "5\n"}, {"b.csv", "7\n8\n"}}));
-        awaitText(driver, "report", "Read 1 row");
+        awaitText(driver, "summary", "1 job");
         driver.choose("member", "b.csv");
-        awaitText(driver, "report", "Read 2 rows");
+        awaitText(driver, "summary", "2 jobs");
         QCOMPARE(add(driver).text("member"), "b.csv"s);
     }
 

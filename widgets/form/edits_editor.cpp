@@ -105,10 +105,13 @@ public:
         } else {
             made = takes_text_
                        ? Node::scalar(text)
-                       : parseYaml(takes_lists_ && !text.starts_with('[') ? "[" + text + "]" : text,
+                       : parseYaml(takes_lists_ && !text.starts_with('[') && !text.starts_with('{')
+                                       ? "[" + text + "]"
+                                       : text,
                                    "");
-            made = takes_lists_ && !is_sweep_ && made.children.size() == 1 ? Node(made.children[0])
-                                                                           : made;
+            made = takes_lists_ && !is_sweep_ && made.isList() && made.children.size() == 1
+                       ? Node(made.children[0])
+                       : made;
         }
         made.key = textOf(key_);
         const bool lacks_value =
@@ -149,8 +152,9 @@ EditsEditor::EditsEditor(Parameter parameter, EditorContext context)
 void EditsEditor::addPair() {
     const auto keys = [this] {
         return !parameter_.choices.empty() ? qs(parameter_.choices)
-               : context_.paths            ? context_.paths()
-                                           : QStringList();
+               : context_.paths && parameter_.key != "units" && parameter_.key != "where"
+                   ? context_.paths()
+                   : QStringList();
     };
     auto* pair = new Pair(parameter_.key, pairs_.size(), keys, [this] { readPairs(); });
     layout_->insertWidget(static_cast<int>(pairs_.size()), pair);

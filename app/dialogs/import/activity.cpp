@@ -63,7 +63,8 @@ std::optional<Activity> activityOf(const Trace& trace, double interval_s) {
                   : trace.arrival_s.empty() ||
                         std::ranges::min(trace.arrival_s) == std::ranges::max(trace.arrival_s))
         return std::nullopt;
-    const double last_s = is_series ? rates.startOf(trace.rows - 1, interval_s) + interval_s
+    const double last_s = is_series ? rates.startOf(trace.rows - 1, interval_s) +
+                                          rates.spanOf(trace.rows - 1, interval_s)
                                     : std::ranges::max(trace.arrival_s);
     // A few dozen arrivals show their pattern better in fewer bins.
     const double wanted_bins =
@@ -76,8 +77,8 @@ std::optional<Activity> activityOf(const Trace& trace, double interval_s) {
     for (std::size_t row = 0; row < trace.rows; ++row) {
         if (is_series) {
             const double start_s = rates.startOf(row, interval_s);
-            spreadOver(activity, start_s, start_s + interval_s,
-                       rates.values[row] * (rates.per_second ? interval_s : 1));
+            const double span_s = rates.spanOf(row, interval_s);
+            spreadOver(activity, start_s, start_s + span_s, rates.rateOf(row, interval_s) * span_s);
         } else {
             activity.bins[static_cast<std::size_t>(trace.arrival_s[row] / activity.bin_s)] +=
                 static_cast<double>(trace.timesOf(row));

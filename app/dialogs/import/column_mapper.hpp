@@ -6,29 +6,33 @@
 
 namespace lotka {
 
-/// The first rows of a table, with a list above each column that says what it holds.
+/// The first rows of a table, with a list above each column that says what it holds. A click on a
+/// cell filters the rows by it.
 class ColumnMapper : public QTableWidget {
     Q_OBJECT
 
 public:
+    using Edits = std::vector<std::pair<Path, Node>>;
+
     ColumnMapper();
 
-    void present(const TableSample& sample, bool is_series);
+    void present(const TableLayout& layout, const Import& import);
 
 signals:
-    /// Gives Lotka's names the header, position or `no_column` that they now have.
-    void mapped(const std::map<std::string, std::string>& columns, bool changes_times);
+    /// New values for settings of the file. An empty one is removed.
+    void edited(const lotka::ColumnMapper::Edits& edits, bool changes_times);
 
 private:
     void rebuild();
     void choose(std::size_t column, const std::string& name);
-    std::string referenceTo(std::size_t column) const;
+    Edits seriesEdits(const std::set<std::string>& changed) const;
+    void showFilters(int row, int column);
 
-    TableSample sample_;
-    bool is_series_ = false;
+    TableLayout layout_;
+    Import import_;
 };
 
 /// "3 columns, separated by semicolons. Line 2 is the header."
-QString describeLayout(const TableLayout& layout, bool is_workbook);
+QString describeLayout(const TableLayout& layout);
 
 } // namespace lotka

@@ -25,6 +25,21 @@ void addTasks(PreviewColumns& columns, const std::function<const Task&(std::size
     });
 }
 
+void addLoads(PreviewColumns& columns, const std::vector<LoadTrace>& loads, double interval_s) {
+    columns.emplace_back("VM", [&](std::size_t row) { return Cell(loads[row].name); });
+    const auto add = [&](const char* title, int decimals,
+                         const std::function<double(const LoadTrace&)>& value) {
+        columns.emplace_back(title, [=, &loads](std::size_t row) {
+            return Cell(fixedText(value(loads[row]), decimals), value(loads[row]));
+        });
+    };
+    add("Readings", 0,
+        [](const LoadTrace& load) { return static_cast<double>(load.shares.size()); });
+    add("Length (h)", 1, [=](const LoadTrace& load) { return load.lengthAt(interval_s) / 3600; });
+    add("Mean (%)", 1, [](const LoadTrace& load) { return 100 * load.mean(); });
+    add("Peak (%)", 1, [](const LoadTrace& load) { return 100 * std::ranges::max(load.shares); });
+}
+
 /// They point into `reading`.
 PreviewColumns columnsOf(const SourceReading& reading) {
     const Trace& trace = *reading.file->trace;
@@ -37,7 +52,14 @@ PreviewColumns columnsOf(const SourceReading& reading) {
     if (!trace.arrival_s.empty())
         addTimes(columns, reading, "Arrival (s)",
                  [&](std::size_t row) { return trace.arrival_s[row]; });
-    if (reading.interval_s > 0)
+    if (!trace.loads.empty())
+        addLoads(columns, trace.loads, reading.interval_s);
+    if (!trace.steps.values.empty())
+        columns.emplace_back("From", [&](std::size_t row) {
+            return Cell(durationText(trace.steps.from_s[row]), trace.steps.from_s[row]);
+        });
+    add(trace.format == "carbon" ? "Carbon (g/kWh)" : "Price of a kWh", trace.steps.values);
+    if (!trace.rates.values.empty() && reading.interval_s > 0)
         addTimes(columns, reading, "From (s)",
                  [&](std::size_t row) { return trace.rates.startOf(row, reading.interval_s); });
     add("Length (MI)", trace.length_mi);

@@ -1,52 +1,26 @@
 #include "app/dialogs/import/reading.hpp"
 
 #include "engine/core/settings/validate.hpp"
-#include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/series/rate_series.hpp"
-#include "engine/workload/readers/tables/cloudlet_columns.hpp"
+#include "engine/workload/loads/load_player.hpp"
+#include "engine/workload/readers/tables/table.hpp"
 #include "engine/workload/source.hpp"
+#include "engine/workload/table_settings.hpp"
 
 #include <fmt/format.h>
 
 namespace lotka {
 namespace {
 
-TableSample sampleOf(const Input& input) {
-    constexpr std::size_t most_rows = 3;
-    constexpr std::size_t most_columns = 60;
-    const bool is_series = input.options.format == "rates";
-    Table table(input, is_series ? rateHeaderOf(input.options) : keyHeaderOf(input.options), true);
-    TableSample sample;
-    ColumnMap columns;
-    try {
-        columns = is_series ? findRateColumns(table) : findCloudletColumns(table);
-        sample.lacks_a_column =
-            table.rows() > 0 && (is_series ? !columns.contains("count") : !givesLengths(columns));
-        // What the user chose stays in view, also while it is of no use.
-        for (const auto& [name, header] : input.options.columns)
-            if (const std::optional<std::size_t> column = table.locate(header))
-                columns[name] = *column;
-    } catch (const InputError&) { // Reading the whole file reports it.
-    }
-    sample.layout = table.layout(columns);
-    sample.rows.resize(std::min(table.rows(), most_rows));
-    for (std::size_t row = 0; row < sample.rows.size(); ++row)
-        for (std::size_t column = 0; column < std::min(table.width(), most_columns); ++column)
-            sample.rows[row].emplace_back(cutTo(table.cell(row, column), 40));
-    return sample;
-}
-
 FileReading readFileWith(const OpenedFile& file, const ReadOptions& options,
                          const std::stop_token& stop) {
     FileReading reading{options};
     try {
-        const Input input{file.text, file.name, options, stop};
-        if ((options.format == "csv" || options.format == "rates") && !readNumberList(input))
-            reading.sample = sampleOf(input);
         reading.trace = std::make_shared<Trace>(readOpened(file, options, stop));
         reading.problems = reading.trace->notes;
-        if (reading.sample && reading.trace->layout)
-            reading.sample->layout.decimal_mark = reading.trace->layout->decimal_mark;
+        reading.layout = reading.trace->layout;
+    } catch (const TableError& error) {
+        reading.problems = error.problems();
+        reading.layout = *error.layout;
     } catch (const InputError& error) {
         reading.problems = error.problems();
     }
@@ -76,18 +50,43 @@ std::vector<std::uint32_t> shownRows(Source source) {
 
 } // namespace
 
-Path readerPathOf(const Node& source) {
-    return source.has("file") ? Path() : Path{"arrival"};
+void Import::set(const Path& path, Node value) {
+    Path whole = readerPath();
+    whole.insert(whole.end(), path.begin(), path.end());
+    settings.set(whole, std::move(value));
+    if (const Node& entry = reader()[path[0]]; entry.isMap() && entry.children.empty())
+        settings.set(readerPath() + path[0], {});
 }
 
-SourceReading readSource(const Node& source, const OpenedFile& file, const SourceReading& before,
+Parameter Import::parameter() const {
+    if (isWork(format))
+        return workloadParameter().fields[0];
+    const Parameter load = loadParameter();
+    return declare::group(
+        "source", "", format == "loads" ? load.findKind("file")->parameters : stepsParameters());
+}
+
+bool isWork(const std::string& format) {
+    return format != "carbon" && format != "prices" && format != "loads";
+}
+
+bool isSeries(const std::string& format) {
+    return format == "rates" || !isWork(format);
+}
+
+SourceReading readSource(const Import& import, const OpenedFile& file, const SourceReading& before,
                          int widest_vm, const std::stop_token& stop) {
     SourceReading reading;
-    Reporter reporter(source, "", reading.problems);
-    const Node settings = validate(
-        workloadParameter().fields[0], source, [](const Node&) { return Parameters(); }, reporter);
-    const Node& reader = settings.at(readerPathOf(source));
-    const ReadOptions options = readOptionsOf(reader);
+    Reporter reporter(import.settings, "", reading.problems);
+    const Node settings = validateAt(import.parameter(), import.settings, {}, reporter);
+    const Node& reader = settings.at(import.readerPath());
+    ReadOptions options;
+    try {
+        options = isWork(import.format) ? readOptionsOf(reader) : tableOptionsOf(reader, {});
+    } catch (const InputError& error) {
+        return {.problems = error.problems()};
+    }
+    options.format = import.format;
     const bool is_read = before.file && before.file->options == options;
     reading.file =
         is_read ? before.file : std::make_shared<FileReading>(readFileWith(file, options, stop));
@@ -95,6 +94,12 @@ SourceReading readSource(const Node& source, const OpenedFile& file, const Sourc
     if (!trace)
         return reading;
 
+    if (!isWork(import.format)) {
+        reading.rows.resize(std::max(trace->loads.size(), trace->steps.values.size()));
+        std::iota(reading.rows.begin(), reading.rows.end(), 0);
+        reading.interval_s = reader.numberOr("interval_s", absent);
+        return reading;
+    }
     const bool is_series = options.format == "rates";
     reading.interval_s = is_series ? reader.numberOr("interval_s", trace->rates.interval_s) : 0;
     reading.cut = {reader.numberOr("cut_from_s", 0), reader.numberOr("cut_to_s", infinity)};

@@ -1,30 +1,40 @@
 #pragma once
 
 #include "app/dialogs/import/activity.hpp"
-#include "engine/core/settings/node.hpp"
+#include "engine/core/settings/parameter.hpp"
 #include "engine/figures/figure.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 
 /// What the import dialog works out on its worker thread.
 namespace lotka {
 
-/// The first rows of a table as the file has them, and how they were understood.
-struct TableSample {
-    TableLayout layout;
-    std::vector<std::vector<std::string>> rows;
-    /// Whether the file could be read once the user says what a column holds.
-    bool lacks_a_column = false;
+/// A file as one of `traceFormats`, with the settings that the scenario will get: a source for
+/// work, and otherwise those of a series or a load.
+struct Import {
+    std::string format;
+    Node settings;
+
+    /// Where the file's own settings are: at the top, or for a rate series in its arrival.
+    Path readerPath() const { return format == "rates" ? Path{"arrival"} : Path(); }
+    const Node& reader() const { return settings.at(readerPath()); }
+    void set(const Path& path, Node value);
+    /// The declaration of `settings`.
+    Parameter parameter() const;
 };
+
+bool isWork(const std::string& format);
+/// Whether its columns are times, values and a key.
+bool isSeries(const std::string& format);
 
 /// A file read with some options. Only a change of those has it read again.
 struct FileReading {
     ReadOptions options;
-    std::optional<TableSample> sample;
+    std::optional<TableLayout> layout;  ///< Of a table, as far as it was understood.
     std::shared_ptr<const Trace> trace; ///< Null if it was refused.
     Problems problems;
 };
 
-/// What a source would make of its file.
+/// What the scenario would make of the file.
 struct SourceReading {
     std::shared_ptr<const FileReading> file;
     double interval_s = absent; ///< Of a rate series.
@@ -36,11 +46,8 @@ struct SourceReading {
     Problems problems; ///< Of the settings.
 };
 
-/// Where the file's own settings are: in the source, or for a rate series in its arrival.
-Path readerPathOf(const Node& source);
-
 /// `before` spares the work that would come out the same. `widest_vm` is 0 if there is no VM.
-SourceReading readSource(const Node& source, const OpenedFile& file, const SourceReading& before,
+SourceReading readSource(const Import& import, const OpenedFile& file, const SourceReading& before,
                          int widest_vm, const std::stop_token& stop);
 
 } // namespace lotka

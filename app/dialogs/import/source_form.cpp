@@ -1,7 +1,6 @@
 #include "app/dialogs/import/source_form.hpp"
 
 #include "engine/workload/arrivals.hpp"
-#include "engine/workload/source.hpp"
 
 #include <set>
 
@@ -12,7 +11,9 @@ namespace {
 void narrow(Parameters& fields, const Node& given, std::set<std::string> omitted,
             const std::set<std::string>& usual) {
     omitted.insert({"file", "member", "format", "workflow", "columns", "column", "time_column",
-                    "cut_from_s", "cut_to_s"});
+                    "key_column", "sheet", "where", "cut_to_s"});
+    if (findParameter(fields, "cut_to_s"))
+        omitted.insert("cut_from_s");
     const Node complete = withDefaults(fields, given);
     std::erase_if(fields, [&](const Parameter& field) {
         return !field.appliesTo(complete) || omitted.contains(field.key);
@@ -31,14 +32,19 @@ Parameters seriesFields() {
 
 } // namespace
 
-Parameter importForm(const Node& source, const Trace* trace) {
-    Parameter form = workloadParameter().fields[0];
-    // A refusal may ask for the decimal mark, so it is then in view.
-    const char* asked_for = trace ? "" : "decimal";
-    if (!source.has("file")) {
+Parameter importForm(const Import& import, const Trace* trace) {
+    const Node& source = import.settings;
+    Parameter form = import.parameter();
+    if (!isWork(import.format)) {
+        const bool is_timed = trace && !trace->loads.empty() && trace->loads[0].times_s;
+        narrow(form.fields, source, {is_timed ? "interval_s" : ""},
+               {"cut_from_s", "interval_s", "unit"});
+        return form;
+    }
+    if (import.format == "rates") {
         Parameters fields = seriesFields();
         const bool is_timed = trace && !trace->rates.start_s.empty();
-        narrow(fields, source["arrival"], {}, {"scale", is_timed ? "" : "interval_s", asked_for});
+        narrow(fields, source["arrival"], {}, {"scale", is_timed ? "" : "interval_s"});
         narrow(form.fields, source, {"arrival"}, {"name", "length_mi", "deadline_s"});
         form.fields.insert(form.fields.begin() + 1, fields.begin(), fields.end());
         std::ranges::stable_partition(form.fields,
@@ -46,7 +52,7 @@ Parameter importForm(const Node& source, const Trace* trace) {
         return form;
     }
     std::set<std::string> omitted;
-    std::set<std::string> usual{"name", "count", "arrival", "length_mi", "time_unit", asked_for};
+    std::set<std::string> usual{"name", "count", "arrival", "length_mi", "time_unit"};
     if (trace) {
         if (trace->hasLengths() && !source.has("length_mi"))
             omitted.insert("length_mi");
@@ -58,23 +64,27 @@ Parameter importForm(const Node& source, const Trace* trace) {
             usual.erase("time_unit");
         if (trace->workflow || !trace->runtime_s.empty())
             usual.insert("reference_mips");
+        if (trace->stamp_s == 0 || !trace->workflows.empty())
+            omitted.insert("spread");
         if (!trace->pes.empty())
             usual.insert("max_pes");
     }
-    narrow(form.fields, source, omitted, usual);
+    Node told = source; // Its name may not tell its format.
+    told.set({"format"}, Node::scalar(import.format));
+    narrow(form.fields, told, omitted, usual);
     return form;
 }
 
-Node partIn(const Parameter& form, const Node& source) {
+Node partIn(const Parameter& form, const Import& import) {
     Node part = Node::map();
     for (const Parameter& field : form.fields)
-        part.set({field.key}, source.at(pathInSource(source, {field.key})));
+        part.set({field.key}, import.settings.at(pathInSettings(import, {field.key})));
     return part;
 }
 
-Path pathInSource(const Node& source, Path path) {
+Path pathInSettings(const Import& import, Path path) {
     if (const Parameters fields = seriesFields();
-        !source.has("file") && findParameter(fields, path[0]))
+        import.format == "rates" && findParameter(fields, path[0]))
         path.insert(path.begin(), "arrival");
     return path;
 }

@@ -1,6 +1,7 @@
 #include "engine/core/files/files.hpp"
 
-#include "engine/core/settings/problem.hpp"
+#include "engine/core/files/text_blocks.hpp"
+#include "engine/core/text.hpp"
 
 #include <fmt/format.h>
 #include <utf8.h>
@@ -10,7 +11,6 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
-#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -24,51 +24,50 @@ void requireFile(const fs::path& file) {
                                               : "there is no such file; check its name and folder");
 }
 
-std::string asText(std::string bytes, const std::string& file) {
-    if (bytes.starts_with("\xEF\xBB\xBF"))
-        bytes.erase(0, 3);
+namespace {
+
+/// Returns the place after `bytes`, which begin at `place`.
+Place requireText(std::string_view bytes, Place place) {
     const std::size_t bad = std::min(utf8::find_invalid(bytes), bytes.find('\0'));
-    if (bad == std::string::npos)
-        return bytes;
-    const std::string_view before(bytes.data(), bad);
-    throw InputError({file, static_cast<int>(std::ranges::count(before, '\n')) + 1,
-                      static_cast<int>(bad - before.rfind('\n'))},
-                     "this is not UTF-8 text; save it as UTF-8, which a spreadsheet calls "
-                     "'CSV UTF-8'");
+    const std::string_view good = bytes.substr(0, bad);
+    const std::size_t line_end = good.rfind('\n');
+    place.line += static_cast<int>(std::ranges::count(good, '\n'));
+    place.column = line_end == std::string_view::npos ? place.column + static_cast<int>(good.size())
+                                                      : static_cast<int>(good.size() - line_end);
+    if (bad != std::string_view::npos)
+        throw InputError(place, "this is not UTF-8 text; save it as UTF-8, which a spreadsheet "
+                                "calls 'CSV UTF-8'");
+    return place;
+}
+
+} // namespace
+
+std::string asText(std::string bytes, const std::string& file) {
+    if (bytes.starts_with(byte_order_mark))
+        bytes.erase(0, byte_order_mark.size());
+    requireText(bytes, {file, 1, 1});
+    return bytes;
+}
+
+void readText(const fs::path& file, std::size_t most_bytes,
+              const std::function<void(std::string_view)>& take) {
+    TextBlocks blocks(file, most_bytes);
+    for (Place place{file.string(), 1, 1};;) {
+        const std::string_view bytes = blocks.text();
+        // The last character of a block may go on in the next.
+        const std::string_view text = blocks.isLast() ? bytes : cutTo(bytes, bytes.size() - 1);
+        place = requireText(text.empty() ? bytes : text, place);
+        take(text);
+        if (blocks.isLast())
+            return;
+        blocks.advance(text.size());
+    }
 }
 
 std::string readText(const fs::path& file, std::size_t most_bytes) {
-    requireFile(file);
-    const Place place{file.string()};
-    const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(place.file.c_str(), "rb"),
-                                                            gzclose);
-    if (!stream)
-        throw InputError(place, "it cannot be read: " + std::generic_category().message(errno));
-    const auto requireRoom = [&](std::size_t bytes) {
-        if (bytes > most_bytes)
-            throw InputError(
-                place, fmt::format("it is past the limit of {} MB; cut it down", most_bytes >> 20));
-    };
-
     std::string text;
-    std::error_code error;
-    if (const std::size_t stored = fs::file_size(file, error); !error) {
-        requireRoom(stored);
-        text.reserve(stored);
-    }
-    std::array<char, 1 << 16> block{};
-    for (int size = 0; (size = gzread(stream.get(), block.data(), block.size())) > 0;) {
-        const std::string_view bytes(block.data(), static_cast<std::size_t>(size));
-        requireRoom(text.size() + bytes.size());
-        text += bytes;
-        if (bytes.find('\0') != std::string_view::npos)
-            break; // It is no text, so the rest can be spared.
-    }
-    int status = Z_OK;
-    gzerror(stream.get(), &status);
-    if (status != Z_OK)
-        throw InputError(place, "it is truncated or damaged; get a whole copy");
-    return asText(std::move(text), place.file);
+    readText(file, most_bytes, [&](std::string_view block) { text += block; });
+    return text;
 }
 
 void readBlocks(const fs::path& file, const std::function<void(std::string_view)>& take) {

@@ -12,6 +12,8 @@
 
 namespace lotka {
 
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// Throws InputError unless `file` is a regular file.
 void requireFile(const std::filesystem::path& file);
 /// `bytes` without a byte-order mark. Throws InputError with the place if they are not UTF-8 text.
@@ -20,6 +22,9 @@ std::string asText(std::string bytes, const std::string& file);
 /// The text of a UTF-8 file, unpacked if it is gzipped, without a byte-order mark. Throws
 /// InputError if it cannot be read or is longer than `most_bytes`.
 std::string readText(const std::filesystem::path& file, std::size_t most_bytes);
+/// The same, passed on a block at a time.
+void readText(const std::filesystem::path& file, std::size_t most_bytes,
+              const std::function<void(std::string_view)>& take);
 
 /// Passes on a file's bytes a block at a time. Throws std::runtime_error.
 void readBlocks(const std::filesystem::path& file,

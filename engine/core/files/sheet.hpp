@@ -1,24 +1,52 @@
 #pragma once
 
+#include "engine/core/files/text_blocks.hpp"
+
 #include <cstdint>
-#include <stop_token>
-#include <string>
-#include <string_view>
+#include <functional>
+#include <span>
 #include <vector>
 
 namespace lotka {
 
-/// The cells of delimited text, quoted as in RFC 4180, without the blanks around them. A quote
-/// within a cell, as in 5" disk, is kept. With a space as the separator, any run of blanks is one.
-/// Rows whose cells are all empty are left out.
+/// The cells on one line of a file. They last only as long as the call that is given them.
+struct CellRow {
+    int line;
+    std::span<const std::string_view> cells;
+
+    /// Empty past its end.
+    std::string_view operator[](std::size_t column) const {
+        return column < cells.size() ? cells[column] : std::string_view();
+    }
+    /// Up to the last cell that is not empty.
+    std::size_t width() const {
+        std::size_t width = cells.size();
+        while (width > 0 && cells[width - 1].empty())
+            --width;
+        return width;
+    }
+};
+
+/// Returns false to be given no more rows.
+using RowTaker = std::function<bool(const CellRow&)>;
+
+/// Splits text that is quoted as in RFC 4180, and trims what is not. A quote within a cell, as in
+/// 5" disk, is kept. With a space as the separator, any run of blanks is one. Rows whose cells are
+/// all empty are left out. If `is_strict`, a quote that never closes or that swallows rows throws
+/// InputError.
+void splitRows(TextBlocks& text, char separator, const RowTaker& take, bool is_strict = true);
+
+/// Rows that are kept.
 class Sheet {
 public:
-    /// Reads at most `most_rows` rows. Without that limit, a quote that is never closed or that
-    /// swallows rows throws InputError.
-    Sheet(std::string_view text, char separator, const std::string& file,
-          std::size_t most_rows = SIZE_MAX, const std::stop_token& stop = {});
+    Sheet() = default;
+    /// All that `splitRows` finds.
+    Sheet(std::string_view text, char separator, const std::string& file);
+
+    void add(const CellRow& row);
 
     std::size_t rows() const { return rows_.size(); }
+    std::size_t bytes() const { return text_.size() + sizeof(std::uint32_t) * bounds_.size(); }
     /// Up to the last cell that is not empty.
     std::size_t width(std::size_t row) const { return rows_[row].width; }
     /// With the empty ones at its end.
@@ -30,35 +58,19 @@ public:
         const std::size_t index = rows_[row].first_cell + column;
         return {text_.data() + bounds_[index], bounds_[index + 1] - bounds_[index]};
     }
+    /// Up to the last that is not empty.
+    std::vector<std::string_view> cellsOf(std::size_t row) const;
     int line(std::size_t row) const { return rows_[row].line; }
-    char separator() const { return separator_; }
-
-    /// Takes out the rows whose numbers pass `test`, and returns how many.
-    template <class Test>
-    std::size_t removeRows(const Test& test) {
-        std::size_t kept = 0;
-        for (std::size_t row = 0; row < rows(); ++row)
-            if (!test(row))
-                rows_[kept++] = rows_[row];
-        const std::size_t removed = rows() - kept;
-        rows_.resize(kept);
-        return removed;
-    }
 
 private:
-    struct Row {
-        std::uint32_t first_cell;
-        std::uint32_t width;
-        std::uint32_t cells;
+    struct Extent {
+        std::uint32_t first_cell, width, cells;
         int line;
     };
 
-    class Tokeniser;
-
-    char separator_;
     std::string text_;
     std::vector<std::uint32_t> bounds_{0}; ///< Cell i is text_[bounds_[i], bounds_[i + 1]).
-    std::vector<Row> rows_;
+    std::vector<Extent> rows_;
 };
 
 } // namespace lotka

@@ -99,7 +99,7 @@ std::string Parameter::expectation() const {
     case Type::List:
         return "a list, in which each item is " + fields[0].expectation();
     case Type::Edits:
-        return "a map from paths to values";
+        return "a map from names or paths to values";
     case Type::Kinded:
         return (fields.empty() ? "a name" : fields[0].expectation()) + ", or a map with " +
                (implied_kind.empty()

@@ -34,7 +34,7 @@ struct Parameter {
         Group,  ///< A map of `fields`.
         List,   ///< Items like `fields[0]`.
         Kinded, ///< One of `kinds`, or the plain value that `fields[0]` describes, if there is one.
-        Edits,  ///< A map from paths to values.
+        Edits,  ///< A map of free keys, such as paths, to values.
     };
     /// Looks at the map that holds the parameter, with the defaults before it filled in.
     using Condition = std::function<bool(const Node& siblings)>;
@@ -53,6 +53,7 @@ struct Parameter {
     double slider_max = 0; ///< No slider unless above `slider_min`.
     std::string below_key; ///< A sibling that this one must not exceed.
     std::vector<std::string> choices;
+    std::vector<std::string> spellings; ///< Another way to write each of the `choices`, in order.
     Parameters fields;
     std::shared_ptr<const std::vector<Kind>> kinds;
     Condition condition;

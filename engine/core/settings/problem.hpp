@@ -20,11 +20,22 @@ struct Place {
 
 enum class Severity { Error, Warning };
 
+/// A setting that would settle a doubt about a file.
+struct Remedy {
+    std::string label; ///< What it means, for a button: "Milliseconds".
+    Path path;         ///< From the map that names the file.
+    std::string value;
+
+    bool operator==(const Remedy&) const = default;
+};
+
 struct Problem {
     Place place;
     std::string message; ///< What is wrong, and the fix.
     Path path;           ///< The setting at fault, if any.
     Severity severity = Severity::Error;
+    /// For an error, those to choose from. For a warning, those that state what was guessed.
+    std::vector<Remedy> remedies;
 
     bool operator==(const Problem&) const = default;
 };

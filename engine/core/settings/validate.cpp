@@ -60,9 +60,10 @@ private:
         }
         if (declaration.type != Type::Choice)
             return value;
-        for (const std::string& choice : declaration.choices)
-            if (lowercase(choice) == word)
-                return Node::scalar(choice);
+        for (std::size_t i = 0; i < declaration.choices.size(); ++i)
+            if (lowercase(declaration.choices[i]) == word ||
+                (i < declaration.spellings.size() && declaration.spellings[i] == word))
+                return Node::scalar(declaration.choices[i]);
         reporter_.error(path, fmt::format("unknown value {}; {}", inQuotes(value.value),
                                           suggestion(value.value, declaration.choices)));
         return {};

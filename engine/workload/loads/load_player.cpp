@@ -1,5 +1,7 @@
 #include "engine/workload/loads/load_player.hpp"
 
+#include "engine/workload/table_settings.hpp"
+
 #include <cmath>
 #include <numbers>
 
@@ -16,15 +18,19 @@ Parameter loadParameter() {
                       "counts it."));
     std::vector<Kind> kinds{
         {"file",
-         "Traces: PlanetLab's, Bitbrains', or a table with a column for each VM. `kind` may be "
+         "Traces: PlanetLab's, Bitbrains', or a table with a column or an id for each VM. `kind` "
+         "may be "
          "left out.",
-         {file("file", "One trace for all VMs, or a table, folder or archive with one for each. "
-                       "Groups that name the same one take its traces in turn.")
-              .required(),
-          choice("unit", {"auto", "percent", "share"},
-                 "auto: percent, unless there are fractions and nothing above 1.")
-              .rare(),
-          flag("reuse", false, "With more VMs than traces, begin again at the first.").rare()}},
+         Parameters{
+             file("file", "One trace for all VMs, or a table, folder or archive with one for each. "
+                          "Groups that name the same one take its traces in turn.")
+                 .required(),
+             choice("unit", {"auto", "percent", "share"},
+                    "Of loads without one in the file. auto: percent, unless there are fractions "
+                    "and nothing above 1.")
+                 .rare(),
+             flag("reuse", false, "With more VMs than traces, begin again at the first.").rare()} +
+             seriesParameters()},
         {"wander",
          "Like a server's day: a wave, times a level for each VM, plus noise that lingers.",
          {share("mean", "The mean over VMs and time.").byDefault(0.2),
@@ -42,7 +48,7 @@ Parameter loadParameter() {
         kind.parameters.push_back(
             seconds("interval_s", "The time between two loads, unless a file states times.")
                 .atLeast(1e-3)
-                .byDefault(300)
+                .byDefault(usual_load_interval_s)
                 .rare());
     load.kinds = std::make_shared<const std::vector<Kind>>(std::move(kinds));
     load.implied_kind = "file";

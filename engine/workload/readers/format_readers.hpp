@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/model/series.hpp"
 #include "engine/workload/readers/read_trace.hpp"
 
 #include <optional>
@@ -12,7 +11,7 @@ namespace lotka {
 /// `end_s` less `start_s` or `arrival_s`.
 std::vector<std::string> cloudletColumns();
 
-/// One column of numbers with no header is lengths.
+/// A table of jobs or a log of requests. One column of numbers with no header is lengths.
 Trace readCloudletTable(const Input& input);
 
 /// The seconds of each cloudlet on each VM. Either as in Braun's instances, a line `CLOUDLETS VMS`
@@ -21,17 +20,8 @@ Trace readMatrix(const Input& input);
 /// Whether the text opens as Braun's instances do, with a single time on its second line.
 bool looksLikeListedMatrix(std::string_view text);
 
-/// The numbers of a file that is only a list in brackets, as Python and JSON write one. Nothing
-/// for any other file.
-std::optional<std::vector<double>> readNumberList(const Input& input);
-
 /// A log in the Standard Workload Format of the Parallel Workloads Archive.
 Trace readSwf(const Input& input);
-
-/// A web server's log in the Common or Combined Log Format: an arrival for each line, counted from
-/// the earliest. It has no lengths.
-Trace readAccessLog(const Input& input);
-bool looksLikeAccessLog(std::string_view text);
 
 /// A Pegasus DAX workflow whose jobs have a `runtime` attribute or a runtime profile.
 Trace readDax(const Input& input);
@@ -46,8 +36,17 @@ Trace readWfFormat(const Input& input);
 /// which 1e9 count as a second; or its `runtime` or `weight` is seconds. An edge's `size` is bytes.
 Trace readDot(const Input& input);
 
-/// A column of timestamps or seconds, and one of values, which may be negative. The earliest row is
-/// time 0. The options name the values' column as `count`, as for a rate series.
-Steps readSteps(const Input& input);
+/// Counts or rates of requests, with or without a column of times. Several series are added up.
+/// Numbered columns are intervals, summed over the rows, and so are the numbers of a list.
+Trace readRateSeries(const Input& input);
+
+/// A column of times, and one of values. The earliest row is time 0.
+Trace readCarbon(const Input& input);
+Trace readPrices(const Input& input);
+
+/// Each file is one VM's load, a table with a column for each VM, or a long table with their ids.
+/// `source` names them all.
+Trace readLoads(std::span<const Input> files, const std::string& source,
+                const ReadOptions& options);
 
 } // namespace lotka

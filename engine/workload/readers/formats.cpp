@@ -1,7 +1,8 @@
 #include "engine/workload/readers/formats.hpp"
 
+#include "engine/workload/readers/cloudlets/words.hpp"
+#include "engine/workload/readers/containers/container.hpp"
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/tables/words.hpp"
 
 #include <fmt/format.h>
 
@@ -22,7 +23,7 @@ const std::vector<ForeignFormat>& foreignFormats() {
         {"Parquet",
          {".parquet", ".pq"},
          {},
-         "convert it to CSV, as with pandas.read_parquet(IN).to_csv(OUT)"},
+         "convert it to CSV in Python, as with pandas.read_parquet(IN).to_csv(OUT)"},
         {"Excel 97 workbooks (.xls)", {".xls"}, {}, "save it as .xlsx or as CSV UTF-8"},
         {"this kind of spreadsheet",
          {".ods", ".xlsb", ".numbers"},
@@ -54,6 +55,14 @@ bool holds(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+bool looksLikeWfFormat(std::string_view text) {
+    constexpr std::string_view key = "\"workflow\"";
+    const std::size_t at = text.find(key);
+    const std::size_t value =
+        text.find_first_not_of(" \t\r\n:", std::min(at, text.size()) + key.size());
+    return value < text.size() && text[value] == '{';
+}
+
 bool looksLikeSwf(std::string_view text) {
     const Input input{text};
     bool has_comments = false;
@@ -70,12 +79,16 @@ std::string extensionOf(const std::filesystem::path& file) {
     return (name.extension() == ".gz" ? name.stem() : name).extension().string();
 }
 
+bool isWorkbook(const std::filesystem::path& file) {
+    return extensionOf(file) == ".xlsx" || extensionOf(file) == ".xlsm";
+}
+
 std::string formatByExtension(const std::filesystem::path& file) {
     static const std::map<std::string, std::string> formats{
-        {".csv", "csv"},  {".tsv", "csv"},       {".txt", "csv"},     {".gwf", "csv"},
-        {".xlsx", "csv"}, {".xlsm", "csv"},      {".swf", "swf"},     {".xml", "dax"},
-        {".dax", "dax"},  {".json", "wfformat"}, {".etc", "etc"},     {".dot", "dot"},
-        {".gv", "dot"},   {".yml", "pegasus"},   {".yaml", "pegasus"}};
+        {".csv", "csv"},     {".tsv", "csv"},     {".txt", "csv"}, {".gwf", "csv"},
+        {".xlsx", "csv"},    {".xlsm", "csv"},    {".swf", "swf"}, {".xml", "dax"},
+        {".dax", "dax"},     {".etc", "etc"},     {".dot", "dot"}, {".gv", "dot"},
+        {".yml", "pegasus"}, {".yaml", "pegasus"}};
     const auto found = formats.find(extensionOf(file));
     return found == formats.end() ? "" : found->second;
 }
@@ -84,11 +97,11 @@ std::string formatOfFile(const std::string& file, std::string_view text) {
     if (std::string format = formatByExtension(file); !format.empty())
         return format;
     const std::string_view start = trimmed(text.substr(0, 1 << 14));
-    if (looksLikeAccessLog(start))
+    if (looksLikeRequestLog(start))
         return "log";
     if (start.starts_with('<'))
         return "dax";
-    if (start.starts_with('{'))
+    if (start.starts_with('{') && looksLikeWfFormat(text))
         return "wfformat";
     if (holds(start, "digraph") && holds(start, "{"))
         return "dot";

@@ -10,6 +10,8 @@ namespace lotka {
 /// In lower case, and without a ".gz" after it.
 std::string extensionOf(const std::filesystem::path& file);
 
+bool isWorkbook(const std::filesystem::path& file);
+
 /// As its extension says, or else as its content suggests. What looks like nothing else is a table.
 std::string formatOfFile(const std::string& file, std::string_view text);
 

@@ -185,7 +185,7 @@ class LawsTest : public QObject {
 private slots:
     void everyScenarioObeysEveryLaw() {
         const Folder folder;
-        RandomScenario::writeScripts(folder);
+        RandomScenario::writeFiles(folder);
         const std::size_t first = qEnvironmentVariableIntValue("LOTKA_FIRST_SEED");
         const std::size_t seeds = std::max(300, qEnvironmentVariableIntValue("LOTKA_SEEDS"));
         std::map<std::string, int> reached;

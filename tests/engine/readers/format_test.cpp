@@ -54,7 +54,7 @@ private slots:
         const Folder folder;
         folder.write("access.log", log);
         QCOMPARE(finishes(folder.run("{vms: [{mips: 1000}], workload: [{file: access.log, "
-                                     "length_mi: 1000, cut_from_s: 5}]}")),
+                                     "length_mi: 1000, cut_from_s: 5, spread: false}]}")),
                  "1 6"s);
     }
 
@@ -96,14 +96,92 @@ jobDependencies: [{id: A, children: [B]}])");
         QCOMPARE(read("l.swf", log).arrival_s, (Numbers{0, 3}));
     }
 
-    void aCoreCountIsNotIgnoredSilently() {
-        VERIFY_CONTAINS(
-            read("w.json",
-                 R"({"workflow": {"specification": {"tasks": [{"id": "a"}]}, "execution":)"
-                 R"({"tasks": [{"id": "a", "runtimeInSeconds": 1, "coreCount": 4}]}}})")
-                .notes.at(0)
-                .message,
-            "1 task with a coreCount above 1");
+    /// Two tasks of 10 s and four cores each.
+    void aTaskGetsItsCoresButNoMoreThanTheWidestVm() {
+        const Folder folder;
+        folder.write(
+            "w.json",
+            R"({"workflow": {"specification": {"tasks": [{"id": "a"}, {"id": "b"}]}, "execution":)"
+            R"({"tasks": [{"id": "a", "runtimeInSeconds": 10, "coreCount": 4},)"
+            R"({"id": "b", "runtimeInSeconds": 10, "coreCount": 4}]}}})");
+        const std::string yaml =
+            "{vms: [{mips: 1000, pes: 4, sharing: space}], workload: [{file: w.json}]}";
+        QCOMPARE(finishes(folder.run(yaml)), "10 20"s);
+        QCOMPARE(finishes(folder.run(yaml, {"workload.0.max_pes=2"})), "10 10"s);
+        QCOMPARE(finishes(folder.run(yaml, {"vms.0.pes=3"})), "10 20"s);
+        VERIFY_CONTAINS(folder.load(yaml, {"vms.0.pes=3"}).warnings.at(0).message,
+                        "2 tasks used more cores than the 3 PEs of the largest VM");
+    }
+
+    void aJobWaitsForTheOneWriterOfAFileThatItReads() {
+        const auto criticalPathOf = [](const std::string& more) {
+            return read(
+                       "w.xml",
+                       R"(<adag><job id="a" runtime="100"><uses file="f" link="output" size="1"/></job>)"
+                       R"(<job id="b" runtime="10"><uses file="f" link="input" size="1"/></job>)" +
+                           more + "</adag>")
+                .workflow->critical_path_s;
+        };
+        QCOMPARE(criticalPathOf(""), 110.0);
+        QCOMPARE(criticalPathOf(R"(<job id="c" runtime="1"><uses file="f" link="output"/></job>)"),
+                 100.0);
+        // The file is written again after it was read, which makes no cycle.
+        QCOMPARE(criticalPathOf(R"(<child ref="a"><parent ref="b"/></child>)"), 110.0);
+        QCOMPARE(read("w.yml",
+                      "jobs: [{id: a, profiles: {pegasus: {runtime: 3}}, uses: [{lfn: f, type: "
+                      "output}]}, {id: b, profiles: {pegasus: {runtime: 4}}, uses: [{lfn: f, "
+                      "type: input}]}]")
+                     .workflow->critical_path_s,
+                 7.0);
+    }
+
+    void dotHasExponentsSubgraphsAndComments() {
+        QCOMPARE(read("g.dot", "digraph G { a [size=5e9]; b [size=3E+9]; a->b [size=1e6] }")
+                     .workflow->critical_path_s,
+                 8.0);
+        const Trace fan =
+            read("g.dot",
+                 "/* a fan */ strict digraph \"my graph\" {\n"
+                 "graph [rankdir=LR]; node [runtime=5, label=<<b>x</b>>]\n"
+                 "subgraph cluster_0 { node [runtime=1]; d; \"e \\\"1\" }  # these two are short\n"
+                 "a:out -> {b c} -> d; c -> \"e \\\"1\" [size=\"1\" + \"0\"]; f }");
+        QCOMPARE(fan.workflow->edges, 5U);
+        QCOMPARE(fan.workflow->critical_path_s, 11.0);
+        QCOMPARE(fan.workflow->runtime_total_s, 22.0);
+        QCOMPARE(fan.workflow->tasks.back().input_bytes, 10.0);
+        VERIFY_CONTAINS(errorOf("g.dot", "digraph {\n a -> ; }"),
+                        "g.dot:2:7: the DOT is truncated or malformed");
+    }
+
+    /// A cell that counts [ss] holds days, as any other does.
+    void aWorkbookMayHaveItsDataOnALaterSheet() {
+        const Folder folder;
+        const auto text = [](const char* words) {
+            return fmt::format(R"(<row><c t="str"><v>{}</v></c></row>)", words);
+        };
+        const auto sheet = [](const std::string& rows) {
+            return "<worksheet><sheetData>" + rows + "</sheetData></worksheet>";
+        };
+        pack(
+            folder, "b.xlsx",
+            {{"xl/workbook.xml",
+              R"(<workbook><sheets><sheet name="Read me" r:id="a"/><sheet name="May" r:id="b"/>)"
+              R"(<sheet name="June" r:id="c"/></sheets></workbook>)"},
+             {"xl/_rels/workbook.xml.rels",
+              R"(<Relationships><Relationship Id="a" Target="a.xml"/>)"
+              R"(<Relationship Id="b" Target="b.xml"/><Relationship Id="c" Target="c.xml"/></Relationships>)"},
+             {"xl/styles.xml",
+              R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red][ss]"/></numFmts>)"
+              R"(<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>)"},
+             {"xl/a.xml", sheet(text("Jobs") + text("Version") + "<row><c><v>2</v></c></row>")},
+             {"xl/b.xml", sheet(text("Duration") + R"(<row><c s="1"><v>0.0625</v></c></row>)")},
+             {"xl/c.xml", sheet(text("Duration") + "<row><c><v>7</v></c></row>")}});
+        const std::string yaml = "{vms: [{mips: 1000}], workload: [{file: b.xlsx}]}";
+        QCOMPARE(finishes(folder.run(yaml)), "5400"s);
+        QCOMPARE(finishes(folder.run(yaml, {"workload.0.time_unit=ms"})), "5400"s);
+        QCOMPARE(finishes(folder.run(yaml, {"workload.0.sheet=june"})), "7"s);
+        QCOMPARE(finishes(folder.run(yaml, {"workload.0.sheet=3"})), "7"s);
+        VERIFY_CONTAINS(folder.errorOf(yaml, {"workload.0.sheet=Jun"}), "did you mean 'June'?");
     }
 
     /// Day 45,352 is 1 March 2024, and 0.0625 days are 5,400 s.
@@ -117,8 +195,8 @@ jobDependencies: [{id: A, children: [B]}])");
             header +
                 R"(<row r="3"><c r="B3" s="1"><v>45352.5</v></c><c s="2"><v>0.0625</v></c><c r="E3" t="str"><v>a;"b"</v></c></row>)"
                 R"(<row r="5"><c r="B5" s="1"><v>45352.75</v></c><c><f>1/8</f><v>0.125</v></c></row>)"));
-        VERIFY_CONTAINS(sheet.text, "2024-03-01 12:00:00");
         const Trace trace = readOpened(sheet, {});
+        QCOMPARE(trace.origin_s, 1'709'294'400.0);
         QCOMPARE(trace.arrival_s, (Numbers{0, 21'600}));
         QCOMPARE(trace.runtime_s, (Numbers{5400, 0.125}));
         QCOMPARE(trace.id[0], "a;\"b\""s);

@@ -49,7 +49,7 @@ private slots:
     void doubtfulCellsAreNamed() {
         VERIFY_CONTAINS(errorOf("csv", "id;length_mi\na;5\nb;12.000"),
                         "f:3:2: row 3, column 'length_mi': '12.000' could be a fraction or "
-                        "thousands; set decimal to point to read 12, or to comma to read 12000");
+                        "thousands; set decimal: point for 12, or decimal: comma for 12000");
         QCOMPARE(readTrace({"id;length_mi\nb;12.000", "f", {"csv", ','}}).length_mi[0], 12000.0);
         VERIFY_CONTAINS(errorOf("csv", "id,length_mi\r\n\r\n1,ten"),
                         "row 3, column 'length_mi': 'ten' is not a number");
@@ -84,14 +84,13 @@ private slots:
               "arrival_s,length_mi\n14 Feb 2026 00:00:30,1.5\n13 Feb 2026 23:59,2"}) {
             QCOMPARE(read("csv", text).arrival_s, (Numbers{90, 0}));
             QCOMPARE(read("csv", text).length_mi, (Numbers{1.5, 2}));
-            VERIFY_CONTAINS(read("csv", text).notes[0].message, "from the earliest");
         }
         VERIFY_CONTAINS(
             read("csv", "arrival_s,length_mi\n46066.9986,1\n46067.5,1").notes.at(0).message,
             "day numbers");
         const Trace clock = read("csv", "arrival_s,length_mi\n00:05,1\n01:10,1");
         QCOMPARE(clock.arrival_s, (Numbers{0, 3900}));
-        VERIFY_CONTAINS(clock.notes[0].message, "hours and minutes");
+        VERIFY_CONTAINS(clock.notes.at(0).message, "hours and minutes");
         VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n18:00,1\n07:00,1"), "on the next day");
         VERIFY_CONTAINS(errorOf("csv", "arrival_s,length_mi\n2026-02-13 08:00,1\n09:00,1"),
                         "with and without a date");

@@ -106,8 +106,9 @@ private slots:
             QTest::newRow(message) << table << source << message;
         };
         const char* second = "columns: {length_mi: 2}";
-        row("a,NA\nb,5\n", second, "took line 1, 'a, NA', for the header");
-        row("N: 3\n0;1\n1;2\n", second, "line 1 seems to promise 3 rows, but 2 follow");
+        row("a,size\nb,5\n", second, "took line 1, 'a, size', for the header");
+        row("a,NA\nb,5\n", second, "row 1, column 2: 'NA' is not a number");
+        row("N: 3\n0;1\n1;2\n", second, "the title seems to promise 3 rows, but 2 follow");
         row("2\n700\n800\n", "", "if it only counts the rows below it");
         row("1,2\n3,4\n", "columns: {length_mi: 3}", "give a position from 1 to 2");
         row("1;2\n3;4\n", "", "give their position");
@@ -119,7 +120,7 @@ private slots:
         row("runtime_s,pes\n1,-1\n", "", "took pes as not given in 1 row");
         row("Duration\n5\n", "", "read 'Duration' as runtime_s");
         row("length_mi,Dependencies\n5,\n", "", "'Dependencies' (did you mean 'parents'?)");
-        row("arrival_s,length_mi\n1700000000000,1\n", "", "read as Unix times in ms");
+        row("arrival_s,length_mi\n1700000000000,1\n", "", "read 'arrival_s' as Unix times in ms");
         row("arrival_s,length_mi\n5000,1\n5010,1\n", "", "give cut_from_s: 5000");
         row("length_mi,category\n1,High\n1,high\n", "", "such as 'High' and 'high', as one");
         row("length_mi\n1\n", "length_mi: 5", "the file has its own lengths");

@@ -240,9 +240,10 @@ private slots:
                                "01:00:00+00:00,1,400\n2022-01-01 02:00:00+00:00,1,50\n";
         QTest::newRow("a number") << ""
                                   << "100" << 45.0;
-        QTest::newRow("a series") << hourly << "{file: s.csv, column: v}" << 20.0 + 60 + 5;
+        QTest::newRow("a series") << hourly << "{file: s.csv, column: v, units: {v: 1}}"
+                                  << 20.0 + 60 + 5;
         QTest::newRow("cut, and the last for ever")
-            << hourly << "{file: s.csv, column: v, cut_from_s: 5400}" << 40.0 + 17.5;
+            << hourly << "{file: s.csv, column: v, units: {v: 1}, cut_from_s: 5400}" << 40.0 + 17.5;
         QTest::newRow("as a spreadsheet saves it")
             << "Grid\nTime_s;V\n7200;50,0\n0;100,0\n3600;400,0\n5000;\n"
             << "{file: s.csv}" << 85.0;

@@ -1,4 +1,4 @@
-#include "engine/workload/loads/load_file.hpp"
+#include "engine/workload/readers/trace_file.hpp"
 #include "tests/support/harness.hpp"
 
 #include <fmt/format.h>
@@ -12,9 +12,9 @@ constexpr const char* one_large_host =
     "duration_s: 600\ndatacenters: [{hosts: [{pes: 1000, mips: 1000}]}]\n";
 
 /// "0:0.1 300:0.2; 0:0.5": each trace's times and shares.
-std::string spelled(const LoadFile& file) {
+std::string spelled(const Trace& file) {
     std::vector<std::string> traces;
-    for (const LoadTrace& trace : file.traces) {
+    for (const LoadTrace& trace : file.loads) {
         std::vector<std::string> steps;
         for (std::size_t i = 0; i < trace.shares.size(); ++i)
             steps.push_back(fmt::format("{:g}:{:g}", trace.timeOf(i, 300), trace.shares[i]));
@@ -68,7 +68,8 @@ private slots:
         QFETCH(QString, loads);
         QFETCH(QString, note);
         const Folder folder;
-        const LoadFile file = readLoadFile(folder.write("t.csv", text.toStdString()), "auto");
+        const Trace file =
+            readOpened(openTraceFile(folder.write("t.csv", text.toStdString())), {"loads"});
         QCOMPARE(spelled(file), loads.toStdString());
         QCOMPARE(file.notes.size(), note.isEmpty() ? 0U : 1U);
         if (!note.isEmpty())
@@ -131,8 +132,8 @@ private slots:
                                    << "is not a finite number";
         QTest::newRow("no number in a trace") << "vms.v.load={file: bad}"
                                               << "row 2, column 1";
-        QTest::newRow("times out of order") << "vms.v.load={file: late}"
-                                            << "sort the rows";
+        QTest::newRow("times that repeat") << "vms.v.load={file: late}"
+                                           << "is there twice for one VM";
         QTest::newRow("no such file") << "vms.v.load={file: none}"
                                       << "none";
         QTest::newRow("a pool") << "vms.v.pool=2"
@@ -147,8 +148,8 @@ private slots:
         QFETCH(QString, edit);
         QFETCH(QString, message);
         const Folder folder;
-        folder.write("bad", "10\nNaN\n30\n");
-        folder.write("late", "time_s,a\n300,10\n0,20\n");
+        folder.write("bad", "10\nhigh\n30\n");
+        folder.write("late", "time_s,a\n300,10\n300,20\n");
         VERIFY_CONTAINS(
             folder.errorOf(std::string(one_large_host) + "vms: [{name: v, mips: 1, load: 0.5}]",
                            {edit.toStdString()}),

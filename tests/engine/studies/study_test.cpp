@@ -204,7 +204,7 @@ private slots:
             runProgram("lotka-cli",
                        {"inspect", folder.write("w.dax", daxOf({2, 3, 1}, {{0, 1, 0}}))})
                 .out,
-            "format: dax\ncloudlets: 3\nedges: 1\nlevels: 2\nruntime_total_s: 6\ncritical_path_s: 5\n"s);
+            "summary: a workflow of 3 tasks, with 6 s of work and a critical path of 5 s\nformat: dax\ncloudlets: 3\nedges: 1\nlevels: 2\nruntime_total_s: 6\ncritical_path_s: 5\n"s);
         QCOMPARE(runProgram("lotka-cli", {"check", folder.write("bad.yaml", "vms: 1")}).status, 2);
         QCOMPARE(runProgram("lotka-cli", {"run"}).status, 2);
     }

@@ -1,63 +1,23 @@
-#include "engine/workload/readers/series/rate_series.hpp"
-
-#include "engine/core/cancel.hpp"
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/tables/cloudlet_columns.hpp"
-#include "engine/workload/readers/tables/time_column.hpp"
+#include "engine/workload/readers/series/series_rows.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 namespace lotka {
 namespace {
 
-std::optional<std::size_t> findAny(const Table& table,
-                                   std::initializer_list<std::string_view> headers) {
-    for (const std::string_view header : headers)
-        if (const auto column = table.find(header))
-            return column;
-    return std::nullopt;
-}
+struct Reading {
+    double time_s, value;
+};
+using Readings = std::vector<Reading>; ///< Of one series, in rising time.
 
-std::optional<std::size_t> namedCounts(const Table& table) {
-    return findAny(table, {"count", "requests", "rate_per_s"});
-}
-
-std::optional<std::size_t> timeColumn(const Table& table) {
-    if (const auto chosen = table.options().columns.find("time");
-        chosen != table.options().columns.end())
-        return table.locate(chosen->second);
-    std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < table.width(); ++column) {
-        if (holdsStamps(table, column) && found)
-            table.refuse(
-                0, column,
-                "is a second column of times; keep one, with the date and the time together");
-        if (holdsStamps(table, column))
-            found = column;
-    }
-    if (!found && table.headers().empty() && table.width() == 2)
-        return 0;
-    return found ? found
-                 : findAny(table, {"time_s", "timestamp", "time", "seconds", "t", "period", "date",
-                                   "datetime", "timestamp_ms", "time_ms"});
-}
-
-std::optional<std::size_t> countColumn(const Table& table, std::optional<std::size_t> time) {
-    if (const auto chosen = table.options().columns.find("count");
-        chosen != table.options().columns.end())
-        return table.locate(chosen->second);
-    if (const auto column = namedCounts(table))
-        return column;
-    std::vector<std::size_t> numeric;
-    for (std::size_t column = 0; column < table.width(); ++column)
-        if (column != time && looksNumeric(table.cell(0, column)))
-            numeric.push_back(column);
-    return numeric.size() == 1 ? std::optional(numeric[0]) : std::nullopt;
+bool namesCounts(std::string_view header) {
+    return hasWord(header, {"count", "counts", "requests", "hits", "invocations", "calls",
+                            "arrivals", "sum", "increase", "visits", "views"});
 }
 
 /// Whether the file is one line, on which "100,200,300" is three numbers.
@@ -70,9 +30,10 @@ bool isOneLineOfNumbers(std::string_view text) {
 
 /// How many columns at the end are intervals: the numbered ones, or all of a lone row.
 std::size_t intervalsAcross(const Table& table) {
-    if (namedCounts(table) || table.options().columns.contains("count"))
+    if (!table.options().value_columns.empty() || findStampColumn(table) ||
+        findAnyOf(table.headers(), "count|requests|rate_per_s"))
         return 0;
-    if (table.headers().empty() && table.rows() == 1 && table.width() > 2 && !holdsStamps(table, 0))
+    if (table.headers().empty() && table.firstRows().rows() == 1 && table.width() > 2)
         return table.width();
     return table.numberedHeaders();
 }
@@ -82,131 +43,280 @@ std::vector<double> sumDown(Table& table) {
     const bool is_headed = !table.headers().empty();
     std::iota(columns.begin(), columns.end(),
               is_headed ? table.headers().size() - columns.size() : 0);
+    table.load(columns);
     table.settleDecimalMark(columns);
-    StopPoll poll(table.stop());
-    std::vector<double> sums(columns.size());
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        for (std::size_t i = 0; i < columns.size() && columns[i] < table.width(row); ++i) {
-            poll();
-            sums[i] += std::fmax(table.number(row, columns[i]), 0);
-        }
+    std::vector<double> sums;
+    for (const std::size_t column : columns) {
+        double& sum = sums.emplace_back();
+        for (const double count : readAmountsIn(table, column, {}, {.gaps = Gaps::Empty}))
+            sum += std::fmax(count, 0);
     }
-    if (is_headed)
+    if (is_headed && table.options().header_row < 0)
         table.note(fmt::format("read the columns headed {} to {} as intervals, each summed over {}",
                                table.header(columns.front()), table.header(columns.back()),
                                counted(table.rows(), "row")));
     return sums;
 }
 
-/// Sorts the rows by time, and takes the interval from the least gap.
-void placeInTime(Table& table, std::size_t column, const std::vector<double>& times,
-                 RateSeries& series) {
-    std::vector<std::size_t> order(times.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t row) { return times[row]; });
-    const std::vector<double> values = std::exchange(series.values, {});
-    for (const std::size_t row : order) {
-        const double start_s = times[row];
-        if (!series.start_s.empty() && start_s == series.start_s.back())
-            table.refuse(row, column, "is there twice; keep one row for each time");
-        if (!series.start_s.empty())
-            series.interval_s = std::fmin(series.interval_s, start_s - series.start_s.back());
-        series.start_s.push_back(start_s);
-        series.values.push_back(values[row]);
-    }
-    const double missing = std::round(series.start_s.back() / series.interval_s) + 1 -
-                           static_cast<double>(order.size());
-    if (missing > 0)
-        table.note(fmt::format("{} of the intervals of {} s have no row, and count as no requests",
-                               roundedText(missing), roundedText(series.interval_s)));
+/// The least gap, unless a few stray ones are far below the usual one.
+double intervalOf(const std::vector<Readings>& all) {
+    std::vector<double> gaps;
+    for (const Readings& readings : all)
+        for (std::size_t i = 1; i < readings.size(); ++i)
+            gaps.push_back(readings[i].time_s - readings[i - 1].time_s);
+    if (gaps.empty())
+        return absent;
+    std::ranges::sort(gaps);
+    const double low_s = gaps[gaps.size() / 10];
+    return gaps[0] < low_s / 2 && low_s > 0.9 * gaps[gaps.size() / 2] ? low_s : gaps[0];
 }
+
+/// A counter's rise belongs to the interval before it, so none follows its last reading. One that
+/// falls has begun again at 0.
+void takeRises(Readings& readings) {
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+        const double next = readings[std::min(i + 1, readings.size() - 1)].value;
+        readings[i].value = next >= readings[i].value ? next - readings[i].value : next;
+    }
+}
+
+class RateReader {
+public:
+    explicit RateReader(Table& table) : table_(table), time_(findTimeColumn(table)) {
+        if (!time_ && !table.options().columns.contains("time") && table.headers().empty() &&
+            table.width() == 2 && namedValueColumns(table) != std::vector<std::size_t>{0})
+            time_ = 0;
+        columns_ = findValueColumns(table, time_, UnitKind::Requests, "requests",
+                                    {"count", "requests", "rate_per_s", "sum", "hits"});
+        series_ = readSeriesRows(table, time_, columns_,
+                                 time_ ? findIdColumn(table, columns_) : std::nullopt);
+    }
+
+    void read(Trace& trace) {
+        requireAddable();
+        for (const std::size_t column : columns_)
+            addReadings(column);
+        if (std::ranges::all_of(all_, &Readings::empty))
+            table_.refuse(0, columns_[0], "has no value, and nor has any row below it");
+        RateSeries& rates = trace.rates;
+        rates.interval_s = intervalOf(all_);
+        unit_ = unitOfColumn(columns_[0], rates.interval_s);
+        for (const std::size_t column : columns_)
+            if (unitOfColumn(column, rates.interval_s).counting != unit_.counting)
+                table_.refuseHeader("the columns mix rates with counts; give them one unit");
+        for (std::size_t i = 0; i < all_.size(); ++i)
+            convert(all_[i], columns_[i / series_.parts.size()], rates.interval_s);
+        rates.per_second = unit_.counting == Counting::PerSecond;
+        if (all_.size() == 1 || !time_ || std::isnan(rates.interval_s))
+            placeInTime(summedByTime(), rates);
+        else
+            addUp(rates);
+        if (!time_)
+            rates = {.values = std::move(rates.values), .per_second = rates.per_second};
+        else if (missing_s_ >= rates.interval_s / 2)
+            table_.note(fmt::format("{} of the intervals of {} s have no value, and count as no "
+                                    "requests",
+                                    roundedText(std::round(missing_s_ / rates.interval_s)),
+                                    roundedText(rates.interval_s)));
+        trace.origin_s = series_.origin_s;
+    }
+
+private:
+    /// Series that measure different things, or include their own total, must not be added.
+    void requireAddable() {
+        if (series_.parts.size() < 2 || !table_.options().key_column.empty())
+            return;
+        const std::string key = table_.referenceTo(series_.key_column.value_or(0));
+        const Remedy add_up{"their sum", {"key_column"}, key};
+        if (key == "__name__" || key == "Id" ||
+            hasWord(key, {"metric", "measurement", "field", "statistic", "unit", "variable", "le",
+                          "quantile"}))
+            askForOneSeries(table_, series_, "which may measure different things", {add_up});
+        for (std::size_t i = 0; i < series_.parts.size(); ++i) {
+            if (wordsOf(series_.parts[i].key).size() == 1 &&
+                hasWord(series_.parts[i].key, {"total", "all", "aggregated", "sum"})) {
+                std::swap(series_.parts[0], series_.parts[i]);
+                askForOneSeries(table_, series_, "and one may be the sum of the others", {add_up});
+            }
+        }
+        table_.guess(fmt::format("added up the {} series that {} tells apart", series_.parts.size(),
+                                 inQuotes(key)),
+                     {add_up});
+    }
+
+    /// Rows of one series and time are added. Without times, each row is the next interval.
+    void addReadings(std::size_t column) {
+        const std::vector<double> values =
+            readAmountsIn(table_, column, unitOf(table_, column, UnitKind::Requests),
+                          {UnitKind::Requests, time_ ? Gaps::Words : Gaps::None});
+        std::size_t repeats = 0;
+        for (const SeriesRows::Part& part : series_.parts) {
+            Readings& readings = all_.emplace_back();
+            for (const std::uint32_t row : part.rows) {
+                const double time_s =
+                    time_ ? series_.times_s[row] : static_cast<double>(readings.size());
+                if (std::isnan(values[row]))
+                    continue;
+                const bool is_repeat = !readings.empty() && readings.back().time_s == time_s;
+                repeats += is_repeat ? 1 : 0;
+                (is_repeat ? readings.back() : readings.emplace_back(Reading{time_s, 0})).value +=
+                    values[row];
+            }
+        }
+        if (repeats > 0 && table_.options().key_column.empty() && table_.dialect().name.empty())
+            table_.guess("added " + counted(repeats, "row") + " to others of the same time",
+                         {{{}, {"key_column"}, std::string(no_column)}});
+    }
+
+    bool neverFalls() const {
+        std::size_t rises = 0, falls = 0;
+        for (const Readings& readings : all_) {
+            for (std::size_t i = 1; i < readings.size(); ++i) {
+                rises += readings[i].value > readings[i - 1].value ? 1 : 0;
+                falls += readings[i].value < readings[i - 1].value ? 1 : 0;
+            }
+        }
+        return rises > 20 * falls + 1;
+    }
+
+    bool hasFractions() const {
+        return std::ranges::any_of(all_, [](const Readings& readings) {
+            return std::ranges::any_of(
+                readings, [](const Reading& each) { return each.value != std::floor(each.value); });
+        });
+    }
+
+    /// Plain numbers are counts, unless their name or their values suggest otherwise.
+    Unit unitOfColumn(std::size_t column, double interval_s) const {
+        if (const std::optional<Unit> unit = unitOf(table_, column, UnitKind::Requests))
+            return *unit;
+        const std::string header = table_.header(column);
+        const std::optional<std::size_t> metric = findAnyOf(table_.headers(), "__name__");
+        const std::string_view name =
+            metric && table_.header(*metric) == "__name__" ? table_.firstValue(*metric) : "";
+        if (name.ends_with("_total") || name.ends_with("_count")) // Prometheus names counters so.
+            return {1, Counting::SoFar};
+        if (const std::optional<Unit> unit = unitIn(name, UnitKind::Requests))
+            return *unit;
+        const auto ask = [&](const char* cause, const char* label, const char* unit) {
+            table_.refuseHeader(inQuotes(table_.referenceTo(column)) + cause,
+                                {unitRemedy(table_, column, label, unit),
+                                 unitRemedy(table_, column, "requests in each interval", "count")});
+        };
+        if (neverFalls() &&
+            (hasWord(header, {"total", "counter"}) ||
+             (!namesCounts(header) && all_[0].size() > 30 && time_ && table_.headers().size() > 2)))
+            ask(" hardly ever falls, so it could be a counter", "requests so far", "cumulative");
+        if (time_ && std::abs(interval_s - 1) > 1e-9 &&
+            (hasWord(header, {"rate", "throughput"}) ||
+             (!series_.is_relative && !namesCounts(header) && hasFractions())))
+            ask(" has no unit, and could be a rate or a count", "requests a second", "req/s");
+        return {};
+    }
+
+    /// Leaves counts, or requests a second.
+    void convert(Readings& readings, std::size_t column, double interval_s) {
+        const double per_own = unitOf(table_, column, UnitKind::Requests).value_or(unit_).per_own;
+        if (unit_.counting == Counting::SoFar)
+            takeRises(readings);
+        // Requests a minute, in a row for each minute, are counts: a missing row has none.
+        holds_ =
+            unit_.counting == Counting::SoFar ||
+            (unit_.counting == Counting::PerSecond && (per_own == 1 || per_own != interval_s) &&
+             headerKey(table_.header(column)) != "rate_per_s");
+        for (Reading& reading : readings)
+            reading.value /= per_own;
+    }
+
+    /// A measured rate holds until the next, over a few missing samples. So does a counter's rise.
+    double spanOf(const Readings& readings, std::size_t i, double interval_s) {
+        constexpr double most_held = 5;
+        if (i + 1 == readings.size() || std::isnan(interval_s))
+            return interval_s;
+        const double gap_s = readings[i + 1].time_s - readings[i].time_s;
+        const bool is_held =
+            holds_ && (gap_s <= most_held * interval_s || unit_.counting == Counting::SoFar);
+        const double span_s = is_held || gap_s < interval_s ? gap_s : interval_s;
+        missing_s_ += std::floor((gap_s - span_s) / interval_s + 0.5) * interval_s;
+        return span_s;
+    }
+
+    Readings summedByTime() const {
+        if (all_.size() == 1)
+            return all_[0];
+        std::map<double, double> sums;
+        for (const Readings& readings : all_)
+            for (const auto& [time_s, value] : readings)
+                sums[time_s] += value;
+        Readings summed;
+        for (const auto& [time_s, value] : sums)
+            summed.push_back({time_s, value});
+        return summed;
+    }
+
+    void placeInTime(const Readings& readings, RateSeries& rates) {
+        for (std::size_t i = 0; i < readings.size(); ++i) {
+            rates.start_s.push_back(readings[i].time_s);
+            rates.values.push_back(readings[i].value);
+            rates.span_s.push_back(spanOf(readings, i, rates.interval_s));
+        }
+    }
+
+    /// Series may be sampled at different times, so their rates are added between any two changes.
+    void addUp(RateSeries& rates) {
+        std::map<double, std::pair<double, int>> changes; // Of the rate, and of the open readings.
+        for (const Readings& readings : all_) {
+            for (std::size_t i = 0; i < readings.size(); ++i) {
+                const auto [time_s, value] = readings[i];
+                const double span_s = spanOf(readings, i, rates.interval_s);
+                for (const int sign : {1, -1}) {
+                    auto& [rate, open] =
+                        changes[std::round((time_s + (sign < 0 ? span_s : 0)) * 1e6) / 1e6];
+                    rate += sign * (rates.per_second ? value : value / span_s);
+                    open += value > 0 ? sign : 0;
+                }
+            }
+        }
+        rates.per_second = true;
+        double rate = 0;
+        int open = 0;
+        for (auto change = changes.begin();
+             change != changes.end() && std::next(change) != changes.end(); ++change) {
+            open += change->second.second;
+            rate = open > 0 ? std::max(0.0, rate + change->second.first) : 0;
+            rates.start_s.push_back(change->first);
+            rates.span_s.push_back(std::next(change)->first - change->first);
+            rates.values.push_back(rate);
+        }
+    }
+
+    Table& table_;
+    std::optional<std::size_t> time_;
+    std::vector<std::size_t> columns_;
+    SeriesRows series_;
+    std::vector<Readings> all_; ///< By column, and within that by part.
+    Unit unit_;
+    bool holds_ = false;
+    double missing_s_ = 0;
+};
 
 } // namespace
 
-/// A spreadsheet stores a date as days with a fraction, so fractions are seconds only if the header
-/// says so.
-SeriesTimes readSeriesTimes(Table& table, std::size_t column) {
-    Moments moments = readMoments(table, column);
-    std::vector<double>& seconds = moments.values;
-    if (moments.per_second != 1 && table.options().time_unit.empty())
-        table.note("read the times as " + moments.read_as);
-    const bool states_unit = !moments.read_as.empty() || !table.options().time_unit.empty();
-    const auto fraction =
-        std::ranges::find_if(seconds, [](double value) { return value != std::floor(value); });
-    if (!states_unit && fraction != seconds.end() &&
-        findAny(table, {"time_s", "seconds"}) != column)
-        table.refuse(static_cast<std::size_t>(fraction - seconds.begin()), column,
-                     "could be seconds or a spreadsheet's day number; head the column time_s, or "
-                     "format it as dates");
-    const double first = seconds.empty() ? 0 : std::ranges::min(seconds);
-    for (double& time : seconds)
-        time = (time - first) / moments.per_second;
-    return {std::move(seconds), first / moments.per_second};
-}
-
-ColumnMap findRateColumns(const Table& table) {
-    ColumnMap columns;
-    if (table.rows() == 0 || intervalsAcross(table) > 0)
-        return columns;
-    const std::optional<std::size_t> time = timeColumn(table);
-    if (time)
-        columns["time"] = *time;
-    if (const std::optional<std::size_t> counts = countColumn(table, time))
-        columns["count"] = *counts;
-    return columns;
-}
-
-std::string rateHeaderOf(const ReadOptions& options) {
-    const auto chosen = options.columns.find("count");
-    return chosen == options.columns.end() ? "" : chosen->second;
-}
-
 Trace readRateSeries(const Input& input) {
-    if (std::optional<std::vector<double>> list = readNumberList(input))
-        return {.rows = list->size(), .rates = {std::move(*list)}};
-    Table table(input, rateHeaderOf(input.options), false, isOneLineOfNumbers(input.text));
-    const ColumnMap columns = findRateColumns(table);
+    Expected expected = expectedOfSeries();
+    expected.has_several_columns = isOneLineOfNumbers(input.text);
+    Table table(input, expected);
     Trace trace;
-    if (intervalsAcross(table) > 0) {
+    if (intervalsAcross(table) > 0)
         trace.rates.values = sumDown(table);
-    } else if (!columns.contains("count")) {
-        table.refuseHeader("it is not clear which column holds the requests; head it 'count', or "
-                           "name it with the column setting");
-    } else {
-        const std::size_t counts = columns.at("count");
-        const auto time = columns.find("time");
-        const bool in_seconds = time != columns.end() && !holdsStamps(table, time->second);
-        table.settleDecimalMark(in_seconds ? std::vector{counts, time->second}
-                                           : std::vector{counts});
-        trace.rates.values = table.numbers(counts, true);
-        trace.rates.per_second = table.find("rate_per_s") == counts;
-        if (time != columns.end()) {
-            const SeriesTimes times = readSeriesTimes(table, time->second);
-            placeInTime(table, time->second, times.seconds, trace.rates);
-            trace.origin_s = times.origin_s;
-        }
-        if (table.width() > columns.size() && rateHeaderOf(input.options).empty())
-            table.note("ignored " + counted(table.width() - columns.size(), "other column"));
-        if (!namedCounts(table) &&
-            (rateHeaderOf(input.options).empty() || positionOf(rateHeaderOf(input.options))))
-            table.noteHeader();
-    }
+    else
+        RateReader(table).read(trace);
+    if (trace.rates.values.empty())
+        table.refuseHeader(
+            "the rows are less than a microsecond apart; check the unit of the times");
     trace.rows = trace.rates.values.size();
-    trace.layout = table.layout(columns);
-    trace.notes = table.takeNotes();
+    table.finish(trace);
     return trace;
-}
-
-bool looksLikeRateSeries(const Input& input) {
-    Table table(input, "length_mi", true);
-    if (table.rows() == 0 || (table.width() > 1 && givesLengths(findCloudletColumns(table))) ||
-        table.find("length_mi"))
-        return false;
-    // A matrix may number its columns too, but has a single one of names.
-    const std::size_t numbered = table.numberedHeaders();
-    return namedCounts(table) || (table.width() > 1 && holdsStamps(table, 0)) ||
-           (table.width() == 2 && findAny(table, {"time_s", "timestamp"})) ||
-           (numbered > 0 && table.width() > numbered + 1);
 }
 
 } // namespace lotka

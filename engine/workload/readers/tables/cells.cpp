@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 namespace lotka {
 namespace {
@@ -61,8 +62,9 @@ std::optional<std::size_t> positionOf(std::string_view text) {
 
 bool statesNothing(std::string_view text) {
     constexpr auto words = std::to_array<std::string_view>(
-        {"-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "unknown"});
-    return text.empty() || (!isDigit(text[0]) && std::ranges::count(words, lowercase(text)) > 0);
+        {"-", "na", "n/a", "#n/a", "n/e", "nan", "nat", "null", "none", "unknown", "undefined"});
+    return text.empty() || (!isDigit(text[0]) && text.size() < 10 &&
+                            std::ranges::count(words, lowercase(text)) > 0);
 }
 
 std::string headerKey(std::string_view header) {
@@ -85,17 +87,35 @@ bool looksNumeric(std::string_view text) {
     return readNumber(text, '.') || readNumber(text, ',');
 }
 
-bool looksLikeTime(std::string_view text) {
-    const std::size_t digits = text.find_first_not_of("0123456789");
-    return digits >= 1 && digits <= 4 && digits + 1 < text.size() &&
-           std::string_view("-/.:").find(text[digits]) != std::string_view::npos &&
-           isDigit(text[digits + 1]) && !looksNumeric(text);
+Suffixed splitSuffix(std::string_view text) {
+    const std::size_t end = text.find_last_of("0123456789") + 1;
+    std::string_view suffix = text.substr(end);
+    for (const std::string_view blank : {" ", "\u00a0", "\u202f"})
+        suffix.remove_prefix(suffix.starts_with(blank) ? blank.size() : 0);
+    return suffix == "." ? Suffixed{text} : Suffixed{text.substr(0, end), suffix};
 }
 
-bool looksLikeStamp(std::string_view text) {
-    const std::size_t colon = text.find(':');
-    return looksLikeTime(text) ||
-           (colon != std::string_view::npos && text.find_first_of("0123456789") < colon);
+std::vector<std::string> wordsOf(std::string_view text) {
+    std::string spaced;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto is_small = [&](std::size_t i) {
+            return i < at && text[i] >= 'a' && text[i] <= 'z';
+        };
+        // Two small letters must come first, so that kWh and MiB stay whole.
+        if (text[at] >= 'A' && text[at] <= 'Z' && is_small(at - 1) && is_small(at - 2))
+            spaced += ' ';
+        spaced += text[at] == '/' ? " per " : text[at] == '%' ? " percent " : text.substr(at, 1);
+    }
+    std::vector<std::string> words;
+    std::istringstream key(headerKey(spaced));
+    for (std::string word; std::getline(key, word, '_');)
+        words.push_back(word);
+    return words;
+}
+
+bool hasWord(std::string_view text, std::initializer_list<std::string_view> wanted) {
+    const std::vector<std::string> words = wordsOf(text);
+    return std::ranges::find_first_of(words, wanted) != words.end();
 }
 
 } // namespace lotka

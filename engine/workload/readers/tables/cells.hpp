@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// What the text of one cell may mean.
 namespace lotka {
@@ -22,10 +23,14 @@ std::optional<double> readNumber(std::string_view text, char decimal_mark);
 /// Whether `text` is a number under some convention of decimal mark and digit grouping.
 bool looksNumeric(std::string_view text);
 
-/// Whether `text` starts as a date does, with digits and then a date's punctuation.
-bool looksLikeTime(std::string_view text);
+/// "1.5 ms" is "1.5" and "ms". The suffix is empty for a plain number.
+struct Suffixed {
+    std::string_view number, suffix;
+};
+Suffixed splitSuffix(std::string_view text);
 
-/// Whether `text` is a date or a clock time, also one that starts with a word.
-bool looksLikeStamp(std::string_view text);
+/// Its words in lower case. "durationMs" has two, and / and % are the words "per" and "percent".
+std::vector<std::string> wordsOf(std::string_view text);
+bool hasWord(std::string_view text, std::initializer_list<std::string_view> wanted);
 
 } // namespace lotka

@@ -1,246 +1,322 @@
 #include "engine/workload/readers/tables/table.hpp"
 
-#include "engine/core/cancel.hpp"
-#include "engine/core/limits.hpp"
-#include "engine/workload/readers/tables/table_shape.hpp"
+#include "engine/workload/readers/tables/row_filter.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <cstring>
 
 namespace lotka {
+namespace {
 
-Table::Table(const Input& input, std::string_view key_header, bool preview, bool several_columns)
-    : input_(input), sheet_(input.text, separatorOf(input, key_header, several_columns), input.file,
-                            preview ? preview_rows : SIZE_MAX, input.stop),
-      first_row_(firstDataRow(sheet_, key_header)), decimal_mark_(input.options.decimal_mark) {
-    if (const std::size_t comments = sheet_.removeRows([&](std::size_t row) {
-            return row >= first_row_ && isComment(sheet_, row) &&
-                   (sheet_.separator() == ' ' || sheet_.width(row) == 1);
-        }))
-        note("skipped " + counted(comments, "comment line"));
-    readHeader();
-    if (const std::size_t titles = first_row_ - (headers_.empty() ? 0 : 1); titles > 0) {
-        note(fmt::format("skipped {} above the {}", counted(titles, "title row"),
-                         headers_.empty() ? "data" : "header"));
-        if (!preview)
-            checkStatedCount(titles);
+constexpr std::size_t most_first_rows = 1000;
+
+Expected withNamesOf(const ReadOptions& options, Expected expected) {
+    std::vector<std::string>& named = expected.named;
+    for (const auto& [name, header] : options.columns)
+        named.push_back(header);
+    named.insert(named.end(), options.value_columns.begin(), options.value_columns.end());
+    expected.has_several_columns =
+        expected.has_several_columns ||
+        std::ranges::any_of(named, [](const std::string& name) { return positionOf(name) > 0U; });
+    return expected;
+}
+
+/// A cell in quotes may have blanks at its ends.
+std::string_view tidied(std::string_view cell) {
+    const auto is_plain = [](char letter) { return static_cast<unsigned char>(letter) > ' '; };
+    return cell.empty() || (is_plain(cell.front()) && is_plain(cell.back())) ? cell : trimmed(cell);
+}
+
+bool isBlank(const CellRow& row) {
+    return std::ranges::all_of(row.cells, &std::string_view::empty, tidied);
+}
+
+bool marksTotals(std::string_view cell) {
+    if (cell.size() < 3 || cell.size() > 12 || !std::strchr("tTsSgG", cell[0]))
+        return false;
+    const std::string key = headerKey(cell);
+    return key == "total" || key == "totals" || key == "sum" || key == "grand_total";
+}
+
+/// What the cell alone proves: '.', ',', or 0 for nothing.
+char decimalMarkOf(std::string_view number) {
+    const bool with_point = readNumber(number, '.').has_value();
+    return with_point == readNumber(number, ',').has_value() ? '\0' : with_point ? '.' : ',';
+}
+
+bool hasMark(std::string_view text) {
+    return std::ranges::any_of(text, [](char letter) { return letter == '.' || letter == ','; });
+}
+
+} // namespace
+
+Table::Table(const Input& input, Expected expected) : input_(input) {
+    expected = withNamesOf(input.options, std::move(expected));
+    container_ = openContainer(input, expected);
+    layout_ = container_->layout;
+    readFirstRows(expected);
+    for (std::size_t row = 0; row < first_rows_.rows(); ++row)
+        layout_.width = std::max(layout_.width, first_rows_.width(row));
+    if (headers().empty())
+        layout_.headers = gridWorkloadHeaders(input, width());
+    layout_.width = std::max(layout_.width, headers().size());
+    dialect_ = &dialectOf(headers());
+    layout_.writer = dialect_->name;
+    char mark = options().decimal_mark;
+    for (std::size_t row = 0; row < std::min(first_rows_.rows(), rows_for_layout); ++row)
+        for (const std::string_view cell : first_rows_.cellsOf(row))
+            mark = mark == 0 && hasMark(cell) ? decimalMarkOf(cell) : mark;
+    layout_.decimal_mark = mark == 0 ? '.' : mark;
+}
+
+void Table::readFirstRows(const Expected& expected) {
+    const char separator = layout_.separator;
+    Sheet rows;
+    std::vector<std::string_view> cells;
+    container_->read([&](const CellRow& row) {
+        if (isBlank(row))
+            return true;
+        if (row.line < options().header_row && headers().empty()) {
+            ++rows_above_;
+            return true;
+        }
+        // Only the last few of a long run of comments can be the header.
+        if (rows.rows() >= rows_for_layout / 2 && isRemark(row, separator) &&
+            isRemark({0, rows.cellsOf(0)}, separator) &&
+            isRemark({0, rows.cellsOf(rows.rows() - 1)}, separator))
+            rows_above_ += std::exchange(rows, {}).rows();
+        cells.resize(row.cells.size());
+        std::ranges::transform(row.cells, cells.begin(), tidied);
+        rows.add({row.line, cells});
+        return rows.rows() < most_first_rows && rows.bytes() < 4 * limits::start_bytes;
+    });
+    const DataStart start = !headers().empty()          ? DataStart()
+                            : options().header_row >= 0 ? statedDataStart(rows)
+                                                        : findDataStart(rows, separator, expected);
+    if (start.header) {
+        for (const std::string_view name : headerCells(rows, *start.header, separator))
+            layout_.headers.emplace_back(name);
+        layout_.header_line = rows.line(*start.header);
+        header_cells_ = rows.cells(*start.header);
     }
-    width_ = headers_.size();
-    for (std::size_t row = 0; row < rows(); ++row)
-        width_ = std::max(width_, width(row));
-    if (preview)
-        return;
-    if (rows() == 0)
-        refuseHeader("the file has no rows of numbers; check that it is the right one");
-    checkWidths();
-    checkForTotals();
+    rows_above_ += start.first_row;
+    for (std::size_t row = start.first_row; row < rows.rows(); ++row) {
+        cells = rows.cellsOf(row);
+        if (const CellRow data{rows.line(row), cells};
+            !isRemark(data, separator) && !isHeader(data))
+            first_rows_.add(data);
+    }
+    layout_.first_line = first_rows_.rows() > 0 ? first_rows_.line(0) : 0;
+    if (options().header_row < 0)
+        noteTitle(rows, start);
 }
 
-/// The last task of a workflow may well be called "sum".
-void Table::checkForTotals() const {
-    if (options().columns.contains("parents") || find("parents") || find("dependencies"))
-        return;
-    for (std::size_t column = 0; column < width(rows() - 1); ++column)
-        if (const std::string key = headerKey(cell(rows() - 1, column));
-            key == "total" || key == "totals" || key == "sum" || key == "grand_total")
-            refuse(rows() - 1, column,
-                   "marks a row of totals, which would be read as data; delete the row");
-}
-
-/// A lone cell above wider rows is a title, and a # before names separated by spaces is no name.
-void Table::readHeader() {
-    if (first_row_ == 0)
-        return;
-    const std::size_t row = first_row_ - 1;
-    const bool is_known = headerKey(sheet_.cell(row, 0)) == "length_mi";
-    if (rows() > 0 && sheet_.width(row) == 1 && width(0) > 1 && !is_known)
-        return;
-    const bool spaced = sheet_.separator() == ' ';
-    for (std::size_t column = spaced && isComment(sheet_, row) && sheet_.cell(row, 0).size() <= 2 &&
-                                      rows() > 0 && sheet_.width(row) > width(0)
-                                  ? 1
-                                  : 0;
-         column < sheet_.width(row); ++column)
-        headers_.emplace_back(trimmed(sheet_.cell(row, column)));
-    header_line_ = sheet_.line(row);
+DataStart Table::statedDataStart(const Sheet& rows) const {
+    if (options().header_row == 0) { // A lone cell above wider rows is a title.
+        std::size_t first = 0;
+        while (first + 1 < rows.rows() && rows.width(first) == 1 && rows.width(rows.rows() - 1) > 1)
+            ++first;
+        return {std::nullopt, first};
+    }
+    if (rows.rows() == 0 || rows.line(0) != options().header_row)
+        throw InputError({input_.file, options().header_row, 1},
+                         "this line is empty, so it is no header; correct header_row");
+    return {0, 1};
 }
 
 /// Course data sets open with a line such as "N: 3", or just "3".
-void Table::checkStatedCount(std::size_t title_rows) {
-    std::string key = headerKey(sheet_.cell(title_rows - 1, 0));
-    if (key.starts_with("n_"))
-        key.erase(0, 2);
-    if (const std::optional<double> count = parseNumber(key);
-        count && sheet_.width(title_rows - 1) == 1 && *count != static_cast<double>(rows()))
-        note(fmt::format("line {} seems to promise {} rows, but {} follow",
-                         sheet_.line(title_rows - 1), key, rows()));
+void Table::noteTitle(const Sheet& rows, const DataStart& start) {
+    std::size_t titles = 0;
+    for (std::size_t row = 0; row < start.header.value_or(start.first_row); ++row) {
+        if (isRemark({0, rows.cellsOf(row)}, layout_.separator) ||
+            rows.cell(row, 0).starts_with("sep="))
+            continue;
+        ++titles;
+        const std::string key = headerKey(rows.cell(row, 0));
+        promised_rows_ = rows.width(row) == 1
+                             ? parseNumber(key.substr(key.starts_with("n_") ? 2 : 0))
+                             : std::nullopt;
+    }
+    if (titles > 0)
+        guess(fmt::format("skipped {} above the {}", counted(titles, "title row"),
+                          start.header ? "header" : "data"),
+              {{{}, {"header_row"}, std::to_string(layout_.header_line)}});
+}
+
+/// Files that were joined repeat their header.
+bool Table::isHeader(const CellRow& row) const {
+    return layout_.header_line > 0 && headers().size() > 1 && row[1] == headers()[1] &&
+           std::ranges::equal(row.cells.first(row.width()), headers()) &&
+           !std::ranges::all_of(headers(), isDatum);
 }
 
 /// A name with a space among cells separated by spaces would shift those after it. A decimal comma
 /// in a file separated by commas shows up as a cell too many.
-void Table::checkWidths() const {
-    for (std::size_t row = 0; row < rows() && sheet_.separator() == ' '; ++row) {
-        if (headers_.empty() && width(row) != width(0))
-            refuse(row, 0,
-                   fmt::format("starts a row of {}, where the first has {}; make them equal, "
-                               "with quotes around a cell that has spaces",
-                               counted(width(row), "cell"), width(0)));
-        if (!headers_.empty() && width(row) > headers_.size())
-            refuse(row, headers_.size(),
-                   "is beyond the header's last column; name that column, or put "
-                   "quotes around a cell that has spaces");
-    }
-    for (std::size_t row = 0; row < rows() && sheet_.separator() == ',' && !headers_.empty(); ++row)
-        if (width(row) > headers_.size() &&
-            sheet_.cells(first_row_ + row) > sheet_.cells(first_row_ - 1) &&
-            looksNumeric(cell(row, headers_.size())))
-            refuse(row, headers_.size(),
-                   "is beyond the header's last column; name that column, or put numbers with "
-                   "commas in quotes");
+void Table::checkWidth(const CellRow& row) const {
+    const std::size_t named = layout_.header_line > 0 ? headers().size() : 0;
+    if (layout_.separator == ' ' && named == 0 && row.width() != first_rows_.width(0))
+        refuseAt(row.line, 0, row[0],
+                 fmt::format("starts a row of {}, where the first has {}; make them equal, with "
+                             "quotes around a cell that has spaces",
+                             counted(row.width(), "cell"), first_rows_.width(0)));
+    if (named == 0 || row.cells.size() <= named || row.width() <= named)
+        return;
+    if (layout_.separator == ' ' ||
+        (layout_.separator == ',' && row.cells.size() > header_cells_ && looksNumeric(row[named])))
+        refuseAt(row.line, named, row[named],
+                 fmt::format("is beyond the header's last column; name that column, or put {}",
+                             layout_.separator == ' ' ? "quotes around a cell that has spaces"
+                                                      : "numbers with commas in quotes"));
+}
+
+void Table::load(std::vector<std::size_t> columns) {
+    if (first_rows_.rows() == 0)
+        refuseHeader("the file has no rows of numbers; check that it is the right one");
+    std::ranges::sort(columns);
+    columns.erase(std::ranges::unique(columns).begin(), columns.end());
+    const bool is_first = rows() == 0;
+    rows_ = {};
+    places_.assign(width(), SIZE_MAX);
+    for (std::size_t place = 0; place < columns.size(); ++place)
+        places_[columns[place]] = place;
+
+    RowFilter filter(*this);
+    StopPoll poll(stop());
+    std::vector<std::string_view> cells(columns.size());
+    std::size_t to_skip = rows_above_, in_file = 0, comments = 0, totals = 0;
+    std::tuple<int, std::size_t, std::string> last_total;
+    container_->read([&](const CellRow& row) {
+        poll();
+        if (isBlank(row))
+            return true;
+        if (to_skip > 0) {
+            --to_skip;
+            return true;
+        }
+        if (isRemark(row, layout_.separator) || isHeader(row)) {
+            comments += row[0].starts_with('#') || row[0].starts_with('/') ? 1 : 0;
+            return true;
+        }
+        checkWidth(row);
+        ++in_file;
+        if (!filter.keeps(row))
+            return true;
+        if (const auto mark = std::ranges::find_if(row.cells, marksTotals); mark != row.cells.end())
+            last_total = {++totals == 1 ? row.line : 0, mark - row.cells.begin(),
+                          std::string(*mark)};
+        for (std::size_t place = 0; place < columns.size(); ++place)
+            cells[place] = tidied(row[columns[place]]);
+        rows_.add({row.line, cells});
+        return true;
+    });
+    if (!is_first)
+        return;
+    filter.report();
+    if (rows() == 0)
+        refuseHeader("no row is left of " + roundedText(static_cast<double>(in_file)) +
+                     (options().where.empty() ? ", as no job has started; export some that have"
+                                              : "; widen where"));
+    // The last task of a workflow may well be called "sum".
+    if (const auto& [total_line, column, text] = last_total;
+        total_line == line(rows() - 1) && in_file > 1 && container_->layout.headers.empty() &&
+        !layout_.columns.contains("parents"))
+        refuseAt(total_line, column, text, "marks a row of totals, which would be read as data",
+                 {{"Leave it out", {"where", referenceTo(column), "not"}, text}});
+    layout_.rows = in_file;
+    layout_.rows_kept = rows();
+    notes_.insert(notes_.begin(), container_->notes.begin(), container_->notes.end());
+    if (comments > 0)
+        note("skipped " + counted(comments, "comment line"));
+    if (promised_rows_ && *promised_rows_ != static_cast<double>(in_file))
+        note(fmt::format("the title seems to promise {} rows, but {} follow", *promised_rows_,
+                         in_file));
+}
+
+std::string Table::referenceTo(std::size_t column) const {
+    return lotka::referenceTo(headers(), column);
 }
 
 std::optional<std::size_t> Table::find(std::string_view header) const {
+    const std::string key = headerKey(header);
     std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < headers_.size(); ++column) {
-        if (headerKey(headers_[column]) != headerKey(header))
+    for (std::size_t column = 0; column < headers().size(); ++column) {
+        if (headerKey(headers()[column]) != key)
             continue;
         if (found)
-            refuseHeader(fmt::format("columns {} and {} are both named {}; rename one", *found + 1,
-                                     column + 1, inQuotes(header)));
+            refuseHeader(fmt::format("columns {} and {} are both named {}; rename one, or name it "
+                                     "by its position",
+                                     *found + 1, column + 1, inQuotes(header)));
         found = column;
     }
     return found;
 }
 
 std::optional<std::size_t> Table::locate(const std::string& name) const {
+    if (std::ranges::count(headers(), name) == 1)
+        return std::ranges::find(headers(), name) - headers().begin();
     if (const std::optional<std::size_t> column =
             headerKey(name).empty() ? std::nullopt : find(name))
         return column;
-    if (const auto same = std::ranges::find(headers_, name); same != headers_.end())
-        return same - headers_.begin();
     if (name == no_column)
         return std::nullopt;
+    if (const auto used = layout_.columns.find(name); used != layout_.columns.end())
+        return used->second;
     if (const std::optional<std::size_t> position = positionOf(name);
-        position && *position < width_)
+        position && *position < width())
         return position;
     refuseHeader(fmt::format("there is no column {}; {}", inQuotes(name),
-                             headers_.empty() || looksNumeric(name)
-                                 ? fmt::format("give a position from 1 to {}", width_)
-                                 : suggestion(name, headers_)));
+                             headers().empty() || looksNumeric(name)
+                                 ? fmt::format("give a position from 1 to {}", width())
+                                 : suggestion(name, headers())));
+}
+
+std::optional<std::size_t> Table::usualColumn(const std::string& name) const {
+    const auto usual = dialect_->columns.find(name);
+    return usual == dialect_->columns.end()
+               ? std::nullopt
+               : findAnyOf(headers(), usual->second,
+                           [&](std::size_t column) { return kind(column) != CellKind::Nothing; });
 }
 
 std::size_t Table::numberedHeaders() const {
-    return headers_.empty() ? 0 : numberedCells(sheet_, first_row_ - 1);
+    return numberedCells(std::vector<std::string_view>(headers().begin(), headers().end()));
+}
+
+std::string_view Table::firstValue(std::size_t column) const {
+    for (std::size_t row = 0; row < first_rows_.rows(); ++row)
+        if (!statesNothing(first_rows_.cell(row, column)))
+            return first_rows_.cell(row, column);
+    return {};
 }
 
 void Table::settleDecimalMark(const std::vector<std::size_t>& columns) {
     std::optional<std::pair<std::size_t, std::size_t>> doubtful;
-    for (std::size_t row = 0; row < rows() && decimal_mark_ == 0; ++row) {
+    char mark = options().decimal_mark;
+    for (std::size_t row = 0; row < rows() && mark == 0; ++row) {
         for (const std::size_t column : columns) {
-            const std::string_view text = cell(row, column);
-            if (std::ranges::none_of(text,
-                                     [](char letter) { return letter == '.' || letter == ','; }))
+            if (mark != 0 || !hasMark(cell(row, column)))
                 continue;
-            const bool with_point = readNumber(text, '.').has_value();
-            const bool with_comma = readNumber(text, ',').has_value();
+            const std::string_view number = splitSuffix(cell(row, column)).number;
+            mark = decimalMarkOf(number);
             // Where commas separate cells, or there is one column, 1.234 has a decimal point by
             // convention.
-            const bool conventional = text.find(',') == std::string_view::npos &&
-                                      (sheet_.separator() != ';' || width_ == 1);
-            if (with_point != with_comma && decimal_mark_ == 0)
-                decimal_mark_ = with_point ? '.' : ',';
-            else if (with_point && with_comma && !conventional && !doubtful)
+            const bool is_conventional = number.find(',') == std::string_view::npos &&
+                                         (layout_.separator != ';' || width() == 1);
+            if (mark == 0 && !is_conventional && !doubtful && looksNumeric(number))
                 doubtful = {row, column};
         }
     }
-    if (decimal_mark_ == 0 && doubtful) {
+    if (mark == 0 && doubtful) {
         const auto [row, column] = *doubtful;
-        refuse(row, column,
-               fmt::format("could be a fraction or thousands; set decimal to point to read {}, or "
-                           "to comma to read {}",
-                           *readNumber(cell(row, column), '.'),
-                           *readNumber(cell(row, column), ',')));
+        const auto readWith = [number = splitSuffix(cell(row, column)).number](char trial) {
+            return exactText(readNumber(number, trial).value_or(absent));
+        };
+        refuse(row, column, "could be a fraction or thousands",
+               {{readWith('.'), {"decimal"}, "point"}, {readWith(','), {"decimal"}, "comma"}});
     }
-    if (decimal_mark_ == 0)
-        decimal_mark_ = '.';
-}
-
-double Table::number(std::size_t row, std::size_t column, double most) const {
-    const std::string_view text = cell(row, column);
-    if (text.empty())
-        return absent;
-    const std::optional<double> value = readNumber(text, decimal_mark_);
-    if (!value)
-        refuse(
-            row, column,
-            looksNumeric(text)
-                ? fmt::format("does not use this file's decimal mark '{}'; use one mark throughout",
-                              decimal_mark_)
-                : "is not a number; correct it");
-    if (*value < 0 || *value > most)
-        refuse(row, column, "is out of range; give a number from 0 to 1e15");
-    return *value + 0.0;
-}
-
-std::vector<double> Table::numbers(std::size_t column, bool required, double most) const {
-    StopPoll poll(input_.stop);
-    std::vector<double> values(rows());
-    for (std::size_t row = 0; row < rows(); ++row) {
-        poll();
-        values[row] = number(row, column, most);
-        if (required && std::isnan(values[row]))
-            refuse(row, column, "is empty; fill it in or delete the row");
-    }
-    return values;
-}
-
-std::vector<double> Table::knownNumbers(std::size_t column, double most) const {
-    StopPoll poll(input_.stop);
-    std::vector<double> values(rows());
-    for (std::size_t row = 0; row < rows(); ++row) {
-        poll();
-        const std::string_view text = cell(row, column);
-        values[row] = (text.starts_with('-') && looksNumeric(text)) || statesNothing(text)
-                          ? absent
-                          : number(row, column, most);
-    }
-    return values;
-}
-
-void Table::refuse(std::size_t row, std::size_t column, const std::string& message) const {
-    const int line = this->line(row);
-    const std::string name =
-        column < headers_.size() ? inQuotes(headers_[column]) : std::to_string(column + 1);
-    const std::string_view text = cell(row, column);
-    throw InputError({input_.file, line, static_cast<int>(column) + 1},
-                     fmt::format("row {}, column {}: {} {}", line, name,
-                                 text.empty() ? "the cell" : inQuotes(text), message));
-}
-
-void Table::refuseHeader(const std::string& message) const {
-    throw InputError({input_.file, header_line_, 1}, message);
-}
-
-void Table::noteHeader() {
-    if (!headers_.empty())
-        note(fmt::format("took line {}, {}, for the header", header_line_,
-                         inQuotes(joined(headers_))));
-}
-
-TableLayout Table::layout(ColumnMap columns) const {
-    return {.separator = sheet_.separator(),
-            .decimal_mark = decimal_mark_ == ',' ? ',' : '.',
-            .header_line = headers_.empty() ? 0 : header_line_,
-            .first_line = rows() > 0 ? line(0) : 0,
-            .width = width_,
-            .headers = headers_,
-            .columns = std::move(columns)};
-}
-
-void Table::note(std::string message) {
-    notes_.push_back(warningAbout(input_.file, std::move(message)));
+    layout_.decimal_mark = mark == 0 ? '.' : mark;
 }
 
 } // namespace lotka

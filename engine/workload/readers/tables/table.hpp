@@ -1,82 +1,115 @@
 #pragma once
 
-#include "engine/core/files/sheet.hpp"
-#include "engine/core/limits.hpp"
-#include "engine/workload/readers/read_trace.hpp"
-#include "engine/workload/readers/tables/cells.hpp"
-
-#include <optional>
+#include "engine/workload/readers/tables/dialects.hpp"
+#include "engine/workload/readers/tables/header_row.hpp"
+#include "engine/workload/readers/tables/units.hpp"
 
 namespace lotka {
 
-/// A table as a spreadsheet, a program or a person writes it: with commas, semicolons, tabs, bars
-/// or spaces, perhaps under a title, and with decimal points or commas. The data begins at the
-/// first row that holds a number or a time. The row before is the header, unless an earlier one
-/// holds `key_header`.
+/// A refusal that also says how far the table was understood.
+class TableError : public InputError {
+public:
+    TableError(Problem problem, TableLayout understood)
+        : InputError(Problems{std::move(problem)}),
+          layout(std::make_shared<TableLayout>(std::move(understood))) {}
+
+    std::shared_ptr<const TableLayout> layout;
+};
+
+/// The named, typed columns of any container. A reader looks at the first rows, chooses its
+/// columns, and loads those alone. Every refusal throws TableError.
 class Table {
 public:
-    /// With `preview`, only the first rows are read. With `several_columns`, "1 500" is two cells.
-    explicit Table(const Input& input, std::string_view key_header = {}, bool preview = false,
-                   bool several_columns = false);
+    /// `expected.named` need not repeat what the input's options name. It refers to `input`.
+    explicit Table(const Input& input, Expected expected = {});
 
-    std::size_t rows() const { return sheet_.rows() - first_row_; }
-    std::size_t width() const { return width_; }
-    std::size_t width(std::size_t row) const { return sheet_.width(first_row_ + row); }
-    const std::stop_token& stop() const { return input_.stop; }
     const ReadOptions& options() const { return input_.options; }
-    int line(std::size_t row) const { return sheet_.line(first_row_ + row); }
-    Place placeOf(std::size_t row) const { return {input_.file, line(row), 1}; }
-    const std::vector<std::string>& headers() const { return headers_; }
+    const std::stop_token& stop() const { return input_.stop; }
+    const Dialect& dialect() const { return *dialect_; }
+    bool isRequestLog() const { return layout_.is_request_log; }
+
+    std::size_t width() const { return layout_.width; }
+    const std::vector<std::string>& headers() const { return layout_.headers; }
     /// Empty if the column has none.
     std::string header(std::size_t column) const {
-        return column < headers_.size() ? headers_[column] : "";
+        return column < headers().size() ? headers()[column] : "";
     }
-    /// How many headers at the end count up from 0 or 1.
-    std::size_t numberedHeaders() const;
+    /// All of them, within reason, for a message.
+    std::string listOfHeaders() const;
+    /// How a setting would name the column: by its header if that is its own, or its position.
+    std::string referenceTo(std::size_t column) const;
     /// The column whose header has the same key as `header`. Two such columns are an error.
     std::optional<std::size_t> find(std::string_view header) const;
     /// The column that the user named by its header or else its position; nothing for `no_column`.
-    /// Throws if there is no such column.
     std::optional<std::size_t> locate(const std::string& name) const;
+    /// The column that the dialect has for one of Lotka's names.
+    std::optional<std::size_t> usualColumn(const std::string& name) const;
+    /// How many headers at the end count up from 0 or 1.
+    std::size_t numberedHeaders() const;
+
+    /// The first rows of data, with every column, and before any filter.
+    const Sheet& firstRows() const { return first_rows_; }
+    CellKind kind(std::size_t column) const { return kindOfColumn(first_rows_, column); }
+    /// The first cell among them that states something.
+    std::string_view firstValue(std::size_t column) const;
+    /// The one that is stated, or that the first rows suggest.
+    char likelyDecimalMark() const { return layout_.decimal_mark; }
+
+    /// Says what a column holds, in Lotka's name for that.
+    void use(const std::string& name, std::size_t column) { layout_.columns.emplace(name, column); }
+    /// Reads `columns` of every row that counts, in place of those that were loaded.
+    void load(std::vector<std::size_t> columns);
+    std::size_t rows() const { return rows_.rows(); }
+    int line(std::size_t row) const { return rows_.line(row); }
+    Place placeOf(std::size_t row) const { return {input_.file, line(row), 1}; }
+    /// Empty in a column that is not loaded.
     std::string_view cell(std::size_t row, std::size_t column) const {
-        const std::string_view text = sheet_.cell(first_row_ + row, column);
-        const auto is_plain = [](char letter) { return static_cast<unsigned char>(letter) > ' '; };
-        return text.empty() || (is_plain(text.front()) && is_plain(text.back())) ? text
-                                                                                 : trimmed(text);
+        return rows_.cell(row, column < places_.size() ? places_[column] : SIZE_MAX);
     }
 
-    /// Settles the decimal mark from the cells of `columns`; call it before `numbers`. Throws if
-    /// the cells could be read in two ways.
+    /// Settles the decimal mark from the loaded cells of `columns`.
     void settleDecimalMark(const std::vector<std::size_t>& columns);
-    /// A number from 0 to the limit, or `absent` for an empty cell.
-    double number(std::size_t row, std::size_t column, double most = limits::magnitude) const;
-    std::vector<double> numbers(std::size_t column, bool required,
-                                double most = limits::magnitude) const;
-    /// As a log has them: a negative number, or a cell that states nothing, is `absent`.
-    std::vector<double> knownNumbers(std::size_t column, double most = limits::magnitude) const;
+    char decimalMark() const { return layout_.decimal_mark; }
 
-    [[noreturn]] void refuse(std::size_t row, std::size_t column, const std::string& message) const;
-    [[noreturn]] void refuseHeader(const std::string& message) const;
-    void note(std::string message);
+    /// With remedies, `message` is the cause alone, and they are added to it as the fix.
+    [[noreturn]] void refuse(std::size_t row, std::size_t column, const std::string& message,
+                             std::vector<Remedy> remedies = {}) const;
+    [[noreturn]] void refuseHeader(const std::string& message,
+                                   std::vector<Remedy> remedies = {}) const;
+    /// Refuses the table because it is unclear which of `columns` the setting at `path` is to name.
+    [[noreturn]] void askForColumn(const std::string& cause, const Path& path,
+                                   const std::vector<std::size_t>& columns) const;
+    void note(std::string message) { guess(std::move(message), {}); }
+    /// A warning that `settings` would make needless.
+    void guess(std::string message, std::vector<Remedy> settings);
     /// Says which line was taken for the header, where none of its names was asked for.
     void noteHeader();
-    TableLayout layout(ColumnMap columns) const;
-    Problems takeNotes() { return std::move(notes_); }
+    /// Gives the trace its layout and notes.
+    void finish(Trace& trace);
 
 private:
-    void readHeader();
-    void checkStatedCount(std::size_t title_rows);
-    void checkWidths() const;
-    void checkForTotals() const;
+    void readFirstRows(const Expected& expected);
+    DataStart statedDataStart(const Sheet& rows) const;
+    void noteTitle(const Sheet& rows, const DataStart& start);
+    bool isHeader(const CellRow& row) const;
+    void checkWidth(const CellRow& row) const;
+    TableLayout layout() const;
+    [[noreturn]] void refuseAt(int line, std::size_t column, std::string_view text,
+                               const std::string& message, std::vector<Remedy> remedies = {}) const;
 
     const Input& input_;
-    Sheet sheet_;
-    std::size_t first_row_ = 0;
-    std::size_t width_ = 0;
-    int header_line_ = 1;
-    std::vector<std::string> headers_;
-    char decimal_mark_;
+    std::unique_ptr<Container> container_;
+    TableLayout layout_;
+    const Dialect* dialect_ = nullptr;
+    Sheet first_rows_, rows_;
+    std::size_t rows_above_ = 0; ///< The container's rows before the data.
+    std::size_t header_cells_ = 0;
+    std::optional<double> promised_rows_;
+    std::vector<std::size_t> places_; ///< By column: where `rows_` has it.
     Problems notes_;
 };
+
+/// "units: {elapsed: ms}".
+std::string spelled(const Remedy& remedy);
 
 } // namespace lotka

@@ -2,80 +2,347 @@
 
 #include "engine/workload/readers/tables/timestamps.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
+#include <cmath>
 
 namespace lotka {
 namespace {
 
-struct TimeUnit {
-    std::string_view name;
-    double per_second;
-};
-
-constexpr auto time_units = std::to_array<TimeUnit>(
-    {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"ns", 1e9}, {"min", 1.0 / 60}, {"h", 1.0 / 3600}});
+using Times = std::vector<double>;
 
 constexpr double most_unix_time_s = 4'102'444'800;
-constexpr double most_moment = most_unix_time_s * 1e9;
+constexpr const char* write_iso = "write times as 2024-12-31 23:59:00";
 
-} // namespace
-
-std::vector<std::string> timeUnits() {
-    std::vector<std::string> names;
-    names.reserve(time_units.size());
-    for (const TimeUnit& unit : time_units)
-        names.emplace_back(unit.name);
-    return names;
-}
-
-double perSecond(std::string_view unit) {
-    const auto* found = std::ranges::find(time_units, unit, &TimeUnit::name);
-    return found == time_units.end() ? 1 : found->per_second;
-}
-
-std::optional<std::string> unixUnitOf(const std::vector<double>& times,
-                                      const ReadOptions& options) {
-    if (options.keeps_unix_times || times.empty())
-        return std::nullopt;
-    const auto [first, last] = std::ranges::minmax(times);
-    for (const TimeUnit& unit : time_units)
-        if ((options.time_unit.empty() ? unit.per_second >= 1 : options.time_unit == unit.name) &&
-            first / unit.per_second >= least_unix_time_s &&
-            last / unit.per_second <= most_unix_time_s)
-            return std::string(unit.name);
-    return std::nullopt;
+std::optional<Stamp> firstStampOf(const Table& table, std::size_t column) {
+    return table.kind(column) == CellKind::Stamp
+               ? StampParser(table.options().date_order).read(table.firstValue(column))
+               : std::nullopt;
 }
 
 bool holdsStamps(const Table& table, std::size_t column) {
-    for (std::size_t row = 0; row < std::min<std::size_t>(table.rows(), 1000); ++row)
-        if (!statesNothing(table.cell(row, column)))
-            return looksLikeStamp(table.cell(row, column));
-    return false;
+    const std::size_t first = firstStated(table, column);
+    for (std::size_t row = first; row < std::min(table.rows(), first + 3); ++row)
+        if (const CellKind kind = kindOf(table.cell(row, column)); kind > CellKind::Text)
+            return kind == CellKind::Stamp;
+    return first < table.rows(); // It is text, and is refused as no time.
 }
 
-Moments readMoments(const Table& table, std::size_t column) {
-    if (holdsStamps(table, column))
-        return {readTimestamps(table, column), 1, "dates"};
-    Moments moments{table.numbers(column, true, most_moment), perSecond(table.options().time_unit)};
-    if (const std::optional<std::string> unit = unixUnitOf(moments.values, table.options())) {
-        moments.per_second = perSecond(*unit);
-        moments.read_as = "Unix times in " + *unit;
-        return moments;
+/// ENTSO-E heads its times "MTU (CET/CEST)".
+std::optional<double> europeanOffsetOf(const std::string& header) {
+    return hasWord(header, {"cet", "cest"})   ? std::optional(3600.0)
+           : hasWord(header, {"eet", "eest"}) ? std::optional(7200.0)
+           : hasWord(header, {"wet"})         ? std::optional(0.0)
+                                              : std::nullopt;
+}
+
+/// Reads the columns of stamps with day and month in one order, as far as that works.
+class StampReading {
+public:
+    StampReading(const Table& table, const std::vector<std::size_t>& columns,
+                 const std::string& order)
+        : table_(table), parser_(order) {
+        moments.is_unit_known = true;
+        for (std::size_t i = 0; i < columns.size() && !fault; ++i)
+            moments.columns.push_back(read(columns[i]));
     }
-    for (std::size_t row = 0; row < table.rows(); ++row)
-        if (std::max(moments.values[row], moments.values[row] / moments.per_second) >
-            limits::magnitude)
-            table.refuse(row, column, "is out of range; give a number from 0 to 1e15");
+
+    bool reliedOnOrder() const { return parser_.reliedOnOrder(); }
+
+    Moments moments;
+    std::size_t cells_read = 0;
+    std::optional<std::pair<std::size_t, std::size_t>> fault; ///< The cell that is no time.
+
+private:
+    Times read(std::size_t column) {
+        const std::vector<std::size_t> parts = columnsOfTime(table_, column);
+        const std::optional<double> offset_s = europeanOffsetOf(table_.header(column));
+        const bool is_first = moments.columns.empty();
+        const bool is_utc = hasWord(table_.header(column), {"utc", "gmt"});
+        Times times(table_.rows(), absent);
+        StopPoll poll(table_.stop());
+        std::string text;
+        double previous_s = -infinity, resolution_s = infinity;
+        for (std::size_t row = 0; row < times.size(); ++row, ++cells_read) {
+            poll();
+            std::string_view cell = table_.cell(row, parts[0]);
+            if (statesNothing(cell))
+                continue;
+            if (parts.size() > 1)
+                cell = ((text = cell) += ' ') += table_.cell(row, parts[1]);
+            const std::optional<Stamp> stamp = parser_.read(cell);
+            if (!stamp) {
+                fault = {row, parts[0]};
+                break;
+            }
+            if (stamp->has_date != has_dates_.value_or(stamp->has_date))
+                table_.refuse(row, column,
+                              std::string("mixes times with and without a date; ") + write_iso);
+            if (is_first && !stamp->has_date && stamp->seconds < previous_s)
+                table_.refuse(
+                    row, column,
+                    std::string("is before the row above, so it may be on the next day; ") +
+                        write_iso);
+            has_dates_ = stamp->has_date;
+            moments.is_local = stamp->has_date && !stamp->has_zone && !offset_s && !is_utc;
+            resolution_s = std::min(resolution_s, stamp->resolution_s);
+            times[row] = previous_s = offset_s && stamp->has_date && !stamp->has_zone
+                                          ? fromEuropeanTime(stamp->seconds, *offset_s, previous_s)
+                                          : stamp->seconds;
+        }
+        moments.resolution_s = is_first ? resolution_s : moments.resolution_s;
+        return times;
+    }
+
+    const Table& table_;
+    StampParser parser_;
+    std::optional<bool> has_dates_;
+};
+
+/// Both orders may do, if they give the same intervals.
+void requireSameIntervals(const Table& table, const std::vector<std::size_t>& columns,
+                          const Moments& month_first, const Moments& day_first) {
+    double shift_s = absent;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            const double gap_s = month_first.columns[i][row] - day_first.columns[i][row];
+            shift_s = std::isnan(shift_s) ? gap_s : shift_s;
+            if (std::abs(gap_s - shift_s) > 1)
+                table.refuse(row, columns[i],
+                             "is ambiguous, as the day or the month may come first",
+                             {{"the day first", {"date_order"}, "dmy"},
+                              {"the month first", {"date_order"}, "mdy"}});
+        }
+    }
+}
+
+Moments readStamps(Table& table, const std::vector<std::size_t>& columns) {
+    const std::string& stated = table.options().date_order;
+    std::vector<StampReading> readings;
+    readings.emplace_back(table, columns, stated);
+    if (stated.empty() && readings[0].reliedOnOrder()) {
+        readings.clear();
+        for (const char* order : {"mdy", "dmy"})
+            readings.emplace_back(table, columns, order);
+        const bool do_both = !readings[0].fault && !readings[1].fault;
+        if (do_both && hasWord(table.header(columns[0]), {"mtu"})) // ENTSO-E puts the day first.
+            readings[0].cells_read = 0;
+        else if (do_both)
+            requireSameIntervals(table, columns, readings[0].moments, readings[1].moments);
+    }
+    StampReading& best = *std::ranges::max_element(readings, {}, &StampReading::cells_read);
+    if (best.fault)
+        table.refuse(best.fault->first, best.fault->second,
+                     fmt::format("is no time in the calendar; {}{}", write_iso,
+                                 stated.empty() ? "" : ", or correct date_order"));
+    if (const std::optional<Stamp> first = firstStampOf(table, columns[0]);
+        first && !first->has_date && first->resolution_s == 60 &&
+        columnsOfTime(table, columns[0]).size() == 1)
+        table.note("read times such as " + inQuotes(table.firstValue(columns[0])) +
+                   " as hours and minutes");
+    return std::move(best.moments);
+}
+
+/// Nothing unless every cell is a date such as 20240501.
+std::optional<Moments> readCompactStamps(const Table& table,
+                                         const std::vector<std::size_t>& columns) {
+    Moments moments{.is_unit_known = true, .is_local = true};
+    for (const std::size_t column : columns) {
+        Times& times = moments.columns.emplace_back();
+        for (std::size_t row = 0; row < table.rows(); ++row) {
+            const std::optional<Stamp> stamp = readCompactStamp(table.cell(row, column));
+            if (!stamp && !statesNothing(table.cell(row, column)))
+                return std::nullopt;
+            times.push_back(stamp ? stamp->seconds : absent);
+        }
+    }
     return moments;
 }
 
-std::vector<double> readMomentsLike(const Table& table, std::size_t column, const Moments& first) {
-    if (holdsStamps(table, column) != (first.read_as == "dates"))
-        table.refuse(0, column, "is not written as the start is; give both as dates or as numbers");
-    if (first.read_as == "dates")
-        return readTimestamps(table, column, false);
-    return table.knownNumbers(column, first.read_as.empty() ? limits::magnitude : most_moment);
+/// Works out what the numbers in a column of times are.
+class NumberedTimes {
+public:
+    NumberedTimes(Table& table, std::size_t column)
+        : table_(table), column_(column), is_stated_(statedUnit(table, column, UnitKind::Time)),
+          unit_(unitOf(table, column, UnitKind::Time)), times_(read(column, unit_)) {
+        // Logs write 0 or -1 for a time that they lack.
+        for (const double time : times_) {
+            first_ = time > 0 ? std::min(first_, time) : first_;
+            last_ = std::fmax(last_, time);
+        }
+    }
+
+    Moments moments(const std::vector<std::size_t>& columns) && {
+        const bool are_days = areDayNumbers();
+        const bool are_dates = are_days || areUnixTimes();
+        Moments moments{.columns = {},
+                        .per_second = unit_.value_or(Unit()).per_own,
+                        .is_unit_known = unit_.has_value(),
+                        .is_relative = !are_dates};
+        moments.columns.push_back(std::move(times_));
+        for (std::size_t i = 1; i < columns.size(); ++i) {
+            const std::optional<Unit> own = statedUnit(table_, columns[i], UnitKind::Time);
+            const std::optional<Unit> unit =
+                own || are_dates ? own : unitOf(table_, columns[i], UnitKind::Time);
+            moments.columns.push_back(read(columns[i], unit ? unit : unit_));
+            for (double& time : moments.columns.back())
+                time *= unit ? moments.per_second / unit->per_own : 1;
+        }
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            for (std::size_t row = 0; row < table_.rows(); ++row) {
+                double& time = moments.columns[i][row];
+                if (!are_dates &&
+                    std::abs(time) / std::min(moments.per_second, 1.0) > limits::magnitude)
+                    table_.refuse(row, columns[i], "is out of range; give a number up to 1e15");
+                time = are_dates && time <= 0 ? absent : are_days ? unixTimeOfDay(time) : time;
+            }
+        }
+        moments.per_second = are_days ? 1 : moments.per_second;
+        return moments;
+    }
+
+private:
+    /// A spreadsheet counts days from 30 December 1899, good to a millisecond.
+    static double unixTimeOfDay(double day) { return std::round((day - 25'569) * 864e5) / 1000; }
+
+    Times read(std::size_t column, std::optional<Unit> unit) const {
+        return readAmountsIn(
+            table_, column, unit,
+            {UnitKind::Time, Gaps::Words, -1e9 * most_unix_time_s, 1e9 * most_unix_time_s});
+    }
+
+    [[noreturn]] void ask(const std::string& cause, std::vector<Remedy> remedies) const {
+        table_.refuse(static_cast<std::size_t>(std::ranges::find(times_, first_) - times_.begin()),
+                      column_, cause, std::move(remedies));
+    }
+
+    /// They would lie from 1990 to 2050, within ten years of each other.
+    bool areDayNumbers() {
+        if (first_ > last_ || first_ < 32'874 || last_ > 55'153 || last_ - first_ > 3660 ||
+            std::ranges::count(times_, 0.0) > 0)
+            return false;
+        if (!unit_)
+            ask("could be seconds or a spreadsheet's day number",
+                {unitRemedy(table_, column_, "seconds", "s"),
+                 unitRemedy(table_, column_, "days", "d")});
+        if (unit_->per_own == 1 && !is_stated_ && last_ - first_ < 366 &&
+            first_ + last_ != std::floor(first_ + last_))
+            table_.guess("read times such as " + exactText(first_) +
+                             " as seconds; if they are a spreadsheet's day numbers, set " +
+                             spelled(unitRemedy(table_, column_, {}, "d")),
+                         {unitRemedy(table_, column_, {}, "s")});
+        return unit_->per_own == 1.0 / 86'400;
+    }
+
+    /// The size of a Unix time tells its unit. That goes before a header, unless both make sense.
+    bool areUnixTimes() {
+        const auto fits = [&](double per_second) {
+            return first_ / per_second >= least_unix_time_s &&
+                   last_ / per_second <= most_unix_time_s;
+        };
+        if (first_ > last_ || (std::ranges::count(times_, 0.0) > 0 && !isFarFromZero()))
+            return false;
+        const std::optional<std::string> by_size = unixUnitOf(first_, last_);
+        if (by_size && !is_stated_ && !(unit_ && fits(unit_->per_own))) {
+            const Unit sized = unitIn(*by_size, UnitKind::Time).value_or(Unit());
+            if (unit_ && unit_->per_own > sized.per_own)
+                ask("could be a Unix time in " + *by_size +
+                        ", or in the unit that its header gives",
+                    {unitRemedy(table_, column_, "a Unix time", *by_size),
+                     unitRemedy(table_, column_, "the header's unit",
+                                exactText(1 / unit_->per_own))});
+            if (sized.per_own != 1)
+                table_.guess(fmt::format("read {} as Unix times in {}",
+                                         inQuotes(table_.referenceTo(column_)), *by_size),
+                             {unitRemedy(table_, column_, {}, *by_size)});
+            unit_ = sized;
+        }
+        return unit_ && fits(unit_->per_own) && !table_.options().keeps_unix_times;
+    }
+
+    /// Whether a 0 among them is a missing time, and not the start of a long trace.
+    bool isFarFromZero() const {
+        return last_ - first_ < first_ / 20 &&
+               std::ranges::count_if(times_, [](double time) { return time > 0; }) > 1 &&
+               (!unit_ || first_ / unit_->per_own >= least_unix_time_s);
+    }
+
+    Table& table_;
+    std::size_t column_;
+    bool is_stated_;
+    std::optional<Unit> unit_;
+    Times times_;
+    double first_ = infinity, last_ = -infinity;
+};
+
+} // namespace
+
+std::optional<std::string> unixUnitOf(double first, double last) {
+    double per_second = 1;
+    for (const char* unit : {"s", "ms", "us", "ns"}) {
+        if (first / per_second >= least_unix_time_s && last / per_second <= most_unix_time_s)
+            return unit;
+        per_second *= 1000;
+    }
+    return std::nullopt;
+}
+
+Moments readMoments(Table& table, const std::vector<std::size_t>& columns) {
+    const bool are_stamps = holdsStamps(table, columns[0]);
+    for (const std::size_t column : columns)
+        if (const std::size_t row = firstStated(table, column);
+            row < table.rows() && holdsStamps(table, column) != are_stamps)
+            table.refuse(row, column,
+                         "is not written as the other times are; give all as dates or as numbers");
+    if (are_stamps)
+        return readStamps(table, columns);
+    if (!statedUnit(table, columns[0], UnitKind::Time) &&
+        firstStated(table, columns[0]) < table.rows())
+        if (std::optional<Moments> dates = readCompactStamps(table, columns))
+            return *std::move(dates);
+    return NumberedTimes(table, columns[0]).moments(columns);
+}
+
+std::vector<std::size_t> columnsOfTime(const Table& table, std::size_t column) {
+    const auto isPair = [&](std::size_t first) {
+        const std::optional<Stamp> date = firstStampOf(table, first);
+        const std::optional<Stamp> clock = date ? firstStampOf(table, first + 1) : std::nullopt;
+        return clock && date->resolution_s == 86'400 && !clock->has_date &&
+               !hasWord(table.header(first + 1), {"duration", "elapsed", "runtime", "run"});
+    };
+    if (isPair(column))
+        return {column, column + 1};
+    return column > 0 && isPair(column - 1) ? std::vector{column - 1, column} : std::vector{column};
+}
+
+std::optional<std::size_t> findStampColumn(const Table& table) {
+    std::optional<std::size_t> found;
+    int best = 0;
+    for (std::size_t column = 0; column < table.width(); ++column) {
+        if (table.kind(column) != CellKind::Stamp)
+            continue;
+        const Stamp first = firstStampOf(table, column).value_or(Stamp());
+        const bool has_clock =
+            first.resolution_s < 86'400 || columnsOfTime(table, column).size() > 1;
+        const int rank = 1 + (first.has_date ? 4 : 0) + (has_clock ? 2 : 0) +
+                         (hasWord(table.header(column), {"utc", "gmt"}) ? 1 : 0);
+        if (rank > best)
+            found = column;
+        best = std::max(best, rank);
+    }
+    return found;
+}
+
+bool namesTime(std::string_view header) {
+    std::vector<std::string> words = wordsOf(header);
+    if (words.size() > 1 && unitIn(words.back(), UnitKind::Time))
+        words.pop_back();
+    return !words.empty() && std::ranges::all_of(words, [](const std::string& word) {
+        return hasWord(word,
+                       {"t", "ts", "time", "stamp", "timestamp", "timestamps", "date", "datetime",
+                        "period", "seconds", "epoch", "unix", "unixtime", "utc", "data"});
+    }) && words.back() != "data";
 }
 
 } // namespace lotka

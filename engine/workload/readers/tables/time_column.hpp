@@ -1,33 +1,35 @@
 #pragma once
 
-#include "engine/workload/readers/tables/table.hpp"
+#include "engine/workload/readers/tables/amounts.hpp"
 
 namespace lotka {
 
 /// A number of seconds past this, which is in 1990, is taken for a Unix time.
 constexpr double least_unix_time_s = 631'152'000;
 
-/// The units that `time_unit` may name.
-std::vector<std::string> timeUnits();
-/// How many of `unit` make a second; 1 for no unit.
-double perSecond(std::string_view unit);
+/// If the numbers from `first` to `last` are Unix times before 2100 in s, ms, us or ns, that unit.
+std::optional<std::string> unixUnitOf(double first, double last);
 
-/// If all `times` lie between 1990 and 2100 as Unix times, the unit in which they do.
-std::optional<std::string> unixUnitOf(const std::vector<double>& times, const ReadOptions& options);
-
-/// Moments on one scale, in the file's own unit.
+/// Columns of times on one scale.
 struct Moments {
-    std::vector<double> values;
+    std::vector<std::vector<double>> columns; ///< `absent` where a row has no time.
     double per_second = 1;
-    std::string read_as; ///< "dates" or "Unix times in ms"; empty for plain numbers.
+    bool is_unit_known = false; ///< Of numbers: it was stated, or the file showed it.
+    bool is_relative = false;   ///< They are plain numbers, and so count from 0.
+    bool is_local = false;      ///< They are dates without a zone.
+    double resolution_s = 0;    ///< Of the first column, if its stamps have no fractions.
 };
 
-/// A column of dates, clock times or numbers. An empty cell is refused.
-Moments readMoments(const Table& table, std::size_t column);
-/// A second column on the scale of `first`. A cell that states no time is `absent`.
-std::vector<double> readMomentsLike(const Table& table, std::size_t column, const Moments& first);
+/// Reads dates, clock times, Unix times or plain numbers, which may be negative.
+Moments readMoments(Table& table, const std::vector<std::size_t>& columns);
 
-/// Whether the column holds dates or clock times, and not numbers.
-bool holdsStamps(const Table& table, std::size_t column);
+/// `column`, and the one beside it if one holds dates and the other their clock times. The table
+/// must have loaded both.
+std::vector<std::size_t> columnsOfTime(const Table& table, std::size_t column);
+
+/// The column of dates or clock times, if the table has any: one in UTC, or else the first.
+std::optional<std::size_t> findStampColumn(const Table& table);
+/// Whether a header such as "time", "ts" or "Timestamp (ms)" says no more than "when".
+bool namesTime(std::string_view header);
 
 } // namespace lotka

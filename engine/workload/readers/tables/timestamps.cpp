@@ -1,179 +1,243 @@
 #include "engine/workload/readers/tables/timestamps.hpp"
 
-#include "engine/core/cancel.hpp"
+#include "engine/core/text.hpp"
 
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <regex>
+#include <ctime>
 
 namespace lotka {
 namespace {
 
-struct Stamp {
-    int year = 1970;
-    int first = 1; ///< The month, unless `either_way`.
-    int second = 1;
-    bool either_way = false;
-    bool has_date = true;
-    double clock_s = 0; ///< `absent` for a cell that states nothing.
+namespace calendar = std::chrono;
+
+constexpr double hour_s = 3600, day_s = 86'400;
+constexpr std::size_t longest_stamp = 80;
+
+/// Spaces stand for any punctuation. A format with an order is tried only under that order.
+struct DateFormat {
+    const char* format;
+    std::string_view order;
 };
 
-std::optional<Stamp> readDate(const std::string& text) {
-    static const std::regex pattern(
-        R"((?:[a-z]+day,? )?(\d{1,4}|[a-z]{3,9})[-/., ]+(\d{1,2}|[a-z]{3,9})[-/., ]+(\d{1,4}))");
-    std::smatch parts;
-    if (text.empty())
-        return Stamp{.has_date = false};
-    if (!std::regex_match(text, parts, pattern))
-        return std::nullopt;
-    const auto named = [&](std::size_t i) { return parts.str(i)[0] >= 'a'; };
-    const auto value = [&](std::size_t i) {
-        return named(i) ? monthNamed(parts.str(i)) : std::stoi(parts.str(i));
-    };
-    if (!named(1) && parts.length(1) == 4)
-        return Stamp{value(1), value(2), value(3)};
-    const int year =
-        parts.length(3) > 2 ? value(3) : value(3) + (value(3) < 69 ? 2000 : 1900); // as POSIX does
-    if (named(2) || text.find('.') != std::string::npos) // Dotted dates put the day first.
-        return named(1) ? Stamp{year, value(1), value(2)} : Stamp{year, value(2), value(1)};
-    return Stamp{year, value(1), value(2), !named(1)};
+constexpr auto date_formats = std::to_array<DateFormat>({{"%Y %m %d"},
+                                                         {"%m %d %Y", "mdy"},
+                                                         {"%m %d %y", "mdy"},
+                                                         {"%d %m %Y", "dmy"},
+                                                         {"%d %m %y", "dmy"},
+                                                         {"%y %m %d", "ymd"},
+                                                         {"%Y %b %d"},
+                                                         {"%d %b %Y"},
+                                                         {"%d %b %y"},
+                                                         {"%b %d %Y"},
+                                                         {"%b %d %y"}});
+
+struct Zone {
+    std::string_view name;
+    double offset_h;
+};
+
+constexpr auto zones = std::to_array<Zone>({{"z", 0},
+                                            {"utc", 0},
+                                            {"gmt", 0},
+                                            {"wet", 0},
+                                            {"west", 1},
+                                            {"bst", 1},
+                                            {"cet", 1},
+                                            {"cest", 2},
+                                            {"eet", 2},
+                                            {"eest", 3},
+                                            {"jst", 9},
+                                            {"edt", -4},
+                                            {"est", -5},
+                                            {"cdt", -5},
+                                            {"mdt", -6},
+                                            {"mst", -7},
+                                            {"pdt", -7},
+                                            {"pst", -8}});
+
+bool isDecimalDigit(char letter) {
+    return letter >= '0' && letter <= '9';
 }
 
-/// The usual spelling, 2024-12-31 23:59:00.5+01:00, at a fraction of the cost of the patterns.
-std::optional<Stamp> readIsoStamp(std::string_view cell) {
-    if (!hasShape(cell, "0000-00-00_00:00:00") || (cell[10] != ' ' && cell[10] != 'T'))
+double secondsOf(calendar::sys_days day) {
+    return day_s * static_cast<double>(day.time_since_epoch().count());
+}
+
+calendar::sys_days dayOf(double time_s) {
+    return calendar::sys_days(calendar::days(static_cast<int>(std::floor(time_s / day_s))));
+}
+
+/// Takes what matches `format` off the start of `text`.
+bool takeFields(std::string_view& text, const char* format, std::tm& fields) {
+    std::array<char, longest_stamp + 8> terminated{};
+    text.copy(terminated.data(), terminated.size() - 1);
+    const char* end = strptime(terminated.data(), format, &fields);
+    text.remove_prefix(end ? static_cast<std::size_t>(end - terminated.data()) : 0);
+    return end != nullptr;
+}
+
+/// All of `text` must match, and the calendar must have the day.
+std::optional<double> readWhole(std::string_view text, const char* format) {
+    std::tm fields{};
+    if (!takeFields(text, format, fields) || !trimmed(text).empty() || fields.tm_year < 0)
         return std::nullopt;
-    const int hour = digitsOf(cell, 11, 2);
-    const int minute = digitsOf(cell, 14, 2);
-    std::string_view seconds = cell.substr(17);
-    int zone_s = 0;
-    if (seconds.ends_with('Z')) {
-        seconds.remove_suffix(1);
-    } else if (const std::size_t sign = seconds.size() - 6;
-               seconds.size() >= 8 && (seconds[sign] == '+' || seconds[sign] == '-') &&
-               hasShape(seconds.substr(sign), "_00:00")) {
-        zone_s = (seconds[sign] == '-' ? -60 : 60) *
-                 (60 * digitsOf(seconds, sign + 1, 2) + digitsOf(seconds, sign + 4, 2));
-        seconds.remove_suffix(6);
+    const auto date = calendar::year(1900 + fields.tm_year) / (fields.tm_mon + 1) / fields.tm_mday;
+    if (!date.ok())
+        return std::nullopt;
+    return secondsOf(date) + hour_s * fields.tm_hour + 60 * fields.tm_min + fields.tm_sec;
+}
+
+/// The first hour and colon. In "03/Mar/2021:23:59:58", the first colon follows a year.
+std::size_t clockStartIn(std::string_view cell) {
+    for (std::size_t colon = 0; (colon = cell.find(':', colon + 1)) != std::string_view::npos;) {
+        std::size_t start = colon;
+        while (start > 0 && isDecimalDigit(cell[start - 1]))
+            --start;
+        if (start < colon && colon - start <= 2 && colon + 2 < cell.size() &&
+            isDecimalDigit(cell[colon + 2]))
+            return start;
     }
-    const std::optional<double> second = parseNumber(seconds);
-    if (!second || hour > 24 || minute > 59 || *second >= 61)
-        return std::nullopt;
-    return Stamp{.year = digitsOf(cell, 0, 4),
-                 .first = digitsOf(cell, 5, 2),
-                 .second = digitsOf(cell, 8, 2),
-                 .clock_s = hour * 3600 + minute * 60 + *second - zone_s};
+    return cell.size();
 }
 
-std::optional<Stamp> readStamp(std::string_view cell) {
-    if (const std::optional<Stamp> usual = readIsoStamp(cell))
-        return usual;
-    static const std::regex clock(
-        R"((?:^|[t ,:]+)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?(?:z|utc|gmt|([-+])(\d\d):?(\d\d)?)?$)");
-    if (cell.empty() || cell.size() > 64)
-        return std::nullopt;
-    const std::string text = lowercase(cell);
-    std::smatch parts;
-    if (!std::regex_search(text, parts, clock))
-        return readDate(text);
-    const auto value = [&](std::size_t i) {
-        std::string digits = parts.str(i);
-        std::ranges::replace(digits, ',', '.');
-        return parseNumber(digits).value_or(0);
-    };
-    std::optional<Stamp> stamp = readDate(parts.prefix());
-    if (!stamp || value(1) > 24 || value(2) > 59 || value(3) >= 61)
-        return std::nullopt;
-    const double hour =
-        parts[4].matched ? std::fmod(value(1), 12) + (parts[4] == "pm" ? 12 : 0) : value(1);
-    const double zone_s = (parts[5] == "-" ? -1 : 1) * (value(6) * 3600 + value(7) * 60);
-    stamp->clock_s = hour * 3600 + value(2) * 60 + value(3) - zone_s;
-    return stamp;
-}
-
-/// The times up to the first date that does not exist under this reading.
-std::vector<double> secondsOf(const std::vector<Stamp>& stamps, bool day_first) {
-    std::vector<double> seconds;
-    for (const Stamp& stamp : stamps) {
-        const bool swap = day_first && stamp.either_way;
-        const std::optional<double> midnight_s = midnightOf(
-            stamp.year, swap ? stamp.second : stamp.first, swap ? stamp.first : stamp.second);
-        if (!midnight_s)
-            break;
-        seconds.push_back(*midnight_s + stamp.clock_s);
+/// Takes a clock time off the start of `text`. It may be 24:00, the end of a day.
+bool takeClock(std::string_view& text, Stamp& stamp) {
+    std::tm fields{};
+    const bool is_day_end = text.starts_with("24:");
+    text.remove_prefix(is_day_end ? 3 : 0);
+    if (!takeFields(text, is_day_end ? "%M" : "%H:%M", fields))
+        return false;
+    stamp.resolution_s = text.starts_with(':') && takeFields(text, ":%S", fields) ? 1 : 60;
+    stamp.seconds = (is_day_end ? day_s : hour_s * fields.tm_hour) + 60 * fields.tm_min;
+    double fraction = 0;
+    if (stamp.resolution_s == 1 && text.size() > 1 && (text[0] == '.' || text[0] == ',') &&
+        isDecimalDigit(text[1])) {
+        const std::string_view digits = text.substr(1, text.find_first_not_of("0123456789", 1) - 1);
+        fraction = parseNumber("." + std::string(digits)).value_or(0);
+        text.remove_prefix(1 + digits.size());
+        stamp.resolution_s = 0;
     }
-    return seconds;
+    stamp.seconds += fields.tm_sec + fraction;
+    return true;
+}
+
+/// Reads what follows a clock time: AM or PM, a zone, and a year as `date` prints it.
+bool readAfterClock(std::string_view text, Stamp& stamp, std::string& year) {
+    double offset_s = 0;
+    bool has_offset = false;
+    for (std::size_t at = 0; (at = text.find_first_not_of(" ()\u202f")) != std::string::npos;) {
+        text.remove_prefix(at);
+        const std::string word = lowercase(text.substr(0, text.find_first_of(" ()+-")));
+        text.remove_prefix(word.size());
+        const auto* zone = std::ranges::find(zones, word, &Zone::name);
+        if (std::tm fields{}; word.empty() && takeFields(text, "%z", fields)) {
+            offset_s = static_cast<double>(fields.tm_gmtoff);
+            stamp.has_zone = has_offset = true;
+        } else if (zone != zones.end()) {
+            offset_s = has_offset ? offset_s : zone->offset_h * hour_s;
+            stamp.has_zone = true;
+        } else if (word == "am" || word == "pm") {
+            stamp.seconds =
+                std::fmod(stamp.seconds, 12 * hour_s) + (word == "pm" ? 12 * hour_s : 0);
+        } else if (word.size() == 4 && std::ranges::all_of(word, isDecimalDigit)) {
+            year = word;
+        } else {
+            return false;
+        }
+    }
+    stamp.seconds -= offset_s;
+    return true;
 }
 
 } // namespace
 
-std::optional<double> midnightOf(int year, int month, int day) {
-    const auto date = std::chrono::year(year) / std::min(month, 99) / std::min(day, 99);
-    if (!date.ok())
+std::optional<Stamp> StampParser::read(std::string_view cell) {
+    cell = cell.substr(0, cell.find(" - ", 10));
+    if (cell.size() < 4 || cell.size() > longest_stamp)
         return std::nullopt;
-    return 86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
+    const std::size_t clock_start = clockStartIn(cell);
+    Stamp stamp;
+    std::string year;
+    if (std::string_view rest = cell.substr(clock_start);
+        !rest.empty() && !(takeClock(rest, stamp) && readAfterClock(rest, stamp, year)))
+        return std::nullopt;
+    if (clock_start == 0)
+        return stamp;
+    const std::string_view date = cell.substr(0, clock_start);
+    const std::optional<double> midnight_s =
+        year.empty() ? midnightOf(date) : midnightOf(std::string(date) + year);
+    if (!midnight_s)
+        return cell.size() > 8 && cell[8] == 'T' ? readCompactStamp(cell) : std::nullopt;
+    stamp.seconds += *midnight_s;
+    stamp.has_date = true;
+    return stamp;
 }
 
-int monthNamed(const std::string& text) {
-    constexpr std::string_view names = "janfebmaraprmayjunjulaugsepoctnovdec";
-    const std::size_t at = names.find(text.substr(0, 3));
-    return at % 3 == 0 && at < names.size() ? static_cast<int>(at / 3) + 1 : 0;
-}
-
-bool hasShape(std::string_view text, std::string_view shape) {
-    return std::ranges::equal(text.substr(0, shape.size()), shape, [](char letter, char wanted) {
-        return wanted == '0' ? letter >= '0' && letter <= '9' : wanted == '_' || letter == wanted;
-    });
-}
-
-int digitsOf(std::string_view text, std::size_t at, std::size_t count) {
-    int value = 0;
-    for (const char digit : text.substr(at, count))
-        value = 10 * value + (digit - '0');
-    return value;
-}
-
-std::vector<double> readTimestamps(const Table& table, std::size_t column, bool required) {
-    constexpr const char* fix = "write times as 2024-12-31 23:59:00";
-    std::vector<Stamp> stamps;
-    stamps.reserve(table.rows());
-    std::optional<Stamp> above;
-    StopPoll poll(table.stop());
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        poll();
-        if (!required && statesNothing(table.cell(row, column))) {
-            stamps.push_back({.clock_s = absent});
-            continue;
+std::optional<double> StampParser::midnightOf(std::string_view date) {
+    if (date == last_date_)
+        return last_midnight_s_;
+    last_date_ = date;
+    std::string parts(date.substr(0, date.size() - (date.ends_with('T') ? 1 : 0)));
+    const bool is_dotted = parts.find('.') != std::string::npos;
+    if (std::ranges::none_of(parts, [](char letter) { return letter > '9'; }) &&
+        std::ranges::count_if(trimmed(parts), [](char letter) { return letter < '0'; }) < 2)
+        return last_midnight_s_ = std::nullopt; // strptime would take 1001.25 for three numbers.
+    std::ranges::replace_if(
+        parts, [](char letter) { return std::ranges::count("-/.,:_", letter) > 0; }, ' ');
+    std::string_view text = parts;
+    std::tm weekday{};
+    takeFields(text, "%a ", weekday);
+    const std::string_view first = !order_.empty() ? order_.c_str() : is_dotted ? "dmy" : "mdy";
+    for (const std::string_view order : {first, order_.empty() ? "dmy" : first}) {
+        for (const DateFormat& known : date_formats) {
+            if (!known.order.empty() && known.order != order)
+                continue;
+            if ((last_midnight_s_ = readWhole(text, known.format))) {
+                relied_on_order_ = relied_on_order_ || (!known.order.empty() && !is_dotted);
+                return last_midnight_s_;
+            }
         }
-        const std::optional<Stamp> stamp = readStamp(table.cell(row, column));
-        if (!stamp)
-            table.refuse(row, column, std::string("is not a time; ") + fix);
-        if (above && stamp->has_date != above->has_date)
-            table.refuse(row, column, std::string("mixes times with and without a date; ") + fix);
-        if (required && above && !stamp->has_date && stamp->clock_s < above->clock_s)
-            table.refuse(row, column,
-                         std::string("is before the row above, so it may be on the next day; ") +
-                             fix);
-        stamps.push_back(*stamp);
-        above = stamp;
     }
-    std::vector<double> month_first = secondsOf(stamps, false);
-    std::vector<double> day_first = secondsOf(stamps, true);
-    if (const std::size_t read = std::max(month_first.size(), day_first.size());
-        read < stamps.size())
-        table.refuse(read, column, std::string("is no date in the calendar; ") + fix);
-    if (month_first.size() != day_first.size())
-        return month_first.size() > day_first.size() ? month_first : day_first;
-    // A column of ends is compared with another, so only one reading will do for it.
-    const double shift_s = required && !stamps.empty() ? month_first[0] - day_first[0] : 0;
-    for (std::size_t row = 0; row < stamps.size(); ++row)
-        if (std::abs(month_first[row] - day_first[row] - shift_s) > 1)
-            table.refuse(row, column,
-                         std::string("is ambiguous, as the day or the month may come first; ") +
-                             fix);
-    return month_first;
+    return std::nullopt;
+}
+
+std::optional<Stamp> readCompactStamp(std::string_view cell) {
+    constexpr auto formats = std::to_array<std::pair<const char*, double>>(
+        {{"%Y%m%d", day_s}, {"%Y%m%d%H", hour_s}, {"%Y%m%d%H%M", 60}, {"%Y%m%d%H%M%S", 1}});
+    std::string digits(cell.substr(0, 20));
+    std::erase_if(digits, [](char letter) { return letter == 'T' || letter == 'Z'; });
+    const std::size_t format = (digits.size() - 8) / 2;
+    if (digits.size() % 2 != 0 || format >= formats.size() || digits < "1990" || digits > "2100" ||
+        !std::ranges::all_of(digits, isDecimalDigit))
+        return std::nullopt;
+    const std::optional<double> seconds = readWhole(digits, formats.at(format).first);
+    return seconds ? std::optional(Stamp{*seconds, true, false, formats.at(format).second})
+                   : std::nullopt;
+}
+
+/// Directive 2000/84/EC: summer time lasts from the last Sunday of March to that of October, each
+/// at 01:00 UTC.
+double fromEuropeanTime(double local_s, double winter_offset_s, double previous_s) {
+    const calendar::year year = calendar::year_month_day(dayOf(local_s)).year();
+    const auto changeIn = [&](calendar::month month) {
+        return secondsOf(year / month / calendar::Sunday[calendar::last]) + hour_s;
+    };
+    const double winter_s = local_s - winter_offset_s;
+    const double summer_s = winter_s - hour_s;
+    const double end_s = changeIn(calendar::October);
+    const bool is_repeated = winter_s >= end_s && previous_s >= summer_s;
+    return summer_s >= changeIn(calendar::March) && summer_s < end_s && !is_repeated ? summer_s
+                                                                                     : winter_s;
+}
+
+bool mayBeClockChange(double local_s) {
+    const calendar::sys_days day = dayOf(local_s);
+    const auto month = static_cast<unsigned>(calendar::year_month_day(day).month());
+    return calendar::weekday(day) == calendar::Sunday && local_s - secondsOf(day) <= 4 * hour_s &&
+           (month == 3 || month == 4 || (month >= 9 && month <= 11));
 }
 
 } // namespace lotka

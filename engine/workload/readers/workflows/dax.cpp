@@ -1,6 +1,6 @@
 #include "engine/core/cancel.hpp"
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/tables/line_finder.hpp"
+#include "engine/workload/readers/workflows/line_finder.hpp"
 #include "engine/workload/readers/workflows/xml.hpp"
 #include "engine/workload/workflow_builder.hpp"
 
@@ -135,8 +135,10 @@ private:
 Trace readDax(const Input& input) {
     Trace trace;
     DaxReader reader(input);
+    std::vector<TaskEntry> entries = reader.read(input.text);
+    addParentsByFiles(entries, input.file, trace.notes);
     trace.workflow =
-        std::make_shared<Workflow>(buildWorkflow(reader.read(input.text), input.file, trace.notes));
+        std::make_shared<Workflow>(buildWorkflow(std::move(entries), input.file, trace.notes));
     if (reader.vague_uses > 0)
         trace.notes.push_back(warningAbout(input.file, "counted no data for " +
                                                            counted(reader.vague_uses, "file use") +

@@ -151,8 +151,10 @@ Trace readPegasus(const Input& input) {
     Trace trace;
     PegasusReader reader(input);
     try {
+        std::vector<TaskEntry> entries = reader.read();
+        addParentsByFiles(entries, input.file, trace.notes);
         trace.workflow =
-            std::make_shared<Workflow>(buildWorkflow(reader.read(), input.file, trace.notes));
+            std::make_shared<Workflow>(buildWorkflow(std::move(entries), input.file, trace.notes));
     } catch (const YAML::Exception& error) {
         throw InputError({input.file, std::max(error.mark.line, 0) + 1, error.mark.column + 1},
                          "the YAML is truncated or malformed (" + error.msg + "); correct it");

@@ -1,6 +1,6 @@
 #include "engine/core/cancel.hpp"
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/tables/line_finder.hpp"
+#include "engine/workload/readers/workflows/line_finder.hpp"
 #include "engine/workload/workflow_builder.hpp"
 
 #include <fmt/format.h>
@@ -23,6 +23,11 @@ const Json& member(const Json& object, const char* key) {
 double numberOf(const Json& object, const char* key, double otherwise) {
     const Json& value = member(object, key);
     return value.is_null() ? otherwise : value.get<double>();
+}
+
+double coresOf(const Json& task) {
+    const Json& cores = member(task, task.contains("coreCount") ? "coreCount" : "cores");
+    return cores.is_number() ? cores.get<double>() : 1;
 }
 
 std::string textOf(const Json& object, const char* key) {
@@ -61,7 +66,8 @@ TaskEntry readInline(const Json& task, const char* key) {
         .id = task.at(key).get<std::string>(),
         .type = textOf(task, "category"),
         .runtime_s = numberOf(task, "runtimeInSeconds", numberOf(task, "runtime", absent)),
-        .ram_mb = numberOf(task, "memoryInBytes", numberOf(task, "memory", 0) * 1e3) / 1e6};
+        .ram_mb = numberOf(task, "memoryInBytes", numberOf(task, "memory", 0) * 1e3) / 1e6,
+        .cores = coresOf(task)};
     for (const Json& file : member(task, "files"))
         (textOf(file, "link") == "output" ? entry.outputs : entry.inputs)
             .push_back({textOf(file, "path") + file.at("name").get<std::string>(),
@@ -88,6 +94,7 @@ public:
         if (const Json* execution = executions_[entry.id]) {
             entry.runtime_s = numberOf(*execution, "runtimeInSeconds", absent);
             entry.ram_mb = numberOf(*execution, "memoryInBytes", 0) / 1e6;
+            entry.cores = coresOf(*execution);
         }
         return entry;
     }
@@ -139,20 +146,6 @@ std::vector<TaskEntry> readTasks(const Json& tasks, Reader& read, const Input& i
     return entries;
 }
 
-/// A count of cores is often the whole machine's, and would not fit the VMs of a scenario.
-void noteCores(const Json& tasks, const Input& input, Problems& notes) {
-    const auto wide = std::ranges::count_if(tasks, [](const Json& task) {
-        const Json& cores = member(task, task.contains("coreCount") ? "coreCount" : "cores");
-        return cores.is_number() && cores.get<double>() > 1;
-    });
-    if (wide > 0)
-        notes.push_back(warningAbout(
-            input.file,
-            "gave one PE and the recorded run time to " +
-                counted(static_cast<std::size_t>(wide), "task") +
-                " with a coreCount above 1; a table with pes and parents keeps widths"));
-}
-
 std::vector<TaskEntry> readEntries(const Json& root, const Input& input, Problems& notes) {
     const Json& workflow = member(root, "workflow");
     if (!workflow.is_object())
@@ -169,10 +162,10 @@ std::vector<TaskEntry> readEntries(const Json& root, const Input& input, Problem
         const auto read = [key = keyOfReferences(tasks, input)](const Json& task) {
             return readInline(task, key);
         };
-        noteCores(tasks, input, notes);
+
         return readTasks(tasks, read, input);
     }
-    noteCores(member(member(workflow, "execution"), "tasks"), input, notes);
+
     SplitReader reader(workflow);
     std::vector<TaskEntry> entries =
         readTasks(member(workflow.at("specification"), "tasks"), reader, input);

@@ -1,0 +1,101 @@
+#include "app/dialogs/import/destination.hpp"
+
+#include "app/document/structure.hpp"
+#include "engine/io/yaml/yaml.hpp"
+#include "engine/scenario/sections.hpp"
+#include "widgets/controls.hpp"
+#include "widgets/qt_text.hpp"
+
+namespace lotka {
+namespace {
+
+constexpr const char* usual_tenant = "{mips: 2000, ram_mb: 870, bandwidth_mbps: 100}";
+/// The HP ML110 G5 of CloudSim's examples.
+constexpr const char* usual_host =
+    "{pes: 2, mips: 2660, ram_mb: 4096, bandwidth_mbps: 1000, sleep_when_empty: true, power: "
+    "{table_w: [93.7, 97, 101, 105, 110, 116, 121, 125, 129, 133, 135]}, overcommit: {cpu: 100, "
+    "ram: 100, bandwidth: 100}}";
+
+Node itemOf(const std::string& name, std::size_t count, const char* rest) {
+    Node item = Node::map(
+        {{"name", Node::scalar(name)}, {"count", Node::scalar(static_cast<double>(count))}});
+    for (const Node& entry : parseYaml(rest, "").children)
+        item.set({entry.key}, entry);
+    return item;
+}
+
+} // namespace
+
+Destination::Destination(Document& document)
+    : document_(document), items_(comboBox("destination", tr("What gets this file"), 22)),
+      with_hosts_(new QCheckBox(tr("Add hosts for them"))) {
+    with_hosts_->setObjectName("with hosts");
+    with_hosts_->setChecked(true);
+    column({headingLabel(tr("Give it to")), items_, with_hosts_}, this);
+    connect(items_, &QComboBox::currentIndexChanged, this,
+            [this](int index) { with_hosts_->setEnabled(index == 0); });
+    hide();
+}
+
+QString Destination::present(const std::string& format) {
+    setVisible(!isWork(format));
+    const bool are_loads = format == "loads";
+    with_hosts_->setVisible(are_loads);
+    with_hosts_->setEnabled(true);
+    std::vector<std::string> names;
+    const Node shown = document_.shownTree();
+    for (const Node& item : shown[are_loads ? "vms" : "datacenters"].children)
+        names.push_back(nameOfItem(item, are_loads ? "vms" : "datacenter", names.size()));
+    if (are_loads)
+        names.insert(names.begin(), tr("A new group, with a VM for each").toStdString());
+    else if (names.empty())
+        names.push_back(tr("A new datacenter").toStdString());
+    setItems(items_, names, 0);
+    return isWork(format) ? tr("Add to the workload") : tr("Import");
+}
+
+Path Destination::apply(const Import& import, const Trace& trace) {
+    if (isWork(import.format))
+        return addItem(document_, {"workload"}, import.settings);
+    document_.undoStack().beginMacro(tr("Import %1").arg(qs(import.settings.text("file"))));
+    const Path item = import.format == "loads" ? addLoads(import, trace) : addSeries(import);
+    document_.undoStack().endMacro();
+    return item;
+}
+
+Path Destination::addSeries(const Import& import) {
+    constexpr std::size_t hosts = 50;
+    if (document_.shownTree()["datacenters"].children.empty())
+        addPreset(document_, {.list = "hosts", .item = itemOf("ml110-g5", hosts, usual_host)}, {});
+    const Path datacenter = Path{"datacenters"} + static_cast<std::size_t>(items_->currentIndex());
+    document_.edit(import.format == "carbon" ? datacenter + "carbon_g_per_kwh"
+                                             : datacenter + "prices" + "kwh",
+                   import.settings);
+    return datacenter;
+}
+
+Path Destination::addLoads(const Import& import, const Trace& trace) {
+    const std::string name =
+        std::filesystem::path(import.settings.text("file")).filename().string();
+    const std::size_t vms = trace.loads.size();
+    const auto chosen = static_cast<std::size_t>(items_->currentIndex());
+    // A host for every two VMs, so that none is short of CPU before any VM moves.
+    if (chosen == 0 && with_hosts_->isChecked())
+        addPreset(document_,
+                  {.list = "hosts", .item = itemOf("ml110-g5", (vms + 1) / 2, usual_host)}, {});
+    const Path group =
+        chosen > 0 ? Path{"vms"} + (chosen - 1)
+                   : addItem(document_, {"vms"},
+                             itemOf("vms-" + name.substr(0, name.find('.', 1)), vms, usual_tenant));
+    document_.edit(group + "load", import.settings);
+    double length_s = 0;
+    for (const LoadTrace& load : trace.loads)
+        length_s = std::max(
+            length_s, load.lengthAt(import.settings.numberOr("interval_s", usual_load_interval_s)));
+    if (const Node shown = document_.shownTree();
+        !shown.has("duration_s") && shown["workload"].children.empty())
+        document_.edit({"duration_s"}, Node::scalar(length_s));
+    return group;
+}
+
+} // namespace lotka

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/dialogs/import/reading.hpp"
+#include "app/document/document.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+
+namespace lotka {
+
+/// Where in the scenario an import goes. Work joins the workload, so only carbon, prices and loads
+/// show a choice.
+class Destination : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Destination(Document& document);
+
+    /// Returns the text for the button that imports.
+    QString present(const std::string& format);
+    /// One step to undo. Returns the item that was added or changed.
+    Path apply(const Import& import, const Trace& trace);
+
+private:
+    Path addSeries(const Import& import);
+    Path addLoads(const Import& import, const Trace& trace);
+
+    Document& document_;
+    QComboBox* items_;
+    QCheckBox* with_hosts_;
+};
+
+} // namespace lotka

@@ -1,0 +1,147 @@
+#include "engine/workload/readers/series/series_rows.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lotka {
+namespace {
+
+/// Whether the first rows hold Unix times, or numbers that rise past any percentage.
+bool risesLikeTime(const Table& table, std::size_t column) {
+    const Sheet& rows = table.firstRows();
+    const auto valueAt = [&](std::size_t row) {
+        return readNumber(rows.cell(row, column), table.likelyDecimalMark()).value_or(absent);
+    };
+    for (std::size_t row = 1; row < rows.rows(); ++row)
+        if (!(valueAt(row) >= valueAt(row - 1)))
+            return false;
+    return rows.rows() > 1 && valueAt(rows.rows() - 1) > 100 &&
+           (unixUnitOf(valueAt(0), valueAt(rows.rows() - 1)) ||
+            (table.headers().empty() && valueAt(rows.rows() - 1) > valueAt(0) && rows.rows() > 2));
+}
+
+bool numbersRows(const Table& table, std::size_t column) {
+    const std::string header = table.header(column);
+    return hasWord(header, {"unnamed", "index", "timestep", "series"}) ||
+           (column == 0 && header.empty() && table.headers().size() > 1);
+}
+
+} // namespace
+
+Expected expectedOfSeries() {
+    return {.usual = {"time", "time_s", "timestamp", "datetime", "count", "requests", "value"}};
+}
+
+bool namesIds(std::string_view header) {
+    const std::vector<std::string> words = wordsOf(header);
+    return !words.empty() &&
+           (words.back() == "id" ||
+            (words.size() <= 2 && (words.size() == 1 || words[1] == "name") &&
+             hasWord(words[0], {"vmid", "vm", "machine", "host", "hostname", "instance", "name",
+                                "pod", "node", "server", "container"})));
+}
+
+std::optional<std::size_t> findIdColumn(const Table& table,
+                                        const std::vector<std::size_t>& values) {
+    const Sheet& rows = table.firstRows();
+    for (std::size_t column = 0; column < table.width() && table.width() > 1; ++column) {
+        if (std::ranges::count(values, column) > 0 ||
+            (table.headers().empty()
+                 ? table.kind(column) != CellKind::Text
+                 : !namesIds(table.header(column)) && table.header(column) != "series"))
+            continue;
+        std::set<std::string_view> ids;
+        for (std::size_t row = 0; row < rows.rows(); ++row)
+            ids.insert(rows.cell(row, column));
+        if (ids.size() < rows.rows())
+            return column;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::size_t> findTimeColumn(const Table& table) {
+    if (const auto named = table.options().columns.find("time");
+        named != table.options().columns.end())
+        return table.locate(named->second);
+    if (const std::optional<std::size_t> stamps = findStampColumn(table))
+        return stamps;
+    const std::vector<std::size_t> values = namedValueColumns(table);
+    const auto is_free = [&](std::size_t column) {
+        return table.width() > 1 && std::ranges::count(values, column) == 0;
+    };
+    for (std::size_t column = 0; column < table.headers().size(); ++column)
+        if (is_free(column) && namesTime(table.header(column)))
+            return column;
+    return is_free(0) && risesLikeTime(table, 0) ? std::optional<std::size_t>(0) : std::nullopt;
+}
+
+std::vector<std::size_t> namedValueColumns(const Table& table) {
+    std::vector<std::size_t> columns;
+    for (const std::string& name : table.options().value_columns)
+        if (const std::optional<std::size_t> column = table.locate(name))
+            columns.push_back(*column);
+    return columns;
+}
+
+std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::size_t> time) {
+    const std::string& key = table.options().key_column;
+    const std::optional<std::size_t> key_column = key.empty() ? std::nullopt : table.locate(key);
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < table.width(); ++column) {
+        const bool is_the_only_one = table.width() == (time ? 2 : 1);
+        if (column != time && column != key_column &&
+            (is_the_only_one ||
+             (table.kind(column) == CellKind::Number && !numbersRows(table, column) &&
+              !namesIds(table.header(column)) && !namesTime(table.header(column)))))
+            columns.push_back(column);
+    }
+    return columns;
+}
+
+void prefer(std::vector<std::size_t>& columns, const Table& table,
+            const std::function<bool(const std::string&)>& test) {
+    const auto fails = [&](std::size_t column) { return !test(table.header(column)); };
+    if (!std::ranges::all_of(columns, fails))
+        std::erase_if(columns, fails);
+}
+
+std::vector<std::size_t> findValueColumns(Table& table, std::optional<std::size_t> time,
+                                          UnitKind measured, const std::string& what,
+                                          std::initializer_list<std::string_view> words) {
+    if (!table.options().value_columns.empty() && !namedValueColumns(table).empty())
+        return namedValueColumns(table);
+    if (const auto usual =
+            measured == UnitKind::Requests ? table.usualColumn("count") : std::nullopt)
+        return {*usual};
+    std::vector<std::size_t> columns = numberColumns(table, time);
+    const std::size_t candidates = columns.size();
+    prefer(columns, table, [&](const std::string& header) {
+        return std::ranges::count(words, headerKey(header)) > 0;
+    });
+    const bool is_named_so =
+        columns.size() == 1 && std::ranges::count(words, headerKey(table.header(columns[0]))) > 0;
+    prefer(columns, table, [&](const std::string& header) {
+        return hasWord(header, words) || unitIn(header, measured);
+    });
+    if (measured != UnitKind::Requests)
+        prefer(columns, table,
+               [&](const std::string& header) { return unitIn(header, measured).has_value(); });
+    prefer(columns, table, [](const std::string& header) {
+        return hasWord(header, {"value", "values"});
+    });
+    if (columns.size() != 1 || !table.options().value_columns.empty())
+        table.askForColumn(columns.empty() ? "there is no column of numbers for the " + what
+                                           : "it is not clear which column holds the " + what,
+                           {"column"}, columns);
+    if (candidates > 1 && headerKey(table.header(columns[0])) != "value")
+        table.guess(fmt::format("read {} as the {}, and ignored {} of numbers",
+                                inQuotes(table.referenceTo(columns[0])), what,
+                                counted(candidates - 1, "other column")),
+                    {{{}, {"column"}, table.referenceTo(columns[0])}});
+    else if (!is_named_so && !time)
+        table.noteHeader();
+    return columns;
+}
+
+} // namespace lotka

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/core/settings/parameter.hpp"
+#include "engine/workload/readers/read_trace.hpp"
+
+/// The settings that every table takes, whatever it holds.
+namespace lotka {
+
+Parameter memberParameter();
+/// Its layout, its units and its rows.
+Parameters tableParameters();
+/// Those, with the member and the columns of a series of rates, carbon, prices or loads.
+Parameters seriesParameters();
+/// All the settings of a series of carbon or prices.
+Parameters stepsParameters();
+
+/// `settings` is the validated map that names the file. Throws InputError for a malformed `where`
+/// or `units`.
+ReadOptions tableOptionsOf(const Node& settings, std::string format);
+
+} // namespace lotka
