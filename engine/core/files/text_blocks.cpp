@@ -72,10 +72,12 @@ bool Lines::next() {
     for (text_ = {}; trimmed(text_).empty();) {
         poll_();
         const std::string_view rest = blocks_.text().substr(used_);
-        const auto size = static_cast<std::size_t>(
-            std::ranges::find_if(rest,
-                                 [](char letter) { return letter == '\n' || letter == '\r'; }) -
-            rest.begin());
+        constexpr std::size_t usual_line =
+            1000; // Lines may end in \r alone, so a search is limited.
+        std::size_t size = rest.substr(0, usual_line).find('\n');
+        size = std::min(size, rest.substr(0, std::min(size, usual_line)).find('\r'));
+        if (size == std::string_view::npos)
+            size = std::min(rest.find_first_of("\r\n"), rest.size());
         blocks_.requireShort(size, number_ + 1);
         if (size + 1 >= rest.size() && !blocks_.isLast()) {
             text_ = {};

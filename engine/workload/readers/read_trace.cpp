@@ -50,18 +50,20 @@ std::string guessFormatOfTable(const Input& input) {
         return "carbon";
     if (time && any(UnitKind::Price, {"price", "prices"}))
         return "prices";
+    const auto holdsPercentages = [&](std::size_t column) {
+        return table.firstValue(column).ends_with('%');
+    };
+    if (!table.usualColumn("count") && (time || table.width() < 5) &&
+        (any(UnitKind::Share, {"cpu", "cpuutilization", "utilization", "avgcpu", "maxcpu"}) ||
+         std::ranges::any_of(numbers, holdsPercentages)) &&
+        !findAnyOf(table.headers(), "count|requests|rate_per_s"))
+        return "loads";
     // A matrix may number its columns too, but has a single one of names.
     const std::size_t numbered = table.numberedHeaders();
     if (table.usualColumn("count") || findAnyOf(table.headers(), "count|requests|rate_per_s") ||
         (time && any(UnitKind::Requests, {})) ||
         (!time && numbered > 0 && table.width() > numbered + 1))
         return "rates";
-    const auto holdsPercentages = [&](std::size_t column) {
-        return table.firstValue(column).ends_with('%');
-    };
-    if (any(UnitKind::Share, {"cpu", "cpuutilization", "utilization", "avgcpu", "maxcpu"}) ||
-        std::ranges::any_of(numbers, holdsPercentages))
-        return "loads";
     const bool has_values = numbers.size() == 1 || findAnyOf(table.headers(), "value|values|sum");
     return time && has_values ? "rates" : "csv";
 }

@@ -37,14 +37,21 @@ struct TimedLine {
     std::string_view before, time, after;
 };
 
-std::optional<TimedLine> timedLine(std::string_view line, StampParser& parser) {
+/// `known` is the last time that was found. One of the same hour and length needs no parsing.
+std::optional<TimedLine> timedLine(std::string_view line, std::string& known) {
     constexpr std::size_t longest_time = 40;
     for (std::size_t at = 0; (at = line.find('[', at)) != std::string_view::npos;) {
         const std::string_view rest = line.substr(++at, longest_time);
-        if (const std::size_t end = rest.find(']');
-            end != std::string_view::npos && end > 12 && parser.read(rest.substr(0, end)))
-            return TimedLine{trimmed(line.substr(0, at - 1)), rest.substr(0, end),
-                             line.substr(at + end + 1)};
+        const std::size_t end = rest.find(']');
+        if (end == std::string_view::npos || end < 16)
+            continue;
+        const std::string_view time = rest.substr(0, end);
+        if (time.size() != known.size() || !known.starts_with(time.substr(0, 15))) {
+            if (!StampParser().read(time))
+                continue;
+            known = time;
+        }
+        return TimedLine{trimmed(line.substr(0, at - 1)), time, line.substr(at + end + 1)};
     }
     return std::nullopt;
 }
@@ -82,9 +89,9 @@ bool isHaproxy(TimedLine line) {
 /// The first line that is a request's, which tells the format.
 std::optional<TimedLine> firstRequestIn(std::string_view start) {
     TextBlocks text(start.substr(0, 1 << 14));
-    StampParser parser;
+    std::string known;
     for (Lines lines(text); lines.next();)
-        if (const std::optional<TimedLine> line = timedLine(lines.text(), parser);
+        if (const std::optional<TimedLine> line = timedLine(lines.text(), known);
             line && (line->after.starts_with(" \"") || isHaproxy(*line)))
             return line;
     return std::nullopt;
@@ -112,12 +119,12 @@ public:
 
     void read(const RowTaker& take) override {
         TextBlocks text = input_.blocks();
-        StampParser parser;
+        std::string known;
         Cells cells;
         std::size_t requests = 0, skipped = 0;
         int first_skipped = 0;
         for (Lines lines(text, input_.stop); lines.next();) {
-            if (const std::optional<TimedLine> line = timedLine(trimmed(lines.text()), parser)) {
+            if (const std::optional<TimedLine> line = timedLine(trimmed(lines.text()), known)) {
                 (is_haproxy_ ? splitHaproxy : splitCommon)(*line, cells);
                 ++requests;
                 if (!take({lines.number(), cells}))

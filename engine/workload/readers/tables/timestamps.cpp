@@ -124,34 +124,6 @@ bool takeClock(std::string_view& text, Stamp& stamp) {
     return true;
 }
 
-/// Reads what follows a clock time: AM or PM, a zone, and a year as `date` prints it.
-bool readAfterClock(std::string_view text, Stamp& stamp, std::string& year) {
-    double offset_s = 0;
-    bool has_offset = false;
-    for (std::size_t at = 0; (at = text.find_first_not_of(" ()\u202f")) != std::string::npos;) {
-        text.remove_prefix(at);
-        const std::string word = lowercase(text.substr(0, text.find_first_of(" ()+-")));
-        text.remove_prefix(word.size());
-        const auto* zone = std::ranges::find(zones, word, &Zone::name);
-        if (std::tm fields{}; word.empty() && takeFields(text, "%z", fields)) {
-            offset_s = static_cast<double>(fields.tm_gmtoff);
-            stamp.has_zone = has_offset = true;
-        } else if (zone != zones.end()) {
-            offset_s = has_offset ? offset_s : zone->offset_h * hour_s;
-            stamp.has_zone = true;
-        } else if (word == "am" || word == "pm") {
-            stamp.seconds =
-                std::fmod(stamp.seconds, 12 * hour_s) + (word == "pm" ? 12 * hour_s : 0);
-        } else if (word.size() == 4 && std::ranges::all_of(word, isDecimalDigit)) {
-            year = word;
-        } else {
-            return false;
-        }
-    }
-    stamp.seconds -= offset_s;
-    return true;
-}
-
 } // namespace
 
 std::optional<Stamp> StampParser::read(std::string_view cell) {
@@ -174,6 +146,45 @@ std::optional<Stamp> StampParser::read(std::string_view cell) {
     stamp.seconds += *midnight_s;
     stamp.has_date = true;
     return stamp;
+}
+
+/// Reads what follows a clock time: AM or PM, a zone, and a year as `date` prints it.
+bool StampParser::readAfterClock(std::string_view text, Stamp& stamp, std::string& year) {
+    if (!text.empty() && text == last_zone_) {
+        stamp.seconds -= last_offset_s_;
+        return stamp.has_zone = true;
+    }
+    const std::string_view whole = text;
+    bool is_only_zone = true;
+    double offset_s = 0;
+    bool has_offset = false;
+    for (std::size_t at = 0; (at = text.find_first_not_of(" ()\u202f")) != std::string::npos;) {
+        text.remove_prefix(at);
+        const std::string word = lowercase(text.substr(0, text.find_first_of(" ()+-")));
+        text.remove_prefix(word.size());
+        const auto* zone = std::ranges::find(zones, word, &Zone::name);
+        if (std::tm fields{}; word.empty() && takeFields(text, "%z", fields)) {
+            offset_s = static_cast<double>(fields.tm_gmtoff);
+            stamp.has_zone = has_offset = true;
+        } else if (zone != zones.end()) {
+            offset_s = has_offset ? offset_s : zone->offset_h * hour_s;
+            stamp.has_zone = true;
+        } else if (word == "am" || word == "pm") {
+            is_only_zone = false;
+            stamp.seconds =
+                std::fmod(stamp.seconds, 12 * hour_s) + (word == "pm" ? 12 * hour_s : 0);
+        } else if (word.size() == 4 && std::ranges::all_of(word, isDecimalDigit)) {
+            year = word;
+        } else {
+            return false;
+        }
+    }
+    if (is_only_zone && stamp.has_zone && year.empty()) {
+        last_zone_ = whole;
+        last_offset_s_ = offset_s;
+    }
+    stamp.seconds -= offset_s;
+    return true;
 }
 
 std::optional<double> StampParser::midnightOf(std::string_view date) {

@@ -27,11 +27,14 @@ public:
 
 private:
     std::optional<double> midnightOf(std::string_view date);
+    bool readAfterClock(std::string_view text, Stamp& stamp, std::string& year);
 
     std::string order_;
     bool relied_on_order_ = false;
     std::string last_date_; ///< Most rows have the date of the row above.
     std::optional<double> last_midnight_s_;
+    std::string last_zone_; ///< And its zone.
+    double last_offset_s_ = 0;
 };
 
 /// The Unix time of digits such as 20240501 or 202405010830, from 1990 to 2099.
