@@ -113,9 +113,9 @@ void ImportDialog::layOut() {
 
     QBoxLayout* settings =
         column({members_label_, members_, sheets_label_, sheets_, headingLabel(tr("Read it as")),
-                format_, destination_, form_, fit_});
-    QBoxLayout* content = column({table_part_, cut_, headingLabel(tr("What Lotka will use")),
-                                  summary_, preview_, report_, error_, answers_, buttons});
+                format_, destination_, form_, fit_, report_});
+    QBoxLayout* content =
+        column({table_part_, cut_, summary_, error_, answers_, preview_, buttons});
     content->setStretchFactor(cut_, 3);
     content->setStretchFactor(preview_, 2);
     auto* layout = new QHBoxLayout(this);

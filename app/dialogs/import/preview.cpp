@@ -103,7 +103,7 @@ void showPreview(TextTable& table, const std::shared_ptr<const SourceReading>& r
         },
         is_read && !hasErrors(reading->problems)
             ? QObject::tr("Nothing arrives in this part of the trace.")
-            : QObject::tr("The rows appear here once the message below is dealt with."));
+            : QObject::tr("The rows appear here once the message above is dealt with."));
 }
 
 } // namespace lotka

@@ -71,16 +71,19 @@ QString reportOf(const SourceReading& reading) {
         counts << (is_series
                        ? QObject::tr("For quicker runs, lower the scale, or press Fit to the VMs.")
                        : QObject::tr("For quicker runs, use a part."));
-    if (trace.notes.empty())
+    Problems notes = problemsOf(reading, Severity::Warning);
+    std::erase_if(notes, [](const Problem& note) { // The lists above the columns show these.
+        return !note.remedies.empty() && note.remedies[0].path[0] == "columns";
+    });
+    if (notes.empty())
         counts << QObject::tr("Nothing was skipped or repaired.");
     QStringList lines{counts.join(' ')};
-    const Problems notes = problemsOf(reading, Severity::Warning);
     for (std::size_t i = 0; i < std::min(notes.size(), most_notes); ++i)
         lines << sentenceOf(notes[i]);
     if (notes.size() > most_notes)
         lines << QObject::tr("The scenario's problems will list %1 more.")
                      .arg(notes.size() - most_notes);
-    return lines.join('\n').trimmed();
+    return lines.join("\n\n").trimmed();
 }
 
 QString errorsOf(const SourceReading& reading, const std::filesystem::path& source) {

@@ -39,7 +39,7 @@ std::string guessFormatOfTable(const Input& input) {
     if (table.firstRows().rows() == 0 || table.find("length_mi") ||
         (table.width() > 1 && givesLengths(findCloudletColumns(table))))
         return "csv";
-    const std::optional<std::size_t> time = findTimeColumn(table);
+    const std::optional<std::size_t> time = findTimeColumn(table, false);
     const std::vector<std::size_t> numbers = numberColumns(table, time);
     const auto any = [&](UnitKind measured, std::initializer_list<std::string_view> words) {
         return std::ranges::any_of(numbers, [&](std::size_t column) {

@@ -104,6 +104,10 @@ private slots:
         row("cents", "prices", hourly("ct/kWh", "8", "10"), "", "0:0.08 3600:0.1");
         row("beside the load", "prices", hourly("Load (MWh),LBMP ($/MWHr)", "900,80", "950,100"),
             "", "0:0.08 3600:0.1");
+        row("signs", "prices", hourly("Price per MWh", "€80", "\u221210 €"), "",
+            "0:0.08 3600:-0.01");
+        row("a row of units", "prices", "Time,Price\nUTC,EUR/MWh\n2024-05-01 00:00,80\n", "",
+            "0:0.08");
         row("bare and small", "prices", hourly("price", "0.08", "0.1"), "", "0:0.08 3600:0.1");
         row("bare and large", "prices", hourly("SpotPriceEUR", "80", "100"), "",
             "!could be for a MWh or a kWh");

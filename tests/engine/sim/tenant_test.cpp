@@ -47,7 +47,7 @@ private slots:
             << "";
         QTest::newRow("a column for each VM") << "time_s,web,db\n60,10,50\n120,,70\n"
                                               << "60:0.1 120:0.1; 60:0.5 120:0.7"
-                                              << "";
+                                              << "1 empty cell";
         QTest::newRow("dates, semicolons and decimal commas")
             << "Date;a\n2024-03-01 10:00;12,5\n2024-03-01 10:05;50\n"
             << "0:0.125 300:0.5"

@@ -59,7 +59,7 @@ class LoadReader {
 public:
     void add(const Input& input) {
         Table table(input, expectedOfSeries());
-        const std::optional<std::size_t> time = findTimeColumn(table);
+        const std::optional<std::size_t> time = findTimeColumn(table, false);
         const bool are_named = !namedValueColumns(table).empty();
         const std::vector<std::size_t> columns =
             are_named ? namedValueColumns(table) : guessLoadColumns(table, time);
@@ -92,6 +92,8 @@ public:
             const std::optional<Unit> unit = unitOf(table, column, UnitKind::Share);
             const std::vector<double> values =
                 readAmountsIn(table, column, unit, {UnitKind::Share, Gaps::Words});
+            blanks_ += static_cast<std::size_t>(
+                std::ranges::count_if(values, [](double value) { return std::isnan(value); }));
             for (const SeriesRows::Part& part : series.parts) {
                 times_s = !time || (times_s && !is_long) ? times_s : timesOf(series, part);
                 trace_.loads.push_back({is_long               ? part.key
@@ -126,6 +128,10 @@ public:
                 value = std::min(value / full, 1.0);
             }
         }
+        if (blanks_ > 0)
+            trace_.notes.push_back(
+                warningAbout(source, "kept the load before, or 0 at the start, in " +
+                                         counted(blanks_, "empty cell")));
         if (over > 0)
             trace_.notes.push_back(warningAbout(
                 source, fmt::format("it has {} above 100%, the first being {}; a VM asks for no "
@@ -204,6 +210,7 @@ private:
     std::vector<double> full_; ///< By VM: the value that is 100%, if its column has a unit.
     std::vector<SharedTimes> dated_;
     double first_date_s_ = infinity;
+    std::size_t blanks_ = 0;
 };
 
 } // namespace

@@ -82,10 +82,7 @@ void takeRises(Readings& readings) {
 
 class RateReader {
 public:
-    explicit RateReader(Table& table) : table_(table), time_(findTimeColumn(table)) {
-        if (!time_ && !table.options().columns.contains("time") && table.headers().empty() &&
-            table.width() == 2 && namedValueColumns(table) != std::vector<std::size_t>{0})
-            time_ = 0;
+    explicit RateReader(Table& table) : table_(table), time_(findTimeColumn(table, true)) {
         columns_ = findValueColumns(table, time_, UnitKind::Requests, "requests",
                                     {"count", "requests", "rate_per_s", "sum", "hits"});
         series_ = readSeriesRows(table, time_, columns_,
@@ -163,6 +160,11 @@ private:
                     values[row];
             }
         }
+        if (const auto blanks =
+                std::ranges::count_if(values, [](double value) { return std::isnan(value); });
+            blanks > 0)
+            table_.note("took " + counted(static_cast<std::size_t>(blanks), "cell") +
+                        " without a value for missing rows");
         if (repeats > 0 && table_.options().key_column.empty() && table_.dialect().name.empty())
             table_.guess("added " + counted(repeats, "row") + " to others of the same time",
                          {{{}, {"key_column"}, std::string(no_column)}});

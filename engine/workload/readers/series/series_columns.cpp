@@ -27,6 +27,24 @@ bool numbersRows(const Table& table, std::size_t column) {
            (column == 0 && header.empty() && table.headers().size() > 1);
 }
 
+std::optional<std::size_t> likelyTimeColumn(const Table& table, bool takes_pairs) {
+    if (const auto named = table.options().columns.find("time");
+        named != table.options().columns.end())
+        return table.locate(named->second);
+    if (const std::optional<std::size_t> stamps = findStampColumn(table))
+        return stamps;
+    const std::vector<std::size_t> values = namedValueColumns(table);
+    const auto is_free = [&](std::size_t column) {
+        return table.width() > 1 && std::ranges::count(values, column) == 0;
+    };
+    for (std::size_t column = 0; column < table.headers().size(); ++column)
+        if (is_free(column) && namesTime(table.header(column)))
+            return column;
+    const bool is_pair = takes_pairs && table.headers().empty() && table.width() == 2;
+    return is_free(0) && (is_pair || risesLikeTime(table, 0)) ? std::optional<std::size_t>(0)
+                                                              : std::nullopt;
+}
+
 } // namespace
 
 Expected expectedOfSeries() {
@@ -60,20 +78,11 @@ std::optional<std::size_t> findIdColumn(const Table& table,
     return std::nullopt;
 }
 
-std::optional<std::size_t> findTimeColumn(const Table& table) {
-    if (const auto named = table.options().columns.find("time");
-        named != table.options().columns.end())
-        return table.locate(named->second);
-    if (const std::optional<std::size_t> stamps = findStampColumn(table))
-        return stamps;
-    const std::vector<std::size_t> values = namedValueColumns(table);
-    const auto is_free = [&](std::size_t column) {
-        return table.width() > 1 && std::ranges::count(values, column) == 0;
-    };
-    for (std::size_t column = 0; column < table.headers().size(); ++column)
-        if (is_free(column) && namesTime(table.header(column)))
-            return column;
-    return is_free(0) && risesLikeTime(table, 0) ? std::optional<std::size_t>(0) : std::nullopt;
+std::optional<std::size_t> findTimeColumn(Table& table, bool takes_pairs) {
+    const std::optional<std::size_t> time = likelyTimeColumn(table, takes_pairs);
+    for (const std::size_t part : time ? columnsOfTime(table, *time) : std::vector<std::size_t>())
+        table.use("time", part);
+    return time;
 }
 
 std::vector<std::size_t> namedValueColumns(const Table& table) {

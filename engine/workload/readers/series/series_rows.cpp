@@ -111,11 +111,8 @@ SeriesRows readSeriesRows(Table& table, std::optional<std::size_t> time,
     std::vector<std::size_t> used = values;
     for (const std::size_t column : values)
         table.use("value", column);
-    for (const std::size_t column :
-         time ? columnsOfTime(table, *time) : std::vector<std::size_t>()) {
-        table.use("time", column);
+    for (const std::size_t column : time ? columnsOfTime(table, *time) : std::vector<std::size_t>())
         used.push_back(column);
-    }
     std::vector<std::size_t> loaded = used;
     if (key)
         loaded.push_back(*key);

@@ -8,8 +8,9 @@ namespace lotka {
 /// Headers that such tables often have.
 Expected expectedOfSeries();
 
-/// The one that `time_column` names, or that holds dates or has the name of a time.
-std::optional<std::size_t> findTimeColumn(const Table& table);
+/// The one that `time_column` names, or that holds dates or has the name of a time. With
+/// `takes_pairs`, so is the first of two columns without a header. The table is told of it.
+std::optional<std::size_t> findTimeColumn(Table& table, bool takes_pairs);
 /// Those that `column` or `columns` name.
 std::vector<std::size_t> namedValueColumns(const Table& table);
 /// The columns of numbers, less those of times, ids and row numbers.

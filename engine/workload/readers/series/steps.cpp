@@ -35,9 +35,7 @@ void requirePlausible(const Table& table, std::size_t column, UnitKind measured,
 Trace readSteps(const Input& input, UnitKind measured, const std::string& what,
                 std::initializer_list<std::string_view> words) {
     Table table(input, expectedOfSeries());
-    std::optional<std::size_t> time = findTimeColumn(table);
-    if (!time && table.headers().empty() && table.width() == 2)
-        time = 0;
+    const std::optional<std::size_t> time = findTimeColumn(table, true);
     if (!time && table.firstRows().rows() > 0)
         table.askForColumn(
             "a series needs a column of times, and none is clearly one", {"time_column"},

@@ -12,6 +12,8 @@ std::optional<Unit> unitInFile(const Table& table, std::size_t column, UnitKind 
     for (const auto& [name, unit] : table.dialect().units)
         if (headerKey(name) == headerKey(header))
             return unitIn(unit, measured);
+    if (const std::optional<Unit> unit = unitIn(table.unitUnderHeader(column), measured))
+        return unit;
     // Beside a maximum, "min" is the minimum.
     const bool is_minimum =
         hasWord(header, {"min"}) && std::ranges::any_of(table.headers(), [](const auto& other) {

@@ -9,6 +9,9 @@
 namespace lotka {
 namespace {
 
+constexpr auto currencies =
+    std::to_array<std::string_view>({"$", "€", "£", "¥", "EUR", "USD", "GBP"});
+
 bool isDigit(char letter) {
     return letter >= '0' && letter <= '9';
 }
@@ -36,9 +39,11 @@ std::optional<double> readNumber(std::string_view text, char decimal_mark) {
         text.remove_prefix(count);
         return count;
     };
-    if (text.starts_with('-') || text.starts_with('+')) {
-        plain = text[0];
-        text.remove_prefix(1);
+    for (const std::string_view sign : {"-", "+", "\u2212"}) {
+        if (plain.empty() && text.starts_with(sign)) {
+            plain = sign == "+" ? "+" : "-";
+            text.remove_prefix(sign.size());
+        }
     }
     const bool leading_zero = text.starts_with('0');
     const std::size_t leading = takeDigits();
@@ -87,7 +92,14 @@ bool looksNumeric(std::string_view text) {
     return readNumber(text, '.') || readNumber(text, ',');
 }
 
+bool isCurrency(std::string_view text) {
+    return std::ranges::count(currencies, text) > 0;
+}
+
 Suffixed splitSuffix(std::string_view text) {
+    for (const std::string_view sign : currencies)
+        if (!text.empty() && !isDigit(text[0]) && text.starts_with(sign))
+            return {trimmed(text.substr(sign.size())), sign};
     const std::size_t end = text.find_last_of("0123456789") + 1;
     std::string_view suffix = text.substr(end);
     for (const std::string_view blank : {" ", "\u00a0", "\u202f"})

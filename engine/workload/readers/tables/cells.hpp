@@ -23,7 +23,9 @@ std::optional<double> readNumber(std::string_view text, char decimal_mark);
 /// Whether `text` is a number under some convention of decimal mark and digit grouping.
 bool looksNumeric(std::string_view text);
 
-/// "1.5 ms" is "1.5" and "ms". The suffix is empty for a plain number.
+bool isCurrency(std::string_view text);
+
+/// "1.5 ms" is "1.5" and "ms", and "$3" is "3" and "$". The suffix is empty for a plain number.
 struct Suffixed {
     std::string_view number, suffix;
 };

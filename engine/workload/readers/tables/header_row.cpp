@@ -9,14 +9,15 @@
 namespace lotka {
 namespace {
 
+constexpr std::array kinds_with_units{UnitKind::Time, UnitKind::Requests, UnitKind::Share,
+                                      UnitKind::Size, UnitKind::Price,    UnitKind::Carbon};
+
 bool hasUnit(std::string_view cell) {
-    const auto [number, suffix] = splitSuffix(cell);
-    return !suffix.empty() && looksNumeric(number) &&
-           std::ranges::any_of(std::array{UnitKind::Time, UnitKind::Requests, UnitKind::Share,
-                                          UnitKind::Size, UnitKind::Price, UnitKind::Carbon},
-                               [text = suffix](UnitKind measured) {
-                                   return unitOfSuffix(text, measured, {}).has_value();
-                               });
+    const Suffixed parts = splitSuffix(cell);
+    return !parts.suffix.empty() && looksNumeric(parts.number) &&
+           std::ranges::any_of(kinds_with_units, [&](UnitKind kind) {
+               return unitOfSuffix(parts.suffix, kind, {}).has_value();
+           });
 }
 
 /// Compares each of the first rows with the kinds of the columns further down.
@@ -105,6 +106,7 @@ private:
                                                         headerKey(cells.back()).empty()
                                                   : isLone(row) && usual == 0;
             if (!is_title && score.first > 0 &&
+                !(best && *best + 1 == row && holdsOnlyUnits(cells) && rows_.width(*best) > 1) &&
                 (score > best_score || (score == best_score && !kinds_.empty()))) {
                 best = row;
                 best_score = score;
@@ -178,6 +180,8 @@ bool isRemark(const CellRow& row, char separator) {
         return std::ranges::all_of(row.cells, [](std::string_view cell) {
             return cell.find_first_not_of("-+: ") == std::string_view::npos;
         });
+    if (first.starts_with("```")) // Markdown's fence
+        return row.width() == 1;
     if (!row[0].starts_with('#') && !row[0].starts_with("//"))
         return false;
     if (separator == ' ')
@@ -214,6 +218,21 @@ std::optional<std::size_t> rowHolding(const Sheet& rows, const std::vector<std::
         }
     }
     return best;
+}
+
+bool holdsOnlyUnits(std::span<const std::string_view> cells) {
+    const auto is_unit = [](std::string_view cell) {
+        const bool has_one_word = cell.size() <= 14 && cell.find(' ') == std::string_view::npos &&
+                                  cell.find('_') == std::string_view::npos && !isDatum(cell);
+        return has_one_word && (cell.starts_with('[') || isCurrency(cell) ||
+                                std::ranges::any_of(kinds_with_units, [&](UnitKind kind) {
+                                    return unitOfSuffix(cell, kind, {}).has_value();
+                                }));
+    };
+    return std::ranges::any_of(cells, is_unit) &&
+           std::ranges::all_of(cells, [&](std::string_view cell) {
+               return statesNothing(cell) || is_unit(cell) || hasWord(cell, {"utc", "mi"});
+           });
 }
 
 std::size_t numberedCells(std::span<const std::string_view> cells) {

@@ -24,6 +24,8 @@ bool isRemark(const CellRow& row, char separator);
 std::vector<std::string_view> headerCells(const Sheet& rows, std::size_t row, char separator);
 /// The first row with the most of `names`, which are not taken for positions.
 std::optional<std::size_t> rowHolding(const Sheet& rows, const std::vector<std::string>& names);
+/// As a row under the header may: "s,ms,EUR/MWh".
+bool holdsOnlyUnits(std::span<const std::string_view> cells);
 /// How many cells at the end count up from 0 or 1; 0 for fewer than two.
 std::size_t numberedCells(std::span<const std::string_view> cells);
 

@@ -92,14 +92,19 @@ void Table::readFirstRows(const Expected& expected) {
         rows.add({row.line, cells});
         return rows.rows() < most_first_rows && rows.bytes() < 4 * limits::start_bytes;
     });
-    const DataStart start = !headers().empty()          ? DataStart()
-                            : options().header_row >= 0 ? statedDataStart(rows)
-                                                        : findDataStart(rows, separator, expected);
+    DataStart start = !headers().empty()          ? DataStart()
+                      : options().header_row >= 0 ? statedDataStart(rows)
+                                                  : findDataStart(rows, separator, expected);
     if (start.header) {
         for (const std::string_view name : headerCells(rows, *start.header, separator))
             layout_.headers.emplace_back(name);
         layout_.header_line = rows.line(*start.header);
         header_cells_ = rows.cells(*start.header);
+        if (start.first_row + 1 < rows.rows() &&
+            holdsOnlyUnits(cells = rows.cellsOf(start.first_row))) {
+            units_.assign(cells.begin(), cells.end());
+            ++start.first_row;
+        }
     }
     rows_above_ += start.first_row;
     for (std::size_t row = start.first_row; row < rows.rows(); ++row) {

@@ -34,6 +34,10 @@ public:
     std::string header(std::size_t column) const {
         return column < headers().size() ? headers()[column] : "";
     }
+    /// Its cell in a row of units under the header, if there is one.
+    std::string unitUnderHeader(std::size_t column) const {
+        return column < units_.size() ? units_[column] : "";
+    }
     /// All of them, within reason, for a message.
     std::string listOfHeaders() const;
     /// How a setting would name the column: by its header if that is its own, or its position.
@@ -101,6 +105,7 @@ private:
     std::unique_ptr<Container> container_;
     TableLayout layout_;
     const Dialect* dialect_ = nullptr;
+    std::vector<std::string> units_;
     Sheet first_rows_, rows_;
     std::size_t rows_above_ = 0; ///< The container's rows before the data.
     std::size_t header_cells_ = 0;

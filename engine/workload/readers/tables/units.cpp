@@ -140,6 +140,8 @@ std::optional<Unit> unitIn(std::string_view text, UnitKind measured) {
 
 std::optional<Unit> unitOfSuffix(std::string_view suffix, UnitKind measured, Unit bare) {
     const Words words = wordsOf(suffix);
+    if (measured == UnitKind::Price && isCurrency(suffix))
+        return bare;
     const std::optional<Unit> named = unitIn(suffix, measured);
     if (measured != UnitKind::Requests)
         return words.size() == 1 || measured >= UnitKind::Price ? named : std::nullopt;
