@@ -24,14 +24,12 @@ struct RateSeries {
     double interval_s = absent;  ///< The usual gap between timestamps.
     bool per_second = false;     ///< The values are rates, not counts.
 
-    // `step_s` is the interval, or a shorter one that the scenario states.
+    // Without timestamps, the rows are `step_s` apart.
     double startOf(std::size_t row, double step_s) const {
         return start_s.empty() ? static_cast<double>(row) * step_s : start_s[row];
     }
     double spanOf(std::size_t row, double step_s) const {
-        return span_s.empty()         ? step_s
-               : step_s == interval_s ? span_s[row]
-                                      : std::fmin(span_s[row], step_s);
+        return span_s.empty() ? step_s : span_s[row];
     }
     double rateOf(std::size_t row, double step_s) const {
         return per_second ? values[row] : values[row] / spanOf(row, step_s);

@@ -10,6 +10,10 @@
 namespace lotka {
 namespace {
 
+const Trace* fileOf(const Source& source) {
+    return (source.rates ? source.rates : source.trace).get();
+}
+
 /// Returns the date of time 0, in Unix time; absent unless all dated sources agree on it.
 double alignSources(Scenario& scenario) {
     struct Placing {
@@ -19,8 +23,7 @@ double alignSources(Scenario& scenario) {
     std::map<Placing, std::multimap<double, Source*>> alike; // Each by its first date.
     for (Source& source : scenario.workload) {
         const Node& settings = source.rates ? source.settings["arrival"] : source.settings;
-        if (const Trace* file = (source.rates ? source.rates : source.trace).get();
-            file && file->origin_s >= least_unix_time_s)
+        if (const Trace* file = fileOf(source); file && file->origin_s >= least_unix_time_s)
             alike[{settings.numberOr("cut_from_s", 0) - settings.numberOr("from_s", 0),
                    settings.numberOr("time_scale", 1)}]
                 .emplace(file->origin_s, &source);
@@ -36,6 +39,9 @@ double alignSources(Scenario& scenario) {
             }
             end_s = std::max(end_s, origin_s + placing.skipped_s +
                                         lastArrivalOf(*source) / placing.time_scale);
+            for (const auto& [other_s, other] : sources) // Parts of one file keep its clock.
+                end_s = fileOf(*other)->hash == fileOf(*source)->hash ? std::max(end_s, other_s)
+                                                                      : end_s;
             source->delay_s = (origin_s - first_s) * placing.time_scale;
         }
     }

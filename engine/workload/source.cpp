@@ -162,6 +162,15 @@ ReadOptions readOptionsOf(const Node& settings) {
     if (const Node& arrival = settings["arrival"];
         (arrival.has("kind") && arrival.text("kind") != "at") || arrival.numberOr("time_s", 0) != 0)
         options.supplied.insert("arrival_s");
+    options.interval_s = settings.numberOr("interval_s", 0);
+    const auto unitScaledBy = [](double scale) {
+        for (const double per_second : {1e3, 1e6, 1e9, 1.0 / 60, 1.0 / 3600})
+            if (std::abs(scale * per_second - 1) < 1e-9)
+                return per_second;
+        return 1.0;
+    };
+    options.scaled_lengths = unitScaledBy(settings.numberOr("length_scale", 1));
+    options.scaled_arrivals = unitScaledBy(settings.numberOr("time_scale", 1));
     // A cut that is itself a Unix time is meant in the file's own numbers.
     options.keeps_unix_times = settings.key != "arrival" &&
                                std::max(settings.numberOr("cut_from_s", 0),

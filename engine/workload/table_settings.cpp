@@ -34,22 +34,37 @@ std::vector<std::string> valuesOf(const Node& node, const std::string& column) {
     return values;
 }
 
-RowCondition conditionOf(const Node& entry) {
-    RowCondition condition{entry.key};
+bool isRule(const Node& entry) {
+    return entry.key == "min" || entry.key == "max" || entry.key == "not";
+}
+
+/// A path such as where.data.status makes maps within maps, whose keys are one column's name.
+void addConditions(const Node& entry, const std::string& column,
+                   std::vector<RowCondition>& conditions) {
+    RowCondition condition{column};
     if (!entry.isMap())
-        condition.any_of = valuesOf(entry, entry.key);
+        condition.any_of = valuesOf(entry, column);
     for (std::size_t i = 0; entry.isMap() && i < entry.children.size(); ++i) {
         const Node& rule = entry.children[i];
-        if (rule.key == "not")
-            condition.none_of = valuesOf(rule, entry.key);
-        else if ((rule.key == "min" || rule.key == "max") && rule.isScalar())
+        if (!isRule(rule))
+            addConditions(rule, column + "." + rule.key, conditions);
+        else if (rule.key == "not")
+            condition.none_of = valuesOf(rule, column);
+        else if (rule.isScalar())
             (rule.key == "min" ? condition.min : condition.max) = rule.value;
         else
-            throw InputError({}, fmt::format("where: {} of {} is not allowed; give min or max with "
-                                             "one value, or not with one or a list",
-                                             inQuotes(rule.key), inQuotes(entry.key)));
+            throw InputError({}, fmt::format("where: {} of {} takes one value; correct it",
+                                             rule.key, inQuotes(column)));
     }
-    return condition;
+    if (!entry.isMap() || std::ranges::any_of(entry.children, isRule))
+        conditions.push_back(std::move(condition));
+}
+
+void addUnits(const Node& entry, const std::string& column, ReadOptions& options) {
+    for (std::size_t i = 0; entry.isMap() && i < entry.children.size(); ++i)
+        addUnits(entry.children[i], column + "." + entry.children[i].key, options);
+    if (!entry.isMap())
+        options.units[column] = entry.value;
 }
 
 } // namespace
@@ -142,9 +157,9 @@ ReadOptions tableOptionsOf(const Node& settings, std::string format) {
     if (settings.has("time_column"))
         options.columns["time"] = settings.text("time_column");
     for (const Node& unit : settings["units"].children)
-        options.units[unit.key] = unit.value;
+        addUnits(unit, unit.key, options);
     for (const Node& entry : settings["where"].children)
-        options.where.push_back(conditionOf(entry));
+        addConditions(entry, entry.key, options.where);
     return options;
 }
 

@@ -36,8 +36,10 @@ constexpr auto readers = std::to_array<Reader>({{"csv", readCloudletTable, true}
 
 std::string guessFormatOfTable(const Input& input) {
     Table table(input, expectedOfCloudlets(input.options));
-    if (table.firstRows().rows() == 0 || table.find("length_mi") ||
-        (table.width() > 1 && givesLengths(findCloudletColumns(table))))
+    if (table.firstRows().rows() == 0 || table.find("length_mi"))
+        return "csv";
+    if (const ColumnMap columns = table.width() > 1 ? findCloudletColumns(table) : ColumnMap();
+        givesLengths(columns) || (columns.contains("id") && columns.contains("arrival_s")))
         return "csv";
     const std::optional<std::size_t> time = findTimeColumn(table, false);
     const std::vector<std::size_t> numbers = numberColumns(table, time);

@@ -40,7 +40,11 @@ struct ReadOptions {
     std::string time_unit, load_unit;
     std::vector<RowCondition> where;
     std::set<std::string> supplied; ///< The columns that a source has settings for.
-    bool keeps_unix_times = false;  ///< They are not counted from the earliest.
+    double interval_s = 0;          ///< The time that a row of rates is stated to cover.
+    /// How many of the file's units make a second, if a source's own scale already converts its run
+    /// times or its arrivals.
+    double scaled_lengths = 1, scaled_arrivals = 1;
+    bool keeps_unix_times = false; ///< They are not counted from the earliest.
 
     auto operator<=>(const ReadOptions&) const = default;
 };

@@ -33,6 +33,14 @@ private slots:
         row("minutes first", "Duration (min)\n05:30\n", "", "/330");
         row("millicores", "Duration,cpu\n1,500\n1,2000\n",
             "columns: {pes: cpu}, units: {cpu: 0.001}", "/1x1 /1x2");
+        row("a column of units", "Duration,unit\n250,ms\n", "", "/0.25");
+        row("a row of units", "submit,duration\ns,ms\n1,250\n", "", "1/0.25");
+        row("a request's bare duration", "method,duration\nGET,20\nGET,40\n", "",
+            "!requests seldom take so many seconds");
+        row("a scale that converts", "arrival_ms,duration_ms\n1000,250\n",
+            "time_scale: 0.001, length_scale: 0.001", "1000/250");
+        row("seconds that look like dates", "arrival_s,length_mi\n20000101,1\n", "",
+            "2.00001e+07/1");
         row("no such unit", "Duration\n1\n", "units: {Duration: kg}",
             "!'kg' is no unit for 'Duration'");
         row("no such column", "Duration\n1\n", "units: {Duraton: ms}", "!did you mean 'Duration'?");
@@ -71,8 +79,7 @@ private slots:
         row("not", events, "where: {State: {not: ''}, day: {max: 2024-05-01}}", "/1");
         row("a value that no row has", events, "where: {State: don}", "!did you mean 'done'?");
         row("no row left", events, "where: {event: {min: 9}}", "!no row is left of 3");
-        row("a bad rule", events, "where: {event: {above: 9}}",
-            "!'above' of 'event' is not allowed");
+        row("a bad rule", events, "where: {event: {above: 9}}", "!'above' is no rule");
         const std::string dates = "arrival,length_mi\n01/02/2024,1\n02/02/2024,1\n";
         row("either order", dates, "", "!set date_order: dmy");
         row("the day first", dates, "date_order: dmy", "0/1 86400/1");
@@ -86,6 +93,17 @@ private slots:
         row("dates as digits", "arrival,length_mi\n20240131,1\n20240201,1\n", "", "0/1 86400/1");
         row("a date and a time",
             "Date,Time,length_mi\n2024-05-01,23:59:00,1\n2024-05-02,00:01:00,1\n", "", "0/1 120/1");
+        row("one date for two times",
+            "Date,Start Time,End "
+            "Time\n2024-05-01,08:00:00,09:00:00\n2024-05-02,08:00:00,08:00:30\n",
+            "", "0/3600 86400/30");
+        row("a named run time hides nothing",
+            "logged,took\n2024-05-01 08:00:00,1\n2024-05-01 08:00:05,2\n",
+            "columns: {runtime_s: took}", "0/1 5/2");
+        row("R's row numbers", "\"length_mi\" \"pes\"\n\"1\" 5 2\n\"2\" 7 1\n", "", "/5x2 /7x1");
+        row("a path into JSON",
+            R"([{"length_mi": 1, "a": {"b": 2}}, {"length_mi": 3, "a": {"b": 4}}])",
+            "where: {a: {b: 4}}", "/3");
         row("a stated separator", "1,5\n2,5\n", "separator: comma, columns: {length_mi: 2}",
             "/5 /5");
         row("a stated header", "7,8\n1,2\n3,4\n", "header_row: 2, columns: {length_mi: 2}", "/4");
@@ -181,6 +199,15 @@ private slots:
             "!the nesting is past the limit of 32 levels");
     }
     void whatProgramsWrite() { checkReadingCase(); }
+
+    void partsOfOneFileKeepItsClock() {
+        const Folder folder;
+        folder.write("t.csv",
+                     "arrival_s,length_mi,user\n2024-05-01 01:00,1,a\n2024-05-01 03:00,1,b\n");
+        QCOMPARE(starts(folder.run("{vms: [{mips: 1}], workload: [{file: t.csv, where: {user: a}}, "
+                                   "{file: t.csv, where: {user: b}}]}")),
+                 "0 7200"s);
+    }
 
     void aListInJsonNamesParents() {
         const Trace trace = readWith("csv",

@@ -23,6 +23,29 @@ private slots:
         row("req/s", grafana("req/s", "30", "60"), "", "0+30:30 30+30:60");
         row("a minute", grafana("Requests per minute", "30", "60"), "", "0+30:0.5 30+30:1");
         row("PromQL", grafana("sum(rate(hits_total[5m]))", "3", "6"), "", "0+30:3 30+30:6");
+        row("scaled PromQL", grafana("rate(hits_total[5m]) * 60", "3", "6"), "",
+            "!could be a rate or a count");
+        row("an increase", grafana("increase(hits_total[5m])", "300", "600"), "", "0+30:1 30+30:2");
+        row("in thousands", grafana("Requests (thousands)", "3", "6"), "", "0+30:100 30+30:200");
+        row("no column is clearly it", grafana("Failed requests,ok", "1,3", "2,6"), "",
+            "!not clear which column");
+        row("an empty row keeps the interval", "time_s,count\n0,60\n60,\n120,60\n", "",
+            "0+60:1 120+60:1");
+        row("and so does a filter",
+            "time_s,code,count\n0,200,9\n0,500,60\n60,200,9\n120,200,9\n120,500,60\n",
+            "where: {code: 500}", "0+60:1 120+60:1");
+        row("a stated interval", "t,a,b\n0,30,30\n600,60,60\n", "columns: [a, b], interval_s: 60",
+            "0+60:1 60+540:0 600+60:2");
+        row("a date and an hour", "date,hour,count\n2024-05-01,23,3600\n2024-05-02,0,7200\n", "",
+            "0+3600:1 3600+3600:2");
+        row("InfluxDB",
+            "#group,false,true,false,false\n,table,_start,_time,_value\n,0,2024-05-01T00:00:00Z,"
+            "2024-05-01T08:00:00Z,60\n"
+            ",0,2024-05-01T00:00:00Z,2024-05-01T08:01:00Z,120\n",
+            "", "0+60:1 60+60:2");
+        row("Datadog",
+            R"({"series": [{"scope": "*", "pointlist": [[1714550400000.0, 60], [1714550460000.0, 120]]}]})",
+            "", "0+60:1 60+60:2");
         row("formatted", grafana("web", "950 req/s", "1.2K req/s"), "", "0+30:950 30+30:1200");
         row("thousands", grafana("web", "900", "1.2 K"), "", "0+30:30 30+30:40");
         row("fractions", grafana("web", "0.5", "2.25"), "", "!could be a rate or a count");
@@ -104,6 +127,9 @@ private slots:
         row("cents", "prices", hourly("ct/kWh", "8", "10"), "", "0:0.08 3600:0.1");
         row("beside the load", "prices", hourly("Load (MWh),LBMP ($/MWHr)", "900,80", "950,100"),
             "", "0:0.08 3600:0.1");
+        row("Nord Pool", "prices", ";Hours;SE3\n14-03-2024;23 - 00;0,5\n15-03-2024;00 - 01;0,25\n",
+            "", "0:0.5 3600:0.25");
+        row("a megajoule", "carbon", hourly("gCO2/MJ", "100", "50"), "", "0:360 3600:180");
         row("signs", "prices", hourly("Price per MWh", "€80", "\u221210 €"), "",
             "0:0.08 3600:-0.01");
         row("a row of units", "prices", "Time,Price\nUTC,EUR/MWh\n2024-05-01 00:00,80\n", "",
@@ -154,6 +180,11 @@ private slots:
 
     /// Midnight in Berlin's summer is 22:00 UTC, which is 1,714,514,400.
     void aSeriesKnowsItsZone() {
+        for (const char* text :
+             {"Date (GMT+2),CI\n2024-05-01 00:00,100\n", "Time PDT,CI\n2024-04-30 15:00,100\n",
+              "Date,Hour ending,CI\n2024-04-30,23,100\n",
+              "Interval end,CI\n2024-04-30 23:00,100\n2024-05-01 00:00,100\n"})
+            QCOMPARE(readWith("carbon", text, {}).origin_s, 1'714'514'400.0);
         QCOMPARE(readWith("prices",
                           "MTU (CET/CEST),EUR/MWh\n01.05.2024 00:00 - 01.05.2024 01:00,1\n", {})
                      .origin_s,
@@ -193,6 +224,11 @@ private slots:
             "f=0.2,0.4@300");
         row("a unit for each", "a [%],b\n0.5,0.5\n", "", "a [%]=0.005@0 b=0.5@0");
         row("megahertz", "cpu\n1300\n2600\n", "", "!most loads are above 100");
+        row("cores", "cpu_cores\n1.5\n2\n", "", "!is no share of a VM");
+        row("the modes of one CPU", "time_s,%user,%system,%idle\n0,20,5,75\n", "", "f=0.25@0");
+        row("Azure Monitor",
+            R"({"value": [{"unit": "Percent", "timeseries": [{"data": [{"timeStamp": "2024-03-01T10:00:00Z", "average": 0.5}]}]}]})",
+            "", "f=0.005@0");
         row("with a factor", "cpu\n1000\n2000\n", "units: {cpu: 0.0005}", "f=0.5,1@300");
         row("shares that overshoot", "0.5\n1.02\n", "", "!could be shares or percentages");
         row("CloudWatch",

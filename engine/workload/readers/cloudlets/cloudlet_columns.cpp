@@ -51,7 +51,8 @@ public:
         if (table_.width() == 1 && columns_.empty() && options_.columns.empty())
             return loneColumn();
         noteGuesses(certain);
-        if (options_.columns.empty() && table_.dialect().name.empty() && !table_.isRequestLog())
+        if ((options_.columns.empty() || lacksArrivals()) && table_.dialect().name.empty() &&
+            !table_.isRequestLog())
             noteIgnored();
         return std::move(columns_);
     }
@@ -65,11 +66,19 @@ private:
         return std::ranges::any_of(columns_,
                                    [&](const auto& used) { return used.second == column; });
     }
+    bool isForLotka() const {
+        return has("length_mi") &&
+               headerKey(table_.header(columns_.at("length_mi"))) == "length_mi";
+    }
     /// Whether the source has a setting for what the column would give.
     bool isSupplied(const std::string& name) const {
         return options_.supplied.contains(name == "runtime_s" || name == "end_s" ? "length_mi"
                                           : name == "start_s"                    ? "arrival_s"
                                                                                  : name);
+    }
+    /// An ignored column may then be the one that holds them.
+    bool lacksArrivals() const {
+        return isOpen("arrival_s") && !has("start_s") && !has("end_s") && !isSupplied("arrival_s");
     }
     void take(const std::string& name, std::optional<std::size_t> column) {
         if (column && isOpen(name) && !isUsed(*column))
@@ -80,13 +89,12 @@ private:
     /// sought.
     void guessFromHeaders() {
         const bool has_lengths = has("length_mi");
-        const bool is_own =
-            has_lengths && headerKey(table_.header(columns_["length_mi"])) == "length_mi";
+
         const auto takeUnder = [&](std::vector<std::string> ColumnMeaning::*names, bool yields) {
             for (std::size_t column = 0; column < table_.headers().size(); ++column)
                 if (const ColumnMeaning* meaning = meaningOfHeader(table_.header(column), names);
                     meaning && !(yields && isSupplied(meaning->name)) &&
-                    (!is_own || meaning->name == "arrival_s"))
+                    (!isForLotka() || meaning->name == "arrival_s"))
                     take(meaning->name, column);
         };
         takeUnder(&ColumnMeaning::other_names, has_lengths);
@@ -109,7 +117,9 @@ private:
     std::optional<std::size_t> likelyArrivals() const {
         if (const std::optional<std::size_t> stamps = findStampColumn(table_);
             stamps && !meaningOfHeader(table_.header(*stamps), &ColumnMeaning::other_names) &&
-            (namesTime(table_.header(*stamps)) || table_.isRequestLog() || isSupplied("length_mi")))
+            !hasWord(table_.header(*stamps), {"deadline", "due", "limit", "end", "duration"}) &&
+            (namesTime(table_.header(*stamps)) || isSupplied("length_mi") ||
+             (!isForLotka() && (table_.isRequestLog() || table_.firstValue(*stamps).size() > 12))))
             return stamps;
         for (std::size_t column = 0; column < table_.headers().size(); ++column) {
             if (!namesTime(table_.header(column)) || table_.kind(column) != CellKind::Number)
@@ -231,9 +241,13 @@ private:
         std::vector<Remedy> settings;
         for (const auto& [name, column] : columns_)
             settings.push_back({{}, {"columns", name}, table_.referenceTo(column)});
+        if (lacksArrivals())
+            settings.push_back({{}, {"columns", "arrival_s"}, std::string(no_column)});
         if (!ignored.empty())
-            table_.guess(fmt::format("ignored the column{} {}{}", ignored.size() == 1 ? "" : "s",
-                                     joined(ignored), ignored.size() == most_named ? ", ..." : ""),
+            table_.guess(fmt::format("{}ignored the column{} {}{}",
+                                     lacksArrivals() ? "found no arrivals, and " : "",
+                                     ignored.size() == 1 ? "" : "s", joined(ignored),
+                                     ignored.size() == most_named ? ", ..." : ""),
                          settings);
     }
 
@@ -255,7 +269,7 @@ const std::vector<ColumnMeaning>& columnMeanings() {
          "Arrival time",
          {"arrival", "arrivaltime", "submit", "submittime", "submissiontime", "timestamp"},
          {"arrivedat", "submitted", "submittedat", "submittedtime", "created", "createdat",
-          "createtime", "creationtime", "releasetime"}},
+          "createtime", "creationtime", "releasetime", "qtime"}},
         {"start_s",
          "Start time",
          {"start", "starttime"},

@@ -30,12 +30,57 @@ namespace {
          unitRemedy(table, bare, "seconds", "s")});
 }
 
+/// Whether a scale of the source, and not the reader, is to convert the column from the file's
+/// unit.
+bool isScaledBySource(Table& table, std::size_t column, double per_second, double scaled,
+                      const char* key) {
+    if (scaled == 1 || scaled != per_second || statedUnit(table, column, UnitKind::Time))
+        return false;
+    table.note(fmt::format("left it to {0} to turn {1} into seconds; remove {0}, or state the "
+                           "column's unit in units to get both",
+                           key, inQuotes(table.referenceTo(column))));
+    return true;
+}
+
+/// Web servers log how long a request took in any unit but whole seconds.
+void requireUnitOfRequests(const Table& table, std::size_t column,
+                           const std::vector<double>& durations) {
+    const bool are_requests =
+        table.isRequestLog() || std::ranges::any_of(table.headers(), [](const std::string& header) {
+            return hasWord(header, {"method", "url", "uri", "http", "endpoint", "upstream"}) ||
+                   (hasWord(header, {"code"}) && hasWord(header, {"status", "response", "result"}));
+        });
+    const auto is_long = [](double seconds) { return seconds >= 5; };
+    if (are_requests && table.options().scaled_lengths == 1 &&
+        table.kind(column) == CellKind::Number &&
+        2 * std::ranges::count_if(durations, is_long) > std::ssize(durations))
+        table.refuseHeader(inQuotes(table.referenceTo(column)) +
+                               " has no unit, and requests seldom take so many seconds",
+                           {unitRemedy(table, column, "milliseconds", "ms"),
+                            unitRemedy(table, column, "microseconds", "us"),
+                            unitRemedy(table, column, "seconds", "s")});
+}
+
+std::vector<double> readRunTimes(Table& table, std::size_t column) {
+    const std::optional<Unit> unit = unitOf(table, column, UnitKind::Time);
+    const AmountRules rules{UnitKind::Time, Gaps::WordsAndNegative};
+    if (unit && isScaledBySource(table, column, unit->per_own, table.options().scaled_lengths,
+                                 "length_scale"))
+        return readAmountsIn(table, column, unit, rules);
+    std::vector<double> seconds = readAmounts(table, column, rules);
+    if (!unit)
+        requireUnitOfRequests(table, column, seconds);
+    return seconds;
+}
+
 void requireUnitsAlike(const Table& table, std::size_t durations, std::size_t times,
                        const Moments& moments) {
     const std::optional<Unit> unit = unitOf(table, durations, UnitKind::Time);
-    if (!unit && moments.per_second != 1 && table.kind(durations) == CellKind::Number)
+    if (!unit && moments.per_second != 1 && moments.per_second != table.options().scaled_lengths &&
+        table.kind(durations) == CellKind::Number)
         askForUnit(table, durations, times, moments.per_second);
-    if (unit && unit->per_own != 1 && !moments.is_unit_known)
+    if (unit && unit->per_own != 1 && !moments.is_unit_known &&
+        table.options().scaled_arrivals == 1 && table.options().scaled_lengths == 1)
         askForUnit(table, times, durations, unit->per_own);
 }
 
@@ -59,8 +104,7 @@ bool looksLikeRequests(const Trace& trace, const ColumnMap& columns, double reso
 void readCloudletTimes(Table& table, const ColumnMap& columns, Trace& trace) {
     const bool has_runtimes = columns.contains("runtime_s");
     if (has_runtimes)
-        trace.runtime_s =
-            readAmounts(table, columns.at("runtime_s"), {UnitKind::Time, Gaps::WordsAndNegative});
+        trace.runtime_s = readRunTimes(table, columns.at("runtime_s"));
     std::vector<std::size_t> timed;
     for (const char* name : {"arrival_s", "start_s", "end_s"})
         if (columns.contains(name))
@@ -72,6 +116,9 @@ void readCloudletTimes(Table& table, const ColumnMap& columns, Trace& trace) {
         if (columns.contains(name))
             requireUnitsAlike(table, columns.at(name), timed[0], moments);
 
+    if (moments.is_relative && isScaledBySource(table, timed[0], moments.per_second,
+                                                table.options().scaled_arrivals, "time_scale"))
+        moments.per_second = 1;
     std::vector<double>& arrivals = moments.columns[0];
     const bool has_only_ends = columns.contains("end_s") && timed.size() == 1;
     for (std::size_t row = 0; row < arrivals.size(); ++row) {

@@ -52,7 +52,8 @@ public:
             }
         }
         paths.row = paths.series;
-        for (const char* points : {".values[]", ".datapoints[]", ".Datapoints[]"})
+        for (const char* points : {".values[]", ".pointlist[]", ".datapoints[]", ".Datapoints[]",
+                                   ".timeseries[].data[]"})
             if (elements_.contains(paths.series + points))
                 paths.row = paths.series + points;
         paths.has_parallel_lists = with_timestamps_ == paths.row;
@@ -166,10 +167,11 @@ private:
         return columns_[path] = cells_.size() - 1;
     }
 
-    /// Prometheus writes a point as [time, value], and Graphite as [value, time].
+    /// Prometheus and Datadog write a point as [time, value], and Graphite as [value, time].
     std::string headerOf(std::string path) const {
         if (path.starts_with("[]")) {
-            const bool is_prometheus = paths_.row.ends_with(".values[]");
+            const bool is_prometheus =
+                paths_.row.ends_with(".values[]") || paths_.row.ends_with(".pointlist[]");
             if (!is_prometheus && !paths_.row.ends_with(".datapoints[]"))
                 return {};
             return path == "[]0" || path == "[]1"

@@ -11,6 +11,23 @@ namespace {
 
 using SharedTimes = std::shared_ptr<std::vector<double>>;
 
+bool namesIdleTime(const std::string& header) {
+    return hasWord(header, {"idle"});
+}
+
+/// The unit of a column of loads, if it has one. Megahertz or cores say nothing of a VM's share.
+std::optional<Unit> unitOfLoads(const Table& table, std::size_t column) {
+    const std::optional<Unit> unit = unitOf(table, column, UnitKind::Share);
+    const std::string header = table.header(column);
+    if (!unit && table.options().load_unit.empty() &&
+        hasWord(header, {"mhz", "ghz", "mips", "cores", "millicores", "nanocores", "milli",
+                         "seconds", "bytes"}))
+        table.refuseHeader(fmt::format(
+            "{} is no share of a VM; set {}, with 1 over what a whole VM has in that unit",
+            inQuotes(header), spelled(unitRemedy(table, column, {}, "FACTOR"))));
+    return unit;
+}
+
 /// A column for each VM, or the CPU's among other metrics.
 std::vector<std::size_t> guessLoadColumns(Table& table, std::optional<std::size_t> time) {
     std::vector<std::size_t> columns = numberColumns(table, time);
@@ -25,6 +42,10 @@ std::vector<std::size_t> guessLoadColumns(Table& table, std::optional<std::size_
         return hasWord(header, {"mem", "memory", "ram", "disk", "net", "network", "io", "cycles",
                                 "cores", "mhz", "capacity", "provisioned", "count", "temperature"});
     };
+    if (anyHas([](const std::string& header) {
+            return hasWord(header, {"user", "usr", "system", "sys"});
+        }))
+        prefer(columns, table, namesIdleTime);
     if (anyHas(namesOtherMetric)) {
         prefer(columns, table, namesCpu);
         prefer(columns, table,
@@ -89,7 +110,12 @@ public:
         const std::string name = std::filesystem::path(input.file).filename().string();
         SharedTimes times_s;
         for (const std::size_t column : columns) {
-            const std::optional<Unit> unit = unitOf(table, column, UnitKind::Share);
+            const std::optional<Unit> unit = unitOfLoads(table, column);
+            const bool is_idle = namesIdleTime(table.header(column)) &&
+                                 (columns.size() == 1 || hasWord(table.header(column), {"cpu"}));
+            if (is_idle)
+                table.note("took the load to be what " + inQuotes(table.header(column)) +
+                           " leaves of 100%");
             const std::vector<double> values =
                 readAmountsIn(table, column, unit, {UnitKind::Share, Gaps::Words});
             blanks_ += static_cast<std::size_t>(
@@ -103,6 +129,7 @@ public:
                                             : table.header(column),
                                         held(values, part), times_s});
                 full_.push_back(unit ? unit->per_own : absent);
+                are_idle_.push_back(is_idle);
             }
         }
         trace_.rows += table.rows();
@@ -126,6 +153,7 @@ public:
                     first =
                         fmt::format("{} in {}", exactText(value), inQuotes(trace_.loads[i].name));
                 value = std::min(value / full, 1.0);
+                value = are_idle_[i] ? 1 - value : value;
             }
         }
         if (blanks_ > 0)
@@ -207,7 +235,8 @@ private:
     }
 
     Trace trace_;
-    std::vector<double> full_; ///< By VM: the value that is 100%, if its column has a unit.
+    std::vector<double> full_;   ///< By VM: the value that is 100%, if its column has a unit.
+    std::vector<bool> are_idle_; ///< By VM: its column holds the idle share.
     std::vector<SharedTimes> dated_;
     double first_date_s_ = infinity;
     std::size_t blanks_ = 0;

@@ -59,16 +59,31 @@ std::vector<double> sumDown(Table& table) {
 }
 
 /// The least gap, unless a few stray ones are far below the usual one.
-double intervalOf(const std::vector<Readings>& all) {
+double intervalOf(const SeriesRows& series) {
     std::vector<double> gaps;
-    for (const Readings& readings : all)
-        for (std::size_t i = 1; i < readings.size(); ++i)
-            gaps.push_back(readings[i].time_s - readings[i - 1].time_s);
+    for (const SeriesRows::Part& part : series.parts)
+        for (std::size_t i = 1; i < part.rows.size() && !series.times_s.empty(); ++i)
+            if (const double gap_s =
+                    series.times_s[part.rows[i]] - series.times_s[part.rows[i - 1]];
+                gap_s > 0)
+                gaps.push_back(gap_s);
     if (gaps.empty())
         return absent;
     std::ranges::sort(gaps);
     const double low_s = gaps[gaps.size() / 10];
     return gaps[0] < low_s / 2 && low_s > 0.9 * gaps[gaps.size() / 2] ? low_s : gaps[0];
+}
+
+/// A few rows that a filter keeps may lie further apart than those of the file.
+double intervalBeforeFilter(Input input, std::size_t time, std::size_t column) {
+    input.options.key_column = input.options.where.at(0).column;
+    input.options.where.clear();
+    try {
+        Table all(input, expectedOfSeries());
+        return intervalOf(readSeriesRows(all, time, {column}));
+    } catch (const InputError&) { // The filter may be there to leave out bad rows.
+        return absent;
+    }
 }
 
 /// A counter's rise belongs to the interval before it, so none follows its last reading. One that
@@ -89,14 +104,19 @@ public:
                                  time_ ? findIdColumn(table, columns_) : std::nullopt);
     }
 
-    void read(Trace& trace) {
+    void read(const Input& input, Trace& trace) {
         requireAddable();
         for (const std::size_t column : columns_)
             addReadings(column);
         if (std::ranges::all_of(all_, &Readings::empty))
             table_.refuse(0, columns_[0], "has no value, and nor has any row below it");
         RateSeries& rates = trace.rates;
-        rates.interval_s = intervalOf(all_);
+        rates.interval_s = intervalOf(series_);
+        if (constexpr std::size_t few = 20; time_ && table_.rows() < few &&
+                                            !input.options.where.empty() &&
+                                            series_.parts.size() == 1)
+            rates.interval_s =
+                std::fmin(rates.interval_s, intervalBeforeFilter(input, *time_, columns_[0]));
         unit_ = unitOfColumn(columns_[0], rates.interval_s);
         for (const std::size_t column : columns_)
             if (unitOfColumn(column, rates.interval_s).counting != unit_.counting)
@@ -233,6 +253,11 @@ private:
     /// A measured rate holds until the next, over a few missing samples. So does a counter's rise.
     double spanOf(const Readings& readings, std::size_t i, double interval_s) {
         constexpr double most_held = 5;
+        if (const double stated_s = table_.options().interval_s;
+            stated_s > 0 && !(stated_s >= interval_s) && unit_.counting != Counting::SoFar)
+            return i + 1 == readings.size()
+                       ? stated_s
+                       : std::min(stated_s, readings[i + 1].time_s - readings[i].time_s);
         if (i + 1 == readings.size() || std::isnan(interval_s))
             return interval_s;
         const double gap_s = readings[i + 1].time_s - readings[i].time_s;
@@ -312,7 +337,7 @@ Trace readRateSeries(const Input& input) {
     if (intervalsAcross(table) > 0)
         trace.rates.values = sumDown(table);
     else
-        RateReader(table).read(trace);
+        RateReader(table).read(input, trace);
     if (trace.rates.values.empty())
         table.refuseHeader(
             "the rows are less than a microsecond apart; check the unit of the times");

@@ -96,10 +96,12 @@ std::vector<std::size_t> namedValueColumns(const Table& table) {
 std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::size_t> time) {
     const std::string& key = table.options().key_column;
     const std::optional<std::size_t> key_column = key.empty() ? std::nullopt : table.locate(key);
+    const std::vector<std::size_t> times =
+        time ? columnsOfTime(table, *time) : std::vector<std::size_t>();
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < table.width(); ++column) {
-        const bool is_the_only_one = table.width() == (time ? 2 : 1);
-        if (column != time && column != key_column &&
+        const bool is_the_only_one = table.width() == times.size() + 1;
+        if (std::ranges::count(times, column) == 0 && column != key_column &&
             (is_the_only_one ||
              (table.kind(column) == CellKind::Number && !numbersRows(table, column) &&
               !namesIds(table.header(column)) && !namesTime(table.header(column)))))
@@ -131,13 +133,11 @@ std::vector<std::size_t> findValueColumns(Table& table, std::optional<std::size_
     const bool is_named_so =
         columns.size() == 1 && std::ranges::count(words, headerKey(table.header(columns[0]))) > 0;
     prefer(columns, table, [&](const std::string& header) {
-        return hasWord(header, words) || unitIn(header, measured);
+        return unitIn(header, measured) &&
+               !hasWord(header, {"failures", "failed", "errors", "error", "bytes", "kb", "mb"});
     });
-    if (measured != UnitKind::Requests)
-        prefer(columns, table,
-               [&](const std::string& header) { return unitIn(header, measured).has_value(); });
     prefer(columns, table, [](const std::string& header) {
-        return hasWord(header, {"value", "values"});
+        return headerKey(header) == "value" || headerKey(header) == "values";
     });
     if (columns.size() != 1 || !table.options().value_columns.empty())
         table.askForColumn(columns.empty() ? "there is no column of numbers for the " + what

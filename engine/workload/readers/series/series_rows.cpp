@@ -156,6 +156,9 @@ SeriesRows readSeriesRows(Table& table, std::optional<std::size_t> time,
         each = (each - first) / moments.per_second;
     series.origin_s = time ? first / moments.per_second : 0;
     series.is_relative = moments.is_relative;
+    if (const std::vector<std::uint32_t>& rows = series.parts.at(0).rows;
+        time && !series.is_relative && rows.size() > 1 && namesIntervalEnds(table.header(*time)))
+        series.origin_s -= series.times_s[rows[1]] - series.times_s[rows[0]];
     return series;
 }
 

@@ -19,7 +19,7 @@ std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::si
 void prefer(std::vector<std::size_t>& columns, const Table& table,
             const std::function<bool(const std::string&)>& test);
 /// The columns that are named, or else the one that holds `measured`; it asks if that is unclear.
-/// `what` names the values, and `words` are those that their header may have.
+/// `what` names the values, and `words` are headers that leave no doubt.
 std::vector<std::size_t> findValueColumns(Table& table, std::optional<std::size_t> time,
                                           UnitKind measured, const std::string& what,
                                           std::initializer_list<std::string_view> words);

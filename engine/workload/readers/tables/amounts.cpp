@@ -1,5 +1,7 @@
 #include "engine/workload/readers/tables/amounts.hpp"
 
+#include "engine/workload/readers/tables/time_column.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -27,9 +29,22 @@ std::optional<Unit> unitInFile(const Table& table, std::size_t column, UnitKind 
             splitSuffix(row < table.rows() ? table.cell(row, column) : "");
         looksNumeric(number) && unitIn(suffix, measured))
         return measured == UnitKind::Time ? Unit() : unitIn(suffix, measured);
-    const std::optional<std::size_t> units = findAnyOf(table.headers(), "unit|units");
-    return units && measured != UnitKind::Time ? unitIn(table.firstValue(*units), measured)
-                                               : std::nullopt;
+    const std::optional<std::size_t> units = table.unitColumn();
+    if (!units || table.kind(column) == CellKind::Stamp ||
+        (measured == UnitKind::Time && namesTime(header)))
+        return std::nullopt;
+    if (table.rows() == 0)
+        return unitIn(table.firstValue(*units), measured);
+    const std::size_t first = std::min(firstStated(table, *units), table.rows() - 1);
+    const std::optional<Unit> unit = unitIn(table.cell(first, *units), measured);
+    for (std::size_t other = first; unit && other < table.rows(); ++other)
+        if (const std::string_view name = table.cell(other, *units);
+            !name.empty() && name != table.cell(first, *units))
+            table.refuse(other, *units, "differs from the unit above",
+                         {{"Keep one unit",
+                           {"where", table.referenceTo(*units)},
+                           std::string(table.cell(first, *units))}});
+    return unit;
 }
 
 class AmountReader {

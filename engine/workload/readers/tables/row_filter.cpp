@@ -20,7 +20,12 @@ bool namesStep(std::string_view id) {
 
 RowFilter::RowFilter(Table& table) : table_(table), stamps_(table.options().date_order) {
     for (const RowCondition& condition : table.options().where)
-        if (const std::optional<std::size_t> column = table.locate(condition.column))
+        if (const std::size_t dot = condition.column.rfind('.');
+            dot != std::string::npos && !table.find(condition.column) &&
+            table.find(condition.column.substr(0, dot)))
+            table.refuseHeader("where: " + inQuotes(condition.column.substr(dot + 1)) +
+                               " is no rule; give min, max or not");
+        else if (const std::optional<std::size_t> column = table.locate(condition.column))
             add(condition, *column, true);
     for (const RowCondition& condition : table.dialect().where)
         if (const std::optional<std::size_t> column = table.find(condition.column);

@@ -63,6 +63,7 @@ Table::Table(const Input& input, Expected expected) : input_(input) {
         layout_.headers = gridWorkloadHeaders(input, width());
     layout_.width = std::max(layout_.width, headers().size());
     dialect_ = &dialectOf(headers());
+    unit_column_ = findAnyOf(headers(), "unit|units");
     layout_.writer = dialect_->name;
     char mark = options().decimal_mark;
     for (std::size_t row = 0; row < std::min(first_rows_.rows(), rows_for_layout); ++row)
@@ -99,6 +100,13 @@ void Table::readFirstRows(const Expected& expected) {
         for (const std::string_view name : headerCells(rows, *start.header, separator))
             layout_.headers.emplace_back(name);
         layout_.header_line = rows.line(*start.header);
+        // R heads every column but that of its row numbers.
+        if (separator != ',' && start.first_row < rows.rows() &&
+            rows.cell(start.first_row, 0) == "1" && rows.cells(*start.header) == headers().size() &&
+            rows.width(start.first_row) == headers().size() + 1 &&
+            rows.cell(rows.rows() - 1, 0) == std::to_string(rows.rows() - start.first_row) &&
+            input_.text.starts_with('"'))
+            layout_.headers.insert(layout_.headers.begin(), "");
         header_cells_ = rows.cells(*start.header);
         if (start.first_row + 1 < rows.rows() &&
             holdsOnlyUnits(cells = rows.cellsOf(start.first_row))) {
@@ -179,6 +187,8 @@ void Table::checkWidth(const CellRow& row) const {
 void Table::load(std::vector<std::size_t> columns) {
     if (first_rows_.rows() == 0)
         refuseHeader("the file has no rows of numbers; check that it is the right one");
+    if (unit_column_)
+        columns.push_back(*unit_column_);
     std::ranges::sort(columns);
     columns.erase(std::ranges::unique(columns).begin(), columns.end());
     const bool is_first = rows() == 0;
@@ -271,10 +281,12 @@ std::optional<std::size_t> Table::locate(const std::string& name) const {
     if (const std::optional<std::size_t> position = positionOf(name);
         position && *position < width())
         return position;
+    std::vector<std::string> named = headers();
+    std::erase(named, "");
     refuseHeader(fmt::format("there is no column {}; {}", inQuotes(name),
                              headers().empty() || looksNumeric(name)
                                  ? fmt::format("give a position from 1 to {}", width())
-                                 : suggestion(name, headers())));
+                                 : suggestion(name, named)));
 }
 
 std::optional<std::size_t> Table::usualColumn(const std::string& name) const {

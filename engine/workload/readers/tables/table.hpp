@@ -38,6 +38,8 @@ public:
     std::string unitUnderHeader(std::size_t column) const {
         return column < units_.size() ? units_[column] : "";
     }
+    /// One headed "unit", which is loaded with any others.
+    std::optional<std::size_t> unitColumn() const { return unit_column_; }
     /// All of them, within reason, for a message.
     std::string listOfHeaders() const;
     /// How a setting would name the column: by its header if that is its own, or its position.
@@ -106,6 +108,7 @@ private:
     TableLayout layout_;
     const Dialect* dialect_ = nullptr;
     std::vector<std::string> units_;
+    std::optional<std::size_t> unit_column_;
     Sheet first_rows_, rows_;
     std::size_t rows_above_ = 0; ///< The container's rows before the data.
     std::size_t header_cells_ = 0;

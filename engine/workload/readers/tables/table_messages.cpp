@@ -54,6 +54,14 @@ void Table::refuse(std::size_t row, std::size_t column, const std::string& messa
 
 void Table::refuseAt(int line, std::size_t column, std::string_view text,
                      const std::string& message, std::vector<Remedy> remedies) const {
+    for (std::size_t row = 0;
+         row < std::min(first_rows_.rows(), rows_for_layout) && remedies.empty(); ++row)
+        if (first_rows_.line(row) == line && row < 10 && !statesNothing(text) &&
+            first_rows_.width(row) > 1 && options().header_row < 0 &&
+            container_->layout.headers.empty() &&
+            std::ranges::none_of(first_rows_.cellsOf(row), isDatum))
+            refuseAt(line, column, text, "may be part of the header",
+                     {{"This is the header", {"header_row"}, std::to_string(line)}});
     const std::string name =
         header(column).empty() ? std::to_string(column + 1) : inQuotes(header(column));
     const std::string cause = fmt::format("row {}, column {}: {} {}", line, name,

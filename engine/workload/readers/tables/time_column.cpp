@@ -13,13 +13,6 @@ namespace {
 using Times = std::vector<double>;
 
 constexpr double most_unix_time_s = 4'102'444'800;
-constexpr const char* write_iso = "write times as 2024-12-31 23:59:00";
-
-std::optional<Stamp> firstStampOf(const Table& table, std::size_t column) {
-    return table.kind(column) == CellKind::Stamp
-               ? StampParser(table.options().date_order).read(table.firstValue(column))
-               : std::nullopt;
-}
 
 bool holdsStamps(const Table& table, std::size_t column) {
     const std::size_t first = firstStated(table, column);
@@ -27,121 +20,6 @@ bool holdsStamps(const Table& table, std::size_t column) {
         if (const CellKind kind = kindOf(table.cell(row, column)); kind > CellKind::Text)
             return kind == CellKind::Stamp;
     return first < table.rows(); // It is text, and is refused as no time.
-}
-
-/// ENTSO-E heads its times "MTU (CET/CEST)".
-std::optional<double> europeanOffsetOf(const std::string& header) {
-    return hasWord(header, {"cet", "cest"})   ? std::optional(3600.0)
-           : hasWord(header, {"eet", "eest"}) ? std::optional(7200.0)
-           : hasWord(header, {"wet"})         ? std::optional(0.0)
-                                              : std::nullopt;
-}
-
-/// Reads the columns of stamps with day and month in one order, as far as that works.
-class StampReading {
-public:
-    StampReading(const Table& table, const std::vector<std::size_t>& columns,
-                 const std::string& order)
-        : table_(table), parser_(order) {
-        moments.is_unit_known = true;
-        for (std::size_t i = 0; i < columns.size() && !fault; ++i)
-            moments.columns.push_back(read(columns[i]));
-    }
-
-    bool reliedOnOrder() const { return parser_.reliedOnOrder(); }
-
-    Moments moments;
-    std::size_t cells_read = 0;
-    std::optional<std::pair<std::size_t, std::size_t>> fault; ///< The cell that is no time.
-
-private:
-    Times read(std::size_t column) {
-        const std::vector<std::size_t> parts = columnsOfTime(table_, column);
-        const std::optional<double> offset_s = europeanOffsetOf(table_.header(column));
-        const bool is_first = moments.columns.empty();
-        const bool is_utc = hasWord(table_.header(column), {"utc", "gmt"});
-        Times times(table_.rows(), absent);
-        StopPoll poll(table_.stop());
-        std::string text;
-        double previous_s = -infinity, resolution_s = infinity;
-        for (std::size_t row = 0; row < times.size(); ++row, ++cells_read) {
-            poll();
-            std::string_view cell = table_.cell(row, parts[0]);
-            if (statesNothing(cell))
-                continue;
-            if (parts.size() > 1)
-                cell = ((text = cell) += ' ') += table_.cell(row, parts[1]);
-            const std::optional<Stamp> stamp = parser_.read(cell);
-            if (!stamp) {
-                fault = {row, parts[0]};
-                break;
-            }
-            if (stamp->has_date != has_dates_.value_or(stamp->has_date))
-                table_.refuse(row, column,
-                              std::string("mixes times with and without a date; ") + write_iso);
-            if (is_first && !stamp->has_date && stamp->seconds < previous_s)
-                table_.refuse(
-                    row, column,
-                    std::string("is before the row above, so it may be on the next day; ") +
-                        write_iso);
-            has_dates_ = stamp->has_date;
-            moments.is_local = stamp->has_date && !stamp->has_zone && !offset_s && !is_utc;
-            resolution_s = std::min(resolution_s, stamp->resolution_s);
-            times[row] = previous_s = offset_s && stamp->has_date && !stamp->has_zone
-                                          ? fromEuropeanTime(stamp->seconds, *offset_s, previous_s)
-                                          : stamp->seconds;
-        }
-        moments.resolution_s = is_first ? resolution_s : moments.resolution_s;
-        return times;
-    }
-
-    const Table& table_;
-    StampParser parser_;
-    std::optional<bool> has_dates_;
-};
-
-/// Both orders may do, if they give the same intervals.
-void requireSameIntervals(const Table& table, const std::vector<std::size_t>& columns,
-                          const Moments& month_first, const Moments& day_first) {
-    double shift_s = absent;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-        for (std::size_t row = 0; row < table.rows(); ++row) {
-            const double gap_s = month_first.columns[i][row] - day_first.columns[i][row];
-            shift_s = std::isnan(shift_s) ? gap_s : shift_s;
-            if (std::abs(gap_s - shift_s) > 1)
-                table.refuse(row, columns[i],
-                             "is ambiguous, as the day or the month may come first",
-                             {{"the day first", {"date_order"}, "dmy"},
-                              {"the month first", {"date_order"}, "mdy"}});
-        }
-    }
-}
-
-Moments readStamps(Table& table, const std::vector<std::size_t>& columns) {
-    const std::string& stated = table.options().date_order;
-    std::vector<StampReading> readings;
-    readings.emplace_back(table, columns, stated);
-    if (stated.empty() && readings[0].reliedOnOrder()) {
-        readings.clear();
-        for (const char* order : {"mdy", "dmy"})
-            readings.emplace_back(table, columns, order);
-        const bool do_both = !readings[0].fault && !readings[1].fault;
-        if (do_both && hasWord(table.header(columns[0]), {"mtu"})) // ENTSO-E puts the day first.
-            readings[0].cells_read = 0;
-        else if (do_both)
-            requireSameIntervals(table, columns, readings[0].moments, readings[1].moments);
-    }
-    StampReading& best = *std::ranges::max_element(readings, {}, &StampReading::cells_read);
-    if (best.fault)
-        table.refuse(best.fault->first, best.fault->second,
-                     fmt::format("is no time in the calendar; {}{}", write_iso,
-                                 stated.empty() ? "" : ", or correct date_order"));
-    if (const std::optional<Stamp> first = firstStampOf(table, columns[0]);
-        first && !first->has_date && first->resolution_s == 60 &&
-        columnsOfTime(table, columns[0]).size() == 1)
-        table.note("read times such as " + inQuotes(table.firstValue(columns[0])) +
-                   " as hours and minutes");
-    return std::move(best.moments);
 }
 
 /// Nothing unless every cell is a date such as 20240501.
@@ -289,49 +167,21 @@ std::optional<std::string> unixUnitOf(double first, double last) {
 }
 
 Moments readMoments(Table& table, const std::vector<std::size_t>& columns) {
-    const bool are_stamps = holdsStamps(table, columns[0]);
+    const auto is_dated = [&](std::size_t column) {
+        return holdsStamps(table, columnsOfTime(table, column)[0]);
+    };
+    const bool are_stamps = is_dated(columns[0]);
     for (const std::size_t column : columns)
         if (const std::size_t row = firstStated(table, column);
-            row < table.rows() && holdsStamps(table, column) != are_stamps)
+            row < table.rows() && is_dated(column) != are_stamps)
             table.refuse(row, column,
                          "is not written as the other times are; give all as dates or as numbers");
     if (are_stamps)
         return readStamps(table, columns);
-    if (!statedUnit(table, columns[0], UnitKind::Time) &&
-        firstStated(table, columns[0]) < table.rows())
+    if (!unitOf(table, columns[0], UnitKind::Time) && firstStated(table, columns[0]) < table.rows())
         if (std::optional<Moments> dates = readCompactStamps(table, columns))
             return *std::move(dates);
     return NumberedTimes(table, columns[0]).moments(columns);
-}
-
-std::vector<std::size_t> columnsOfTime(const Table& table, std::size_t column) {
-    const auto isPair = [&](std::size_t first) {
-        const std::optional<Stamp> date = firstStampOf(table, first);
-        const std::optional<Stamp> clock = date ? firstStampOf(table, first + 1) : std::nullopt;
-        return clock && date->resolution_s == 86'400 && !clock->has_date &&
-               !hasWord(table.header(first + 1), {"duration", "elapsed", "runtime", "run"});
-    };
-    if (isPair(column))
-        return {column, column + 1};
-    return column > 0 && isPair(column - 1) ? std::vector{column - 1, column} : std::vector{column};
-}
-
-std::optional<std::size_t> findStampColumn(const Table& table) {
-    std::optional<std::size_t> found;
-    int best = 0;
-    for (std::size_t column = 0; column < table.width(); ++column) {
-        if (table.kind(column) != CellKind::Stamp)
-            continue;
-        const Stamp first = firstStampOf(table, column).value_or(Stamp());
-        const bool has_clock =
-            first.resolution_s < 86'400 || columnsOfTime(table, column).size() > 1;
-        const int rank = 1 + (first.has_date ? 4 : 0) + (has_clock ? 2 : 0) +
-                         (hasWord(table.header(column), {"utc", "gmt"}) ? 1 : 0);
-        if (rank > best)
-            found = column;
-        best = std::max(best, rank);
-    }
-    return found;
 }
 
 bool namesTime(std::string_view header) {
@@ -341,8 +191,8 @@ bool namesTime(std::string_view header) {
     return !words.empty() && std::ranges::all_of(words, [](const std::string& word) {
         return hasWord(word,
                        {"t", "ts", "time", "stamp", "timestamp", "timestamps", "date", "datetime",
-                        "period", "seconds", "epoch", "unix", "unixtime", "utc", "data"});
-    }) && words.back() != "data";
+                        "period", "seconds", "epoch", "unix", "unixtime", "utc", "local"});
+    });
 }
 
 } // namespace lotka

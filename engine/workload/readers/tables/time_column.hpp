@@ -23,13 +23,18 @@ struct Moments {
 /// Reads dates, clock times, Unix times or plain numbers, which may be negative.
 Moments readMoments(Table& table, const std::vector<std::size_t>& columns);
 
-/// `column`, and the one beside it if one holds dates and the other their clock times. The table
-/// must have loaded both.
+/// `readMoments` for columns of dates or clock times. A zone in the header is believed.
+Moments readStamps(Table& table, const std::vector<std::size_t>& columns);
+
+/// `column`, or a column of dates and a near one of their clock times or hours, if it is one of
+/// those two. A reader must load both.
 std::vector<std::size_t> columnsOfTime(const Table& table, std::size_t column);
 
-/// The column of dates or clock times, if the table has any: one in UTC, or else the first.
+/// The column of dates or clock times, if the table has any. Of several it prefers one that varies,
+/// one in UTC, and the first.
 std::optional<std::size_t> findStampColumn(const Table& table);
 /// Whether a header such as "time", "ts" or "Timestamp (ms)" says no more than "when".
 bool namesTime(std::string_view header);
+bool namesIntervalEnds(std::string_view header);
 
 } // namespace lotka

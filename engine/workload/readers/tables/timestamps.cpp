@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
+#include <numeric>
 
 namespace lotka {
 namespace {
@@ -193,9 +194,11 @@ std::optional<double> StampParser::midnightOf(std::string_view date) {
     last_date_ = date;
     std::string parts(date.substr(0, date.size() - (date.ends_with('T') ? 1 : 0)));
     const bool is_dotted = parts.find('.') != std::string::npos;
-    if (std::ranges::none_of(parts, [](char letter) { return letter > '9'; }) &&
-        std::ranges::count_if(trimmed(parts), [](char letter) { return letter < '0'; }) < 2)
-        return last_midnight_s_ = std::nullopt; // strptime would take 1001.25 for three numbers.
+    const auto numbers = std::inner_product(
+        parts.begin(), parts.end(), (" " + parts).begin(), 0, std::plus(),
+        [](char letter, char before) { return isDecimalDigit(letter) && !isDecimalDigit(before); });
+    if (numbers != 3 && std::ranges::none_of(parts, [](char letter) { return letter > ':'; }))
+        return last_midnight_s_ = std::nullopt; // strptime would take 23 00 for three numbers.
     std::ranges::replace_if(
         parts, [](char letter) { return std::ranges::count("-/.,:_", letter) > 0; }, ' ');
     std::string_view text = parts;

@@ -41,14 +41,18 @@ constexpr auto size_words = std::to_array<Spelled>({{" b byte bytes ", 1e6},
                                                     {" t tib ", 1.0 / 1024 / 1024}});
 constexpr auto core_words =
     std::to_array<Spelled>({{" m milli millis millicores millicpu ", 1000}, {" k ", 1.0 / 1024}});
-constexpr auto energy_words = std::to_array<Spelled>(
-    {{" wh ", 1e-3}, {" kwh kwhr ", 1}, {" mwh mwhr ", 1e3}, {" gwh ", 1e6}});
+constexpr auto energy_words = std::to_array<Spelled>({{" wh ", 1e-3},
+                                                      {" kwh kwhr ", 1},
+                                                      {" mwh mwhr ", 1e3},
+                                                      {" gwh ", 1e6},
+                                                      {" mj ", 1 / 3.6},
+                                                      {" gj ", 1000 / 3.6}});
 constexpr auto mass_words = std::to_array<Spelled>({{" g gram grams ", 1},
                                                     {" kg ", 1e-3},
                                                     {" t ton tons tonne tonnes ", 1e-6},
                                                     {" lb lbs pounds ", 1 / g_in_lb}});
-constexpr auto coin_words =
-    std::to_array<Spelled>({{" c ct cent cents ¢ p pence ore øre öre snt ", 100}});
+constexpr auto coin_words = std::to_array<Spelled>(
+    {{" c ct cent cents eurocent eurocents rp rappen gr ¢ p pence ore øre öre snt ", 100}});
 constexpr auto thousands_words =
     std::to_array<Spelled>({{" k ", 1e-3}, {" m mil ", 1e-6}, {" b bil ", 1e-9}});
 
@@ -72,19 +76,46 @@ std::optional<double> atEndOf(const Words& words, std::span<const Spelled> known
     return before == "per" || before == "of" ? std::nullopt : perOwnOf(words.back(), known);
 }
 
+/// "5m" or "5 min", from `at` on. A unit alone is one of it.
+std::optional<double> periodAt(const Words& words, std::size_t at) {
+    const std::string& word = words[at];
+    const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+    const std::string name =
+        digits < word.size() || at + 1 == words.size() ? word.substr(digits) : words[at + 1];
+    const std::optional<double> per_s = perOwnOf(name == "m" ? "min" : name, time_words);
+    const double count = digits == 0 ? 1 : parseNumber(word.substr(0, digits)).value_or(0);
+    return per_s && count > 0 ? std::optional(count / *per_s) : std::nullopt;
+}
+
+/// PromQL's rate() is for a second, and its increase() for its window. Arithmetic may change that.
+std::optional<Unit> promqlIn(std::string_view text) {
+    const std::size_t window = text.find('[');
+    if (window == std::string_view::npos ||
+        text.find_first_of("*/", text.find(']')) != std::string_view::npos)
+        return std::nullopt;
+    if (text.find("rate(") < window)
+        return Unit{1, Counting::PerSecond};
+    const Words words = wordsOf(text.substr(window));
+    const std::optional<double> period_s =
+        text.find("increase(") < window && !words.empty() ? periodAt(words, 0) : std::nullopt;
+    return period_s ? std::optional(Unit{*period_s, Counting::PerSecond}) : std::nullopt;
+}
+
 std::optional<Unit> requestsIn(std::string_view text, const Words& words) {
+    if (text.find("])") != std::string_view::npos)
+        return promqlIn(text);
+    const double scale = hasWord(text, {"thousand", "thousands"}) ? 1e-3
+                         : hasWord(text, {"million", "millions"}) ? 1e-6
+                                                                  : 1;
     for (std::size_t at = 1; at < words.size(); ++at)
-        if (const std::optional<double> per_s =
-                perOwnOf(words[at] == "m" ? "min" : words[at], time_words);
-            per_s && words[at - 1] == "per")
-            return Unit{1 / *per_s, Counting::PerSecond};
+        if (const std::optional<double> period_s =
+                words[at - 1] == "per" ? periodAt(words, at) : std::nullopt)
+            return Unit{scale * *period_s, Counting::PerSecond};
     if (const std::optional<double> per_own = anywhereIn(words, rate_words))
-        return Unit{*per_own, Counting::PerSecond};
-    if (text.find("rate(") != std::string_view::npos && text.find('[') != std::string_view::npos)
-        return Unit{1, Counting::PerSecond}; // PromQL
+        return Unit{scale * *per_own, Counting::PerSecond};
     if (hasWord(text, {"cumulative"}))
-        return Unit{1, Counting::SoFar};
-    return words == Words{"count"} ? std::optional(Unit()) : std::nullopt;
+        return Unit{scale, Counting::SoFar};
+    return words == Words{"count"} || scale != 1 ? std::optional(Unit{scale}) : std::nullopt;
 }
 
 /// "gCO2eq" is a mass.
