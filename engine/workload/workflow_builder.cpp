@@ -7,8 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
-#include <utility>
 
 namespace lotka {
 namespace {
@@ -148,52 +146,6 @@ Workflow linkWorkflow(std::vector<Task> tasks, const Place& place) {
     workflow.tasks = std::move(tasks);
     findCriticalPath(workflow);
     return workflow;
-}
-
-void addParentsByFiles(std::vector<TaskEntry>& entries, const std::string& file, Problems& notes) {
-    constexpr std::size_t several = SIZE_MAX;
-    std::unordered_map<std::string_view, std::size_t> numbers, writers;
-    for (std::size_t task = 0; task < entries.size(); ++task) {
-        numbers.emplace(entries[task].id, task);
-        for (const TaskEntry::File& output : entries[task].outputs)
-            if (std::size_t& writer = writers.try_emplace(output.name, task).first->second;
-                writer != task)
-                writer = several;
-    }
-    std::vector<std::size_t> seen_in(entries.size());
-    std::size_t searches = 0, added = 0;
-    const auto waitsFor = [&](std::size_t task, std::size_t ancestor) {
-        ++searches;
-        for (std::vector<std::size_t> open{task}; !open.empty();) {
-            const std::size_t next = open.back();
-            open.pop_back();
-            for (const std::string& name : entries[next].parents)
-                if (const auto parent = numbers.find(name);
-                    parent != numbers.end() &&
-                    std::exchange(seen_in[parent->second], searches) != searches)
-                    open.push_back(parent->second);
-            if (seen_in[ancestor] == searches)
-                return true;
-        }
-        return false;
-    };
-    for (std::size_t task = 0; task < entries.size(); ++task) {
-        std::unordered_set<std::string> parents(entries[task].parents.begin(),
-                                                entries[task].parents.end());
-        for (const TaskEntry::File& input : entries[task].inputs) {
-            const auto writer = writers.find(input.name);
-            if (writer == writers.end() || writer->second == several || writer->second == task ||
-                !parents.insert(entries[writer->second].id).second ||
-                waitsFor(task, writer->second) || waitsFor(writer->second, task))
-                continue;
-            entries[task].parents.push_back(entries[writer->second].id);
-            ++added;
-        }
-    }
-    if (added > 0)
-        notes.push_back(
-            warningAbout(file, "added " + counted(added, "edge") +
-                                   " from the writer of a file to a job that reads it"));
 }
 
 Workflow buildWorkflow(std::vector<TaskEntry> entries, const std::string& file, Problems& notes) {

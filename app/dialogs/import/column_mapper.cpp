@@ -177,8 +177,8 @@ void ColumnMapper::showFilters(int row, int column) {
     menu->setObjectName("filter menu");
     menu->setAttribute(Qt::WA_DeleteOnClose);
     offerFilters(*menu, layout_, static_cast<std::size_t>(row - 1), at,
-                 import_.reader()["where"][name], [this, name](Node entry) {
-                     emit edited({{{"where", name}, std::move(entry)}}, true);
+                 import_.reader()["where"][name], [this, name](const Node& entry) {
+                     emit edited({{{"where", name}, entry}}, true);
                  });
     menu->popup(viewport()->mapToGlobal(visualItemRect(item(row, column)).bottomLeft()));
 }

@@ -58,7 +58,7 @@ Path Destination::apply(const Import& import, const Trace& trace) {
     if (isWork(import.format))
         return addItem(document_, {"workload"}, import.settings);
     document_.undoStack().beginMacro(tr("Import %1").arg(qs(import.settings.text("file"))));
-    const Path item = import.format == "loads" ? addLoads(import, trace) : addSeries(import);
+    Path item = import.format == "loads" ? addLoads(import, trace) : addSeries(import);
     document_.undoStack().endMacro();
     return item;
 }
@@ -67,7 +67,7 @@ Path Destination::addSeries(const Import& import) {
     constexpr std::size_t hosts = 50;
     if (document_.shownTree()["datacenters"].children.empty())
         addPreset(document_, {.list = "hosts", .item = itemOf("ml110-g5", hosts, usual_host)}, {});
-    const Path datacenter = Path{"datacenters"} + static_cast<std::size_t>(items_->currentIndex());
+    Path datacenter = Path{"datacenters"} + static_cast<std::size_t>(items_->currentIndex());
     document_.edit(import.format == "carbon" ? datacenter + "carbon_g_per_kwh"
                                              : datacenter + "prices" + "kwh",
                    import.settings);
@@ -83,7 +83,7 @@ Path Destination::addLoads(const Import& import, const Trace& trace) {
     if (chosen == 0 && with_hosts_->isChecked())
         addPreset(document_,
                   {.list = "hosts", .item = itemOf("ml110-g5", (vms + 1) / 2, usual_host)}, {});
-    const Path group =
+    Path group =
         chosen > 0 ? Path{"vms"} + (chosen - 1)
                    : addItem(document_, {"vms"},
                              itemOf("vms-" + name.substr(0, name.find('.', 1)), vms, usual_tenant));

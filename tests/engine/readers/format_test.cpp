@@ -236,6 +236,8 @@ jobDependencies: [{id: A, children: [B]}])");
         row("t.xls", "\xD0\xCF\x11\xE0", "(.xls); save it as .xlsx");
         row("t.xlsx", "id,length_mi", "cannot be unpacked");
         row("t.json", R"({"nb_res": 4, "jobs": [], "profiles": {}})", "Batsim");
+        row("t.json", "{\"workflow\": {\"tasks\": " + QByteArray(99'999, '['),
+            "t.json:1:1: the nesting is past");
         row("t.stg", "1\n0 0 0\n1 5 1 0\n2 0 1 1\n", "(STG); write it as a table");
         row("t.dag", "JOB A a.sub\n", "DAGMan");
         row("t.csv", "id,length_mi\ncaf\xE9,1\n", "t.csv:2:4: this is not UTF-8 text");

@@ -54,7 +54,7 @@ public:
         for (std::size_t row = 0; row < rows.size(); ++row) {
             for (std::string& cell : rows[row])
                 cell = container_ == "ruled" ? fmt::format("{:>32}", cell)
-                       : is_quoted           ? '"' + cell + '"'
+                       : is_quoted           ? fmt::format("\"{}\"", cell)
                                              : cell;
             text += joined(rows[row], container_ == "ruled" ? " " : container_) + line_end;
             if (row == 0 && container_ == "ruled")

@@ -183,6 +183,7 @@ private slots:
         for (const char* text :
              {"Date (GMT+2),CI\n2024-05-01 00:00,100\n", "Time PDT,CI\n2024-04-30 15:00,100\n",
               "Date,Hour ending,CI\n2024-04-30,23,100\n",
+              "Date,HourEnding,CI\n2024-04-30,23:00,100\n2024-04-30,24:00,100\n",
               "Interval end,CI\n2024-04-30 23:00,100\n2024-05-01 00:00,100\n"})
             QCOMPARE(readWith("carbon", text, {}).origin_s, 1'714'514'400.0);
         QCOMPARE(readWith("prices",

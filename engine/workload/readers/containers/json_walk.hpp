@@ -15,10 +15,10 @@ class JsonVisitor {
 public:
     virtual ~JsonVisitor() = default;
     /// An object or an array begins.
-    virtual bool open(const JsonPlace& place) = 0;
+    virtual bool open(const JsonPlace& /*place*/) { return true; }
     virtual bool close(const JsonPlace& /*place*/) { return true; }
     /// A number is as it was written, and null is empty.
-    virtual bool value(const JsonPlace& place, std::string_view text) = 0;
+    virtual bool value(const JsonPlace& /*place*/, std::string_view /*text*/) { return true; }
 };
 
 /// Goes through any number of JSON values that follow each other, and keeps none in memory. Throws

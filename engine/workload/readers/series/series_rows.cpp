@@ -156,8 +156,10 @@ SeriesRows readSeriesRows(Table& table, std::optional<std::size_t> time,
         each = (each - first) / moments.per_second;
     series.origin_s = time ? first / moments.per_second : 0;
     series.is_relative = moments.is_relative;
+    const std::size_t stamps = time ? columnsOfTime(table, *time).back() : 0;
     if (const std::vector<std::uint32_t>& rows = series.parts.at(0).rows;
-        time && !series.is_relative && rows.size() > 1 && namesIntervalEnds(table.header(*time)))
+        time && !series.is_relative && rows.size() > 1 && table.kind(stamps) == CellKind::Stamp &&
+        namesIntervalEnds(table.header(stamps)))
         series.origin_s -= series.times_s[rows[1]] - series.times_s[rows[0]];
     return series;
 }

@@ -165,10 +165,12 @@ std::vector<double> readAmountsIn(const Table& table, std::size_t column, std::o
 std::vector<double> readAmounts(const Table& table, std::size_t column, const AmountRules& rules) {
     const std::optional<Unit> unit = unitOf(table, column, rules.measured);
     std::vector<double> values = readAmountsIn(table, column, unit, rules);
-    for (std::size_t row = 0; unit && row < values.size(); ++row)
-        if (std::abs(values[row] /= unit->per_own) > limits::magnitude)
+    for (std::size_t row = 0; unit && row < values.size(); ++row) {
+        values[row] /= unit->per_own;
+        if (std::abs(values[row]) > limits::magnitude)
             table.refuse(row, column,
                          "is past the limit of 1e15 in this unit; correct one of them");
+    }
     return values;
 }
 

@@ -108,8 +108,8 @@ void Table::readFirstRows(const Expected& expected) {
             input_.text.starts_with('"'))
             layout_.headers.insert(layout_.headers.begin(), "");
         header_cells_ = rows.cells(*start.header);
-        if (start.first_row + 1 < rows.rows() &&
-            holdsOnlyUnits(cells = rows.cellsOf(start.first_row))) {
+        if (start.first_row + 1 < rows.rows() && holdsOnlyUnits(rows.cellsOf(start.first_row))) {
+            cells = rows.cellsOf(start.first_row);
             units_.assign(cells.begin(), cells.end());
             ++start.first_row;
         }

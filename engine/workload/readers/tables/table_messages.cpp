@@ -20,12 +20,14 @@ std::string yamlText(const std::string& text) {
     return quoted + "'";
 }
 
-std::string withFix(const std::string& cause, const std::vector<Remedy>& remedies) {
+Problem refusal(Place place, const std::string& cause, std::vector<Remedy> remedies) {
     std::vector<std::string> ways;
     ways.reserve(remedies.size());
     for (const Remedy& remedy : remedies)
         ways.push_back(spelled(remedy) + (remedies.size() > 1 ? " for " + remedy.label : ""));
-    return remedies.empty() ? cause : cause + "; set " + joined(ways, ", or ");
+    return {.place = std::move(place),
+            .message = ways.empty() ? cause : cause + "; set " + joined(ways, ", or "),
+            .remedies = std::move(remedies)};
 }
 
 } // namespace
@@ -66,17 +68,15 @@ void Table::refuseAt(int line, std::size_t column, std::string_view text,
         header(column).empty() ? std::to_string(column + 1) : inQuotes(header(column));
     const std::string cause = fmt::format("row {}, column {}: {} {}", line, name,
                                           text.empty() ? "the cell" : inQuotes(text), message);
-    throw TableError({.place = {input_.file, line, static_cast<int>(column) + 1},
-                      .message = withFix(cause, remedies),
-                      .remedies = std::move(remedies)},
-                     layout());
+    throw TableError(
+        refusal({input_.file, line, static_cast<int>(column) + 1}, cause, std::move(remedies)),
+        layout());
 }
 
 void Table::refuseHeader(const std::string& message, std::vector<Remedy> remedies) const {
-    throw TableError({.place = {input_.file, std::max(layout_.header_line, 1), 1},
-                      .message = withFix(message, remedies),
-                      .remedies = std::move(remedies)},
-                     layout());
+    throw TableError(
+        refusal({input_.file, std::max(layout_.header_line, 1), 1}, message, std::move(remedies)),
+        layout());
 }
 
 void Table::askForColumn(const std::string& cause, const Path& path,

@@ -209,7 +209,8 @@ std::optional<double> StampParser::midnightOf(std::string_view date) {
         for (const DateFormat& known : date_formats) {
             if (!known.order.empty() && known.order != order)
                 continue;
-            if ((last_midnight_s_ = readWhole(text, known.format))) {
+            last_midnight_s_ = readWhole(text, known.format);
+            if (last_midnight_s_) {
                 relied_on_order_ = relied_on_order_ || (!known.order.empty() && !is_dotted);
                 return last_midnight_s_;
             }

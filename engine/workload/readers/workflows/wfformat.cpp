@@ -1,4 +1,5 @@
 #include "engine/core/cancel.hpp"
+#include "engine/workload/readers/containers/json_walk.hpp"
 #include "engine/workload/readers/format_readers.hpp"
 #include "engine/workload/readers/workflows/line_finder.hpp"
 #include "engine/workload/workflow_builder.hpp"
@@ -185,6 +186,10 @@ std::string_view causeOf(const Json::exception& error) {
 } // namespace
 
 Trace readWfFormat(const Input& input) {
+    // A walk refuses deep nesting before the whole is built in memory.
+    TextBlocks text = input.blocks();
+    JsonVisitor idle;
+    walkJson(text, idle, input.stop);
     Trace trace;
     try {
         const Json root = Json::parse(input.text);
