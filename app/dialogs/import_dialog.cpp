@@ -196,6 +196,12 @@ void ImportDialog::openFile() {
 
 void ImportDialog::adopt(const Opening& opening) {
     capacity_ = opening.capacity;
+    if (opening.format == "loads" &&
+        !opening.member.empty()) { // The first of many files told that.
+        import_ = {"loads"};
+        member_.clear();
+        return openFile();
+    }
     member_ = opening.member;
     setItems(members_, opening.members,
              std::ranges::find(opening.members, member_) - opening.members.begin());

@@ -129,7 +129,9 @@ private slots:
         QCOMPARE(driver.find<QPushButton>("filter 1").text(), "State is Done or R&&D  ×");
         driver.click("filter 2");
         awaitText(driver, "report", "Kept 3 of 4 rows");
-        QCOMPARE(writeYamlInline(add(driver)["where"]), "{State: [Done, R&D]}"s);
+        filter(1, 0, "Leave out R&&D");
+        awaitText(driver, "report", "Kept 2 of 4 rows");
+        QCOMPARE(writeYamlInline(add(driver)["where"]), "{State: [Done]}"s);
     }
 
     /// A host of 1 kW for two hours.
@@ -170,6 +172,14 @@ private slots:
         awaitText(driver, "summary", "2 VMs over 60 s, at 15% on average.");
         driver.click("import");
         QCOMPARE(writeYamlInline(driver.tree()["vms"]["0"]["load"]["columns"]), "[a, b]"s);
+    }
+
+    void anArchiveOfLoadsGivesAllItsFiles() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", "name: empty"));
+        driver.window.import(
+            pack(folder, "a.zip", {{"a.csv", "cpu %\n10\n"}, {"b.csv", "cpu %\n30\n"}}));
+        awaitText(driver, "summary", "2 VMs with 1 reading, at 20% on average.");
     }
 
     void aSheetIsChosenFromAList() {

@@ -34,10 +34,11 @@ public:
         name(ends_[0], "from", tr("From"));
         name(ends_[1], "to", tr("To"));
         name(ends_[2], "by", tr("Step"));
-        offerChoices(key_, keys, false, [this, finished] {
-            finished();
-            focusNextChild();
-        });
+        if (keys)
+            offerChoices(key_, keys, false, [this, finished] {
+                finished();
+                focusNextChild();
+            });
         QToolButton* remove =
             iconButton("close", tr("Remove"), qPrintable(QString("remove %1").arg(number)));
         connect(remove, &QToolButton::clicked, this, [this, finished] {
@@ -152,11 +153,15 @@ EditsEditor::EditsEditor(Parameter parameter, EditorContext context)
 void EditsEditor::addPair() {
     const auto keys = [this] {
         return !parameter_.choices.empty() ? qs(parameter_.choices)
-               : context_.paths && parameter_.key != "units" && parameter_.key != "where"
-                   ? context_.paths()
-                   : QStringList();
+               : context_.paths            ? context_.paths()
+                                           : QStringList();
     };
-    auto* pair = new Pair(parameter_.key, pairs_.size(), keys, [this] { readPairs(); });
+    // The keys of a file's units and filters are its own headers.
+    const bool has_own_keys =
+        parameter_.choices.empty() && (parameter_.key == "units" || parameter_.key == "where");
+    auto* pair = new Pair(parameter_.key, pairs_.size(),
+                          has_own_keys ? nullptr : std::function<QStringList()>(keys),
+                          [this] { readPairs(); });
     layout_->insertWidget(static_cast<int>(pairs_.size()), pair);
     for (QWidget* previous = pairs_.empty() ? nullptr : pairs_.back()->stops.back();
          QWidget * stop : pair->stops)

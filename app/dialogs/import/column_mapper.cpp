@@ -9,6 +9,8 @@
 #include <QHeaderView>
 #include <QScrollBar>
 
+#include <ranges>
+
 namespace lotka {
 namespace {
 
@@ -143,7 +145,8 @@ void ColumnMapper::choose(std::size_t column, const std::string& name) {
     Edits edits;
     for (const std::string& meaning : changed)
         edits.emplace_back(Path{"columns", meaning}, Node::scalar(std::string(no_column)));
-    for (const auto& [meaning, at] : layout_.columns)
+    for (const auto& [meaning, at] :
+         layout_.columns | std::views::reverse) // The first of a date and its time counts.
         edits.emplace_back(Path{"columns", meaning},
                            Node::scalar(referenceTo(layout_.headers, at)));
     emit edited(isSeries(import_.format) ? seriesEdits(changed) : edits,

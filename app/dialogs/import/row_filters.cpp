@@ -51,12 +51,17 @@ void offerFilters(QMenu& menu, const TableLayout& layout, std::size_t row, std::
         add(to, QObject::tr("Keep only %1").arg(shown(value)), Node::scalar(value));
         if (!kept.isEmpty() && std::ranges::count(kept_values, value) == 0)
             add(to, QObject::tr("Also keep %1").arg(shown(value)), withValue(kept, value));
-        add(to, QObject::tr("Leave out %1").arg(shown(value)),
-            ruled("not", withValue(entry["not"], value)));
+        Node fewer = kept;
+        std::erase_if(fewer.children, [&](const Node& item) { return item.value == value; });
+        if (kept.isEmpty())
+            add(to, QObject::tr("Leave out %1").arg(shown(value)),
+                ruled("not", withValue(entry["not"], value)));
+        else if (!fewer.children.empty() && fewer != kept)
+            add(to, QObject::tr("Leave out %1").arg(shown(value)), fewer);
     };
     const std::string& cell = layout.first_rows[row][column];
     addChoices(menu, cell);
-    if (isDatum(cell)) {
+    if (isDatum(cell) && kept.isEmpty()) {
         const std::optional<double> number =
             readNumber(splitSuffix(cell).number, layout.decimal_mark);
         const Node bound = number ? Node::scalar(*number) : Node::scalar(cell);

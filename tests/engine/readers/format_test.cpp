@@ -23,7 +23,8 @@ class FormatTest : public QObject {
         return folder.errorOf("{vms: [{mips: 1}], workload: [{file: " + name + "}]}");
     }
 
-    /// Its cells may use the styles 1, a date, and 2, a duration, and the shared string 0.
+    /// Its cells may use the styles 1, a date and time, 2, a duration, and 3, a day, and the shared
+    /// string 0.
     static std::filesystem::path workbook(const Folder& folder, const std::string& rows) {
         return pack(
             folder, "b.xlsx",
@@ -33,7 +34,7 @@ class FormatTest : public QObject {
               R"(<Relationships><Relationship Id="a" Target="worksheets/sheet1.xml"/><Relationship Id="b" Target="worksheets/sheet2.xml"/></Relationships>)"},
              {"xl/styles.xml",
               R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[h]:mm"/><numFmt numFmtId="165" formatCode="0.0 &quot;days&quot;"/></numFmts>)"
-              R"(<cellXfs><xf numFmtId="165"/><xf numFmtId="22"/><xf numFmtId="164"/></cellXfs></styleSheet>)"},
+              R"(<cellXfs><xf numFmtId="165"/><xf numFmtId="22"/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs></styleSheet>)"},
              {"xl/sharedStrings.xml", "<sst><si><r><t>arri</t></r><r><t>val_s</t></r></si></sst>"},
              {"xl/worksheets/sheet1.xml", "<worksheet><sheetData/></worksheet>"},
              {"xl/worksheets/sheet2.xml",
@@ -182,6 +183,16 @@ jobDependencies: [{id: A, children: [B]}])");
         QCOMPARE(finishes(folder.run(yaml, {"workload.0.sheet=june"})), "7"s);
         QCOMPARE(finishes(folder.run(yaml, {"workload.0.sheet=3"})), "7"s);
         VERIFY_CONTAINS(folder.errorOf(yaml, {"workload.0.sheet=Jun"}), "did you mean 'June'?");
+    }
+
+    void aWorkbooksDatesAreJoinedWithItsTimes() {
+        const Folder folder;
+        const std::string rows =
+            R"(<row><c t="str"><v>Date</v></c><c t="str"><v>Time</v></c><c t="str"><v>Duration</v></c></row>)"
+            R"(<row><c s="3"><v>45352</v></c><c s="2"><v>0.75</v></c><c><v>1</v></c></row>)"
+            R"(<row><c s="3"><v>45353</v></c><c s="2"><v>0.25</v></c><c><v>1</v></c></row>)";
+        QCOMPARE(readOpened(openTraceFile(workbook(folder, rows)), {}).arrival_s,
+                 (Numbers{0, 43'200}));
     }
 
     /// Day 45,352 is 1 March 2024, and 0.0625 days are 5,400 s.

@@ -41,6 +41,9 @@ private slots:
             "time_scale: 0.001, length_scale: 0.001", "1000/250");
         row("seconds that look like dates", "arrival_s,length_mi\n20000101,1\n", "",
             "2.00001e+07/1");
+        row("minutes beside another maximum", "Duration (min),Max RSS\n30,5\n", "", "/1800");
+        row("a unit that is a department", "Duration,unit\n30,HR\n50,IT\n", "", "/30 /50");
+        row("a method that is no request's", "method,duration\nDFT,20\n", "", "/20");
         row("no such unit", "Duration\n1\n", "units: {Duration: kg}",
             "!'kg' is no unit for 'Duration'");
         row("no such column", "Duration\n1\n", "units: {Duraton: ms}", "!did you mean 'Duration'?");
@@ -104,6 +107,16 @@ private slots:
         row("a path into JSON",
             R"([{"length_mi": 1, "a": {"b": 2}}, {"length_mi": 3, "a": {"b": 4}}])",
             "where: {a: {b: 4}}", "/3");
+        row("a limit is no time of day",
+            "submit,time_limit,gpu_hr,runtime_s\n2024-05-01,12:00:00,3,1\n2024-05-02,01:00:00,4,"
+            "1\n",
+            "", "0/1 86400/1");
+        row("each time has its own date",
+            "start_time,start_date,end_time,end_date\n08:00:00,2024-05-01,09:00:00,2024-05-03\n",
+            "", "0/176400");
+        row("ids with dots", "JobID,Submit,Runtime,NCPUS\n1,0,5,1\n1.1,0,6,1\n", "", "0/5x1 0/6x1");
+        row("totals above a mean", "id,length_mi\na,1\nb,3\nTotal,4\nAverage,2\n", "",
+            "!marks a row of totals");
         row("a stated separator", "1,5\n2,5\n", "separator: comma, columns: {length_mi: 2}",
             "/5 /5");
         row("a stated header", "7,8\n1,2\n3,4\n", "header_row: 2, columns: {length_mi: 2}", "/4");

@@ -54,6 +54,7 @@ private slots:
         row("a rate holds over a gap", "time_s,rps\n0,5\n1,6\n3,7\n60,8\n", "",
             "0+1:5 1+2:6 3+1:7 60+1:8");
         row("a count does not", "time_s,count\n0,5\n1,\n2,6\n3,7\n", "", "0+1:5 2+1:6 3+1:7");
+        row("round seconds", "time,count\n36000,60\n36060,120\n", "", "0+60:1 60+60:2");
         row("half seconds", "0.5,10\n1.5,20\n", "time_column: 1, column: 2", "0+1:10 1+1:20");
         row("day numbers", "timestamp,count\n45413,1\n45414,1\n", "",
             "!a spreadsheet's day number");
@@ -130,6 +131,9 @@ private slots:
         row("Nord Pool", "prices", ";Hours;SE3\n14-03-2024;23 - 00;0,5\n15-03-2024;00 - 01;0,25\n",
             "", "0:0.5 3600:0.25");
         row("a megajoule", "carbon", hourly("gCO2/MJ", "100", "50"), "", "0:360 3600:180");
+        row("a zone is no coin", "prices", hourly("Zone C price ($/MWh)", "40", "50"), "",
+            "0:0.04 3600:0.05");
+        row("nor a mass", "carbon", hourly("Zone T CO2 (g/kWh)", "40", "50"), "", "0:40 3600:50");
         row("signs", "prices", hourly("Price per MWh", "€80", "\u221210 €"), "",
             "0:0.08 3600:-0.01");
         row("a row of units", "prices", "Time,Price\nUTC,EUR/MWh\n2024-05-01 00:00,80\n", "",
@@ -230,6 +234,10 @@ private slots:
         row("Azure Monitor",
             R"({"value": [{"unit": "Percent", "timeseries": [{"data": [{"timeStamp": "2024-03-01T10:00:00Z", "average": 0.5}]}]}]})",
             "", "f=0.005@0");
+        row("VMs of any name",
+            "time_s,server,net-gateway,user-service,idle-worker\n0,10,20,30,40\n", "",
+            "server=0.1@0 net-gateway=0.2@0 user-service=0.3@0 idle-worker=0.4@0");
+        row("hours", "hour,cpu\n0,10\n1,20\n", "", "f=0.1,0.2@3600");
         row("with a factor", "cpu\n1000\n2000\n", "units: {cpu: 0.0005}", "f=0.5,1@300");
         row("shares that overshoot", "0.5\n1.02\n", "", "!could be shares or percentages");
         row("CloudWatch",
@@ -241,6 +249,27 @@ private slots:
             "", "a=0.5@0 b=0.25@0");
     }
     void loads() { checkReadingCase(); }
+
+    void theFirstRowsDoNotDecideWhichVmsThereAre() {
+        std::string wide = "a,b\n", interleaved = "vm,cpu\n";
+        for (int row = 0; row < 2400; ++row) {
+            wide += row < 1200 ? "5,\n" : "5,7\n";
+            interleaved += fmt::format("vm{},5\n", row % 1200);
+        }
+        QCOMPARE(readWith("loads", wide, {}).loads.at(1).shares.back(), 0.07);
+        QCOMPARE(readWith("loads", interleaved, {}).loads.size(), 1200U);
+    }
+
+    void theFilesOfAFolderShareAnOrderOfDayAndMonth() {
+        const auto lastTimeWith = [](const char* date) {
+            const OpenedFile folder{.name = "d",
+                                    .members = {{"a", "t,cpu\n01/05/2024 00:00,5\n"},
+                                                {"b", fmt::format("t,cpu\n{} 00:00,5\n", date)}}};
+            return readOpened(folder, {"loads"}).loads.at(1).timeOf(0, 0);
+        };
+        QCOMPARE(lastTimeWith("13/05/2024"), 12 * 86'400.0);
+        QVERIFY_THROWS_EXCEPTION(InputError, lastTimeWith("02/05/2024"));
+    }
 };
 
 LOTKA_TEST(SeriesTest)

@@ -220,11 +220,14 @@ private:
     void noteIgnored() {
         constexpr std::size_t most_named = 20;
         std::vector<std::string> ignored;
+        std::set<std::size_t> joined_in;
+        for (const char* name : {"arrival_s", "start_s", "end_s"})
+            for (const std::size_t part :
+                 has(name) ? columnsOfTime(table_, columns_[name]) : std::vector<std::size_t>())
+                joined_in.insert(part);
         for (std::size_t column = 0; column < table_.width() && ignored.size() < most_named;
              ++column) {
-            if (isUsed(column) ||
-                (has("arrival_s") &&
-                 std::ranges::count(columnsOfTime(table_, columns_["arrival_s"]), column) > 0))
+            if (isUsed(column) || joined_in.contains(column))
                 continue;
             const std::string header = table_.header(column);
             const std::string key = headerKey(header);

@@ -89,8 +89,11 @@ private:
         for (const auto& [name, column] : columns_) {
             const bool is_time = name == "arrival_s" || name == "start_s" || name == "end_s";
             for (const std::size_t part :
-                 is_time ? columnsOfTime(table_, column) : std::vector{column})
+                 is_time ? columnsOfTime(table_, column) : std::vector{column}) {
                 used.push_back(part);
+                if (part != column)
+                    table_.use(name, part);
+            }
             if (name != "id" && name != "category" && name != "parents" && name != "workflow" &&
                 table_.kind(column) != CellKind::Stamp)
                 numeric.push_back(column);

@@ -45,9 +45,13 @@ bool isScaledBySource(Table& table, std::size_t column, double per_second, doubl
 /// Web servers log how long a request took in any unit but whole seconds.
 void requireUnitOfRequests(const Table& table, std::size_t column,
                            const std::vector<double>& durations) {
+    const auto is_verb = [](std::string_view cell) {
+        return cell.starts_with("GET") || cell.starts_with("POST");
+    };
     const bool are_requests =
-        table.isRequestLog() || std::ranges::any_of(table.headers(), [](const std::string& header) {
-            return hasWord(header, {"method", "url", "uri", "http", "endpoint", "upstream"}) ||
+        table.isRequestLog() || std::ranges::any_of(table.firstRows().cellsOf(0), is_verb) ||
+        std::ranges::any_of(table.headers(), [](const std::string& header) {
+            return hasWord(header, {"url", "uri", "http", "endpoint", "upstream"}) ||
                    (hasWord(header, {"code"}) && hasWord(header, {"status", "response", "result"}));
         });
     const auto is_long = [](double seconds) { return seconds >= 5; };

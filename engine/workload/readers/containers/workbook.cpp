@@ -21,13 +21,14 @@ constexpr int most_sheet_rows = 1'048'576;
 constexpr std::size_t most_sheet_columns = 16'384;
 
 /// What a number format shows.
-enum class Shown : std::uint8_t { Number, Date, Seconds, Percent };
+enum class Shown : std::uint8_t { Number, Day, Date, Seconds, Percent };
 
 /// The ids are the built-in formats of ECMA-376, part 1, 18.8.30.
 Shown shownBy(int id, std::string_view code) {
     if (code.empty()) {
         const auto within = [&](int first, int last) { return id >= first && id <= last; };
-        return within(9, 10)                                        ? Shown::Percent
+        return within(14, 17)                                       ? Shown::Day
+               : within(9, 10)                                      ? Shown::Percent
                : within(18, 21) || within(45, 47)                   ? Shown::Seconds
                : within(14, 22) || within(27, 36) || within(50, 58) ? Shown::Date
                                                                     : Shown::Number;
@@ -45,7 +46,8 @@ Shown shownBy(int id, std::string_view code) {
             letters += code[at];
     }
     letters = lowercase(letters);
-    return letters.find_first_of("yd") != std::string::npos    ? Shown::Date
+    return letters.find_first_of("yd") != std::string::npos
+               ? (letters.find('h') == std::string::npos ? Shown::Day : Shown::Date)
            : letters.find_first_of("hms") != std::string::npos ? Shown::Seconds
            : letters.find('%') != std::string::npos            ? Shown::Percent
                                                                : Shown::Number;
@@ -244,6 +246,10 @@ private:
         const year_month_day date(midnight);
         const hh_mm_ss clock(moment - midnight);
         const auto fraction = clock.subseconds().count();
+        if (shown == Shown::Day && moment == midnight)
+            return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
+                               static_cast<unsigned>(date.month()),
+                               static_cast<unsigned>(date.day()));
         return fmt::format("{}-{:02}-{:02} {:02}:{:02}:{:02}{}", static_cast<int>(date.year()),
                            static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
                            clock.hours().count(), clock.minutes().count(), clock.seconds().count(),

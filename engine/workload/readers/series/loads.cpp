@@ -1,5 +1,5 @@
 #include "engine/workload/readers/format_readers.hpp"
-#include "engine/workload/readers/series/series_rows.hpp"
+#include "engine/workload/readers/series/load_columns.hpp"
 
 #include <fmt/format.h>
 
@@ -11,76 +11,11 @@ namespace {
 
 using SharedTimes = std::shared_ptr<std::vector<double>>;
 
-bool namesIdleTime(const std::string& header) {
-    return hasWord(header, {"idle"});
-}
-
-/// The unit of a column of loads, if it has one. Megahertz or cores say nothing of a VM's share.
-std::optional<Unit> unitOfLoads(const Table& table, std::size_t column) {
-    const std::optional<Unit> unit = unitOf(table, column, UnitKind::Share);
-    const std::string header = table.header(column);
-    if (!unit && table.options().load_unit.empty() &&
-        hasWord(header, {"mhz", "ghz", "mips", "cores", "millicores", "nanocores", "milli",
-                         "seconds", "bytes"}))
-        table.refuseHeader(fmt::format(
-            "{} is no share of a VM; set {}, with 1 over what a whole VM has in that unit",
-            inQuotes(header), spelled(unitRemedy(table, column, {}, "FACTOR"))));
-    return unit;
-}
-
-/// A column for each VM, or the CPU's among other metrics.
-std::vector<std::size_t> guessLoadColumns(Table& table, std::optional<std::size_t> time) {
-    std::vector<std::size_t> columns = numberColumns(table, time);
-    const std::size_t candidates = columns.size();
-    const auto anyHas = [&](const auto& test) {
-        return std::ranges::any_of(columns, [&](std::size_t at) { return test(table.header(at)); });
-    };
-    const auto namesCpu = [](const std::string& header) {
-        return lowercase(header).find("cpu") != std::string::npos;
-    };
-    const auto namesOtherMetric = [](const std::string& header) {
-        return hasWord(header, {"mem", "memory", "ram", "disk", "net", "network", "io", "cycles",
-                                "cores", "mhz", "capacity", "provisioned", "count", "temperature"});
-    };
-    if (anyHas([](const std::string& header) {
-            return hasWord(header, {"user", "usr", "system", "sys"});
-        }))
-        prefer(columns, table, namesIdleTime);
-    if (anyHas(namesOtherMetric)) {
-        prefer(columns, table, namesCpu);
-        prefer(columns, table,
-               [&](const std::string& header) { return !namesOtherMetric(header); });
-    }
-    if (anyHas([](const std::string& header) {
-            return hasWord(header, {"max", "maximum", "min", "minimum", "maxcpu", "mincpu"});
-        }))
-        prefer(columns, table, [](const std::string& header) {
-            return hasWord(header, {"avg", "average", "mean", "avgcpu"});
-        });
-    prefer(columns, table, [](const std::string& header) {
-        return headerKey(header) == "value" || headerKey(header) == "values";
-    });
-    if (columns.empty())
-        table.refuseHeader("there is no column of loads; add one beside the times");
-    if (columns.size() < candidates && columns.size() > 1 && !namesCpu(table.header(columns[0])))
-        table.askForColumn("it is not clear which column holds the loads", {"column"}, columns);
-    if (columns.size() < candidates && table.dialect().name.empty() &&
-        headerKey(table.header(columns[0])) != "value")
-        table.guess(fmt::format("read {}{} as the load, and ignored {} of numbers",
-                                inQuotes(table.header(columns[0])),
-                                columns.size() > 1 ? " and its like" : "",
-                                counted(candidates - columns.size(), "other column")),
-                    columns.size() > 1
-                        ? std::vector<Remedy>()
-                        : std::vector<Remedy>{{{}, {"column"}, table.referenceTo(columns[0])}});
-    return columns;
-}
-
 class LoadReader {
 public:
     void add(const Input& input) {
         Table table(input, expectedOfSeries());
-        const std::optional<std::size_t> time = findTimeColumn(table, false);
+        const std::optional<std::size_t> time = findTimeOfLoads(table);
         const bool are_named = !namedValueColumns(table).empty();
         const std::vector<std::size_t> columns =
             are_named ? namedValueColumns(table) : guessLoadColumns(table, time);
@@ -133,7 +68,23 @@ public:
             }
         }
         trace_.rows += table.rows();
+        if (series.date_order == guessed_order)
+            guessed_days_.insert(std::floor(series.origin_s / 86'400));
+        else if (!series.date_order.empty())
+            proved_order_ = series.date_order;
         table.finish(trace_);
+    }
+
+    /// The order of day and month in which to read all files again, if some were read month first
+    /// for want of evidence and that matters. Throws if no file tells it.
+    std::string sharedDateOrder(const std::string& source) const {
+        if (guessed_days_.size() > 1 && proved_order_.empty())
+            throw InputError(Problems{{.place = {source},
+                                       .message = "its files' dates may have the day or the month "
+                                                  "first; set date_order: dmy, or date_order: mdy",
+                                       .remedies = {{"the day first", {"date_order"}, "dmy"},
+                                                    {"the month first", {"date_order"}, "mdy"}}}});
+        return guessed_days_.empty() ? "" : proved_order_;
     }
 
     Trace finish(const std::string& source, const ReadOptions& options) && {
@@ -240,17 +191,26 @@ private:
     std::vector<SharedTimes> dated_;
     double first_date_s_ = infinity;
     std::size_t blanks_ = 0;
+    std::set<double> guessed_days_;
+    std::string proved_order_;
 };
 
 } // namespace
 
 Trace readLoads(std::span<const Input> files, const std::string& source,
                 const ReadOptions& options) {
-    LoadReader reader;
-    for (const Input& input : files) {
-        throwIfStopped(input.stop);
-        reader.add(input);
-    }
+    const auto readAll = [&](const std::string& date_order) {
+        LoadReader reader;
+        for (Input input : files) {
+            throwIfStopped(input.stop);
+            input.options.date_order = date_order;
+            reader.add(input);
+        }
+        return reader;
+    };
+    LoadReader reader = readAll(options.date_order);
+    if (const std::string order = reader.sharedDateOrder(source); !order.empty())
+        reader = readAll(order);
     return std::move(reader).finish(source, options);
 }
 

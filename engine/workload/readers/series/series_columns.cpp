@@ -21,6 +21,17 @@ bool risesLikeTime(const Table& table, std::size_t column) {
             (table.headers().empty() && valueAt(rows.rows() - 1) > valueAt(0) && rows.rows() > 2));
 }
 
+/// Numbers under a header such as "server" are that server's values, unless the table is long.
+bool holdsIds(const Table& table, std::size_t column, std::optional<std::size_t> time) {
+    if (!namesIds(table.header(column)))
+        return false;
+    std::set<std::string_view> times;
+    for (std::size_t row = 0; time && row < table.firstRows().rows(); ++row)
+        times.insert(table.firstRows().cell(row, *time));
+    return headerKey(table.header(column)).ends_with("id") ||
+           (time ? times.size() < table.firstRows().rows() : table.width() == 2);
+}
+
 bool numbersRows(const Table& table, std::size_t column) {
     const std::string header = table.header(column);
     return hasWord(header, {"unnamed", "index", "timestep", "series"}) ||
@@ -62,19 +73,12 @@ bool namesIds(std::string_view header) {
 
 std::optional<std::size_t> findIdColumn(const Table& table,
                                         const std::vector<std::size_t>& values) {
-    const Sheet& rows = table.firstRows();
-    for (std::size_t column = 0; column < table.width() && table.width() > 1; ++column) {
-        if (std::ranges::count(values, column) > 0 ||
+    for (std::size_t column = 0; column < table.width() && table.width() > 1; ++column)
+        if (std::ranges::count(values, column) == 0 &&
             (table.headers().empty()
-                 ? table.kind(column) != CellKind::Text
-                 : !namesIds(table.header(column)) && table.header(column) != "series"))
-            continue;
-        std::set<std::string_view> ids;
-        for (std::size_t row = 0; row < rows.rows(); ++row)
-            ids.insert(rows.cell(row, column));
-        if (ids.size() < rows.rows())
+                 ? table.kind(column) == CellKind::Text
+                 : namesIds(table.header(column)) || table.header(column) == "series"))
             return column;
-    }
     return std::nullopt;
 }
 
@@ -93,7 +97,8 @@ std::vector<std::size_t> namedValueColumns(const Table& table) {
     return columns;
 }
 
-std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::size_t> time) {
+std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::size_t> time,
+                                       bool with_blank) {
     const std::string& key = table.options().key_column;
     const std::optional<std::size_t> key_column = key.empty() ? std::nullopt : table.locate(key);
     const std::vector<std::size_t> times =
@@ -102,9 +107,11 @@ std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::si
     for (std::size_t column = 0; column < table.width(); ++column) {
         const bool is_the_only_one = table.width() == times.size() + 1;
         if (std::ranges::count(times, column) == 0 && column != key_column &&
-            (is_the_only_one ||
-             (table.kind(column) == CellKind::Number && !numbersRows(table, column) &&
-              !namesIds(table.header(column)) && !namesTime(table.header(column)))))
+            (is_the_only_one || ((table.kind(column) == CellKind::Number ||
+                                  (with_blank && table.kind(column) == CellKind::Nothing &&
+                                   !table.header(column).empty())) &&
+                                 !numbersRows(table, column) && !holdsIds(table, column, time) &&
+                                 !namesTime(table.header(column)))))
             columns.push_back(column);
     }
     return columns;

@@ -130,6 +130,9 @@ SeriesRows readSeriesRows(Table& table, std::optional<std::size_t> time,
                    " with no time");
     const SeriesSplitter splitter(table, values.at(0), std::move(times), moments.is_local);
     SeriesSplitter::Split split = splitter.by(key);
+    if (stated.empty() && key &&
+        10 * split.series.parts.size() > 9 * table.rows()) // Its ids are the rows' own.
+        split = splitter.by(std::nullopt);
     if (const std::vector<std::size_t> keys = !split.series.repeats.empty() && stated.empty()
                                                   ? possibleKeys(table, used)
                                                   : std::vector<std::size_t>();
@@ -156,6 +159,7 @@ SeriesRows readSeriesRows(Table& table, std::optional<std::size_t> time,
         each = (each - first) / moments.per_second;
     series.origin_s = time ? first / moments.per_second : 0;
     series.is_relative = moments.is_relative;
+    series.date_order = moments.date_order;
     const std::size_t stamps = time ? columnsOfTime(table, *time).back() : 0;
     if (const std::vector<std::uint32_t>& rows = series.parts.at(0).rows;
         time && !series.is_relative && rows.size() > 1 && table.kind(stamps) == CellKind::Stamp &&

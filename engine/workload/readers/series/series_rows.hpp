@@ -13,8 +13,10 @@ Expected expectedOfSeries();
 std::optional<std::size_t> findTimeColumn(Table& table, bool takes_pairs);
 /// Those that `column` or `columns` name.
 std::vector<std::size_t> namedValueColumns(const Table& table);
-/// The columns of numbers, less those of times, ids and row numbers.
-std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::size_t> time);
+/// The columns of numbers, less those of times, ids and row numbers. `with_blank` adds those that
+/// the first rows leave empty.
+std::vector<std::size_t> numberColumns(const Table& table, std::optional<std::size_t> time,
+                                       bool with_blank = false);
 /// Leaves those of `columns` whose headers pass `test`, unless none does.
 void prefer(std::vector<std::size_t>& columns, const Table& table,
             const std::function<bool(const std::string&)>& test);
@@ -25,8 +27,8 @@ std::vector<std::size_t> findValueColumns(Table& table, std::optional<std::size_
                                           std::initializer_list<std::string_view> words);
 /// Whether the header is such as "vmid", "machine_id" or "host".
 bool namesIds(std::string_view header);
-/// A column that is headed so, or that holds the text of a table without a header, if its values
-/// recur. It tells series apart even where they share no time.
+/// A column that is headed so, or that holds the text of a table without a header. It tells series
+/// apart even where they share no time.
 std::optional<std::size_t> findIdColumn(const Table& table, const std::vector<std::size_t>& values);
 
 struct SeriesRows {
@@ -39,6 +41,7 @@ struct SeriesRows {
     std::vector<double> times_s; ///< By row, from the earliest; empty without a column of times.
     double origin_s = 0;         ///< The earliest, as the file has it; for a date, in Unix time.
     bool is_relative = true;     ///< The times are plain numbers.
+    std::string date_order;      ///< As in `Moments`.
     std::optional<std::size_t> key_column;
     std::vector<Part> parts;            ///< In the order of their first rows.
     std::vector<std::uint32_t> repeats; ///< The rows with the time of the one before in their part.

@@ -16,11 +16,11 @@ std::optional<Unit> unitInFile(const Table& table, std::size_t column, UnitKind 
             return unitIn(unit, measured);
     if (const std::optional<Unit> unit = unitIn(table.unitUnderHeader(column), measured))
         return unit;
-    // Beside a maximum, "min" is the minimum.
+    // Beside its maximum, "min" is the minimum.
+    std::vector<std::string> maximum = wordsOf(header);
+    std::ranges::replace(maximum, std::string("min"), std::string("max"));
     const bool is_minimum =
-        hasWord(header, {"min"}) && std::ranges::any_of(table.headers(), [](const auto& other) {
-            return hasWord(other, {"max"});
-        });
+        hasWord(header, {"min"}) && std::ranges::count(table.headers(), maximum, wordsOf) > 0;
     if (const std::optional<Unit> unit = unitIn(header, measured);
         unit && !(is_minimum && measured == UnitKind::Time))
         return unit;
@@ -32,6 +32,10 @@ std::optional<Unit> unitInFile(const Table& table, std::size_t column, UnitKind 
     const std::optional<std::size_t> units = table.unitColumn();
     if (!units || table.kind(column) == CellKind::Stamp ||
         (measured == UnitKind::Time && namesTime(header)))
+        return std::nullopt;
+    // A table of jobs may well have a unit such as HR.
+    if (const std::string_view name = table.firstValue(*units);
+        measured == UnitKind::Time && name.size() <= 3 && name != lowercase(name))
         return std::nullopt;
     if (table.rows() == 0)
         return unitIn(table.firstValue(*units), measured);

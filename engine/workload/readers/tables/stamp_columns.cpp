@@ -40,25 +40,32 @@ std::optional<double> fixedOffsetOf(const std::string& header) {
     return std::nullopt;
 }
 
+/// A workbook gives a clock time as "32400 s".
+bool holdsSecondsOfDay(const Table& table, std::size_t column) {
+    return table.isWorkbook() && table.firstValue(column).ends_with(" s");
+}
+
 /// The hours of a day, as 7 or as Nord Pool's "07 - 08".
 bool holdsHours(const Table& table, std::size_t column) {
     const std::string header = table.header(column);
     return table.kind(column) == CellKind::Number
-               ? wordsOf(header).size() <= 2 && hasWord(header, {"hour", "hr", "he"}) &&
-                     !hasWord(header, {"per"})
+               ? hasWord(header, {"hour", "hr", "he"}) || holdsSecondsOfDay(table, column)
                : table.kind(column) == CellKind::Text && hasWord(header, {"hour", "hours"});
 }
 
-/// By row, the start of its hour. Markets count hours from 1 to 24, by their ends.
+/// By row, the seconds from midnight. Markets count hours from 1 to 24, by their ends.
 std::vector<double> readHours(const Table& table, std::size_t column) {
+    const bool are_seconds = holdsSecondsOfDay(table, column);
     std::vector<double> hours(table.rows());
     for (std::size_t row = 0; row < hours.size(); ++row) {
         const std::string_view cell = table.cell(row, column);
         hours[row] =
             parseNumber(cell.substr(0, cell.find_first_not_of("0123456789."))).value_or(absent);
-        if (!(hours[row] <= 25))
-            table.refuse(row, column, "is no hour of a day; correct it");
+        if (!(hours[row] <= (are_seconds ? 86'400 : 25)) && !statesNothing(cell))
+            table.refuse(row, column, "is no time of a day; correct it");
     }
+    if (are_seconds)
+        return hours;
     const auto [first, last] = std::ranges::minmax(hours);
     const bool counts_ends =
         hasWord(table.header(column), {"he", "ending"}) || (first >= 1 && last >= 24);
@@ -120,7 +127,7 @@ private:
             has_dates_ = stamp->has_date;
             const bool lacks_zone = stamp->has_date && !stamp->has_zone;
             moments.is_local = lacks_zone && !offset_s && !fixed_offset_s;
-            resolution_s = std::min(resolution_s, hours_s.empty() ? stamp->resolution_s : 3600);
+            resolution_s = std::min(resolution_s, hours_s.empty() ? stamp->resolution_s : 1);
             const double time_s = stamp->seconds + (hours_s.empty() ? 0 : hours_s[row]);
             times[row] = previous_s = !lacks_zone ? time_s
                                       : offset_s  ? fromEuropeanTime(time_s, *offset_s, previous_s)
@@ -160,9 +167,18 @@ bool holdsOnlyDates(const Table& table, std::size_t column) {
 /// Clock times or hours, which need a date from another column.
 bool holdsTimesOfDay(const Table& table, std::size_t column) {
     const std::optional<Stamp> first = firstStampOf(table, column);
-    return holdsHours(table, column) ||
-           (first && !first->has_date &&
-            !hasWord(table.header(column), {"duration", "elapsed", "runtime", "run", "walltime"}));
+    return holdsHours(table, column) || (first && !first->has_date);
+}
+
+/// What a header tells the date or time of: "start" for "Start time", and nothing for "Date".
+std::string eventOf(const std::string& header) {
+    std::vector<std::string> words = wordsOf(header);
+    std::erase_if(words, [](const std::string& word) {
+        return namesTime(word) || hasWord(word, {"day", "of", "hour", "hours", "hr", "he", "ending",
+                                                 "beginning", "delivery", "opr", "datum", "zeit",
+                                                 "uhrzeit", "heure", "fecha", "hora"});
+    });
+    return joined(words);
 }
 
 bool varies(const Table& table, std::size_t column) {
@@ -188,6 +204,17 @@ Moments readStamps(Table& table, const std::vector<std::size_t>& columns) {
             readings[0].cells_read = 0;
         else if (do_both)
             requireSameIntervals(table, columns, readings[0].moments, readings[1].moments);
+        const bool is_day_first = readings[1].cells_read > readings[0].cells_read;
+        if (!do_both || is_day_first) {
+            readings[is_day_first ? 1 : 0].moments.date_order = is_day_first ? "dmy" : "mdy";
+        } else if (const std::size_t row = firstStated(table, columns[0]);
+                   row < table.rows() && std::abs(readings[0].moments.columns[0].at(row) -
+                                                  readings[1].moments.columns[0].at(row)) > 0) {
+            readings[0].moments.date_order = guessed_order;
+            table.guess("read " + inQuotes(table.cell(row, columns[0])) +
+                            " with the month first; if the day comes first, set date_order: dmy",
+                        {{{}, {"date_order"}, "mdy"}});
+        }
     }
     StampReading& best = *std::ranges::max_element(readings, {}, &StampReading::cells_read);
     if (best.fault)
@@ -205,20 +232,25 @@ Moments readStamps(Table& table, const std::vector<std::size_t>& columns) {
 std::vector<std::size_t> columnsOfTime(const Table& table, std::size_t column) {
     constexpr std::size_t reach = 4;
     const bool is_date = holdsOnlyDates(table, column);
-    // A date comes before its time, more often than after it.
-    for (const bool looks_left : {!is_date, is_date}) {
-        for (std::size_t step = 1; step <= reach && (is_date || holdsTimesOfDay(table, column));
-             ++step) {
-            const std::size_t other = looks_left ? column - step : column + step;
-            if (other >= table.width())
-                break;
-            if (is_date && holdsTimesOfDay(table, other))
-                return {column, other};
-            if (!is_date && holdsOnlyDates(table, other))
-                return {other, column};
+    if (!is_date && !holdsTimesOfDay(table, column))
+        return {column};
+    const std::string event = eventOf(table.header(column));
+    std::vector<std::size_t> best{column};
+    int best_fit = 0;
+    for (std::size_t other = column - std::min(column, reach);
+         other < std::min(table.width(), column + reach + 1); ++other) {
+        if (is_date ? !holdsTimesOfDay(table, other) : !holdsOnlyDates(table, other))
+            continue;
+        // The two name one event, or one of them none. So a time limit is no time of day.
+        const std::string its = eventOf(table.header(other));
+        const bool may_begin =
+            is_date && event.empty() && hasWord(its, {"start", "begin", "arrival", "submit"});
+        if (const int fit = its == event ? 2 : its.empty() || may_begin ? 1 : 0; fit > best_fit) {
+            best = is_date ? std::vector{column, other} : std::vector{other, column};
+            best_fit = fit;
         }
     }
-    return {column};
+    return best;
 }
 
 std::optional<std::size_t> findStampColumn(const Table& table) {

@@ -233,10 +233,10 @@ void Table::load(std::vector<std::size_t> columns) {
         refuseHeader("no row is left of " + roundedText(static_cast<double>(in_file)) +
                      (options().where.empty() ? ", as no job has started; export some that have"
                                               : "; widen where"));
-    // The last task of a workflow may well be called "sum".
+    // A mean may follow the totals. The last task of a workflow may well be called "sum".
     if (const auto& [total_line, column, text] = last_total;
-        total_line == line(rows() - 1) && in_file > 1 && container_->layout.headers.empty() &&
-        !layout_.columns.contains("parents"))
+        total_line >= line(rows() - std::min<std::size_t>(rows(), column == 0 ? 4 : 1)) &&
+        in_file > 1 && container_->layout.headers.empty() && !layout_.columns.contains("parents"))
         refuseAt(total_line, column, text, "marks a row of totals, which would be read as data",
                  {{"Leave it out", {"where", referenceTo(column), "not"}, text}});
     layout_.rows = in_file;

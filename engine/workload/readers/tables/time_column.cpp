@@ -100,6 +100,9 @@ private:
         if (first_ > last_ || first_ < 32'874 || last_ > 55'153 || last_ - first_ > 3660 ||
             std::ranges::count(times_, 0.0) > 0)
             return false;
+        if (!unit_ && first_ < last_ &&
+            std::ranges::all_of(times_, [](double time) { return std::fmod(time, 5) == 0; }))
+            return false; // Days do not come in round steps.
         if (!unit_)
             ask("could be seconds or a spreadsheet's day number",
                 {unitRemedy(table_, column_, "seconds", "s"),

@@ -10,6 +10,8 @@ constexpr double least_unix_time_s = 631'152'000;
 /// If the numbers from `first` to `last` are Unix times before 2100 in s, ms, us or ns, that unit.
 std::optional<std::string> unixUnitOf(double first, double last);
 
+constexpr std::string_view guessed_order = "guessed";
+
 /// Columns of times on one scale.
 struct Moments {
     std::vector<std::vector<double>> columns; ///< `absent` where a row has no time.
@@ -17,7 +19,10 @@ struct Moments {
     bool is_unit_known = false; ///< Of numbers: it was stated, or the file showed it.
     bool is_relative = false;   ///< They are plain numbers, and so count from 0.
     bool is_local = false;      ///< They are dates without a zone.
-    double resolution_s = 0;    ///< Of the first column, if its stamps have no fractions.
+    /// "dmy" or "mdy" if only that fits, `guessed_order` if both do and differ, and otherwise
+    /// empty.
+    std::string date_order;
+    double resolution_s = 0; ///< Of the first column, if its stamps have no fractions.
 };
 
 /// Reads dates, clock times, Unix times or plain numbers, which may be negative.

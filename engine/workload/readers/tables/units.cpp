@@ -52,7 +52,7 @@ constexpr auto mass_words = std::to_array<Spelled>({{" g gram grams ", 1},
                                                     {" t ton tons tonne tonnes ", 1e-6},
                                                     {" lb lbs pounds ", 1 / g_in_lb}});
 constexpr auto coin_words = std::to_array<Spelled>(
-    {{" c ct cent cents eurocent eurocents rp rappen gr ¢ p pence ore øre öre snt ", 100}});
+    {{" c c€ ct cent cents eurocent eurocents rp rappen gr ¢ p pence ore øre öre snt ", 100}});
 constexpr auto thousands_words =
     std::to_array<Spelled>({{" k ", 1e-3}, {" m mil ", 1e-6}, {" b bil ", 1e-9}});
 
@@ -118,23 +118,31 @@ std::optional<Unit> requestsIn(std::string_view text, const Words& words) {
     return words == Words{"count"} || scale != 1 ? std::optional(Unit{scale}) : std::nullopt;
 }
 
-/// "gCO2eq" is a mass.
-std::optional<double> massIn(Words words) {
-    for (std::string& word : words)
-        word = word.substr(0, word.find("co", 1));
-    return anywhereIn(words, mass_words);
+/// What is counted for each unit of energy: the "g" of "gCO2eq/kWh", or the "ct" of "ct/kWh". A
+/// word further to the left may be the name of a zone.
+std::string amountBefore(const Words& words, std::size_t energy) {
+    while (energy-- > 0)
+        if (const std::string& word = words[energy];
+            !word.starts_with("co") && !hasWord(word, {"per", "eq", "e", "of"}))
+            return word.substr(0, word.find("co"));
+    return {};
 }
 
 std::optional<double> perEnergyIn(std::string_view text, const Words& words, UnitKind measured) {
-    const std::optional<double> energy = anywhereIn(words, energy_words);
-    const std::optional<double> mass = massIn(words);
-    if (!energy || mass.has_value() != (measured == UnitKind::Carbon))
+    const auto named = std::ranges::find_if(
+        words, [](const std::string& word) { return perOwnOf(word, energy_words).has_value(); });
+    if (named == words.end())
+        return std::nullopt;
+    const double energy = perOwnOf(*named, energy_words).value_or(1);
+    const std::string amount = amountBefore(words, static_cast<std::size_t>(named - words.begin()));
+    const std::optional<double> mass = perOwnOf(amount, mass_words);
+    if (mass.has_value() != (measured == UnitKind::Carbon))
         return std::nullopt;
     if (mass)
-        return *energy * *mass;
+        return energy * *mass;
     if (!hasWord(text, {"per", "price", "prices", "cost", "eur", "usd", "gbp"}))
         return std::nullopt;
-    return *energy * anywhereIn(words, coin_words).value_or(1);
+    return energy == 1 ? perOwnOf(amount, coin_words).value_or(1) : energy;
 }
 
 } // namespace
