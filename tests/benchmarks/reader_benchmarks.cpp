@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <malloc.h>
 
 namespace {
 
@@ -23,6 +24,7 @@ void readMillionRows(benchmark::State& state, const char* name, const char* head
         out << fmt::format(fmt::runtime(row), i, i / 60 % 60, i % 60, 1000.25 + i % 7919,
                            i % 10 == 0 ? "" : std::to_string(i - 1));
     out.close();
+    malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << 5; // Linux then counts the peak from here.
     for ([[maybe_unused]] auto turn : state)
         if (readOpened(openTraceFile(file), {}).rows != rows)

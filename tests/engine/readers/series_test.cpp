@@ -134,6 +134,8 @@ private slots:
         row("a zone is no coin", "prices", hourly("Zone C price ($/MWh)", "40", "50"), "",
             "0:0.04 3600:0.05");
         row("nor a mass", "carbon", hourly("Zone T CO2 (g/kWh)", "40", "50"), "", "0:40 3600:50");
+        row("two rows of headers", "prices",
+            "Date,Day Ahead\n,\"Price (EUR/MWh, EUR/tCO2)\"\n2024-05-01 00:00,80\n", "", "0:0.08");
         row("signs", "prices", hourly("Price per MWh", "€80", "\u221210 €"), "",
             "0:0.08 3600:-0.01");
         row("a row of units", "prices", "Time,Price\nUTC,EUR/MWh\n2024-05-01 00:00,80\n", "",

@@ -222,6 +222,8 @@ std::optional<std::size_t> rowHolding(const Sheet& rows, const std::vector<std::
 
 bool holdsOnlyUnits(std::span<const std::string_view> cells) {
     const auto is_unit = [](std::string_view cell) {
+        if (!isDatum(cell) && unitIn(cell, UnitKind::Price)) // Markets write "Price (EUR/MWh)".
+            return true;
         const bool has_one_word = cell.size() <= 14 && cell.find(' ') == std::string_view::npos &&
                                   cell.find('_') == std::string_view::npos && !isDatum(cell);
         return has_one_word && (cell.starts_with('[') || isCurrency(cell) ||
