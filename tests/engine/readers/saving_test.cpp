@@ -162,6 +162,15 @@ private slots:
         }
     }
 
+    void aKeyThatComesLateIsNotLostSilently() {
+        std::string text;
+        while (text.size() < 2 * limits::start_bytes)
+            text += "{\"length_mi\": 1}\n";
+        VERIFY_CONTAINS(
+            readWith("csv", text + R"({"length_mi": 1, "pes": 8})", {}).notes.at(0).message,
+            "such as 'pes'");
+    }
+
     void aLineWithoutEndIsRefused() {
         const Folder folder;
         for (const char* start : {"length_mi\n1\n", "length_mi\n\"",

@@ -53,6 +53,9 @@ private slots:
         row("stated", grafana("web", "0.5", "2"), "units: {web: req/s}", "0+30:0.5 30+30:2");
         row("a rate holds over a gap", "time_s,rps\n0,5\n1,6\n3,7\n60,8\n", "",
             "0+1:5 1+2:6 3+1:7 60+1:8");
+        row("a second that is sampled twice", "time_s,rps\n0,5\n1,6\n1,7\n2,8\n3,9\n", "",
+            "0+1:5 1+1:7 2+1:8 3+1:9");
+        row("a counter that is", "time_s,cumulative\n0,100\n1,110\n1,115\n", "", "0+1:15 1+1:0");
         row("a count does not", "time_s,count\n0,5\n1,\n2,6\n3,7\n", "", "0+1:5 2+1:6 3+1:7");
         row("round seconds", "time,count\n36000,60\n36060,120\n", "", "0+60:1 60+60:2");
         row("half seconds", "0.5,10\n1.5,20\n", "time_column: 1, column: 2", "0+1:10 1+1:20");

@@ -153,8 +153,17 @@ private:
     std::size_t columnOf(const std::string& path) {
         if (const auto known = columns_.find(path); known != columns_.end())
             return known->second;
-        if (are_columns_known_ || !path.starts_with(paths_.series))
+        if (!path.starts_with(paths_.series))
             return no_place;
+        if (are_columns_known_) {
+            if (notes.empty())
+                notes = {warningAbout(
+                    input_.file,
+                    fmt::format("ignored keys that the first megabyte lacks, such as {} on line "
+                                "{}; add those that you need to the first record",
+                                inQuotes(headerOf(path.substr(paths_.series.size()))), line_))};
+            return no_place;
+        }
         if (cells_.size() == most_keys)
             return columns_[path] = no_place;
         const bool is_in_row = path.starts_with(paths_.row);

@@ -161,11 +161,16 @@ private:
                      {add_up});
     }
 
-    /// Rows of one series and time are added. Without times, each row is the next interval.
+    /// Rows of one series and time are added, except for a counter, or a rate that is only now and
+    /// then sampled twice. Without times, each row is the next interval.
     void addReadings(std::size_t column) {
-        const std::vector<double> values =
-            readAmountsIn(table_, column, unitOf(table_, column, UnitKind::Requests),
-                          {UnitKind::Requests, time_ ? Gaps::Words : Gaps::None});
+        const std::optional<Unit> unit = unitOf(table_, column, UnitKind::Requests);
+        const Counting counting = unit.value_or(Unit()).counting;
+        const bool keeps_last =
+            counting == Counting::SoFar ||
+            (counting == Counting::PerSecond && 4 * series_.repeats.size() < table_.rows());
+        const std::vector<double> values = readAmountsIn(
+            table_, column, unit, {UnitKind::Requests, time_ ? Gaps::Words : Gaps::None});
         std::size_t repeats = 0;
         for (const SeriesRows::Part& part : series_.parts) {
             Readings& readings = all_.emplace_back();
@@ -176,8 +181,9 @@ private:
                     continue;
                 const bool is_repeat = !readings.empty() && readings.back().time_s == time_s;
                 repeats += is_repeat ? 1 : 0;
-                (is_repeat ? readings.back() : readings.emplace_back(Reading{time_s, 0})).value +=
-                    values[row];
+                if (!is_repeat)
+                    readings.push_back({time_s, 0});
+                readings.back().value = values[row] + (keeps_last ? 0 : readings.back().value);
             }
         }
         if (const auto blanks =
@@ -186,7 +192,10 @@ private:
             table_.note("took " + counted(static_cast<std::size_t>(blanks), "cell") +
                         " without a value for missing rows");
         if (repeats > 0 && table_.options().key_column.empty() && table_.dialect().name.empty())
-            table_.guess("added " + counted(repeats, "row") + " to others of the same time",
+            table_.guess(keeps_last
+                             ? "kept the last reading where " + counted(repeats, "row") +
+                                   " repeated a time"
+                             : "added " + counted(repeats, "row") + " to others of the same time",
                          {{{}, {"key_column"}, std::string(no_column)}});
     }
 
