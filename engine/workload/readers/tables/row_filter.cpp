@@ -45,13 +45,8 @@ RowFilter::RowFilter(Table& table) : table_(table), stamps_(table.options().date
     slurm_name_ = columnOf("JobName");
     slurm_start_ = columnOf("Start");
     slurm_state_ = columnOf("State");
-    // In another table, 1.1 may be a job's own id. Nor is a list of steps alone to be emptied.
-    const std::size_t id = columnOf("JobID|JobIDRaw");
-    bool has_steps = table.hasBarsOrRule();
-    for (std::size_t row = 0; row < table.firstRows().rows(); ++row)
-        has_steps = has_steps || table.firstRows().cell(row, id).ends_with(".batch") ||
-                    table.firstRows().cell(row, id).ends_with(".extern");
-    if (has_steps && !namesStep(table.firstValue(id)))
+    // A list of steps alone is not to be emptied.
+    if (const std::size_t id = columnOf("JobID|JobIDRaw"); !namesStep(table.firstValue(id)))
         slurm_id_ = id;
 }
 

@@ -63,6 +63,12 @@ Table::Table(const Input& input, Expected expected) : input_(input) {
         layout_.headers = gridWorkloadHeaders(input, width());
     layout_.width = std::max(layout_.width, headers().size());
     dialect_ = &dialectOf(headers());
+    // Slurm's headers are also anybody's, so it takes its layout or one of its steps as well.
+    if (dialect_->is_slurm && layout_.separator != '|' &&
+        !layout_.container.starts_with("columns") &&
+        input.text.find(".batch") == std::string_view::npos &&
+        !findAnyOf(headers(), "JobIDRaw|ElapsedRaw|AllocCPUS|AllocTRES|ExitCode|MaxRSS"))
+        dialect_ = &dialectOf({});
     unit_column_ = findAnyOf(headers(), "unit|units");
     layout_.writer = dialect_->name;
     char mark = options().decimal_mark;

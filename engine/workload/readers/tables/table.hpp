@@ -27,10 +27,7 @@ public:
     const std::stop_token& stop() const { return input_.stop; }
     const Dialect& dialect() const { return *dialect_; }
     bool isWorkbook() const { return !input_.workbook.empty(); }
-    /// Whether its columns are laid out as `sacct` does it.
-    bool hasBarsOrRule() const {
-        return layout_.separator == '|' || layout_.container.starts_with("columns");
-    }
+
     bool isRequestLog() const { return layout_.is_request_log; }
 
     std::size_t width() const { return layout_.width; }
