@@ -1,8 +1,13 @@
 # What the Design page's palette and the Add menu offer. Each names the list that it joins, and where its
 # figures come from.
-- title: Datacenter
+- title: Datacenter with five VMs
   list: datacenters
-  source: An example, with four servers
+  source: Ready to serve, as one of CloudAnalyst's is. The VMs cost 0.1 an hour each
+  item: {name: datacenter, hosts: [{name: rack, count: 4, pes: 8, mips: 1000}]}
+  vms: {name: vms, count: 5, mips: 1000, price_per_hour: 0.1}
+- title: Datacenter with hosts alone
+  list: datacenters
+  source: An example, with four servers and their power
   item:
     name: datacenter
     prices: {vm_s: 0.0001}
@@ -31,6 +36,13 @@
   list: vms
   source: AWS's example on-demand price for US East, in USD. MIPS are taken as 3,000
   item: {name: c5-4xlarge, mips: 3000, pes: 16, ram_mb: 32768, price_per_hour: 0.68, billing_min_s: 60}
+- title: "Workload: a user base with peak hours"
+  list: workload
+  source: A day of users, as in CloudAnalyst
+  item:
+    name: users
+    arrival: {kind: daily, peak_users: 1000, off_peak_users: 100, per_user_per_hour: 12, peak_from_h: 13, peak_to_h: 15}
+    length_mi: {kind: exponential, mean: 1000}
 - title: "Workload: a stream"
   list: workload
   source: Poisson arrivals

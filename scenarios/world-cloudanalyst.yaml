@@ -14,37 +14,37 @@ vms:
 workload:
   - name: north-america
     region: north-america
-    arrival: {kind: rates, file: world-users.csv, column: north-america}
+    arrival: {kind: daily, peak_users: 1200, off_peak_users: 120, per_user_per_hour: 12, peak_from_h: 13, peak_to_h: 15}
     length_mi: {kind: exponential, mean: 1000}
     input_mb: 0.1
     output_mb: 1
   - name: south-america
     region: south-america
-    arrival: {kind: rates, file: world-users.csv, column: south-america}
+    arrival: {kind: daily, peak_users: 300, off_peak_users: 30, per_user_per_hour: 12, peak_from_h: 15, peak_to_h: 17}
     length_mi: {kind: exponential, mean: 1000}
     input_mb: 0.1
     output_mb: 1
   - name: europe
     region: europe
-    arrival: {kind: rates, file: world-users.csv, column: europe}
+    arrival: {kind: daily, peak_users: 900, off_peak_users: 90, per_user_per_hour: 12, peak_from_h: 20, peak_to_h: 22}
     length_mi: {kind: exponential, mean: 1000}
     input_mb: 0.1
     output_mb: 1
   - name: asia
     region: asia
-    arrival: {kind: rates, file: world-users.csv, column: asia}
+    arrival: {kind: daily, peak_users: 450, off_peak_users: 45, per_user_per_hour: 12, peak_from_h: 1, peak_to_h: 3}
     length_mi: {kind: exponential, mean: 1000}
     input_mb: 0.1
     output_mb: 1
   - name: africa
     region: africa
-    arrival: {kind: rates, file: world-users.csv, column: africa}
+    arrival: {kind: daily, peak_users: 150, off_peak_users: 15, per_user_per_hour: 12, peak_from_h: 21, peak_to_h: 23}
     length_mi: {kind: exponential, mean: 1000}
     input_mb: 0.1
     output_mb: 1
   - name: oceania
     region: oceania
-    arrival: {kind: rates, file: world-users.csv, column: oceania}
+    arrival: {kind: daily, peak_users: 240, off_peak_users: 24, per_user_per_hour: 12, peak_from_h: 9, peak_to_h: 11}
     length_mi: {kind: exponential, mean: 1000}
     input_mb: 0.1
     output_mb: 1
@@ -58,6 +58,7 @@ variants:
 sweep:
   policies.router: [nearest, fastest]
 figures:
+  - {name: system, kind: system, where: {variant: throttled, policies.router: nearest}}
   - {name: response, kind: bars, y: response_mean_s, x: policies.router, series: variant, values: true}
   - {name: by-region, kind: bars, y: response_mean_s, x: source, series: policies.router, where: {variant: throttled}}
   - {name: by-datacenter, kind: bars, y: completed, x: datacenter, series: policies.router, where: {variant: throttled}}

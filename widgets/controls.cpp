@@ -8,6 +8,7 @@
 #include <QKeyEvent>
 #include <QPainterPath>
 #include <QScrollArea>
+#include <QSlider>
 #include <QStringListModel>
 #include <QToolButton>
 
@@ -124,6 +125,7 @@ QLabel* plainLabel(const QString& text) {
 void setTextColour(QLabel* label, const QColor& colour) {
     QPalette palette;
     palette.setColor(QPalette::WindowText, colour);
+    palette.setColor(QPalette::Text, colour); // A label on a panel's base goes by this one.
     label->setPalette(palette);
 }
 
@@ -236,6 +238,11 @@ bool offersUndoKeys(const QEvent* event) {
     return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
 }
 
+bool isSliding() {
+    const auto* slider = qobject_cast<QSlider*>(QApplication::focusWidget());
+    return slider && slider->isSliderDown();
+}
+
 bool confirm(QWidget* parent, const QString& question, const QString& verb) {
     QMessageBox box(QMessageBox::Warning, verb, question, QMessageBox::Cancel, parent);
     box.setTextFormat(Qt::PlainText);
@@ -255,6 +262,15 @@ QComboBox* comboBox(const char* name, const QString& tip, int characters) {
     made->setIconSize({0, 0});
     made->setMaxVisibleItems(30);
     return made;
+}
+
+QWidget* labelled(const QString& label, QWidget* control) {
+    auto* both = new QWidget;
+    QLabel* above = hintLabel(label);
+    above->setWordWrap(false);
+    above->setBuddy(control);
+    column({above, control}, both)->setSpacing(1);
+    return both;
 }
 
 void setItems(QComboBox* box, const std::vector<std::string>& items, std::size_t current) {

@@ -64,11 +64,16 @@ void chainTabs(QWidget* root);
 /// document already swallows the offer, so that the keys reach the window.
 bool offersUndoKeys(const QEvent* event);
 
+/// Whether a slider has the focus and is being dragged.
+bool isSliding();
+
 /// Asks before something is lost. True if the button `verb` is pressed.
 bool confirm(QWidget* parent, const QString& question, const QString& verb);
 
 /// A combo box that does not widen its layout for a long item.
 QComboBox* comboBox(const char* name, const QString& tip, int characters = 10);
+/// The control under a small label. To hide both, hide the control's parent.
+QWidget* labelled(const QString& label, QWidget* control);
 /// Replaces the items if they differ, and selects `current`, without a signal.
 void setItems(QComboBox* box, const std::vector<std::string>& items, std::size_t current);
 

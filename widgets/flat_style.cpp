@@ -200,6 +200,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         return drawChevron(option, painter, centreOf(SC_ComboBoxArrow), 1, 3.2);
     case CC_SpinBox:
         drawField(option, painter);
+        if (subControlRect(control, option, SC_SpinBoxUp, widget).isEmpty())
+            return;
         drawChevron(option, painter, centreOf(SC_SpinBoxUp) + QPointF(0, 1), -1, 2.4);
         return drawChevron(option, painter, centreOf(SC_SpinBoxDown) - QPointF(0, 1), 1, 2.4);
     case CC_ScrollBar:
@@ -264,6 +266,8 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
     case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_ComboBox_Popup:
     case SH_EtchDisabledText:
+    case SH_ItemView_ShowDecorationSelected: // Or a tree would also fill the indent of its
+                                             // selection.
     case SH_UnderlineShortcut:
         return 0;
     case SH_Slider_AbsoluteSetButtons:

@@ -24,13 +24,11 @@ public:
                                                                 : palette.color(QPalette::Text);
         const QString key = QString("%1 %2 %3").arg(name_, colour.name()).arg(size.width());
         QPixmap made;
-        if (QFile file(":/icons/" + name_ + ".svg");
-            !QPixmapCache::find(key, &made) && file.open(QIODevice::ReadOnly)) {
+        if (!QPixmapCache::find(key, &made)) {
             made = QPixmap(size);
             made.fill(Qt::transparent);
             QPainter painter(&made);
-            QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1()))
-                .render(&painter);
+            paintIcon(painter, name_, made.rect(), colour);
             painter.end();
             QPixmapCache::insert(key, made);
         }
@@ -48,6 +46,12 @@ private:
 };
 
 } // namespace
+
+void paintIcon(QPainter& painter, const QString& name, const QRectF& box, const QColor& colour) {
+    if (QFile file(":/icons/" + name + ".svg"); file.open(QIODevice::ReadOnly))
+        QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1()))
+            .render(&painter, box);
+}
 
 QIcon iconNamed(const QString& name, bool accented) {
     return QIcon(new TintedIcon(name, accented));

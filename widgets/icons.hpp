@@ -7,5 +7,7 @@ namespace lotka {
 /// One of resources/icons, by its name without ".svg". It takes the colour of the palette's text,
 /// or with `accented` that of its highlight, and is sharp at any scale.
 QIcon iconNamed(const QString& name, bool accented = false);
+/// The same as strokes, on any thread.
+void paintIcon(QPainter& painter, const QString& name, const QRectF& box, const QColor& colour);
 
 } // namespace lotka

@@ -87,7 +87,6 @@ TextTable::TextTable(const char* name) : model_(new TextTableModel(this)) {
     horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setHighlightSections(false);
 
-    horizontalHeader()->setResizeContentsPrecision(20);
     horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
 }
 
@@ -99,16 +98,33 @@ void TextTable::setRows(const QStringList& headers, std::size_t rows, TextTableM
     setSortingEnabled(rows <= most_sorted);
     for (int column = 0; column < headers.size(); ++column) {
         const bool takes_the_rest = column + 1 == headers.size();
-        setColumnWidth(column, std::max(takes_the_rest ? 0 : sizeHintForColumn(column) + 4,
+        setColumnWidth(column, std::max(takes_the_rest ? 0 : widthOfCells(column),
                                         horizontalHeader()->sectionSizeHint(column)));
     }
     viewport()->update();
+}
+
+/// Of up to 50 rows, evenly spread from the first to the last, where ids and times are longest.
+int TextTable::widthOfCells(int column) const {
+    const int last = model_->rowCount() - 1;
+    const int steps = std::min(last, 49);
+    int width = 0;
+    for (int step = 0; step <= steps; ++step) {
+        const auto row = static_cast<int>(steps == 0 ? 0 : std::int64_t{last} * step / steps);
+        width = std::max(width, sizeHintForIndex(model_->index(row, column)).width());
+    }
+    return width + fontMetrics().horizontalAdvance('0'); // Other rows may have wider digits.
 }
 
 void TextTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     QTableView::currentChanged(current, previous);
     if (current.isValid())
         emit rowChosen(model_->sourceRow(current.row()));
+}
+
+/// Qt's tables choose their first row when the focus falls to them, as when a panel is hidden.
+void TextTable::focusInEvent(QFocusEvent* /*event*/) {
+    viewport()->update();
 }
 
 void TextTable::paintEvent(QPaintEvent* event) {

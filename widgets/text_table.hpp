@@ -69,8 +69,11 @@ signals:
 protected:
     void paintEvent(QPaintEvent* event) override;
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
+    void focusInEvent(QFocusEvent* event) override;
 
 private:
+    int widthOfCells(int column) const;
+
     TextTableModel* model_;
     QString when_empty_;
 };

@@ -46,14 +46,14 @@ constexpr auto format_titles =
 } // namespace
 
 ImportDialog::ImportDialog(Document& document, const std::filesystem::path& file,
-                           std::string format, QWidget* parent)
+                           std::string format, const Path& replaced, QWidget* parent)
     : QDialog(parent), document_(document), file_(file.has_filename() ? file : file.parent_path()),
       import_{std::move(format)},
       members_(comboBox("member", tr("The file to read in the archive"))),
       members_label_(headingLabel(tr("File in the archive"))),
       sheets_(comboBox("sheet", tr("The sheet to read"))), sheets_label_(headingLabel(tr("Sheet"))),
       format_(comboBox("format", tr("What the file holds"))),
-      destination_(new Destination(document)), layout_(hintLabel()),
+      destination_(new Destination(document, replaced)), layout_(hintLabel()),
       summary_(plainLabel(tr("Reading…"))), report_(plainLabel()), error_(errorLabel()),
       confirm_(primaryButton(tr("Add to the workload"), "import", [this] { confirm(); })) {
     setWindowTitle(tr("Import %1").arg(qs(file_.filename().string())));
@@ -293,7 +293,9 @@ void ImportDialog::showForm() {
     const Parameter form =
         importForm(import_, reading_->file ? reading_->file->trace.get() : nullptr);
     form_->show(form, partIn(form, import_), {"source"}, {},
-                {qs(document_.origin().file.parent_path().string())});
+                {qs(document_.origin().file.parent_path().string()), [this](const QString& file) {
+                     return qs(document_.nameFor(file.toStdString()));
+                 }});
 }
 
 void ImportDialog::present(std::shared_ptr<const SourceReading> reading) {

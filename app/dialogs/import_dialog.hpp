@@ -25,9 +25,10 @@ class ImportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// Without a `format`, it is guessed. Loads may be in a folder.
+    /// Without a `format`, it is guessed. Loads may be in a folder. Work takes the place of the
+    /// source `replaced`, if that is not empty.
     ImportDialog(Document& document, const std::filesystem::path& file, std::string format,
-                 QWidget* parent);
+                 const Path& replaced, QWidget* parent);
     ~ImportDialog() override;
 
 signals:

@@ -92,15 +92,22 @@ void Document::saveAs(const fs::path& file) {
     const fs::path destination = fs::absolute(file);
     Node moved = tree_;
     relocateFiles(moved, origin_.file.parent_path(), destination.parent_path());
+    if (!has_own_file_) // Until now there was no folder for the user's files to be relative to.
+        renameFiles(moved, [&](const std::string& name) {
+            return fs::path(name).is_relative()
+                       ? name
+                       : fs::proximate(name, destination.parent_path()).generic_string();
+        });
     std::string text = patchYaml(written_, moved).value_or(writeYaml(moved));
     writeFile(destination, text);
     tree_ = std::move(moved);
-    origin_.file = destination;
+    const fs::path before = std::exchange(origin_.file, destination);
     written_ = text;
     text_on_disk_ = std::move(text);
     has_own_file_ = true;
     undo_.setClean();
     watch();
+    emit movedFrom(before.parent_path());
     emit changed();
 }
 
@@ -122,7 +129,9 @@ void Document::retype(const std::string& text, int gesture) {
 }
 
 std::string Document::nameFor(const fs::path& file) const {
-    return fs::proximate(file, origin_.file.parent_path()).generic_string();
+    const fs::path name = fs::proximate(file, origin_.file.parent_path());
+    return (!has_own_file_ && *name.begin() == ".." ? fs::absolute(file).lexically_normal() : name)
+        .generic_string();
 }
 
 Node Document::shownTree() const {

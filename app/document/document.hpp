@@ -47,7 +47,7 @@ public:
     bool differsOnDisk() const;
     /// Of its traces and scripts, when it last looked.
     const Stamps& stamps() const { return stamps_; }
-    /// `file` as the scenario should name it.
+    /// `file` as the scenario should name it: relative to the scenario, once that has a file.
     std::string nameFor(const std::filesystem::path& file) const;
 
     void clear();
@@ -80,6 +80,8 @@ signals:
     /// Another scenario took its place; `changed` follows.
     void replaced();
     void changed();
+    /// It has been saved, perhaps in another folder; `changed` follows.
+    void movedFrom(const std::filesystem::path& folder);
     /// A trace or a script that it names has changed.
     void inputsChanged();
     void changedOnDisk();

@@ -2,10 +2,12 @@
 
 #include "engine/core/files/files.hpp"
 #include "engine/io/scenario_file.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QResource>
 
 #include <QSettings>
 
@@ -42,6 +44,20 @@ std::vector<Example> examples(const std::string& folder) {
         return std::pair(example.file.filename() != tour_example, example.name.toLower());
     });
     return found;
+}
+
+std::vector<ExampleGroup> exampleGroups() {
+    const std::vector<Example> all = examples();
+    const QByteArray index = QResource(":/examples.yaml").uncompressedData();
+    std::vector<ExampleGroup> groups;
+    for (const Node& listed : parseYaml(index.toStdString(), "examples.yaml").children) {
+        ExampleGroup& group = groups.emplace_back(ExampleGroup{qs(listed.text("task"))});
+        for (const Node& question : listed["examples"].children)
+            for (const Example& example : all)
+                if (example.file.stem() == question.key)
+                    group.examples.emplace_back(example, qs(question.value));
+    }
+    return groups;
 }
 
 } // namespace lotka

@@ -13,12 +13,20 @@ struct Example {
     QString description;
 };
 
+/// The examples for one kind of study.
+struct ExampleGroup {
+    QString task;
+    std::vector<std::pair<Example, QString>> examples; ///< Each with the question that it asks.
+};
+
 /// The examples and the manual lie at one place relative to the program, when built and when
 /// installed.
 std::filesystem::path sharedFile(const std::string& name);
 std::filesystem::path exampleFile(const std::string& name);
 /// Those in a `folder` of the examples, by name, with the tour first.
 std::vector<Example> examples(const std::string& folder = {});
+/// As resources/examples.yaml groups them.
+std::vector<ExampleGroup> exampleGroups();
 /// The user's own, the latest first.
 QStringList recentFiles();
 

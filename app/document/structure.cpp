@@ -1,11 +1,8 @@
 #include "app/document/structure.hpp"
 
-#include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "widgets/qt_text.hpp"
-
-#include <QResource>
 
 #include <set>
 
@@ -199,37 +196,6 @@ void restoreItems(Document& document, const Path& list, const Node& items) {
         }
         present = std::move(restored);
     });
-}
-
-const std::vector<Preset>& presets() {
-    static const std::vector<Preset> all = [] {
-        const QByteArray text = QResource(":/presets.yaml").uncompressedData();
-        std::vector<Preset> read;
-        for (const Node& preset : parseYaml(text.toStdString(), "presets.yaml").children)
-            read.push_back({qs(preset.text("title")), preset.text("list"), preset["item"],
-                            qs(preset.text("source"))});
-        return read;
-    }();
-    return all;
-}
-
-Path addPreset(Document& document, const Preset& preset, const Path& datacenter) {
-    const Node shown = document.shownTree();
-    const std::size_t datacenters = shown["datacenters"].children.size();
-    Node item = preset.item;
-    if (preset.list == "vms" && !datacenter.empty() && datacenters > 1)
-        item.set({"datacenter"}, shown.at(datacenter)["name"]);
-    if (preset.list != "hosts")
-        return addItem(document, {preset.list}, item);
-    if (datacenters == 0)
-        return addItem(document, {"datacenters"},
-                       Node::map(
-                           {{"name", Node::scalar("datacenter")}, {"hosts", Node::list({item})}})) +
-               "hosts" + "0";
-    return addItem(document,
-                   (datacenter.empty() ? Path{"datacenters"} + (datacenters - 1) : datacenter) +
-                       "hosts",
-                   item);
 }
 
 } // namespace lotka

@@ -22,22 +22,13 @@ bool renameItem(Document& document, const Path& item, const std::string& name);
 /// settings.
 void restoreItems(Document& document, const Path& list, const Node& items);
 
-struct Preset {
-    QString title;
-    std::string list; ///< The key of the list that it joins.
-    Node item;
-    QString source; ///< Where its figures come from.
-};
-
-const std::vector<Preset>& presets();
-/// Hosts join `datacenter`, or else the last one, and VMs are placed in it.
-Path addPreset(Document& document, const Preset& preset, const Path& datacenter);
-
 // In summaries.cpp.
 
 /// "20 × 2 PEs", for an item of the list with this key.
 std::string summaryOf(const std::string& list, const Node& item);
 QString iconOfList(const std::string& list);
+/// Whether the problem is only that a new scenario has no VMs or no workload yet.
+bool isNotBegun(const Problem& problem);
 /// The role of the policy that the scenario seems to be about.
 std::string mainRoleOf(const Node& tree);
 

@@ -19,6 +19,8 @@ std::string sourceSummary(const Node& source) {
         return std::filesystem::path(file).filename().string();
     if (source.has("workflow"))
         return source.text("workflow");
+    if (arrival.has("peak_users"))
+        return numberIn(arrival, "peak_users", 0) + " users";
     const std::string kind = arrival.isScalar() ? arrival.value : arrival.text("kind");
     return (source.has("count") ? numberIn(source, "count", 0) + ", " : "") +
            (kind.empty() || kind == "at" ? "at once" : kind);
@@ -62,7 +64,14 @@ QString iconOfList(const std::string& list) {
            : list == "hosts"     ? "host"
            : list == "vms"       ? "vm"
            : list == "variants"  ? "variant"
+           : list == "policies"  ? "policy"
+           : list == "network"   ? "globe"
                                  : "workload";
+}
+
+bool isNotBegun(const Problem& problem) {
+    return (problem.path == Path{"vms"} || problem.path == Path{"workload"}) &&
+           problem.message.find("it is missing") != std::string::npos;
 }
 
 std::string mainRoleOf(const Node& tree) {

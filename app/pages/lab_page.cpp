@@ -28,8 +28,11 @@ public:
         grid->addWidget(series_, 0, 1);
         grid->addWidget(predictor_, 1, 1);
         QBoxLayout* layout = column({facts_}, this);
-        layout->insertLayout(0, row({source_, nullptr, send_}));
-        layout->insertLayout(1, grid, 1);
+        QBoxLayout* above = row({labelled(tr("Start from"), source_), nullptr, send_});
+        above->setAlignment(send_, Qt::AlignBottom);
+        layout->insertLayout(0, above);
+        layout->insertLayout(1, layOutEquations());
+        layout->insertLayout(2, grid, 1);
         layout->setContentsMargins(10, 8, 10, 8);
         layout->setSpacing(8);
 
@@ -67,6 +70,33 @@ protected:
     void showEvent(QShowEvent* /*event*/) override { listSources(); }
 
 private:
+    QGridLayout* layOutEquations() {
+        auto* lines = new QGridLayout;
+        for (int line = 0;
+             const QString& words :
+             {tr("VMs, P, are the prey: they grow at α, and cloudlets use them up at β."),
+              tr("Cloudlets, Q, are the predators: VMs feed them at δ, and they end at γ.")}) {
+            QLabel* equation = equations_.at(static_cast<std::size_t>(line)) = plainLabel();
+            equation->setObjectName(line == 0 ? "equation of P" : "equation of Q");
+            equation->setFont(scaledFont(font(), 1.05, true));
+            equation->setWordWrap(false);
+            equation->setMinimumWidth(36 * fontMetrics().averageCharWidth());
+            lines->addWidget(equation, line, 0);
+            lines->addWidget(hintLabel(words), line++, 1);
+        }
+        lines->setColumnStretch(1, 1);
+        lines->setVerticalSpacing(2);
+        return lines;
+    }
+
+    void showEquations(const Node& rates) {
+        const auto rate = [&](const char* key) { return qs(roundedText(rates.number(key))); };
+        equations_[0]->setText(
+            QString("dP/dt = αP − βPQ = %1 P − %2 PQ").arg(rate("alpha"), rate("beta")));
+        equations_[1]->setText(
+            QString("dQ/dt = δPQ − γQ = %1 PQ − %2 Q").arg(rate("delta"), rate("gamma")));
+    }
+
     /// The role of the chosen case's policy that has rates; empty if none has.
     std::string roleWithRates() const {
         for (const auto& [role, choice] : policy_roles)
@@ -167,6 +197,7 @@ private:
         send_->setEnabled(!hasErrors(problems));
         if (hasErrors(problems))
             return;
+        showEquations(settings);
         job_.start([this, settings, given = settings_, held = held_](const std::stop_token& stop,
                                                                      const LatestJob::Post& post) {
             LabView view = labView(settings, held, stop);
@@ -195,6 +226,7 @@ private:
         button(tr("Use these rates in the scenario"), "send rates", [this] { send(); });
     QWidget* side_ = new QWidget;
     Form* form_ = new Form;
+    std::array<QLabel*, 2> equations_{};
     QLabel* facts_ = hintLabel();
     FigureView* series_ = new FigureView("lab series");
     FigureView* plane_ = new FigureView("lab plane");

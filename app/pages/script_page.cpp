@@ -113,6 +113,9 @@ void ScriptPage::listScripts() {
     for (const std::string& name : filesNamedIn(document.tree()))
         if (lowercase(name).ends_with(".lua"))
             files_.push_back(document.origin().locate(names.emplace_back(name)));
+    for (std::string& name : names)
+        if (fs::path(name).is_absolute())
+            name = fs::path(name).filename().string();
     if (std::ranges::count(files_, file_) == 0 && !hasUnsavedText()) {
         if (const fs::path first = files_.empty() ? fs::path() : files_[0];
             std::exchange(file_, first) != first)

@@ -12,32 +12,47 @@
 namespace lotka {
 namespace {
 
-constexpr QSize picture_size(196, 92);
+constexpr QSize picture_size(88, 60);
+constexpr int card_width = 420;
 constexpr int file_role = Qt::UserRole + 20;
 
-/// A picture above a name, on a card.
+/// A picture beside a name and a question, on a card. An item without a file is a heading, and
+/// takes a whole row.
 class CardDelegate : public QStyledItemDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    explicit CardDelegate(QListView* view) : QStyledItemDelegate(view), view_(view) {}
 
-    QSize sizeHint(const QStyleOptionViewItem& option,
-                   const QModelIndex& /*index*/) const override {
-        return picture_size + QSize(16, 2 * option.fontMetrics.height() + 20);
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const int room = view_->maximumViewportSize().width() - 2 * view_->spacing() - 16;
+        if (!index.data(file_role).isValid())
+            return {room, option.fontMetrics.height() + 12};
+        const int across = std::max(1, room / card_width);
+        return {room / across - view_->spacing(), picture_size.height() + 10};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override {
+        painter->setPen(option.palette.color(QPalette::Active, QPalette::Text));
+        painter->setFont(scaledFont(option.font, index.data(file_role).isValid() ? 1 : 1.08, true));
+        if (!index.data(file_role).isValid())
+            return painter->drawText(option.rect.adjusted(4, 0, 0, -1), Qt::AlignBottom,
+                                     index.data().toString());
         const bool is_marked =
             option.state.testAnyFlags(QStyle::State_MouseOver | QStyle::State_HasFocus);
         paintRounded(*painter, option.rect, shade(0),
                      is_marked ? option.palette.color(QPalette::Link) : shade(0.13), 6);
-        painter->drawImage(option.rect.topLeft() + QPoint(8, 6),
+        painter->drawImage(option.rect.topLeft() + QPoint(6, 5),
                            index.data(Qt::DecorationRole).value<QImage>());
-        painter->setPen(option.palette.color(QPalette::Text));
-        painter->setFont(scaledFont(option.font, 1, true));
-        painter->drawText(option.rect.adjusted(12, picture_size.height() + 10, -10, -6),
-                          Qt::TextWordWrap, index.data().toString());
+        const QRect text = option.rect.adjusted(picture_size.width() + 14, 9, -8, -4);
+        painter->drawText(text, Qt::TextSingleLine, index.data().toString());
+        painter->setFont(option.font);
+        painter->setPen(shade(0.68));
+        painter->drawText(text.adjusted(0, option.fontMetrics.height() + 2, 0, 0), Qt::TextWordWrap,
+                          index.data(DetailDelegate::Details).toStringList().value(0));
     }
+
+private:
+    QListView* view_;
 };
 
 /// Replication 0 of the example's first case.
@@ -52,7 +67,7 @@ Figure pictureOf(const std::filesystem::path& file, const std::stop_token& stop)
     return findRunFigure(kind)->make(*run, {.stop = stop});
 }
 
-/// Templates by task, recent files, and the examples with their pictures.
+/// Templates by task, recent files, and the examples by task, with their pictures.
 class StartPage : public Page {
 public:
     explicit StartPage(Workbench& bench)
@@ -63,8 +78,12 @@ public:
         tasks->setIconSize({20, 20});
         for (const Example& task : examples("templates"))
             add(tasks, task.name, task.description, task.file)->setIcon(iconNamed("add", true));
-        for (const Example& example : examples())
-            add(examples_, example.name, example.description, example.file);
+        for (const ExampleGroup& group : exampleGroups()) {
+            (new QListWidgetItem(group.task, examples_))->setFlags(Qt::NoItemFlags);
+            for (const auto& [example, question] : group.examples)
+                add(examples_, example.name, example.description, example.file)
+                    ->setData(DetailDelegate::Details, QStringList{question});
+        }
         examples_->setItemDelegate(new CardDelegate(examples_));
         examples_->setViewMode(QListView::IconMode);
         examples_->setResizeMode(QListView::Adjust);
@@ -87,7 +106,7 @@ public:
         tasks->setFixedHeight(tasks->count() * tasks->sizeHintForRow(0) + 4);
         column({heading(tasks), tasks, recent_heading_ = heading(recent_), recent_}, side)
             ->setContentsMargins(6, 0, 6, 0);
-        QBoxLayout* gallery = column({heading(examples_), examples_});
+        QBoxLayout* gallery = column({examples_});
         gallery->setContentsMargins(6, 0, 0, 0);
         row({side}, this)->addLayout(gallery, 1);
     }
@@ -125,7 +144,7 @@ private:
         list->setAccessibleName(title);
         list->setSelectionMode(QAbstractItemView::NoSelection);
         const auto open = [this, list](const QListWidgetItem* item) {
-            if (isVisible())
+            if (isVisible() && item->data(file_role).isValid())
                 emit bench().fileWanted(item->data(file_role).toString().toStdString(),
                                         list == recent_);
         };
@@ -146,7 +165,8 @@ private:
     void drawPictures() {
         std::vector<std::pair<QListWidgetItem*, std::filesystem::path>> missing;
         for (int i = 0; i < examples_->count(); ++i)
-            if (QListWidgetItem* item = examples_->item(i); item->data(Qt::DecorationRole).isNull())
+            if (QListWidgetItem* item = examples_->item(i);
+                item->data(file_role).isValid() && item->data(Qt::DecorationRole).isNull())
                 missing.emplace_back(item, item->data(file_role).toString().toStdString());
         job_.start([this, missing](const std::stop_token& stop, const LatestJob::Post& post) {
             for (const auto& example : missing) {

@@ -14,7 +14,7 @@ constexpr auto hints = std::to_array<std::pair<const char*, const char*>>(
      {"history",
       "Each try is kept under History, on the left. Click an earlier one to go back to it."},
      {"overlay",
-      "Above the plots, change Alone to Variants overlaid, to see the baselines as you drag."},
+      "Above the plots, set Other variants to Overlaid, to see the baselines as you drag."},
      {"compare",
       "Open Compare. It runs every variant several times, and says which differences are real."},
      {"figure", "Choose Keep as a figure, there or in the ··· menu of any plot, to make it ready "
@@ -32,6 +32,8 @@ HintStrip::HintStrip(Workbench& bench)
     count_->setForegroundRole(QPalette::Link);
     count_->setFont(scaledFont(font(), 1, true));
     count_->setWordWrap(false);
+    text_->setWordWrap(false); // A longer hint must not push the page down.
+    text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QToolButton* close = iconButton("close", tr("Hide the hints"), "hide hints");
     QBoxLayout* layout = row({count_, text_, close}, this);
     layout->setStretch(1, 1);

@@ -13,7 +13,7 @@
 namespace lotka {
 
 HistoryPanel::HistoryPanel(Workbench& bench)
-    : history_(bench.history), list_(new QListWidget),
+    : document_(bench.document), history_(bench.history), list_(new QListWidget),
       pin_(iconButton("pin", tr("Pin these settings, to overlay their curves on others"), "pin")) {
     list_->setObjectName("history");
     list_->setAccessibleName(tr("The settings tried"));
@@ -44,8 +44,8 @@ HistoryPanel::HistoryPanel(Workbench& bench)
         if (!history_.current())
             return;
         const Path path = history_.keepAsVariant(*history_.current());
-        emit bench.noticed(tr("These settings are now the variant %1.")
-                               .arg(qs(inQuotes(bench.document.tree().at(path).text("name")))));
+        emit bench.succeeded(tr("These settings are now the variant %1.")
+                                 .arg(qs(inQuotes(bench.document.tree().at(path).text("name")))));
     });
 }
 
@@ -88,13 +88,12 @@ void HistoryPanel::refresh() {
         int emphasis = 0;
         for (std::size_t i = 0; i < metrics.size(); ++i) {
             const double value = metrics[i]->of(entry.run->results.metrics);
-            const QString text = valueText(*metrics[i], value);
-            details << (metrics[i]->name == "cost"                 ? tr("cost ")
-                        : metrics[i]->name == "sla_violation_rate" ? tr("SLA ")
-                        : isShareMetric(metrics[i]->name)          ? tr("served ")
-                                                                   : "") +
+            const QString text = qs(valueText(*metrics[i], value, currencyOf(document_.tree())));
+            details << (metrics[i]->name == "sla_violation_rate" ? tr("SLA ")
+                        : isShareMetric(metrics[i]->name)        ? tr("served ")
+                                                                 : "") +
                            text;
-            lines << shortLabel(*metrics[i]) + ' ' + text;
+            lines << qs(metrics[i]->label) + ' ' + text;
             if (extremes[i].size() > 0 && !isShort(entry) &&
                 value == (metrics[i]->better == Better::Higher ? extremes[i].to : extremes[i].from))
                 emphasis |= 1 << i;

@@ -21,6 +21,7 @@ protected:
 private:
     void refresh();
 
+    const Document& document_;
     History& history_;
     QListWidget* list_;
     QToolButton* pin_;

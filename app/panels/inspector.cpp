@@ -1,11 +1,13 @@
 #include "app/panels/inspector.hpp"
 
 #include "app/document/structure.hpp"
+#include "app/panels/part_form.hpp"
 #include "app/panels/reach_box.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/policies/lv_choice.hpp"
 #include "engine/scenario/edits.hpp"
-#include "engine/scenario/resolve.hpp"
 #include "engine/study/shared_edits.hpp"
+#include "engine/study/variant_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -26,14 +28,12 @@ void noteRates(const Results& results, const Node& policy, const Path& path,
                 replaced += (*lvOf(decision)).*used != policy.numberOr(key, absent) ? 1 : 0;
             }
         }
-        // Always one line, so that the sliders below hold still during a drag.
+        // Always as long, so that the sliders below hold still.
         if (policy.has(key))
-            notes[path + key] = decisions == 0 ? Inspector::tr("No decision needed it")
-                                : replaced == 0
-                                    ? Inspector::tr("Every decision used this value")
-                                    : Inspector::tr("%1 of %2 decisions had to adjust it")
-                                          .arg(replaced)
-                                          .arg(decisions);
+            notes[path + key] = Inspector::tr("Used as set in %1 of %2 decisions. A decision "
+                                              "changes it only to scale the right way.")
+                                    .arg(decisions - replaced)
+                                    .arg(decisions);
     }
 }
 
@@ -42,15 +42,6 @@ void noteUnusedArrivals(const Scenario& scenario, std::map<Path, QString>& notes
         if (const auto& trace = scenario.workload[i].trace; trace && !trace->arrival_s.empty())
             notes[Path{"workload"} + i + "arrival"] =
                 Inspector::tr("Not used: the file has its own times.");
-}
-
-void listPaths(const Node& root, const Path& path, QStringList& paths) {
-    const Node& node = root.at(path);
-    if (!path.empty() && path.back() != "name" && (node.isScalar() || node.has("kind")))
-        paths << qs(spellPath(root, path));
-    for (std::size_t i = 0; i < node.children.size() && paths.size() < 2000; ++i)
-        if (const Node& child = node.children[i]; node.isMap() || child.isMap())
-            listPaths(root, node.isList() ? path + i : path + child.key, paths);
 }
 
 } // namespace
@@ -64,7 +55,6 @@ Inspector::Inspector(Workbench& bench)
     column({title_, hint_, reach_, form_}, this)->setSpacing(2);
     connect(form_, &Form::edited, this, &Inspector::apply);
     connect(form_, &Form::resetWanted, &bench.document, &Document::reset);
-    connect(form_, &Form::refolded, this, &Inspector::annotate);
     connect(form_, &Form::sweepWanted, this, &Inspector::sweep);
     connect(&session_, &Session::caseChanged, this, &Inspector::refresh);
     connect(&session_, &Session::problemsChanged, this, &Inspector::annotate);
@@ -98,10 +88,13 @@ const Node& Inspector::shownTree() const {
 void Inspector::refresh() {
     const Document& document = session_.document();
     const Node& tree = shownTree();
-    std::optional<Parameter> declaration = parameterAt(tree, path_, document.origin());
-    if (!declaration)
+    const std::optional<PartForm> part = partForm(tree, path_, document.origin());
+    if (!part)
         return;
-    const bool is_list = declaration->type == Parameter::Type::List || path_ == Path{"policies"};
+    const Parameter* declaration = &part->declaration;
+    part_notes_ = part->notes;
+    const bool is_list = declaration->type == Parameter::Type::List;
+    const bool is_role = path_.size() == 2 && path_[0] == "policies";
     const bool is_item = path_.size() > 1 && tree.at(parentOf(path_)).isList();
     const bool is_missing =
         is_item ? tree.at(path_).isEmpty() : path_.size() > 1 && path_[0] != "policies";
@@ -110,9 +103,9 @@ void Inspector::refresh() {
         : is_item     ? qs(spellPath(tree, path_)).section('.', static_cast<int>(path_.size()) - 1)
         : path_[0] == "vms" ? tr("VMs")
                             : labelOf(*declaration));
-    showText(hint_, is_missing                  ? tr("This variant does not have it.")
-                    : path_ == Path{"policies"} ? tr("Choose a role below it.")
-                    : is_list ? qs(declaration->help) + tr(" Use Add, under the outline.")
+    showText(hint_, is_missing ? tr("This variant does not have it.")
+                    : is_role  ? qs(declaration->help)
+                    : is_list  ? qs(declaration->help) + tr(" Use Add, under the outline.")
                     : path_ == Path{"sweep"}
                         ? tr("Every combination of these values runs, for every variant. The "
                              "arrows beside any slider add it here.")
@@ -120,11 +113,13 @@ void Inspector::refresh() {
     const bool is_blank = is_list || is_missing;
     reach_->present(canVary() && !is_blank ? std::optional(partKey()) : std::nullopt);
     form_->show(
-        is_blank ? declare::group("", "", {}) : *declaration, is_blank ? Node() : tree.at(path_),
+        is_blank ? declare::group("", "", {}) : *declaration, is_blank ? Node() : part->value,
         path_,
         [&document](const Node& settings) { return document.origin().ownParameters(settings); },
-        {qs(document.origin().file.parent_path().string()), [this] { return settablePaths(); },
-         true, true});
+        {qs(document.origin().file.parent_path().string()),
+         [&document](const QString& file) { return qs(document.nameFor(file.toStdString())); },
+         [this, &document] { return settablePaths(session_.caseTree(), document.origin()); },
+         [this](const std::string& dotted) { return titleOfEdit(dotted); }, true, true});
     annotate();
 }
 
@@ -132,6 +127,8 @@ Form::Standing Inspector::standingOf(const Path& path) const {
     const Node& tree = session_.document().tree();
     const Node& shown = shownTree();
     const Design& design = session_.design();
+    if (path.back() == PartForm::nature_key || path_ == Path{"policies"})
+        return {};
     if (isStudyWide(path) || path.back() == "name")
         return {session_.editsOneVariant() ? tr("The same in every variant.") : ""};
     if (const std::optional<std::size_t> axis = axisOver(shown, design, path))
@@ -154,7 +151,7 @@ Form::Standing Inspector::standingOf(const Path& path) const {
 }
 
 void Inspector::annotate() {
-    std::map<Path, QString> notes;
+    std::map<Path, QString> notes = part_notes_;
     if (const auto& run = session_.run()) {
         noteUnusedArrivals(*run->scenario, notes);
         noteRates(run->results, run->scenario->scaler.settings, {"policies", "scaler"}, notes);
@@ -164,22 +161,36 @@ void Inspector::annotate() {
     if (shownTree()["policies"]["scheduler"].text("kind") == "script")
         notes[{"policies", "scheduler", "window_s"}] =
             tr("This and the rest apply to plan() only.");
-    form_->annotate(session_.problems(), notes,
-                    [this](const Path& path) { return standingOf(path); });
+    Problems problems = session_.problems();
+    std::erase_if(problems, isNotBegun);
+    form_->annotate(problems, notes, [this](const Path& path) { return standingOf(path); });
 }
 
 void Inspector::apply(const Path& path, const Node& value, int gesture) {
     const bool renames = path.size() > 2 && path.back() == "name" &&
                          shownTree().at(parentOf(path)).isMap() &&
                          shownTree().at(parentOf(parentOf(path))).isList();
-    if (!renames)
+    if (path.back() == PartForm::nature_key)
+        changeNature(static_cast<Nature>(std::stoi(value.value)));
+    else if (renames)
+        bench_.rename(parentOf(path), value.value);
+    else
         return session_.edit(path, value, gesture);
-    session_.setEditsOneVariant(false); // A source with another name would meet other draws.
-    if (!renameItem(session_.document(), parentOf(path), value.value)) {
-        emit bench_.noticed(tr("Another item is already named %1. Choose a different name.")
-                                .arg(qs(inQuotes(value.value))));
-        refresh();
-    }
+    refresh(); // Either may have changed nothing.
+}
+
+void Inspector::changeNature(Nature nature) {
+    if (nature != Nature::Generated && nature != Nature::Workflow)
+        return emit bench_.importWanted(nature == Nature::Series ? "rates" : "", Path(path_));
+    const Node& before = shownTree().at(path_);
+    Node fresh = parseYaml(
+        nature == Nature::Workflow
+            ? "{name: _, workflow: montage}"
+            : "{name: _, count: 500, arrival: {kind: poisson, rate_per_s: 0.5}, length_mi: 15000}",
+        "");
+    if (fresh.has("length_mi") && before.has("length_mi"))
+        fresh.set({"length_mi"}, before["length_mi"]);
+    session_.edit(path_, withTraitsOf(before, std::move(fresh)));
 }
 
 /// Five values, from half the present one to half as much again.
@@ -202,14 +213,15 @@ void Inspector::sweep(const Path& path, const Parameter& parameter) {
     emit bench_.partWanted({"sweep"});
 }
 
-QStringList Inspector::settablePaths() const {
-    Problems ignored;
-    Node complete = validated(session_.caseTree(), session_.document().origin(), ignored);
-    for (const char* fixed : {"version", "replications", "description", "manifest"})
-        complete.set({fixed}, {});
-    QStringList paths;
-    listPaths(complete, {}, paths);
-    return paths;
+QString Inspector::titleOfEdit(const std::string& dotted) const {
+    const Document& document = session_.document();
+    const Design& design = session_.design();
+    QString title = titleOfPath(session_.caseTree(), dotted, document.origin());
+    // Only another variant's policy may have the setting.
+    for (std::size_t i = 0; i < design.items.size() && title == qs(dotted); ++i)
+        title = titleOfPath(treeOfVariant(document.tree(), design.items[i], document.origin()),
+                            dotted, document.origin());
+    return title;
 }
 
 } // namespace lotka

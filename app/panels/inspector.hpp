@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/parts.hpp"
 #include "app/run/workbench.hpp"
 #include "widgets/form/form.hpp"
 
@@ -30,7 +31,9 @@ private:
     Form::Standing standingOf(const Path& path) const;
     void apply(const Path& path, const Node& value, int gesture);
     void sweep(const Path& path, const Parameter& parameter);
-    QStringList settablePaths() const;
+    void changeNature(Nature nature);
+    /// The title of a path that a variant or the sweep sets.
+    QString titleOfEdit(const std::string& dotted) const;
 
     Workbench& bench_;
     Session& session_;
@@ -39,6 +42,7 @@ private:
     ReachBox* reach_;
     Form* form_ = new Form;
     Path path_;
+    std::map<Path, QString> part_notes_;
 };
 
 } // namespace lotka

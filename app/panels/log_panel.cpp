@@ -1,10 +1,13 @@
 #include "app/panels/log_panel.hpp"
 
+#include "app/document/structure.hpp"
+#include "engine/model/shown_unit.hpp"
 #include "engine/policies/lv_choice.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/qt_text.hpp"
 
+#include <QGuiApplication>
 #include <QToolButton>
 
 namespace lotka {
@@ -68,13 +71,21 @@ void LogPanel::showProblems() {
                                                   : describe({place, problem.message});
         },
         tr("No problems."));
+    unfoldForErrors();
+}
+
+void LogPanel::unfoldForErrors() {
+    const Problems& problems = session_.problems();
     // The Figures page shows its own, and a scenario that has only been begun needs no scolding.
-    const bool stops_runs =
-        session_.document().tree().has("vms") &&
-        std::ranges::any_of(problems, [](const Problem& problem) {
-            return problem.severity == Severity::Error && !isPresentation(problem.path);
-        });
-    if (stops_runs || is_open_for_errors_) {
+    const bool stops_runs = session_.document().tree().has("vms") &&
+                            std::ranges::any_of(problems, [](const Problem& problem) {
+                                return problem.severity == Severity::Error &&
+                                       !isPresentation(problem.path) && !isNotBegun(problem);
+                            });
+    if (isSliding() ||
+        QGuiApplication::mouseButtons() != Qt::NoButton) { // The page holds still during a drag.
+        QTimer::singleShot(200, this, &LogPanel::unfoldForErrors);
+    } else if (stops_runs || is_open_for_errors_) {
         is_open_for_errors_ = stops_runs && (is_open_for_errors_ || isHidden());
         unfold(stops_runs ? problems_ : nullptr);
     }
@@ -140,10 +151,11 @@ void LogPanel::showCloudlets(const std::shared_ptr<const LiveRun>& run) {
 void LogPanel::showGroups(const std::shared_ptr<const LiveRun>& run) {
     QStringList headers{tr("Group")};
     for (const Metric& metric : cloudletMetrics())
-        headers << qs(metric.title());
+        headers << qs(metric.label);
     groups_->setRows(
         headers, run->results.sources.size() + run->results.categories.size(),
-        [run](std::size_t row, int column) -> TextTableModel::Cell {
+        [run, currency = currencyOf(session_.document().tree())](
+            std::size_t row, int column) -> TextTableModel::Cell {
             const Results& results = run->results;
             const bool is_source = row < results.sources.size();
             const NamedMetrics& group =
@@ -151,7 +163,9 @@ void LogPanel::showGroups(const std::shared_ptr<const LiveRun>& run) {
             if (column == 0)
                 return (is_source ? "source " : "category ") +
                        (group.name.empty() ? "(none)" : group.name);
-            return cloudletMetrics()[static_cast<std::size_t>(column - 1)].of(group.metrics);
+            const Metric& metric = cloudletMetrics()[static_cast<std::size_t>(column - 1)];
+            const double value = metric.of(group.metrics);
+            return {std::isnan(value) ? "" : valueText(metric, value, currency), value};
         });
 }
 

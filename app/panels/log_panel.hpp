@@ -26,6 +26,7 @@ signals:
 private:
     void unfold(QWidget* table);
     void showProblems();
+    void unfoldForErrors();
     void showRun();
     void showDecisions(const std::shared_ptr<const LiveRun>& run);
     void showCloudlets(const std::shared_ptr<const LiveRun>& run);

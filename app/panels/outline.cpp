@@ -1,6 +1,7 @@
 #include "app/panels/outline.hpp"
 
 #include "app/document/structure.hpp"
+#include "app/panels/add_menu.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
 #include "widgets/controls.hpp"
@@ -15,37 +16,57 @@
 #include <utility>
 
 namespace lotka {
+namespace {
+
+constexpr int most_unfolded = 12; // A heading with more starts folded.
+constexpr int entry_role = Qt::UserRole + 20;
+
+} // namespace
 
 Outline::Outline(Workbench& bench) : bench_(bench), document_(bench.document) {
     tree_->setObjectName("outline");
     tree_->setHeaderHidden(true);
     tree_->setAccessibleName(tr("The parts of the scenario"));
     new DetailDelegate(tree_, 1);
-    tree_->setIndentation(0);
+    tree_->setIndentation(11);
     tree_->setIconSize({15, 15});
-    tree_->setRootIsDecorated(false);
-    tree_->setItemsExpandable(false);
+    tree_->setUniformRowHeights(true);
     tree_->setContextMenuPolicy(Qt::ActionsContextMenu);
+    column({tree_, makeButtons()}, this)->setContentsMargins(3, 6, 0, 0);
 
+    connect(tree_, &QTreeWidget::currentItemChanged, this, &Outline::choose);
+    const auto remember = [this](const QTreeWidgetItem* item) {
+        unfolded_[entries_.at(item->data(0, entry_role).toUInt()).path] = item->isExpanded();
+    };
+    connect(tree_, &QTreeWidget::itemExpanded, this, remember);
+    connect(tree_, &QTreeWidget::itemCollapsed, this, remember);
+    connect(&bench.session, &Session::caseChanged, this, &Outline::refresh);
+    connect(&bench.session, &Session::problemsChanged, this, &Outline::markProblems);
+    connect(&document_, &Document::replaced, this, [this] {
+        unfolded_.clear();
+        entries_.clear();
+        selection_ = document_.tree().has("policies")
+                         ? Path{"policies", mainRoleOf(document_.tree())}
+                         : Path();
+    });
+    refresh();
+}
+
+QWidget* Outline::makeButtons() {
     auto* additions = new QMenu(this);
-    for (std::string list; const Preset& preset : presets()) {
-        if (std::exchange(list, preset.list) != preset.list) {
-            additions->addSeparator();
-            if (list == "workload")
-                additions->addAction(tr("Workload: a trace from a file…"), &bench,
-                                     &Workbench::importWanted);
-        }
-        additions
-            ->addAction(
-                preset.title, this,
-                [this, &preset] {
-                    const bool in_datacenter = preset.list == "hosts" && selection_.size() >= 2 &&
-                                               selection_[0] == "datacenters";
-                    select(addPreset(document_, preset,
-                                     in_datacenter ? Path{selection_[0], selection_[1]} : Path()));
-                })
-            ->setObjectName(preset.title);
-    }
+    const auto site = [this] {
+        const bool in_datacenter = selection_.size() >= 2 && selection_[0] == "datacenters";
+        return Site{in_datacenter ? Path{selection_[0], selection_[1]} : Path()};
+    };
+    for (const auto& [list, title] : {std::pair{"workload", tr("Workload")},
+                                      {"policies", tr("Policy")},
+                                      {"vms", tr("VMs")},
+                                      {"datacenters", tr("Datacenter")},
+                                      {"hosts", tr("Hosts")}})
+        offerAdditions(
+            *additions->addMenu(iconNamed(iconOfList(list)), title), bench_, list,
+            list == std::string("hosts") ? std::function<Site()>(site) : [] { return Site(); });
+    offerAdditions(*additions, bench_, "variants", site);
     const auto command = [this](const QString& text, const QKeySequence& keys,
                                 const std::function<void()>& action) {
         QAction* made = tree_->addAction(text, keys, this, action);
@@ -54,8 +75,8 @@ Outline::Outline(Workbench& bench) : bench_(bench), document_(bench.document) {
         item_actions_.push_back(made);
     };
     command(tr("Duplicate"), Qt::CTRL | Qt::Key_D,
-            [this] { select(duplicateItem(document_, Path(selection_))); });
-    command(tr("Delete"), QKeySequence::Delete, [this] { remove(); });
+            [this] { select(duplicatePart(document_, Path(selection_))); });
+    command(tr("Delete"), QKeySequence::Delete, [this] { bench_.remove(Path(selection_)); });
     command(tr("Move up"), Qt::ALT | Qt::Key_Up,
             [this] { select(moveItem(document_, Path(selection_), -1)); });
     command(tr("Move down"), Qt::ALT | Qt::Key_Down,
@@ -66,74 +87,76 @@ Outline::Outline(Workbench& bench) : bench_(bench), document_(bench.document) {
         iconButton("more", tr("Duplicate, delete or move the selected part"), "item menu");
     more->setMenu(changes);
     more->setPopupMode(QToolButton::InstantPopup);
-    QBoxLayout* buttons = row({menuButton(tr("Add"), "add a part", additions), nullptr, more});
-    buttons->setContentsMargins(8, 0, 6, 6);
-    QBoxLayout* layout = column({tree_}, this);
-    layout->addLayout(buttons);
-    layout->setContentsMargins(0, 6, 0, 0);
+    auto* buttons = new QWidget;
+    row({menuButton(tr("Add"), "add a part", additions), nullptr, more}, buttons)
+        ->setContentsMargins(5, 0, 6, 6);
+    return buttons;
+}
 
-    connect(tree_, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
-        if (!item)
-            return;
-        select(Path(
-            entries_[static_cast<std::size_t>(std::ranges::find(items_, item) - items_.begin())]
-                .path));
-        emit chosen();
-        const std::vector<std::size_t>& enabled = bench_.session.design().items;
-        if (selection_.size() == 2 && selection_[0] == "variants")
-            if (const auto variant = std::ranges::find(enabled, std::stoul(selection_[1]));
-                variant != enabled.end())
-                bench_.session.chooseVariant(static_cast<std::size_t>(variant - enabled.begin()));
-    });
-    connect(&bench.session, &Session::caseChanged, this, &Outline::refresh);
-    connect(&bench.session, &Session::problemsChanged, this, &Outline::markProblems);
-    connect(&document_, &Document::replaced, this, [this] {
-        selection_ = document_.tree().has("policies")
-                         ? Path{"policies", mainRoleOf(document_.tree())}
-                         : Path();
-    });
-    refresh();
+void Outline::choose(const QTreeWidgetItem* item) {
+    if (!item)
+        return;
+    select(Path(entries_.at(item->data(0, entry_role).toUInt()).path));
+    emit chosen();
+    const std::vector<std::size_t>& enabled = bench_.session.design().items;
+    if (selection_.size() == 2 && selection_[0] == "variants")
+        if (const auto variant = std::ranges::find(enabled, std::stoul(selection_[1]));
+            variant != enabled.end())
+            bench_.session.chooseVariant(static_cast<std::size_t>(variant - enabled.begin()));
+}
+
+void Outline::addItems(const Path& list, int depth, std::vector<Entry>& all) const {
+    const bool are_variants = list[0] == "variants";
+    const Node& items = (are_variants ? document_.tree() : bench_.session.caseTree()).at(list);
+    for (std::size_t i = 0; items.isList() && i < items.children.size(); ++i) {
+        const Node& item = items.children[i];
+        const QString name = qs(nameOfItem(item, stemOfList(list.back()), i));
+        const QString summary = qs(summaryOf(list.back(), item));
+        all.push_back({list + i, name, depth, iconOfList(list.back()), summary,
+                       summary.isEmpty() ? name : name + ": " + summary,
+                       are_variants && !lotka::isEnabled(item), true});
+        if (list.back() == "datacenters")
+            addItems(list + i + "hosts", depth + 1, all);
+    }
+}
+
+/// The roles that the scenario or the shown variant uses, and the one that is selected.
+void Outline::addPolicies(std::vector<Entry>& all) const {
+    const Node& seen = bench_.session.caseTree();
+    for (const Parameter& role : builtInSchema().policies().fields) {
+        const Path path{"policies", role.key};
+        const std::string kind = role.kindOf(seen.at(path));
+        const bool is_used = kind != "none" && (role.key != "placement" || seen.has("datacenters"));
+        if (is_used || document_.tree()["policies"].has(role.key) || path == selection_)
+            all.push_back({path, labelOf(role), 1, "policy", qs(kind), qs(role.help), !is_used});
+    }
 }
 
 std::vector<Outline::Entry> Outline::entries() const {
-    const Node& tree = document_.tree();
-    const Node& seen = bench_.session.caseTree();
-    std::vector<Entry> all{{{}, tr("Scenario"), 0, "scenario"}};
-    const std::function<void(const Path&, const char*)> addItems = [&](const Path& list,
-                                                                       const char* stem) {
-        const Node& items = (list[0] == "variants" ? tree : seen).at(list);
-        for (std::size_t i = 0; items.isList() && i < items.children.size(); ++i) {
-            const Node& item = items.children[i];
-            all.push_back({list + i, qs(nameOfItem(item, stem, i)), 1, iconOfList(list.back()),
-                           qs(summaryOf(list.back(), item)),
-                           list[0] == "variants" && !lotka::isEnabled(item), true});
-            if (list.back() == "datacenters")
-                addItems(list + i + "hosts", "hosts");
-        }
+    std::vector<Entry> all{{{}, tr("Scenario"), 0}};
+    const auto addSection = [&](const char* list, const QString& title) {
+        const std::size_t count = bench_.session.caseTree()[list].children.size();
+        all.push_back({{list},
+                       title,
+                       0,
+                       {},
+                       count > most_unfolded ? qs(roundedText(static_cast<double>(count))) : ""});
+        addItems({list}, 1, all);
     };
-    addItems({"datacenters"}, "datacenter");
-    addItems({"vms"}, "vms");
-    addItems({"workload"}, "source");
+    addSection("workload", tr("Workload"));
     all.push_back({{"policies"}, tr("Policies"), 0});
-    // The roles that are in use come first.
-    for (const bool in_use : {true, false})
-        for (const Parameter& role : builtInSchema().policies().fields)
-            if (const std::string kind = role.kindOf(seen["policies"][role.key]);
-                (role.kindOf(tree["policies"][role.key]) != "none") == in_use)
-                all.push_back({{"policies", role.key},
-                               labelOf(role),
-                               1,
-                               "policy",
-                               kind == "none" ? "" : qs(kind),
-                               kind == "none"});
+    addPolicies(all);
+    addSection("vms", tr("VMs"));
+    addSection("datacenters", tr("Datacenters"));
     all.push_back({{"variants"}, tr("Study"), 0});
-    addItems({"variants"}, "variant");
+    addItems({"variants"}, 1, all);
     const Design& design = bench_.session.design();
     all.push_back({{"sweep"},
                    tr("Sweep"),
                    1,
                    "sweep",
                    design.axes.empty() ? "" : qs(counted(design.points(), "point")),
+                   {},
                    design.axes.empty()});
     return all;
 }
@@ -141,27 +164,55 @@ std::vector<Outline::Entry> Outline::entries() const {
 void Outline::refresh() {
     if (std::vector<Entry> fresh = entries(); fresh != entries_) {
         const QSignalBlocker quiet(tree_);
+        const bool is_same_shape =
+            std::ranges::equal(fresh, entries_, {}, &Entry::path, &Entry::path);
         entries_ = std::move(fresh);
-        while (items_.size() > entries_.size()) {
-            delete items_.back();
-            items_.pop_back();
-        }
+        if (!is_same_shape)
+            rebuild();
         for (std::size_t i = 0; const Entry& entry : entries_) {
-            QTreeWidgetItem* item = i++ < items_.size()
-                                        ? items_[i - 1]
-                                        : items_.emplace_back(new QTreeWidgetItem(tree_));
+            QTreeWidgetItem* item = items_[i++];
             item->setText(0, entry.text);
             item->setData(0, Qt::DecorationRole,
                           entry.depth == 0 ? QVariant() : QVariant(iconNamed(entry.icon)));
             item->setData(0, DetailDelegate::Details, QStringList{entry.summary});
             item->setData(0, DetailDelegate::IsQuiet, entry.is_quiet);
             item->setFont(0, scaledFont(font(), 1, entry.depth == 0));
-            item->setToolTip(
-                0, entry.summary.isEmpty() ? "" : plainAsRich(entry.text + ": " + entry.summary));
+            item->setToolTip(0, entry.tip.isEmpty() ? "" : plainAsRich(entry.tip));
         }
         markProblems();
     }
-    select(selection_);
+    const std::size_t holder = holderOf(selection_);
+    selection_ = entries_[holder].path;
+    if (const QSignalBlocker quiet(tree_); tree_->currentItem() != items_[holder])
+        tree_->setCurrentItem(items_[holder]);
+    for (QAction* action : item_actions_)
+        action->setEnabled(entries_[holder].is_item);
+    emit selectionChanged();
+}
+
+/// Items are kept where they can be, as one may be in the middle of the signal that led here.
+void Outline::rebuild() {
+    std::vector<QTreeWidgetItem*> parents{tree_->invisibleRootItem()};
+    std::map<QTreeWidgetItem*, int> used{{parents[0], 0}};
+    items_.clear();
+    for (const Entry& entry : entries_) {
+        parents.resize(static_cast<std::size_t>(entry.depth) + 1);
+        QTreeWidgetItem* parent = parents.back();
+        const int place = used[parent]++;
+        QTreeWidgetItem* item =
+            place < parent->childCount() ? parent->child(place) : new QTreeWidgetItem(parent);
+        item->setData(0, entry_role, static_cast<uint>(items_.size()));
+        used[item] = 0;
+        items_.push_back(parents.emplace_back(item));
+    }
+    for (const auto& [item, children] : used)
+        while (item->childCount() > children)
+            delete item->takeChild(children);
+    for (std::size_t i = 0; QTreeWidgetItem * item : items_) {
+        const auto chosen = unfolded_.find(entries_[i++].path);
+        item->setExpanded(chosen == unfolded_.end() ? item->childCount() <= most_unfolded
+                                                    : chosen->second);
+    }
 }
 
 std::size_t Outline::holderOf(const Path& path) const {
@@ -174,30 +225,18 @@ std::size_t Outline::holderOf(const Path& path) const {
 }
 
 void Outline::select(const Path& path) {
-    const std::size_t holder = holderOf(path);
-    selection_ = entries_[holder].path;
-    const QSignalBlocker quiet(tree_);
-    tree_->setCurrentItem(items_[holder]);
-
-    for (QAction* action : item_actions_)
-        action->setEnabled(entries_[holder].is_item);
-    emit selectionChanged();
+    selection_ = path.size() >= 2 && path[0] == "policies" ? Path{path[0], path[1]} : path;
+    refresh();
 }
 
 void Outline::markProblems() {
+    const QSignalBlocker quiet(tree_);
     for (QTreeWidgetItem* item : items_)
         item->setData(0, Qt::ForegroundRole, {});
     for (const Problem& problem : bench_.session.problems())
-        if (problem.severity == Severity::Error && holderOf(problem.path) > 0)
+        if (problem.severity == Severity::Error && holderOf(problem.path) > 0 &&
+            !isNotBegun(problem))
             items_[holderOf(problem.path)]->setForeground(0, error_colour);
-}
-
-void Outline::remove() {
-    if (const std::vector<std::string> dropped = removeItem(document_, Path(selection_));
-        !dropped.empty())
-        emit bench_.noticed(
-            tr("The variants and the sweep no longer set %1. Undo brings it all back.")
-                .arg(qs(joined(dropped))));
 }
 
 } // namespace lotka

@@ -56,6 +56,22 @@ QString describeChange(const Node& before, const Node& after, const Origin& orig
 
 History::History(Session& session) : session_(session) {
     connect(&session, &Session::runChanged, this, &History::record);
+    connect(&session.document(), &Document::movedFrom, this,
+            [this](const std::filesystem::path& folder) {
+                const Document& document = session_.document();
+                const auto follow = [&](Node& tree) {
+                    renameFiles(tree, [&](const std::string& name) {
+                        const bool is_kept =
+                            std::ranges::count(filesNamedIn(document.tree()), name) > 0 &&
+                            std::filesystem::path(name).is_absolute();
+                        return is_kept ? name : document.nameFor(folder / name);
+                    });
+                };
+                for (Entry& entry : entries_)
+                    follow(entry.tree);
+                follow(shown_.second);
+                follow(origin_.second);
+            });
     connect(&session.document(), &Document::replaced, this, [this] {
         entries_.clear();
         current_.reset();

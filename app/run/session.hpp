@@ -27,6 +27,10 @@ public:
     /// The document as the chosen case sees it.
     const Node& caseTree() const { return case_tree_; }
     const Problems& problems() const { return problems_; }
+    /// What figures can be split by. Null until the scenario has been checked.
+    const std::shared_ptr<const std::vector<struct Dimension>>& dimensions() const {
+        return dimensions_;
+    }
     /// Null while there is none.
     const std::shared_ptr<const LiveRun>& run() const { return run_; }
     /// The run from before the latest step to undo, or null.
@@ -85,7 +89,7 @@ private:
     Node case_tree_;
     std::vector<Node> variant_trees_;
     Problems problems_, of_simulation_;
-    std::shared_ptr<const std::vector<struct Dimension>> dimensions_; ///< To check figures with.
+    std::shared_ptr<const std::vector<struct Dimension>> dimensions_;
     std::shared_ptr<const LiveRun> run_, previous_;
     Others wanted_ = Others::None;
     std::vector<Other> others_;

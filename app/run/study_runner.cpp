@@ -126,7 +126,9 @@ void StudyRunner::writeNextFigure(const std::shared_ptr<Export>& writing) {
                          qs(writing->folder->path().string())) +
                 (made.missing.empty() ? "" : qs(" Left out: " + made.missing[0].message));
             writing->folder.reset();
-            post([this, message] { emit noticed(message); });
+            post([this, message, is_whole = made.missing.empty()] {
+                emit(this->*(is_whole ? &StudyRunner::succeeded : &StudyRunner::noticed))(message);
+            });
         });
         return;
     }

@@ -43,6 +43,7 @@ signals:
     void dataChanged();
     /// It is done, or something went wrong.
     void noticed(const QString& message);
+    void succeeded(const QString& message);
 
 private:
     struct Export;

@@ -1,8 +1,10 @@
 #include "app/run/workbench.hpp"
 
+#include "app/document/parts.hpp"
 #include "app/document/structure.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/io/results/manifest.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -15,6 +17,7 @@ namespace lotka {
 Workbench::Workbench() {
     connect(&document, &Document::replaced, &runner, &StudyRunner::clear);
     connect(&runner, &StudyRunner::noticed, this, &Workbench::noticed);
+    connect(&runner, &StudyRunner::succeeded, this, &Workbench::succeeded);
     connect(&runner, &StudyRunner::progressed, this, [this](const Progress& progress) {
         emit progressed(qs(progress.text()),
                         static_cast<double>(progress.done) /
@@ -59,6 +62,23 @@ void Workbench::keepFigure(const Node& declaration) {
             named.set({entry.key}, entry);
     emit partWanted(addItem(document, {"figures"}, std::move(named)));
     emit achieved("figure");
+}
+
+void Workbench::remove(const Path& part) {
+    if (part.size() == 2 && part[0] == "policies")
+        return session.edit(part, {});
+    if (!isItem(isStudyWide(part) ? document.tree() : session.caseTree(), part))
+        return;
+    if (const std::vector<std::string> dropped = removePart(document, part); !dropped.empty())
+        emit noticed(tr("The variants and the sweep no longer set %1. Undo brings it all back.")
+                         .arg(qs(joined(dropped))));
+}
+
+void Workbench::rename(const Path& item, const std::string& name) {
+    session.setEditsOneVariant(false); // A source with another name would meet other draws.
+    if (!renameItem(document, item, name))
+        emit noticed(tr("Another item is already named %1. Choose a different name.")
+                         .arg(qs(inQuotes(name))));
 }
 
 void Workbench::chooseExport(QWidget* anchor) {

@@ -24,18 +24,28 @@ public:
     void runAllIfQuick();
     /// Adds it to the scenario's figures, and shows it.
     void keepFigure(const Node& declaration);
+    /// Removes an item of a list, or a policy, and says what else that changed.
+    void remove(const Path& part);
+    /// Says so, and changes nothing, if another item has that name.
+    void rename(const Path& item, const std::string& name);
     /// Asks for a format and a folder under `anchor`, and exports the results there.
     void chooseExport(QWidget* anchor);
 
 signals:
+    /// Something was refused, or needs attention. It stays in view until it is dismissed.
     void noticed(const QString& message);
+    /// Something went as the user wanted. It is shown for a moment.
+    void succeeded(const QString& message);
     /// By its title.
     void pageWanted(const QString& page);
     /// The part of the scenario at `path` should be shown, for editing.
     void partWanted(const lotka::Path& path);
+    /// The form now shows this part.
+    void partSelected(const lotka::Path& path);
     void decisionChosen(std::size_t decision);
     void fileWanted(const std::filesystem::path& file, bool as_own);
-    void importWanted();
+    /// An empty `format` is guessed. The file takes the place of the source `replaced`, if any.
+    void importWanted(const std::string& format, const lotka::Path& replaced);
     /// Files that are being edited should be saved now.
     void aboutToRun();
     /// Of a page's own long work, for the status bar. An empty `text` ends it.

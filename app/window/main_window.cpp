@@ -10,6 +10,7 @@
 #include "app/panels/outline.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "widgets/controls.hpp"
+#include "widgets/notice.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QActionGroup>
@@ -133,7 +134,10 @@ void MainWindow::connectParts() {
     connect(&bench_.session, &Session::busyChanged, this, &MainWindow::showActivity);
     connect(&bench_.history, &History::changed, this, &MainWindow::showActivity);
     connect(&bench_, &Workbench::progressed, this, &MainWindow::showProgress);
-    connect(&bench_, &Workbench::noticed, this, &MainWindow::notify);
+    auto* notice = new Notice(centralWidget());
+    connect(&bench_, &Workbench::noticed, notice, &Notice::warn);
+    connect(&bench_, &Workbench::succeeded, notice, &Notice::confirm);
+    connect(&bench_.document, &Document::replaced, notice, &QWidget::hide);
     connect(&bench_, &Workbench::pageWanted, this, &MainWindow::showPage);
     connect(&bench_, &Workbench::partWanted, this,
             [this](const Path& path) { goTo({.path = path}); });
@@ -144,8 +148,10 @@ void MainWindow::connectParts() {
         if (!page().rightPanel() || page().leftPanel())
             showPage(tr("Live"));
     });
-    connect(outline_, &Outline::selectionChanged, this,
-            [this] { inspector_->inspect(outline_->selection()); });
+    connect(outline_, &Outline::selectionChanged, this, [this] {
+        inspector_->inspect(outline_->selection());
+        emit bench_.partSelected(outline_->selection());
+    });
     connect(outline_, &Outline::chosen, this, [this] {
         if (page().rightPanel())
             showPage(tr("Live"));
@@ -160,7 +166,8 @@ void MainWindow::connectParts() {
         if (is_results || page().leftPanel())
             showPage(is_results ? tr("Compare") : tree.has("vms") ? tr("Live") : tr("Design"));
         if (awaits_trace)
-            QMetaObject::invokeMethod(this, &MainWindow::chooseAndImport, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                this, [this] { chooseAndImport(); }, Qt::QueuedConnection);
     });
 }
 
@@ -177,8 +184,9 @@ void MainWindow::start(const std::filesystem::path& path) {
     files_->offerRecovery();
 }
 
-void MainWindow::import(const std::filesystem::path& file, const std::string& format) {
-    auto* dialog = new ImportDialog(bench_.document, file, format, centralWidget());
+void MainWindow::import(const std::filesystem::path& file, const std::string& format,
+                        const Path& replaced) {
+    auto* dialog = new ImportDialog(bench_.document, file, format, replaced, centralWidget());
     connect(dialog, &ImportDialog::imported, outline_, &Outline::select);
     dialog->open();
 }
@@ -192,18 +200,19 @@ void MainWindow::chooseAndImportLoads(bool from_folder) {
         import(source.toStdString(), "loads");
 }
 
-void MainWindow::chooseAndImport() {
+void MainWindow::chooseAndImport(const std::string& format, const Path& replaced) {
     if (const QString file = QFileDialog::getOpenFileName(this, tr("Import a trace"));
         !file.isEmpty())
-        import(file.toStdString());
+        import(file.toStdString(), format, replaced);
 }
 
 /// A run reads scripts from disk.
 void MainWindow::saveTyping() {
     for (Page* each : pages_)
         if (!each->saveTyping())
-            notify(tr("What is typed on the %1 page was not saved, so it is not part of this run.")
-                       .arg(each->traits().title));
+            emit bench_.noticed(
+                tr("What is typed on the %1 page was not saved, so it is not part of this run.")
+                    .arg(each->traits().title));
 }
 
 Page& MainWindow::page() const {
@@ -257,17 +266,6 @@ void MainWindow::goTo(const Problem& problem) {
     outline_->select(problem.path);
     if (problem.path != outline_->selection() || problem.path == Path{"sweep"})
         inspector_->focus(problem.path);
-}
-
-/// A notice replaces the one before.
-void MainWindow::notify(const QString& message) {
-    for (QFrame* banner : findChildren<QFrame*>("banner"))
-        if (banner->property("notice").toBool())
-            banner->deleteLater();
-    auto* banner = new Banner(message);
-    banner->setProperty("notice", true);
-    connect(&bench_.document, &Document::replaced, banner, &QObject::deleteLater);
-    banners_->addWidget(banner);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

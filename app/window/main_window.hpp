@@ -31,7 +31,8 @@ public:
 
     /// Opens `path`, or if that is empty the latest file, or on a first launch the tour.
     void start(const std::filesystem::path& path);
-    void import(const std::filesystem::path& file, const std::string& format = {});
+    void import(const std::filesystem::path& file, const std::string& format = {},
+                const Path& replaced = {});
     void keepFigure(const Node& declaration) override { bench_.keepFigure(declaration); }
 
 protected:
@@ -58,14 +59,13 @@ private:
     Page& page() const;
     void showPage(const QString& title);
 
-    void chooseAndImport();
+    void chooseAndImport(const std::string& format = {}, const Path& replaced = {});
     void chooseAndImportLoads(bool from_folder);
     void saveTyping();
     void showTitle();
     void showActivity();
     void showProgress(const QString& text, double share);
     void goTo(const Problem& problem);
-    void notify(const QString& message);
 
     Workbench bench_;
     std::vector<Page*> pages_ = makePages(bench_);

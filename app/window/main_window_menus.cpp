@@ -83,10 +83,11 @@ void MainWindow::addFileMenu() {
 
 void MainWindow::listFigures(QMenu* menu) {
     menu->clear();
-    for (FigureView* view : page().findChildren<FigureView*>())
-        if (view->isVisible() && !view->figure().isEmpty())
-            menu->addAction(asMenuText(view->accessibleName()) + "…", view,
-                            &FigureView::openExportDialog);
+    for (QWidget* widget : page().findChildren<QWidget*>())
+        if (auto* picture = dynamic_cast<Exportable*>(widget);
+            picture && widget->isVisible() && !picture->exportTitle().isEmpty())
+            menu->addAction(asMenuText(picture->exportTitle()) + "…", widget,
+                            [picture] { picture->openExportDialog(); });
     menu->addSeparator();
     menu->addAction(tr("The results, with every figure and table…"), this,
                     [this] { bench_.chooseExport(findChild<QToolButton*>("Export button")); })

@@ -67,6 +67,7 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
     const Node& settings = declared[key + "_axis"];
     const Along along = placeOf(key, kind, plot);
     Figure::Axis& axis = axisOf(plot, along);
+    const std::vector<double> means = meansOf(sharing, along);
     if (settings.has("unit") && axis.categories.empty()) {
         const std::string own = splitTitle(axis.title).second;
         const std::optional<double> factor = conversion(own, settings.text("unit"));
@@ -77,6 +78,14 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
         rescale(plot, along, *factor);
         axis.title = inUnit(axis.title, settings.text("unit"));
         axis.whole = false;
+    } else if (!settings.has("title") && !style.statesUnit(axis.key)) {
+        const Range extent = extentOf(plot, along);
+        const ShownUnit unit(axis.measure, splitTitle(axis.title).second,
+                             means.empty() ? std::vector{extent.from, extent.to} : means,
+                             style.currency());
+        if (axis.measure != Measure::Plain)
+            axis.title = inUnit(axis.title, unit.name);
+        axis.factor = unit.factor;
     }
     axis.title =
         settings.has("title") ? settings.text("title") : style.titleOf(axis.key, axis.title);
@@ -88,7 +97,6 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
         if (axis.range->from >= axis.range->to)
             throw InputError({}, key + "_axis: its range is empty; make from smaller or to larger");
     }
-    const std::vector<double> means = meansOf(sharing, along);
     const bool may_choose = kind.data == FigureKind::Data::Means && !declared.flag("stacked") &&
                             !settings.has("from") && !declared.has("relative_to");
     if (settings.has("log"))
@@ -113,7 +121,7 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
 }
 
 void writeValues(const Node& declared, Figure& plot) {
-    const bool is_log = (plot.is_lying ? plot.x : plot.y).logarithmic;
+    const Figure::Axis& axis = plot.is_lying ? plot.x : plot.y;
     const bool is_stacked = declared.flag("stacked");
     for (std::size_t i = 0; i < plot.bars.size(); ++i) {
         Figure::Bar& bar = plot.bars[i];
@@ -123,8 +131,8 @@ void writeValues(const Node& declared, Figure& plot) {
             bar.slot.text.clear();
         else if (std::isnan(value))
             bar.slot.text = is_stacked ? "" : "–";
-        else if (declared.flag("values") || (is_log && value <= 0))
-            bar.slot.text = briefText(value) + bar.slot.text;
+        else if (declared.flag("values") || (axis.logarithmic && value <= 0))
+            bar.slot.text = briefText(value * axis.factor) + bar.slot.text;
     }
 }
 
@@ -144,7 +152,7 @@ void applyAxes(const Node& declared, const Style& style, std::span<Figure> plots
                                           .boxes = plot.boxes,
                                           .cells = plot.cells});
     for (Figure& plot : plots) {
-        if (plot.isEmpty())
+        if (plot.isEmpty() || plot.diagram)
             continue;
         addGuides(declared, plot);
         for (const std::string key : {"x", "y", "y2"})

@@ -87,8 +87,17 @@ void dropAbsentParts(Plot& plot, const StudyData& data) {
 }
 
 bool hasValues(const Figure& panel) {
-    return panel.spans || !std::isnan(extentOf(panel, panel.is_lying ? Along::X : Along::Y).from) ||
+    return panel.spans || panel.diagram ||
+           !std::isnan(extentOf(panel, panel.is_lying ? Along::X : Along::Y).from) ||
            !std::isnan(extentOf(panel, Along::Cells).from);
+}
+
+/// The help of a quantity that needs `elasticity` begins by saying so.
+std::string whyNoValue(const Quantity& quantity) {
+    const std::string note = "No run has a value for " + splitTitle(quantity.title).first + ".";
+    if (quantity.help.starts_with("With `elasticity`"))
+        return note + " It needs Elasticity: add that setting to the Scenario's form.";
+    return note;
 }
 
 /// "Mean response by source and variant".
@@ -139,8 +148,10 @@ public:
     void draw(Figure& figure) {
         settings_ = validateAt(figureParameter(), tree_, {"figure"}, reporter_);
         requireSound();
-        figure.paper =
-            style_.paperFor(settings_.has("width") ? settings_.text("width") : drawing_.width);
+        const bool is_wide = settings_.text("kind") == "system";
+        figure.paper = style_.paperFor(settings_.has("width") ? settings_.text("width")
+                                       : is_wide              ? "two-columns"
+                                                              : drawing_.width);
         const bool is_lettered = settings_.has("panels");
         const std::vector<Node> declared =
             is_lettered ? settings_["panels"].children : std::vector{settings_};
@@ -251,10 +262,9 @@ private:
                     labels.push_back(maker.labelOf(base, dimension));
             }
             if (!hasValues(panel))
-                panel = {.note = !panel.note.empty() ? panel.note
-                                 : plot.kind().takesY()
-                                     ? "No run has a value for " + plot.quantityOf(base).name + "."
-                                     : "This run has nothing to show here."};
+                panel = {.note = !panel.note.empty()    ? panel.note
+                                 : plot.kind().takesY() ? whyNoValue(plot.quantityOf(base))
+                                                        : "This run has nothing to show here."};
             addSentence(figure.caption, panel.caption);
             panel.title = joined(labels);
             panel.panel_key = joined(keys);

@@ -1,6 +1,7 @@
 #include "engine/figures/figure.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace lotka {
 namespace {
@@ -47,7 +48,7 @@ void forEachValue(Plot& plot, Along along, const Visit& visit) {
 
 bool Figure::isEmpty() const {
     return lines.empty() && dots.empty() && bars.empty() && boxes.empty() && cells.values.empty() &&
-           !spans && std::ranges::all_of(panels, &Figure::isEmpty);
+           !spans && !diagram && std::ranges::all_of(panels, &Figure::isEmpty);
 }
 
 bool Figure::hasY2() const {
@@ -112,6 +113,14 @@ void rescale(Figure& plot, Along along, double factor) {
         }
         plot.spans = std::make_shared<const std::vector<Figure::Span>>(std::move(spans));
     }
+}
+
+Figure inShownUnits(Figure figure) {
+    for (Figure& plot : figure.plots())
+        for (const Along along : {Along::X, Along::Y, Along::Y2, Along::Cells})
+            if (const double factor = std::exchange(axisOf(plot, along).factor, 1); factor != 1)
+                rescale(plot, along, factor);
+    return figure;
 }
 
 void hideSeries(Figure& figure, const std::vector<std::string>& names) {

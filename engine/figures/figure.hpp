@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/figures/system/diagram.hpp"
 #include "engine/model/results.hpp"
 
 #include <map>
@@ -50,6 +51,8 @@ struct Figure {
         bool reversed = false;
         bool hidden = false;
         std::string key; ///< The metric or setting that it shows, by which it is labelled.
+        Measure measure = Measure::Plain;
+        double factor = 1; ///< From the unit of its data to that of its title, for drawing.
     };
 
     struct Line {
@@ -161,6 +164,7 @@ struct Figure {
     std::vector<std::pair<std::string, Colour>> span_names;
     std::vector<Arrow> arrows;
     std::vector<Label> labels;
+    std::shared_ptr<const Diagram> diagram; ///< In place of all other marks, and of the axes.
     bool has_legend = true;
 
     std::vector<Figure> panels;
@@ -195,6 +199,8 @@ Range extentOf(const Figure& plot, Along along);
 Range unionOf(Range a, Range b);
 /// Multiplies every value on one axis of a plot, and its range.
 void rescale(Figure& plot, Along along, double factor);
+/// The figure as it is drawn: with each axis' `factor` applied.
+Figure inShownUnits(Figure figure);
 /// Removes the marks with these names.
 void hideSeries(Figure& figure, const std::vector<std::string>& names);
 /// Adds a sentence to the note or the caption, unless it is there.

@@ -55,16 +55,18 @@ Parameter automatic(Parameter parameter) {
 Parameter axis(const char* key, const char* label, const char* help) {
     return group(key, help,
                  {text("title", "In place of the name of what it shows."),
-                  text("unit", "Such as ms, min, h, percent, kW or thousands."),
-                  number("from", "Where it starts, in its own unit."),
-                  number("to", "Where it ends, in its own unit."),
+                  text("unit", "Such as ms, min, h, fraction, kW or thousands. By default shares "
+                               "are drawn in percent, and long times in hours."),
+                  number("from", "Where it starts: in unit, or without one in the metric's own."),
+                  number("to", "Where it ends: in unit, or without one in the metric's own."),
                   automatic(flag("log", false, "By default, if the values differ a hundredfold."))})
         .labelled(label);
 }
 
 Parameter where() {
     return edits("where", "A variant, an axis, a part of a run or the replication, and the value "
-                          "or values to keep.");
+                          "or values to keep.")
+        .labelled("Only");
 }
 
 Parameter width() {
@@ -98,8 +100,9 @@ Parameters panelFields() {
                            "metric. For a scatter, a metric.")
                      .labelled("x"),
                  of_means),
-        withResults(text("series", "What colours tell apart, or a heat map's rows. As for x.")),
-        withResults(text("facet", "A panel for each of these. As for x.")),
+        withResults(text("series", "What colours tell apart, or a heat map's rows. As for x.")
+                        .labelled("Colours by")),
+        withResults(text("facet", "A panel for each of these. As for x.").labelled("Panels by")),
         forSome(relativeTo()),
         withResults(where()),
         forSome(flag("stacked", false, "The series on top of one another.")),
@@ -111,8 +114,8 @@ Parameters panelFields() {
         forSome(flag("names", false, "Names each point.")),
         forSome(flag("band", false, "The mean and its 95% interval over up to 20 replications.")),
         forKinds(std::move(lab), showing(FigureKind::Data::Lab)),
-        withKind(axis("x_axis", "Set x axis", "The axis of x.")),
-        withKind(axis("y_axis", "Set y axis", "The axis of y, or a heat map's colours.")),
+        withKind(axis("x_axis", "x axis", "The axis of x.")),
+        withKind(axis("y_axis", "y axis", "The axis of y, or a heat map's colours.")),
         forSome(names("y2", "As y, against a second axis.").labelled("Second y")).rare(),
         forSome(axis("y2_axis", "Second y axis", "The axis of y2."), "y2").rare(),
         withKind(

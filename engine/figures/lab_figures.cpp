@@ -11,12 +11,12 @@ namespace {
 
 using LineStyle = Figure::Line::Style;
 
-/// With `swapped`, Q is along x, as in the paper's predictor.
-std::vector<Point> pointsOf(const std::vector<lv::State>& states, bool swapped = false) {
+/// P is along x in every plane.
+std::vector<Point> pointsOf(const std::vector<lv::State>& states) {
     std::vector<Point> points;
     points.reserve(states.size());
     for (const lv::State state : states)
-        points.push_back(swapped ? Point{state.q, state.p} : Point{state.p, state.q});
+        points.push_back({state.p, state.q});
     return points;
 }
 
@@ -72,25 +72,24 @@ Figure planeFigure(const lv::System& system, lv::State start, Range across, Rang
 Figure predictorFigure(const std::vector<lv::State>& samples, double q) {
     Figure figure{.name = "lv-predictor",
                   .title = "Ellipse predictor",
-                  .x = {.title = "Cloudlets, Q", .from_zero = false},
-                  .y = {.title = "VMs, P", .from_zero = false}};
+                  .x = {.title = "VMs, P", .from_zero = false},
+                  .y = {.title = "Cloudlets, Q", .from_zero = false}};
     const std::optional<lv::Ellipse> ellipse = lv::fitEllipse(samples);
     if (!ellipse) {
         figure.note = "No ellipse fits these samples. Move the start, or change the rates.";
         return figure;
     }
     for (const double scale : {0.33, 0.67, 1.33})
-        figure.lines.push_back(
-            {"", pointsOf(ellipse->outline(scale), true), faint, LineStyle::Thin});
-    figure.lines.push_back({"fit", pointsOf(ellipse->outline(), true), 0});
+        figure.lines.push_back({"", pointsOf(ellipse->outline(scale)), faint, LineStyle::Thin});
+    figure.lines.push_back({"fit", pointsOf(ellipse->outline()), 0});
     figure.lines.push_back(
-        {"95% covariance", pointsOf(lv::covarianceEllipse(samples), true), 2, LineStyle::Guide});
+        {"95% covariance", pointsOf(lv::covarianceEllipse(samples)), 2, LineStyle::Guide});
     for (Figure::Dots& dots = figure.dots.emplace_back(Figure::Dots{"samples", {}, ink, 2});
-         const Point& point : pointsOf(samples, true))
+         const Point& point : pointsOf(samples))
         dots.dots.push_back({point});
     const std::optional<lv::Branches> predicted = ellipse->predict(q);
     if (predicted)
-        figure.dots.push_back({"predicted", {{{q, predicted->lower}}, {{q, predicted->upper}}}, 1});
+        figure.dots.push_back({"predicted", {{{predicted->lower, q}}, {{predicted->upper, q}}}, 1});
     const lv::FitError error = lv::errorOf(*ellipse, samples);
     figure.note = fmt::format(
         "At Q = {}, {}. Error over all {}: {:.1f}% mean, {:.3g} VMs RMS.", roundedText(q),
@@ -117,8 +116,8 @@ Parameter labParameter() {
     return group(
         "lab", "",
         lv::systemParameters() +
-            Parameters{population("p0", "P0", "VMs at the start.", 30),
-                       population("q0", "Q0", "Cloudlets at the start.", 50),
+            Parameters{population("p0", "P at the start", "VMs at the start.", 30),
+                       population("q0", "Q at the start", "Cloudlets at the start.", 50),
                        number("until", "The last time of the series.")
                            .atLeast(0.001)
                            .atMost(1000)
@@ -159,8 +158,9 @@ LabView labView(const Node& settings, const std::optional<std::pair<Range, Range
     return {seriesFigure(lv::trajectory(system, start, until, step, solver), step),
             planeFigure(system, start, across, up),
             predictorFigure(samples, settings.number("predict")),
-            fmt::format("Period {:.5g}  ·  P from {:.5g} to {:.5g}  ·  Q from {:.5g} to {:.5g}  ·  "
-                        "drift by time 2: {:.1e}",
+            fmt::format("One turn takes {:.5g}. In it P runs from {:.5g} to {:.5g}, and Q from "
+                        "{:.5g} to {:.5g}.\n"
+                        "By time 2 the solver strays {:.1e} from the exact orbit.",
                         period, reach.p_min, reach.p_max, reach.q_min, reach.q_max,
                         lv::drift(system, samples))};
 }

@@ -13,22 +13,6 @@ constexpr std::size_t most_series = 24;
 constexpr std::size_t most_panels = 48;
 constexpr std::size_t most_marks = 25'000;
 
-std::vector<Quantity> quantitiesFor(Plot::Data data) {
-    std::vector<Quantity> all;
-    if (data == Plot::Data::Timeline) {
-        for (const TimelineColumn& column : allTimelineColumns())
-            all.push_back({std::string(column.name), column.title(), nullptr,
-                           [&column](const Sample& at) { return column.of(at); }});
-        all.push_back({"cloudlets", "Cloudlets", nullptr, presentCloudlets});
-        return all;
-    }
-    if (data == Plot::Data::Distribution)
-        all.push_back({"response_s", "Response (s)"});
-    for (const Metric& metric : allMetrics())
-        all.push_back({std::string(metric.name), metric.title(), &metric});
-    return all;
-}
-
 class PlotReader {
 public:
     PlotReader(Plot& plot, NameReader names) : plot_(plot), names_(std::move(names)) {}
@@ -168,7 +152,9 @@ private:
         const bool on_two_axes = plot_.quantities.back().on_y2;
         const std::string unit = splitTitle(plot_.quantities[0].title).second;
         const bool are_alike = std::ranges::all_of(plot_.quantities, [&](const Quantity& quantity) {
-            return splitTitle(quantity.title).second == unit && (!unit.empty() || !quantity.metric);
+            return splitTitle(quantity.title).second == unit &&
+                   quantity.measure() == plot_.quantities[0].measure() &&
+                   (!unit.empty() || !quantity.metric);
         });
         const bool has_series =
             !plot_.draws(Plot::Marks::Cells) && !plot_.draws(Plot::Marks::Points);
@@ -243,6 +229,22 @@ Plot readPlot(const Node& tree, const Path& path, Node settings, const Dimension
     Plot plot{std::move(settings), dimensions, style};
     PlotReader(plot, NameReader(tree, dimensions, path, reporter)).read();
     return plot;
+}
+
+std::vector<Quantity> quantitiesFor(Plot::Data data) {
+    std::vector<Quantity> all;
+    if (data == Plot::Data::Timeline) {
+        for (const TimelineColumn& column : allTimelineColumns())
+            all.push_back({std::string(column.name), column.title(), nullptr,
+                           [&column](const Sample& at) { return column.of(at); }, column.help});
+        all.push_back({"cloudlets", "Cloudlets", nullptr, presentCloudlets});
+        return all;
+    }
+    if (data == Plot::Data::Distribution)
+        all.push_back({"response_s", "Response (s)"});
+    for (const Metric& metric : allMetrics())
+        all.push_back({std::string(metric.name), metric.title(), &metric, {}, metric.help});
+    return all;
 }
 
 std::vector<std::string> quantityNames(FigureKind::Data data) {

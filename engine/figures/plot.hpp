@@ -10,7 +10,12 @@ struct Quantity {
     std::string title;
     const Metric* metric = nullptr;
     std::function<double(const Sample&)> sampled;
+    std::string_view help;
     bool on_y2 = false;
+
+    Measure measure() const {
+        return metric ? metric->measure : name == "utilization" ? Measure::Share : Measure::Plain;
+    }
 };
 
 /// One panel's declaration, with every name looked up and every dimension given a role.
@@ -44,6 +49,8 @@ struct Plot {
 Plot readPlot(const Node& tree, const Path& path, Node settings, const Dimensions& dimensions,
               const Style& style, Reporter& reporter);
 
+/// What `y` can show in a figure of such data.
+std::vector<Quantity> quantitiesFor(FigureKind::Data data);
 /// The names that `y` can take in a figure of such data.
 std::vector<std::string> quantityNames(FigureKind::Data data);
 

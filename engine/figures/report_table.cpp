@@ -109,13 +109,15 @@ public:
                 {dimensions[i].key,
                  style_.titleOf(dimensions[i].key,
                                 style_.titleOf(dimensions[i].name, dimensions[i].title))});
-        for (const Metric* metric : plan_.metrics)
-            for (const CellIndex& head : heads)
-                table.columns.push_back(columnOf(*metric, head));
         for (const CellIndex& cell : plan_.selection.cells(plan_.rows, plan_.selection.first()))
             addRow(cell, table);
-        for (std::size_t i = 0; i < plan_.metrics.size(); ++i)
-            format(table, i * heads.size(), heads.size(), *plan_.metrics[i]);
+        for (const Metric* metric : plan_.metrics) {
+            const std::size_t first = table.columns.size();
+            const ShownUnit unit = unitOf(table, first, heads.size(), *metric);
+            for (const CellIndex& head : heads)
+                table.columns.push_back(columnOf(*metric, unit, head));
+            format(table, first, heads.size(), *metric, unit.factor);
+        }
         table.caption =
             plan_.settings.has("caption") ? plan_.settings.text("caption") : captionOf(table);
         if (const std::string note = notes_.shortNote(); !note.empty())
@@ -123,21 +125,29 @@ public:
     }
 
 private:
-    std::string titleOf(const Metric& metric) const {
-        const std::string name(metric.name);
-        const Node& unit = plan_.settings["units"][name];
-        return style_.titleOf(name, plan_.baseline    ? inUnit(metric.title(), "%")
-                                    : unit.isScalar() ? inUnit(metric.title(), unit.value)
-                                                      : metric.title());
+    /// Of one metric's `count` columns. Entries are in a unit that the user chose already.
+    ShownUnit unitOf(const ReportTable& table, std::size_t first, std::size_t count,
+                     const Metric& metric) const {
+        const Node& chosen = plan_.settings["units"][metric.name];
+        if (plan_.baseline || chosen.isScalar() || style_.statesUnit(std::string(metric.name)))
+            return {Measure::Plain, plan_.baseline ? "%" : chosen.value, {}, {}};
+        std::vector<double> means;
+        for (const ReportTable::Row& row : table.rows)
+            for (const ReportTable::Entry& entry : std::span(row.entries).subspan(first, count))
+                means.push_back(entry.score.estimate.mean);
+        return {metric, means, style_.currency()};
     }
 
-    ReportTable::Column columnOf(const Metric& metric, const CellIndex& head) const {
+    ReportTable::Column columnOf(const Metric& metric, const ShownUnit& unit,
+                                 const CellIndex& head) const {
+        const std::string name(metric.name);
+        const std::string title = style_.titleOf(name, inUnit(metric.title(), unit.name));
         if (plan_.across.empty())
-            return {std::string(metric.name), titleOf(metric)};
+            return {name, title};
         const Dimension& across = data_.dimensions()[plan_.across[0]];
         const std::size_t level = head[plan_.across[0]];
-        return {fmt::format("{} {}", metric.name, across.levels[level]),
-                levelTitle(across, level, style_), titleOf(metric)};
+        return {fmt::format("{} {}", name, across.levels[level]), levelTitle(across, level, style_),
+                title};
     }
 
     ReportTable::Entry entryOf(const CellIndex& cell, const Metric& metric) {
@@ -148,8 +158,7 @@ private:
             shown = reader_.changeOf(cell, metric, *plan_.baseline);
             entry.score.runs = shown.n; // A change has every run's value, or none.
         } else if (const Node& unit = plan_.settings["units"][metric.name]; !unit.isEmpty()) {
-            for (double* value : {&shown.mean, &shown.stddev, &shown.ci_low, &shown.ci_high})
-                *value *= *conversion(std::string(metric.unit), unit.value);
+            shown = shown.times(*conversion(std::string(metric.unit), unit.value));
         }
         if (shown.n == 0)
             return {};
@@ -185,14 +194,14 @@ private:
 
     /// Gives one metric's columns their precision, and marks the best among variants that are
     /// otherwise alike.
-    void format(ReportTable& table, std::size_t first, std::size_t count,
-                const Metric& metric) const {
+    void format(ReportTable& table, std::size_t first, std::size_t count, const Metric& metric,
+                double factor) const {
         std::vector<Estimate> all;
         std::map<CellIndex, std::vector<ReportTable::Entry*>> contests;
         for (std::size_t row = 0; row < table.rows.size(); ++row) {
             for (std::size_t column = first; column < first + count; ++column) {
                 ReportTable::Entry& entry = table.rows[row].entries[column];
-                all.push_back(entry.score.estimate);
+                all.push_back(entry.score.estimate.times(factor));
                 contests[rivals_[row][column]].push_back(&entry);
             }
         }
@@ -200,7 +209,7 @@ private:
         for (auto& [cell, entries] : contests) {
             std::vector<Score> scores;
             for (ReportTable::Entry* entry : entries) {
-                const Estimate& of = entry->score.estimate;
+                const Estimate of = entry->score.estimate.times(factor);
                 entry->mean = of.n == 0 ? "–" : fixedText(of.mean, decimals);
                 if (of.hasInterval() && plan_.settings.flag("intervals"))
                     entry->margin = fixedText(of.ci_high - of.mean, decimals);

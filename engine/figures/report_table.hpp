@@ -12,7 +12,7 @@ struct ReportTable {
         std::string group; ///< Above it and its neighbours.
     };
     struct Entry {
-        Score score;              ///< Its estimate is in the column's unit.
+        Score score; ///< Its estimate is in the metric's own unit, unless `units` names one.
         std::string mean, margin; ///< To the column's precision.
         std::string count;        ///< "(n = 13)", if it rests on fewer replications than others.
         bool is_best = false;

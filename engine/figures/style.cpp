@@ -48,6 +48,7 @@ constexpr auto units = std::to_array<Unit>({{"ms", "s", 1e-3},
                                             {"percent", "", 0.01},
                                             {"%", "", 0.01},
                                             {"", "", 1},
+                                            {"fraction", "", 1},
                                             {"millionths", "", 1e-6},
                                             {"thousands", "", 1e3},
                                             {"millions", "", 1e6}});
@@ -65,18 +66,22 @@ const Parameter& styleParameter() {
         std::vector<std::string> pages;
         for (const PageSize& page : page_sizes)
             pages.emplace_back(page.name);
-        return group("style", "What is said once for all figures and tables.",
-                     {choice("page", pages, "The publisher's column widths."),
-                      choice("font", {"sans", "serif"}, "The type of figures."),
-                      flag("grey", false, "Figures in grey scale."),
-                      list("order", "Variants, or values of an axis, to put first, in this order.",
-                           text("", "")),
-                      edits("labels", "What to call a variant, metric, axis or value.")});
+        return group(
+            "style", "What is said once for all figures and tables.",
+            {choice("page", pages, "The publisher's column widths."),
+             choice("font", {"sans", "serif"}, "The type of figures."),
+             flag("grey", false, "Figures in grey scale."),
+             text("currency",
+                  "The sign or name of the money that prices are in. Nothing is converted.")
+                 .byDefault(ShownUnit::usual_currency),
+             list("order", "Variants, or values of an axis, to put first, in this order.",
+                  text("", "")),
+             edits("labels", "What to call a variant, metric, axis or value.")});
     }();
     return style;
 }
 
-Style::Style(const Node& tree, Reporter* reporter) {
+Style::Style(const Node& tree, Reporter* reporter) : places_(tree["canvas"]) {
     Problems ignored;
     Reporter quiet(tree, "", ignored);
     if (tree["style"].isMap())

@@ -2,6 +2,7 @@
 
 #include "engine/core/settings/parameter.hpp"
 #include "engine/figures/figure.hpp"
+#include "engine/model/shown_unit.hpp"
 
 namespace lotka {
 
@@ -19,13 +20,18 @@ public:
     std::string labelOf(const std::string& name, const std::string& otherwise) const;
     /// "Label (unit)", unless the user's label has brackets of its own.
     std::string titleOf(const std::string& name, const std::string& title) const;
+    /// Whether the user's label for `name` states a unit, which the values must then keep.
+    bool statesUnit(const std::string& name) const { return labelOf(name, "").ends_with(')'); }
+    const std::string& currency() const { return settings_.text("currency"); }
+    /// Where the user has put parts of the system's picture.
+    const Node& places() const { return places_; }
     /// Puts the names that `order` lists first, in that order.
     void sort(std::vector<std::size_t>& levels, const std::vector<std::string>& names) const;
     /// `width` is one-column, two-columns, slide, or a number of inches.
     Paper paperFor(const std::string& width) const;
 
 private:
-    Node settings_;
+    Node settings_, places_;
 };
 
 /// The factor from the unit `from` to the unit `to`; nothing if they measure different things.

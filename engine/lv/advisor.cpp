@@ -41,7 +41,7 @@ Parameters Advisor::parameters() {
                           .slider(0.01, 0.9)
                           .when("with tuning",
                                 [](const Node& settings) { return settings.flag("tuning"); }),
-                      methodParameter().when("with pick: first", [](const Node& settings) {
+                      methodParameter().rare().when("with pick: first", [](const Node& settings) {
                           return settings.text("pick") == "first";
                       })};
 }

@@ -17,10 +17,23 @@ constexpr MetricScope of_cloudlets = MetricScope::Cloudlets;
 constexpr MetricScope of_datacenter = MetricScope::Datacenter;
 constexpr MetricScope of_group = MetricScope::Group;
 
+struct MetricUnit {
+    constexpr explicit MetricUnit(Measure without_unit) : measure(without_unit) {}
+    constexpr explicit MetricUnit(std::string_view unit)
+        : text(unit), measure(unit == "s" ? Measure::Time : Measure::Plain) {}
+
+    std::string_view text;
+    Measure measure;
+};
+
+constexpr Measure share = Measure::Share;
+constexpr Measure money = Measure::Money;
+
 constexpr auto metrics = std::to_array<Metric>({
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name cannot be put in parentheses.
 #define METRIC(name, label, unit, better, scope, help)                                             \
-    {#name, label, unit, &Metrics::name, help, scope, Better::better},
+    {#name, label, MetricUnit(unit).text, &Metrics::name,                                          \
+     help,  scope, Better::better,        MetricUnit(unit).measure},
 #include "engine/model/metrics.inc"
 #undef METRIC
 });

@@ -27,6 +27,9 @@ enum class MetricScope : std::uint8_t {
     Group = 8, ///< The VMs of one group.
 };
 
+/// What a metric measures, where that decides how it is shown.
+enum class Measure : std::uint8_t { Plain, Share, Money, Time };
+
 struct Metric {
     std::string_view name;
     std::string_view label;
@@ -35,12 +38,13 @@ struct Metric {
     std::string_view help;
     MetricScope scope = MetricScope::Run;
     Better better = Better::Neither;
+    Measure measure = Measure::Plain;
 
     double of(const Metrics& metrics) const { return metrics.*member; }
     bool existsFor(MetricScope part) const {
         return (static_cast<unsigned>(scope) & static_cast<unsigned>(part)) != 0;
     }
-    /// "Mean response (s)".
+    /// "Mean response (s)", in its own unit. shown_unit.hpp has the one that people are shown.
     std::string title() const;
 };
 

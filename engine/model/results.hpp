@@ -159,6 +159,13 @@ struct Flow {
     double cloudlets;
 };
 
+/// What the VMs of one group did for cloudlets over a run.
+struct GroupLoad {
+    double used_mi = 0, leased_mi = 0;
+    double peak = absent; ///< The highest utilization in any of 24 to 48 equal windows.
+    std::size_t finished = 0;
+};
+
 struct NamedMetrics {
     std::string name;
     Metrics metrics;
@@ -190,7 +197,8 @@ struct Results {
 
     std::vector<std::string> queue_names;
     std::vector<LoadSample> loads;
-    std::vector<Lease> leases; ///< In the order of leasing. Kept with `Recording::loads`.
+    std::vector<Lease> leases;          ///< In the order of leasing. Kept with `Recording::loads`.
+    std::vector<GroupLoad> group_loads; ///< For each VM group. Kept with `Recording::loads`.
 
     /// In order of time. Kept with `Recording::loads` and `cloudlets`, unless there are too many.
     std::vector<LoadStep> vm_loads, host_loads;

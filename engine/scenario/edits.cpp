@@ -106,6 +106,25 @@ std::optional<Parameter> parameterAt(const Node& tree, const Path& path, const O
     return *declaration;
 }
 
+std::string titleOfSetting(const Node& tree, const Path& path, const Origin& origin) {
+    std::vector<std::string> parts;
+    for (Path part; const std::string& step : path) {
+        const bool is_item = tree.at(part).isList();
+        part.push_back(step);
+        const std::optional<Parameter> declared = parameterAt(tree, part, origin);
+        if (!declared)
+            return spellPath(tree, path);
+        const bool leads_on = part.size() < path.size();
+        if (is_item)
+            parts.push_back(tree.at(part).has("name") ? tree.at(part).text("name")
+                                                      : titleOf(*declared) + " " + step);
+        else if (step != "kind" &&
+                 !(leads_on && (declared->type == Type::List || step == "policies")))
+            parts.push_back(titleOf(*declared));
+    }
+    return joined(parts, ": ");
+}
+
 void applyEdit(Node& tree, const Path& path, Node value, const Origin& origin) {
     const Path parent_path = parentOf(path);
     const std::optional<Parameter> parent = parameterAt(tree, parent_path, origin);
@@ -134,6 +153,10 @@ std::vector<std::string> filesNamedIn(Node tree) {
     return {names.begin(), names.end()};
 }
 
+void renameFiles(Node& tree, const std::function<std::string(const std::string&)>& rename) {
+    forEachValue(tree, "file", [&](std::string& name) { name = rename(name); });
+}
+
 void relocateFiles(Node& tree, const fs::path& from, const fs::path& to) {
     const fs::path old_folder = fs::weakly_canonical(fs::absolute(from / "."));
     const fs::path new_folder = fs::weakly_canonical(fs::absolute(to / "."));
@@ -157,6 +180,11 @@ std::vector<std::string> restructure(Node& tree, Node changed,
     for (const Path& path : {Path{"sweep"}, Path{"tune", "vary"}})
         if (changed.at(path).isMap())
             changed.set(path, followEdits(changed.at(path), tree, changed, follow, dropped));
+
+    if (std::vector<std::string> unplaced; changed["canvas"].isMap()) {
+        const Node places = followEdits(changed["canvas"], tree, changed, follow, unplaced);
+        changed.set({"canvas"}, places.children.empty() ? Node() : places);
+    }
 
     std::map<std::string, std::string> renamed;
     for (std::size_t i = 0; i < tree["datacenters"].children.size(); ++i)

@@ -9,6 +9,10 @@ namespace lotka {
 /// The declaration of the setting at `path`, given the kinds that `tree` chooses on the way.
 std::optional<Parameter> parameterAt(const Node& tree, const Path& path, const Origin& origin);
 
+/// "Scaler: α" or "web: Boot (s)": whose setting it is, and its label. What is not declared keeps
+/// its path.
+std::string titleOfSetting(const Node& tree, const Path& path, const Origin& origin);
+
 /// Sets the value at `path`, or removes it if `value` is empty. Settings beside it that the change
 /// leaves without a meaning go too: a new `kind` keeps the parameters that it also has.
 void applyEdit(Node& tree, const Path& path, Node value, const Origin& origin);
@@ -16,12 +20,15 @@ void applyEdit(Node& tree, const Path& path, Node value, const Origin& origin);
 /// Every file name in `tree`, once each.
 std::vector<std::string> filesNamedIn(Node tree);
 
+/// Replaces each file name in `tree` with what `rename` makes of it.
+void renameFiles(Node& tree, const std::function<std::string(const std::string&)>& rename);
+
 /// Rewrites the relative file names in `tree`, which lay in the folder `from`, for the folder `to`.
 void relocateFiles(Node& tree, const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Replaces `tree` with `changed`, in which list items were renamed, moved or removed, and keeps
-/// variants, sweeps and VM groups pointing at the same things. `follow` gives the new path of an
-/// old one, or nothing if it is gone. Returns the paths of the edits that went with it.
+/// variants, sweeps, the canvas and VM groups pointing at the same things. `follow` gives the new
+/// path of an old one, or nothing if it is gone. Returns the paths of the edits that went with it.
 std::vector<std::string> restructure(Node& tree, Node changed,
                                      const std::function<std::optional<Path>(Path)>& follow);
 

@@ -125,6 +125,13 @@ std::string nameOfItem(const Node& item, std::string_view stem, std::size_t inde
     return item.text("name").empty() ? fmt::format("{}{}", stem, index) : item.text("name");
 }
 
+std::string stemOfList(const std::string& list) {
+    return list == "workload"      ? "source"
+           : list == "datacenters" ? "datacenter"
+           : list == "variants"    ? "variant"
+                                   : list;
+}
+
 void readInfrastructure(const Node& settings, Scenario& scenario, Reporter& reporter) {
     std::vector<std::string> names;
     for (const Node& item : settings["datacenters"].children) {

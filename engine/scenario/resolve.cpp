@@ -128,8 +128,7 @@ private:
                       readFile(settings["runtimes"], path + "runtimes")};
         if (!isSound(path))
             return;
-        if (scenario_.duration_s)
-            endEndlessArrivals(source, *scenario_.duration_s);
+        endEndlessArrivals(source, scenario_.duration_s);
         checkSource(source, path, reporter_);
         if (!std::ranges::all_of(scenario_.vms, &VmGroup::isTenant))
             checkWidths(source, scenario_.widestPossible(), path, reporter_);

@@ -10,7 +10,7 @@ namespace {
 using namespace declare;
 
 Parameter name() {
-    return text("name", "Paths and results refer to it by this.");
+    return text("name", "Paths and results refer to it by this.").ifUnset("none");
 }
 
 Parameter pes() {
@@ -47,22 +47,25 @@ Parameter power() {
             "without table_w", [](const Node& power) { return !power.has("table_w"); });
     };
     const auto weight = [](const char* key, const char* label, const char* help, double fallback) {
-        return number(key, help).labelled(label).atLeast(0).atMost(1).byDefault(fallback);
+        return number(key, help).labelled(label).atLeast(0).atMost(1).byDefault(fallback).rare();
     };
-    return group(
-        "power", "What the host draws. Without it, energy is not measured.",
-        {list("table_w", "Watts at evenly spaced loads from 0 to 100%, as SPECpower gives them.",
-              number("", "").atLeast(0))
-             .in("W"),
-         linear(number("idle_w", "At no load.").notAbove("max_w")),
-         linear(number("max_w", "At full load.")),
-         number("sleep_w", "While it sleeps, with sleep_when_empty; 0 if left out.")
-             .in("W")
-             .atLeast(0)
-             .rare(),
-         weight("cpu_weight", "CPU weight", "The weight of the used MIPS share in the load.", 1),
-         weight("ram_weight", "RAM weight", "The weight of the reserved RAM share in the load.",
-                0)});
+    return group("power", "What the host draws. Without it, energy is not measured.",
+                 {list("table_w",
+                       "Watts at evenly spaced loads from 0 to 100%, as SPECpower gives them.",
+                       number("", "").atLeast(0))
+                      .labelled("By load")
+                      .in("W"),
+                  linear(number("idle_w", "At no load.").notAbove("max_w")),
+                  linear(number("max_w", "At full load.")),
+                  number("sleep_w", "While it sleeps, with sleep_when_empty; 0 if left out.")
+                      .in("W")
+                      .atLeast(0)
+                      .rare(),
+                  weight("cpu_weight", "CPU weight",
+                         "The weight of the used MIPS share in the load.", 1),
+                  weight("ram_weight", "RAM weight",
+                         "The weight of the reserved RAM share in the load.", 0)})
+        .ifUnset("not measured");
 }
 
 Parameter datacenters() {
@@ -73,16 +76,18 @@ Parameter datacenters() {
         group("prices",
               "What things cost here. Without any price, cost is not measured. A price that one "
               "datacenter states, the others need too, even if it is 0.",
-              Parameters{price("vm_s", "Per VM second", "For each second of a lease."),
-                         price("ram_mb", "Per MB of RAM", "Once for each VM."),
-                         price("storage_mb", "Per MB of storage", "Once for each VM."),
-                         price("bandwidth_mbps", "Per Mbit/s", "Once for each VM.")} +
-                  sitePriceParameters());
+              Parameters{
+                  price("vm_s", "Per VM second", "For each second of a lease.").ifUnset("none"),
+                  price("ram_mb", "Per MB of RAM", "Once for each VM."),
+                  price("storage_mb", "Per MB of storage", "Once for each VM."),
+                  price("bandwidth_mbps", "Per Mbit/s", "Once for each VM.")} +
+                  sitePriceParameters())
+            .ifUnset("none");
     Parameter host =
         group("host", "A group of equal hosts.",
               {name(), integer("count", "Hosts in the group.").atMost(limits::hosts).byDefault(1),
-               pes(), mips(), ram("Unlimited if left out."), bandwidth("Unlimited if left out."),
-               storage("Unlimited if left out."),
+               pes(), mips(), ram("Unlimited if left out.").ifUnset("unlimited"),
+               bandwidth("Unlimited if left out."), storage("Unlimited if left out."),
                flag("sleep_when_empty", false, "A host with no VM draws only its sleep_w."),
                power(), hostFailuresParameter()});
     host.fields = std::move(host.fields) + hostSharingParameters();
@@ -103,6 +108,7 @@ Parameter vms() {
         {name(),
          integer("count", "VMs at the start.").atMost(limits::vms).byDefault(1).slider(1, 100),
          integer("pool", "How many more a scaler may add.")
+             .labelled("Spare VMs")
              .atMost(limits::vms)
              .byDefault(0)
              .slider(0, 500),
@@ -119,7 +125,9 @@ Parameter vms() {
          Distribution::parameter(
              seconds("boot_s", "From its lease until it takes work.").byDefault(0).slider(0, 300))
              .byDefault(0),
-         number("price_per_hour", "Of one VM. It replaces the datacenter's vm_s.").atLeast(0),
+         number("price_per_hour", "Of one VM. It replaces the datacenter's vm_s.")
+             .atLeast(0)
+             .ifUnset("the datacenter's"),
          seconds("billing_s", "Billed time is rounded up to whole units of this.")
              .labelled("Billing unit")
              .byDefault(0)
@@ -154,8 +162,9 @@ Parameter scenarioWith(const Parameter& policies) {
     return group(
         "scenario", "",
         {integer("version", "The version of the format.").atLeast(1).byDefault(format_version),
-         text("name", "A title."),
-         text("description", "Free text. It survives a save, as YAML comments do not."),
+         text("name", "A title.").ifUnset("none"),
+         text("description", "Free text. It survives a save, as YAML comments do not.")
+             .ifUnset("What the study asks"),
          integer("seed", "With the replication, it decides every random draw.").byDefault(1),
          integer("replications", "Runs of each variant, each with other draws.")
              .atLeast(1)
@@ -166,6 +175,7 @@ Parameter scenarioWith(const Parameter& policies) {
              .byDefault(0),
          seconds("duration_s", "The run ends exactly then, and what is not done is unfinished. If "
                                "left out, it ends with its last cloudlet.")
+             .ifUnset("until all is done")
              .above(0),
          seconds("sample_s",
                  "The timeline's resolution; automatic if left out. It never changes a result.")
@@ -182,14 +192,17 @@ Parameter scenarioWith(const Parameter& policies) {
                 number("utilization", "How full the demanded VMs are.")
                     .atLeast(1e-6)
                     .atMost(1)
-                    .byDefault(Elasticity().utilization)}),
+                    .byDefault(Elasticity().utilization)})
+             .ifUnset("off"),
          networkParameter(), datacenters(), vms(), migrationParameter(), workloadParameter(),
          policies,
          list("variants", "Versions of the scenario to compare. The first is the baseline.",
               group("variant", "A version of the scenario.",
                     {name(),
                      flag("enabled", true, "With false it is kept in the file, but does not run."),
-                     edits("set", "Paths, and the values that they take in this variant.")})),
+                     edits("set", "Paths, and the values that they take in this variant.")
+                         .labelled("It changes")
+                         .ifUnset("nothing")})),
          edits("sweep",
                "Paths, and for each a list of values, {from, to, step} or {from, to, count, log}. "
                "Every combination runs, for every variant."),
@@ -197,6 +210,7 @@ Parameter scenarioWith(const Parameter& policies) {
          list("figures", "The figures to draw from the results.", edits("figure", "")),
          list("tables", "The tables to make from the results.", edits("table", "")),
          edits("style", "The page, font and labels of all figures and tables."),
+         edits("canvas", "The parts that were moved on the Design page: for each path, [x, y]."),
          edits("tune", "What to search the settings for."),
          edits("manifest", "What Lotka records about a study, in manifest.yaml.")});
 }

@@ -12,6 +12,9 @@ namespace lotka {
 /// The name of item `index` of a list, or one made from `stem` if it has none.
 std::string nameOfItem(const Node& item, std::string_view stem, std::size_t index);
 
+/// The stem for the items of the list with this key: "source" for "workload".
+std::string stemOfList(const std::string& list);
+
 /// Reads the datacenters and VM groups of a validated tree.
 void readInfrastructure(const Node& settings, Scenario& scenario, Reporter& reporter);
 /// Reports starting VMs that fit no host, and warns of pools that do not.

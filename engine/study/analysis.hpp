@@ -27,6 +27,7 @@ public:
     const Design& design() const { return results_.design; }
     /// Of each variant, from `variantSettings`.
     const std::vector<Node>& settings() const { return results_.settings; }
+    const std::string& currency() const { return results_.currency; }
     /// The most runs that a case has. It is below the design's if the study was stopped.
     std::size_t replications() const { return replications_; }
     /// The metrics that some run has a value for.

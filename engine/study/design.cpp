@@ -49,7 +49,7 @@ std::vector<Axis> readAxes(const Node& tree, Reporter& reporter) {
 Path pathOfEdit(const Node& tree, const std::string& dotted) {
     Path path = parsePath(tree, dotted);
     for (const char* fixed : {"variants", "sweep", "replications", "version", "manifest", "figures",
-                              "tables", "style", "tune"})
+                              "tables", "style", "canvas", "tune"})
         if (path[0] == fixed)
             throw InputError({}, path[0] + " is the same for every case; set it at the top level");
     return path;

@@ -16,6 +16,10 @@ struct Estimate {
     double ci_high = absent;
 
     bool hasInterval() const { return ci_low <= ci_high; }
+    /// In another unit; `factor` is above 0.
+    Estimate times(double factor) const {
+        return {n, mean * factor, stddev * factor, ci_low * factor, ci_high * factor};
+    }
 };
 
 /// Values that differ by less than rounding at the size `scale` count as the same.

@@ -121,7 +121,8 @@ StudyResults runStudy(const Study& study, const StudyOptions& options) {
         work.push_back(&numbers);
 
     StudyResults results{.design = design,
-                         .settings = variantSettings(study.tree, design, study.origin.forWorker())};
+                         .settings = variantSettings(study.tree, design, study.origin.forWorker()),
+                         .currency = currencyOf(study.tree)};
     ProgressMeter meter(wanted, options);
     parallelFor(work.size(), options.jobs, [&](std::size_t i) {
         std::optional<Run> run;

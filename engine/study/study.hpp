@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/model/shown_unit.hpp"
+
 #include "engine/model/results.hpp"
 #include "engine/sim/simulation.hpp"
 #include "engine/study/design.hpp"
@@ -50,6 +52,7 @@ struct StudyResults {
     std::vector<Run> runs; ///< In the design's order. Those that a stop cut short are missing.
     bool stopped = false;
     std::vector<Node> settings; ///< Of each variant, from `variantSettings`.
+    std::string currency = ShownUnit::usual_currency;
 };
 
 /// One of `count` equal stretches of a study's runs.

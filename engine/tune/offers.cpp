@@ -4,50 +4,123 @@
 #include "engine/scenario/resolve.hpp"
 
 namespace lotka::tune {
+namespace {
+
+class OfferFinder {
+public:
+    OfferFinder(const Node& tree, const Origin& origin)
+        : vary_(tree["tune"]["vary"]), origin_(origin) {}
+
+    void addVariant(const Node& own) {
+        Problems ignored;
+        complete_ = validated(own, origin_, ignored);
+        usual_ = policyKnobs(own, origin_);
+        for (const char* part : {"policies", "vms", "datacenters", "workload"})
+            addWithin({part});
+    }
+
+    std::vector<Offer> take() && {
+        for (const Node& entry : vary_.children)
+            if (!places_.contains(entry.key))
+                offers_.push_back({.knob = {entry.key},
+                                   .owner = "Others",
+                                   .title = entry.key.substr(entry.key.rfind('.') + 1)});
+        std::vector<std::string> owners;
+        for (Offer& offer : offers_) {
+            if (const auto kinds = kinds_.find(offer.knob.path); kinds != kinds_.end())
+                offer.owner += ": " + joined(kinds->second);
+            owners.push_back(offer.owner);
+        }
+        std::ranges::stable_sort(offers_, {}, [&](const Offer& offer) {
+            return std::pair(!offer.knob.path.starts_with("policies."),
+                             std::ranges::find(owners, offer.owner));
+        });
+        return std::move(offers_);
+    }
+
+private:
+    static constexpr std::size_t most_offers = 2000;
+
+    void addWithin(const Path& path) {
+        const Node& node = complete_.at(path);
+        if (node.isScalar())
+            add(path);
+        for (std::size_t i = 0; i < node.children.size() && offers_.size() < most_offers; ++i)
+            if (node.isMap() || node.children[i].isMap())
+                addWithin(node.isList() ? path + i : path + node.children[i].key);
+    }
+
+    void add(const Path& path) {
+        std::optional<Parameter> found = parameterAt(complete_, path, origin_);
+        if (found && found->type == Parameter::Type::Kinded && !found->fields.empty())
+            found = Parameter(
+                found->fields[0]); // A quantity that may be drawn varies as its plain number.
+        const bool is_of_policy = path[0] == "policies";
+        const std::string dotted = spellPath(complete_, path);
+        if (!found || !(found->isNumeric() || vary_.has(dotted) ||
+                        (is_of_policy && found->type == Parameter::Type::Choice)))
+            return;
+        const Offer offer = offerOf(path, dotted, *found);
+        const auto [place, is_new] = places_.try_emplace(dotted, offers_.size());
+        if (is_new)
+            offers_.push_back(offer);
+        Offer& made = offers_[place->second];
+        made.knob.min = std::min(made.knob.min, offer.knob.min);
+        made.knob.max = std::max(made.knob.max, offer.knob.max);
+        made.by_default = made.by_default || offer.by_default;
+        made.is_listed = made.is_listed || offer.is_listed;
+        made.has_range = made.has_range && offer.has_range;
+        if (const std::string& kind = complete_["policies"][path[1]].text("kind");
+            is_of_policy && std::ranges::count(kinds_[dotted], kind) == 0)
+            kinds_[dotted].push_back(kind);
+    }
+
+    Offer offerOf(const Path& path, const std::string& dotted, const Parameter& parameter) const {
+        const bool has_slider = parameter.slider_max > parameter.slider_min;
+        const bool is_usual = path[0] == "policies"
+                                  ? !parameter.is_rare && (has_slider || !parameter.isNumeric())
+                                  : path.size() == 3 && path[0] == "vms" && path[2] == "count";
+        const std::string owner = titleOfSetting(complete_, {path[0], path[1]}, origin_);
+        const std::string title = titleOfSetting(complete_, path, origin_);
+        Offer offer{knobOver(dotted, parameter, complete_.at(path)),
+                    owner,
+                    title.substr(std::min(owner.size() + 2, title.size())),
+                    parameter.help,
+                    parameter.isNumeric(),
+                    std::ranges::count(usual_, dotted, &Knob::path) > 0,
+                    is_usual || vary_.has(dotted),
+                    has_slider || !parameter.isNumeric()};
+        if (!offer.has_range) { // From half its value to twice that.
+            const double value = parseNumber(complete_.at(path).value).value_or(0);
+            offer.knob.min =
+                std::max(parameter.min, offer.knob.is_whole ? std::floor(value / 2) : value / 2);
+            offer.knob.max = std::min(parameter.max, value > 0 ? 2 * value : 1);
+            offer.knob.is_log = false;
+        }
+        return offer;
+    }
+
+    const Node& vary_;
+    const Origin& origin_;
+    Node complete_; ///< The variant at hand, with its defaults.
+    std::vector<Knob> usual_;
+    std::vector<Offer> offers_;
+    std::map<std::string, std::size_t> places_;
+    std::map<std::string, std::vector<std::string>> kinds_; ///< The policies that have each path.
+};
+
+} // namespace
 
 std::vector<Offer> offersFor(const Node& tree, const Origin& origin) {
     Problems ignored;
     Plan plan{tree, origin, designOf(tree, origin.file.string(), ignored)};
     plan.design.axes.clear();
-    std::vector<Offer> offers;
-    const auto add = [&](Offer offer) {
-        if (std::ranges::none_of(
-                offers, [&](const Offer& made) { return made.knob.path == offer.knob.path; }))
-            offers.push_back(std::move(offer));
-    };
+    OfferFinder finder(tree, origin);
     for (std::size_t variant = 0; variant < plan.design.variants.size(); ++variant) {
         Setting none;
-        const Node own = treeWith(plan, variant, {}, none, ignored);
-        const Node complete = validated(own, origin, ignored);
-        const std::vector<Knob> usual = policyKnobs(own, origin);
-        const auto offer = [&](const Path& path, const std::string& whose) {
-            const std::optional<Parameter> found = parameterAt(complete, path, origin);
-            if (!found)
-                return;
-            const std::string dotted = spellPath(complete, path);
-            const bool has_slider = found->slider_max > found->slider_min;
-            if ((!found->is_rare && (has_slider || found->type == Parameter::Type::Choice)) ||
-                tree["tune"]["vary"].has(dotted))
-                add({knobOver(dotted, *found, complete.at(path)), whose + titleOf(*found),
-                     found->help, found->isNumeric(),
-                     std::ranges::count(usual, dotted, &Knob::path) > 0});
-        };
-        for (const Node& policy : complete["policies"].children)
-            for (const Node& value : policy.children)
-                offer({"policies", policy.key, value.key}, "");
-        for (std::size_t i = 0; i < complete["vms"].children.size(); ++i)
-            offer(Path{"vms"} + i + "count", spellPath(complete["vms"], Path() + i) + ": ");
+        finder.addVariant(treeWith(plan, variant, {}, none, ignored));
     }
-    for (const Node& entry : tree["tune"]["vary"].children)
-        add({.knob = {entry.key}, .title = entry.key.substr(entry.key.rfind('.') + 1)});
-    // Those of one policy or part of the scenario stand together.
-    std::ranges::stable_sort(offers, {}, [](const Offer& offer) { return sectionOf(offer); });
-    return offers;
-}
-
-std::string sectionOf(const Offer& offer) {
-    const std::string& path = offer.knob.path;
-    return path.substr(0, path.starts_with("policies.") ? path.rfind('.') : path.find('.'));
+    return std::move(finder).take();
 }
 
 } // namespace lotka::tune

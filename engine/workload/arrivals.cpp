@@ -1,6 +1,7 @@
 #include "engine/workload/arrivals.hpp"
 
 #include "engine/core/containers/memory.hpp"
+#include "engine/workload/daily_rate.hpp"
 #include "engine/workload/table_settings.hpp"
 
 #include <algorithm>
@@ -11,10 +12,7 @@
 namespace lotka {
 namespace {
 
-/// A stretch of time with a constant arrival rate.
-struct Stretch {
-    double from_s, to_s, rate_per_s;
-};
+using Stretch = DailyRate::Stretch;
 
 /// The rows of a rate series in simulated time, after cutting and scaling.
 std::vector<Stretch> stretchesOf(const Source& source) {
@@ -78,6 +76,8 @@ public:
             wave();
         else if (kind == "bursts")
             bursts();
+        else if (kind == "daily")
+            daily();
         else
             for (const Stretch& stretch : stretchesOf(source_))
                 poisson(stretch);
@@ -151,6 +151,19 @@ private:
         }
     }
 
+    void daily() {
+        const DailyRate rate(arrival_);
+        for (double day = std::floor(from_s_ / DailyRate::day_s);
+             rate.arrivalsUntil(infinity) > 0 && day * DailyRate::day_s < to_s_ && wantsMore();
+             ++day)
+            for (const Stretch& stretch : rate.stretches())
+                if (const Stretch today{std::max(day * DailyRate::day_s + stretch.from_s, from_s_),
+                                        std::min(day * DailyRate::day_s + stretch.to_s, to_s_),
+                                        stretch.rate_per_s};
+                    today.from_s < today.to_s)
+                    poisson(today);
+    }
+
     const Source& source_;
     const Node& arrival_;
     std::size_t count_;
@@ -173,7 +186,9 @@ Parameter arrivalParameter() {
         return seconds(key, help).above(0).required();
     };
     const Parameter from = seconds("from_s", "When arrivals begin.").byDefault(0).notAbove("to_s");
-    const Parameters span{from, seconds("to_s", "Arrivals end before this time, or at the count.")};
+    const Parameter to = seconds("to_s", "Arrivals end before this time, or at the count.");
+    const Parameters span{Parameter(from).rare(),
+                          Parameter(to).labelled("Until").ifUnset("no limit")};
     return kinded(
                "arrival", "When the cloudlets arrive, unless their file has its own times.",
                {{"at", "All at once.", {seconds("time_s", "When they arrive.").byDefault(0)}},
@@ -202,6 +217,12 @@ Parameter arrivalParameter() {
                             duration("calm_mean_s", "Mean length of a calm."),
                             duration("burst_mean_s", "Mean length of a burst.")} +
                      span},
+                {"daily",
+                 "A user base: Poisson, with more users in each day's peak hours. It lasts a day, "
+                 "unless a "
+                 "count, to_s or duration_s ends it.",
+                 DailyRate::parameters() +
+                     Parameters{Parameter(from).rare(), Parameter(to).labelled("Until")}},
                 {"rates", "Poisson, at the rates of a measured series.",
                  Parameters{
                      file("file", "Counts or rates of requests, with or without timestamps.")
@@ -212,7 +233,9 @@ Parameter arrivalParameter() {
                      number("scale", "Multiplies every rate.").above(0).byDefault(1),
                      seconds("cut_from_s", "Skips this much of the series.").notAbove("cut_to_s"),
                      seconds("cut_to_s", "Ends at this time of the series.")} +
-                     span + seriesParameters()}})
+                     Parameters{Parameter(from).labelled("Start at").rare(),
+                                Parameter(to).labelled("Until")} +
+                     seriesParameters()}})
         .byDefault("at");
 }
 
@@ -224,6 +247,11 @@ double expectedArrivals(const Source& source) {
         return span_s * *rate;
     if (kind == "periodic")
         return std::ceil(span_s / arrival.number("every_s")) * arrival.number("size");
+    if (kind == "daily") {
+        const DailyRate rate(arrival);
+        return rate.arrivalsUntil(arrival.numberOr("to_s", infinity)) -
+               rate.arrivalsUntil(arrival.number("from_s"));
+    }
     if (kind != "rates")
         return infinity;
     double total = 0;
@@ -242,6 +270,11 @@ double expectedLastArrival(const Source& source, double count) {
         const double batches =
             std::ceil(std::min(count, expectedArrivals(source)) / arrival.number("size"));
         return from_s + std::max(0.0, batches - 1) * arrival.number("every_s");
+    }
+    if (kind == "daily") {
+        const DailyRate rate(arrival);
+        const double arrivals = std::min(count, expectedArrivals(source));
+        return arrivals > 0 ? rate.timeOf(rate.arrivalsUntil(from_s) + arrivals) : 0;
     }
     if (kind != "rates")
         return arrival.number(kind == "at" ? "time_s" : "to_s");

@@ -38,7 +38,8 @@ Parameter Distribution::parameter(Parameter plain) {
         return number(key, help).in(plain.unit).required();
     };
     const Parameter mean = quantity("mean", "The mean of the value.").above(0);
-    const Parameter stddev = quantity("stddev", "The standard deviation of the value.").atLeast(0);
+    const Parameter stddev =
+        quantity("stddev", "The standard deviation of the value.").labelled("Deviation").atLeast(0);
     const Parameter shape =
         number("shape", "A smaller shape gives a heavier tail.").atLeast(0.01).required();
     Parameter result = kinded(
@@ -58,6 +59,7 @@ Parameter Distribution::parameter(Parameter plain) {
     result.unit = plain.unit;
     result.label = plain.label;
     result.is_required = plain.is_required;
+    result.unset_text = plain.unset_text;
     result.fields.push_back(std::move(plain));
     return result;
 }

@@ -1,6 +1,7 @@
 #include "engine/workload/source.hpp"
 
 #include "engine/workload/arrivals.hpp"
+#include "engine/workload/daily_rate.hpp"
 #include "engine/workload/distribution.hpp"
 #include "engine/workload/readers/tables/time_column.hpp"
 #include "engine/workload/table_settings.hpp"
@@ -205,6 +206,9 @@ void checkSource(const Source& source, const Path& path, Reporter& reporter) {
                             gap_s));
     }
     const double expected = expectedCloudlets(source);
+    if (arrival.text("kind") == "daily" && expectedArrivals(source) == 0)
+        reporter.warn(path + "arrival", "no user is there in its hours, so nothing arrives; give "
+                                        "it users, or other hours");
     if (std::isinf(expected)) {
         const bool takes_end = arrival.text("kind") != "at" && arrival.text("kind") != "uniform";
         reporter.error(path + "count",
@@ -253,14 +257,17 @@ void checkWidths(const Source& source, int widest_vm, const Path& path, Reporter
     }
 }
 
-void endEndlessArrivals(Source& source, double end_s) {
+void endEndlessArrivals(Source& source, std::optional<double> duration_s) {
     const Node& arrival = source.settings["arrival"];
+    const std::string& kind = arrival.text("kind");
     const bool has_rows = source.trace && !isWorkflow(source);
-    if (countOf(source) || has_rows || source.rates || arrival.text("kind") == "at" ||
-        arrival.has("to_s"))
+    if (countOf(source) || has_rows || source.rates || kind == "at" || arrival.has("to_s") ||
+        (!duration_s && kind != "daily"))
         return;
-    source.settings.set({"arrival", "to_s"},
-                        Node::scalar(std::max(end_s, arrival.number("from_s"))));
+    const double from_s = arrival.number("from_s");
+    source.settings.set(
+        {"arrival", "to_s"},
+        Node::scalar(std::max(duration_s.value_or(from_s + DailyRate::day_s), from_s)));
 }
 
 double lastArrivalOf(const Source& source) {

@@ -27,8 +27,9 @@ int mostPesOfTasks(const Source& source, int widest_vm);
 /// Warns of cloudlets that are known to need more PEs than `widest_vm`.
 void checkWidths(const Source& source, int widest_vm, const Path& path, Reporter& reporter);
 
-/// Arrivals that have neither a count nor an end of their own get `end_s`.
-void endEndlessArrivals(Source& source, double end_s);
+/// Arrivals that have neither a count nor an end of their own end with the run's `duration_s`.
+/// Without one, a user base lasts a day.
+void endEndlessArrivals(Source& source, std::optional<double> duration_s);
 /// When its last cloudlet or workflow arrives; about when, if that is drawn. 0 if it has none.
 double lastArrivalOf(const Source& source);
 

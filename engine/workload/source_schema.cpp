@@ -66,11 +66,12 @@ Parameter workloadParameter() {
             .rare();
     spread.fallback = {};
     Parameters fields{
-        text("name", "Names its results and its random streams."),
+        text("name", "Names its results and its random streams.").ifUnset("none"),
         file("file", "A trace to read, in place of drawing cloudlets."),
         memberParameter(),
         choice("format", {"auto", "csv", "swf", "dax", "wfformat", "etc", "log", "dot", "pegasus"},
                "auto follows the file's extension, or else its content.")
+            .rare()
             .when("to a file", has_file),
         std::move(shape),
         integer("tasks", "Tasks in each generated workflow.")
@@ -80,16 +81,19 @@ Parameter workloadParameter() {
             .when("to a generated workflow",
                   [](const Node& source) { return source.has("workflow"); }),
         integer("count", "How many cloudlets or workflows arrive; of a file, its first rows.")
+            .ifUnset("no limit")
             .atMost(limits::cloudlets),
         arrivalParameter(),
         Distribution::parameter(
             number("length_mi",
                    "Instructions on each PE, in millions. Required, unless a file has them.")
+                .ifUnset("required")
                 .in("MI")
                 .atLeast(0))
             .when("to drawn cloudlets, and files without lengths", may_draw_lengths),
         Distribution::parameter(
             seconds("deadline_s", "Counted from arrival. A workflow has one, for all its tasks.")
+                .ifUnset("none")
                 .above(0)),
         Distribution::parameter(integer("pes", "PEs that a cloudlet needs; 1 if left out.")
                                     .labelled("PEs")

@@ -1,3 +1,4 @@
 version: 1
 name: Start from nothing
-description: Drag hosts, VMs and a workload from the palette.
+description: Drag users, VMs and datacenters onto the canvas or a map.
+replications: 5

@@ -1,5 +1,6 @@
 #include "app/cli/figures_command.hpp"
 #include "app/document/examples.hpp"
+#include "app/pages/design/canvas.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/theme.hpp"
 #include "engine/core/files/files.hpp"
@@ -141,9 +142,34 @@ void designTenThousandHosts(benchmark::State& state) {
     for ([[maybe_unused]] auto turn : state) {
         bench.window.document().edit({"datacenters", "0", "hosts", "0", "count"},
                                      Node::scalar(++hosts));
-        Bench::waitUntil([&] { return !bench.window.session().isBusy(); });
+        bench.settle();
     }
     state.counters["longest_block_ms"] = bench.longest_block_ms;
+}
+
+/// One frame of zooming a canvas of 12 sources, 15 VM groups and 10 datacenters of 1,000 hosts,
+/// with all its type.
+void canvasFrame(benchmark::State& state) {
+    Bench bench;
+    std::string yaml = "datacenters:\n";
+    for (int i = 0; i < 10; ++i)
+        yaml += fmt::format("- {{name: d{}, hosts: [{{count: 1000, mips: 1}}]}}\n", i);
+    yaml += "vms:\n";
+    for (int i = 0; i < 15; ++i)
+        yaml += fmt::format("- {{count: 300, mips: 1, datacenter: d{}}}\n", i % 10);
+    yaml += "workload:\n";
+    for (int i = 0; i < 12; ++i)
+        yaml += "- {count: 1000, length_mi: 1}\n";
+    bench.window.document().replace(parseYaml(yaml, ""), {});
+    bench.window.findChild<QAction*>("Design")->trigger();
+    bench.settle();
+    auto* canvas = bench.window.findChild<Canvas*>();
+    canvas->zoomBy(0.7 / canvas->zoom());
+    double factor = 1.01;
+    for ([[maybe_unused]] auto turn : state) {
+        canvas->zoomBy(std::exchange(factor, 1 / factor));
+        canvas->repaint();
+    }
 }
 
 /// The longest that the window's thread is blocked during `work`.
@@ -233,6 +259,7 @@ BENCHMARK(sliderMove)->DenseRange(0, 2)->UseRealTime();
 BENCHMARK(playback)->DenseRange(0, 2)->UseRealTime()->Iterations(60);
 BENCHMARK(closeDuringARun)->UseRealTime()->Iterations(2);
 BENCHMARK(designTenThousandHosts)->UseRealTime();
+BENCHMARK(canvasFrame)->UseRealTime();
 
 BENCHMARK_CAPTURE(block, exportAMillion, exportAMillion)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(block, denseTimeline, denseTimeline)->UseRealTime()->Iterations(1);

@@ -39,7 +39,7 @@ private slots:
         auto& metrics = driver.find<QListWidget>("chosen metrics");
         for (int i = 0; i < metrics.count(); ++i)
             metrics.item(i)->setCheckState(
-                metrics.item(i)->text() == "Mean response (s)" ? Qt::Checked : Qt::Unchecked);
+                metrics.item(i)->text() == "Mean response" ? Qt::Checked : Qt::Unchecked);
         driver.settle();
         QCOMPARE(driver.figure("comparison").x.categories, (std::vector{"round-robin"s, "mct"s}));
         const QAbstractItemModel& table = *driver.find<TextTable>("summary").model();
@@ -79,7 +79,7 @@ tables: [{name: t, metrics: makespan_s}]
         };
         QCOMPARE(textAt(1), "† 4");
         QVERIFY(!table.index(1, 1).data(Qt::FontRole).isValid());
-        QCOMPARE(textAt(table.columnCount() - 2), "0.5");
+        QCOMPARE(textAt(table.columnCount() - 2), "50");
         QCOMPARE(textAt(table.columnCount() - 1),
                  "50.0% lower, but no win; it served 50%, the baseline 100%");
         VERIFY_CONTAINS(driver.find<QLabel>("study status").text().toStdString(), "† served less");

@@ -1,5 +1,5 @@
 #include "app/document/structure.hpp"
-#include "app/pages/design/datacenter_canvas.hpp"
+#include "app/pages/design/canvas.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "tests/window/driver.hpp"
 
@@ -22,14 +22,14 @@ private slots:
         Driver driver;
         driver.trigger("New");
         const Node empty = driver.tree();
-        driver.trigger("Datacenter");
+        driver.trigger("Datacenter with hosts alone");
         driver.type("datacenters.0.name", "east");
         driver.trigger("Duplicate");
         driver.trigger("Hosts: HP ML110 G5");
         driver.trigger("VMs: small");
         driver.type("vms.0.count", "6");
         driver.trigger("VMs: medium");
-        auto& canvas = driver.find<DatacenterCanvas>("canvas");
+        auto& canvas = driver.find<Canvas>("canvas");
         Driver::waitFor([&] { return !canvas.boxOf({"vms", "1"}).isEmpty(); });
         Driver::drag(canvas, canvas.boxOf({"vms", "1"}).center(),
                      canvas.boxOf({"datacenters", "1"}).center());
@@ -43,7 +43,7 @@ private slots:
         driver.choose("policies.scheduler.kind", "mct");
         driver.trigger("Variant");
         driver.trigger("Variant");
-        driver.type("path 0", "vms.small.count");
+        driver.pick("path 0", "small count");
         driver.type("value 0", "3");
         driver.selectInOutline("small");
         driver.type("vms.0.name", "tiny");
@@ -160,6 +160,7 @@ private slots:
         Driver driver(folder.write(
             "s.yaml", "{vms: [{mips: 1, pes: 4}], workload: [{count: 2, length_mi: 5, pes: 4}]}"));
         driver.trigger("Design");
+        driver.click("Offered load view");
         Driver::waitFor([&] { return !driver.figure("lengths").isEmpty(); });
         QCOMPARE(driver.figure("lengths").note, "2 cloudlets, mean 5 MI."s);
     }

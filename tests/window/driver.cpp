@@ -1,6 +1,7 @@
 #include "tests/window/driver.hpp"
 
 #include "app/document/examples.hpp"
+#include "app/pages/design/palette.hpp"
 #include "engine/core/files/files.hpp"
 
 #include <QApplication>
@@ -8,6 +9,8 @@
 #include <QDir>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QMimeData>
+#include <QPointer>
 #include <QStyleOptionSlider>
 #include <QTreeWidgetItemIterator>
 
@@ -73,10 +76,45 @@ void Driver::choose(const QString& name, const QString& item) {
     QWidget& holder = find(name);
     auto* box = holder.inherits("QComboBox") ? static_cast<QComboBox*>(&holder)
                                              : holder.findChild<QComboBox*>();
-    if (box->findText(item) < 0)
+    const int index = box->findText(item) < 0 ? box->findData(item) : box->findText(item);
+    if (index < 0)
         throw std::runtime_error("there is no choice " + item.toStdString());
-    box->setCurrentText(item);
+    box->setCurrentIndex(index);
     emit box->activated(box->currentIndex());
+    settle();
+}
+
+void Driver::pick(const QString& name, const QString& search) {
+    QWidget& holder = find(name);
+    auto* box = holder.findChild<QComboBox*>();
+    QTest::mouseClick(box ? box : &holder, Qt::LeftButton);
+    const QPointer<QLineEdit> field = &find<QLineEdit>("picker search");
+    field->setText(search);
+    QTest::keyClick(field, Qt::Key_Return);
+    if (field)
+        field->window()->close();
+    window.activateWindow();
+    settle();
+}
+
+void Driver::dropPart(const char* list, QWidget& target, QPoint at, const QString& entry) {
+    QMimeData data;
+    data.setData(Palette::mime_type, list);
+    QDragEnterEvent enter(at, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop(at, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&target, &enter);
+    QCoreApplication::sendEvent(&target, &drop);
+    chooseInMenu("additions", entry);
+}
+
+void Driver::chooseInMenu(const QString& menu, const QString& entry) {
+    auto& open = find<QMenu>(menu);
+    auto* action = open.findChild<QAction*>(entry);
+    if (!action)
+        throw std::runtime_error("the menu has no " + entry.toStdString());
+    action->trigger();
+    open.close();
+    window.activateWindow();
     settle();
 }
 

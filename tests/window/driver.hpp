@@ -40,7 +40,16 @@ public:
     void click(const QString& name);
     /// Replaces the text of a form's editor, or of a line edit, and presses Return.
     void type(const QString& name, const QString& text);
+    /// `item` is the text of a choice, or its key.
     void choose(const QString& name, const QString& item);
+    /// Opens the searchable list of a button or a box, types `search`, and presses Return.
+    void pick(const QString& name, const QString& search);
+    /// Adds the setting with this dotted path to the form, from its list.
+    void addSetting(const QString& setting) { pick("add a setting", setting); }
+    /// Drops a button of the palette on a widget, and chooses an entry of the menu that opens.
+    void dropPart(const char* list, QWidget& target, QPoint at, const QString& entry);
+    /// Of the open menu with this name.
+    void chooseInMenu(const QString& menu, const QString& entry);
     /// On Compare. `policy` is a role and a kind: "scheduler mct".
     void addVariantWith(const QString& policy);
     void selectInOutline(const QString& text);

@@ -71,13 +71,15 @@ private slots:
         const auto data = driver.window.runner().data();
         const auto run = driver.window.session().run();
         driver.trigger("Bars");
-        driver.type("figures.0.y", "wait_mean_s");
-        driver.type("figures.0.width", "two-columns");
+        driver.pick("figures.0.y", "Mean wait");
+        driver.pick("figures.0.y", "Makespan");
+        driver.choose("figures.0.width", "Two columns");
         auto& proof = driver.find<Proof>("proof");
         QVERIFY2(proof.print(), driver.textIn("proof").c_str());
         QCOMPARE(proof.print()->points().width(), 515);
         QCOMPARE(proof.print()->figure().y.title, "Mean wait (s)"s);
-        driver.type("figures.0.y", "mkespan_s");
+        driver.window.document().edit({"figures", "0", "y"}, Node::scalar("mkespan_s"));
+        driver.settle();
         VERIFY_CONTAINS(driver.textIn("figure form"), "did you mean 'makespan_s'");
         driver.undo();
         QVERIFY(proof.print() != nullptr);
@@ -134,7 +136,7 @@ private slots:
                                               "makespan_s}, {name: none, kind: bars, y: cost}]");
         const Outcome redrawn = runProgram("lotka", {"figures", folder / "out", "--from", other});
         VERIFY_CONTAINS(redrawn.error, "seed was '1'");
-        VERIFY_CONTAINS(redrawn.error, "No run has a value for cost");
+        VERIFY_CONTAINS(redrawn.error, "No run has a value for Cost");
         QCOMPARE(picturesIn(folder, "out"), (QStringList{"mine.pdf", "two.pdf"}));
         QCOMPARE(folder.read("out/timing.csv"), timing);
 

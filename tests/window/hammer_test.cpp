@@ -1,8 +1,9 @@
 #include "app/document/examples.hpp"
-#include "app/document/structure.hpp"
+#include "app/document/parts.hpp"
 #include "engine/core/random.hpp"
 #include "tests/window/driver.hpp"
 
+#include <QApplication>
 #include <QComboBox>
 
 using namespace lotka;
@@ -26,8 +27,23 @@ class HammerTest : public QObject {
             return static_cast<int>(random.below(static_cast<std::size_t>(count)));
         };
         auto& outline = *driver.window.findChild<QTreeWidget*>("outline");
-        const int action = below(10);
-        if (action < 2) {
+        const int action = below(12);
+        if (action >= 10) {
+            driver.find<QAction>("Design").trigger();
+            QWidget& canvas = *driver.window.findChild<QWidget*>("canvas");
+            const auto anywhere = [&] {
+                return QPoint(below(canvas.width()), below(canvas.height()));
+            };
+            const QPoint from = anywhere();
+            Driver::drag(canvas, from, action == 10 ? from : anywhere());
+            QTest::keyClick(&canvas, random.pick(std::vector{Qt::Key_Left, Qt::Key_Down}),
+                            Qt::ShiftModifier);
+            driver
+                .find<QAction>(random.pick(std::vector{"canvas: Copy", "canvas: Paste",
+                                                       "canvas: Delete", "canvas: Rename",
+                                                       "canvas: Duplicate", "canvas: Zoom in"}))
+                .trigger();
+        } else if (action < 2) {
             outline.setCurrentItem(outline.itemAt(9, below(outline.height())));
         } else if (action < 4) {
             driver
@@ -64,6 +80,12 @@ private slots:
             Driver driver;
             driver.window.runner().patience_s = infinity;
             driver.window.runner().quick_s = 3; // Random edits can make a study long.
+            QTimer cancel;                      // A source that becomes a table asks for its file.
+            connect(&cancel, &QTimer::timeout, [] {
+                if (QWidget* dialog = QApplication::activeModalWidget())
+                    dialog->close();
+            });
+            cancel.start(20);
             Document& document = driver.window.document();
             Node opened = document.tree();
             for (int step = 0; step < 200; ++step) {

@@ -199,8 +199,9 @@ private slots:
         Driver driver;
         driver.trigger("LV lab");
         driver.choose("lab source", "The paper's case 3: VMs shrink");
-        Driver::waitFor(
-            [&] { return driver.find<QLabel>("lab facts").text().startsWith("Period 0.11131"); });
+        Driver::waitFor([&] {
+            return driver.find<QLabel>("lab facts").text().startsWith("One turn takes 0.11131");
+        });
         auto& plane = driver.find<FigureView>("lab plane");
         Driver::drag(*plane.viewport(), plane.frame()({60, 80}).toPoint(),
                      plane.frame()({40, 150}).toPoint());

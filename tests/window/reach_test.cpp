@@ -177,13 +177,13 @@ private slots:
         QCOMPARE(valuesOf(driver, "policies.scheduler.population"), "7 ~ ~"s);
     }
 
-    void unfoldedSettingsSayWhomTheyReach() {
+    void addedSettingsSayWhomTheyReach() {
         const Folder folder;
         Driver driver(folder.write("s.yaml", world +
                                                  "policies: {scaler: step}\nvariants: [{name: "
                                                  "a}, {name: b, set: {policies.scaler: hpa}}]"));
         driver.selectInOutline("Scaler");
-        driver.click("more settings");
+        driver.addSetting("policies.scaler.max_vms");
         VERIFY_CONTAINS(driver.textIn("form"), "Edits also reach b.");
     }
 
@@ -214,7 +214,8 @@ private slots:
         driver.click("import");
         QCOMPARE(valuesOf(driver, "workload.1.name"), "jobs jobs jobs jobs jobs jobs"s);
         driver.trigger("Design");
-        driver.trigger("add the world");
+        driver.click("add network");
+        driver.chooseInMenu("additions", "add the world");
         QCOMPARE(variantsIn(driver)[3]["workload"]["1"].text("region"), "north-america"s);
         QVERIFY(!hasErrors(driver.window.session().problems()));
     }
@@ -251,13 +252,19 @@ private slots:
         Driver driver(folder.write("s.yaml", six_ways));
         Random random(seed, 0, "reach");
         QUndoStack& undo = driver.window.document().undoStack();
-        const std::array commands{"Duplicate",  "Delete",     "Move up",
-                                  "Datacenter", "VMs: small", "Hosts: 16-core server"};
+        const std::array commands{"Duplicate",  "Delete",
+                                  "Move up",    "Datacenter with five VMs",
+                                  "VMs: small", "Hosts: 16-core server"};
         auto& outline = driver.find<QTreeWidget>("outline");
         for (int step = 0; step < 50; ++step) {
             driver.window.session().chooseVariant(random.below(5));
-            const int parts = outline.indexOfTopLevelItem(outline.findItems("Policies", {}).at(0));
-            outline.setCurrentItem(outline.topLevelItem(static_cast<int>(random.below(parts))));
+            std::vector<QTreeWidgetItem*> parts{outline.topLevelItem(0)};
+            for (QTreeWidgetItem* item :
+                 outline.findItems("", Qt::MatchContains | Qt::MatchRecursive))
+                if (item->parent() && item->parent()->text(0) != "Policies" &&
+                    item->parent()->text(0) != "Study")
+                    parts.push_back(item);
+            outline.setCurrentItem(random.pick(parts));
             driver.settle();
             const int steps_before = undo.index();
             if (random.below(5) == 0)

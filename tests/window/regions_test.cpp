@@ -1,4 +1,4 @@
-#include "app/pages/design/network_edits.hpp"
+#include "app/document/network_edits.hpp"
 
 #include "app/pages/design/region_map.hpp"
 #include "app/pages/live/datacenter_view.hpp"
@@ -53,11 +53,13 @@ private slots:
         Driver driver(folder.write("s.yaml", plain));
         driver.trigger("Design");
         QVERIFY(!driver.window.findChild<RegionMap*>()->isVisible());
-        QVERIFY(!driver.window.findChild<QToolButton*>("Regions")->isVisible());
-        driver.trigger("add the world");
+        QVERIFY(!driver.window.findChild<QToolButton*>("Map view")->isVisible());
+        driver.click("add network");
+        driver.chooseInMenu("additions", "add the world");
         QCOMPARE(driver.tree().text("network"), "world"s);
         QCOMPARE(driver.window.session().problems().size(), 0U);
         QCOMPARE(responseIn(driver), 10.05);
+        driver.click("show latencies");
         QCOMPARE(driver.find<QTableWidget>("latencies").item(0, 3)->text(), "250");
         driver.click("remove network");
         QCOMPARE(driver.window.session().problems().size(), 0U);
@@ -69,7 +71,8 @@ private slots:
         const Folder folder;
         Driver driver(folder.write("s.yaml", plain));
         driver.trigger("Design");
-        driver.trigger("add the world");
+        driver.click("add network");
+        driver.chooseInMenu("additions", "add the world");
         auto& map = driver.find<RegionMap>("region map");
         auto& chip = driver.find<QToolButton>("source w");
         QVERIFY(map.boxOf(0).contains(chip.geometry()));
@@ -96,8 +99,10 @@ private slots:
         const Folder folder;
         Driver driver(folder.write("s.yaml", plain));
         driver.trigger("Design");
-        driver.trigger("add the world");
+        driver.click("add network");
+        driver.chooseInMenu("additions", "add the world");
         QTest::keyClick(&driver.find("source w"), Qt::Key_Right);
+        driver.click("show latencies");
         enterLatency(driver, 1, 0, "2000");
         QCOMPARE(responseIn(driver), 14.0);
         QVERIFY(networkIn(driver.tree()["network"]).is_world);

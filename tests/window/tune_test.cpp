@@ -121,7 +121,7 @@ tune: {minimize: cost, at_most: {response_mean_s: 60}, vary: {vms.v.count: {min:
         QCOMPARE(driver.tree()["tune"].text("searches"), "3"s);
         const QAbstractItemModel& table = *driver.find<TextTable>("tuned").model();
         QCOMPARE(table.headerData(3, Qt::Horizontal).toString().trimmed(), "Range of 3 searches");
-        QCOMPARE(table.headerData(5, Qt::Horizontal).toString().trimmed(), "Served share");
+        QCOMPARE(table.headerData(5, Qt::Horizontal).toString().trimmed(), "Served share (%)");
         QCOMPARE(table.index(0, 1).data().toString().trimmed(), "Best");
         QCOMPARE(table.index(1, 1).data().toString().trimmed(), "Serves less than fast");
         VERIFY_CONTAINS(statusOf(driver), "3 searches gave");

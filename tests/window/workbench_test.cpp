@@ -1,6 +1,4 @@
 #include "app/document/examples.hpp"
-#include "app/pages/design/datacenter_canvas.hpp"
-#include "app/pages/design/palette.hpp"
 #include "app/pages/live/datacenter_view.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "tests/window/driver.hpp"
@@ -9,7 +7,6 @@
 
 #include <QAccessible>
 #include <QComboBox>
-#include <QMimeData>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QToolButton>
@@ -78,7 +75,7 @@ private slots:
 
     void variantsAreOverlaidOrSideBySide() {
         Driver driver;
-        driver.choose("company", "Variants overlaid");
+        driver.choose("company", "Overlaid");
         QCOMPARE(legendOf(driver, "fleet"),
                  (std::vector{"cloudlets"s, "ALVEC"s, "step"s, "target"s, "fixed fleet"s}));
         const std::vector<Figure::Line> before = driver.figure("fleet").lines;
@@ -111,7 +108,7 @@ private slots:
         VERIFY_CONTAINS(hint(), "History");
         driver.find<QListWidget>("history").setCurrentRow(1);
         driver.settle();
-        driver.choose("company", "Variants overlaid");
+        driver.choose("company", "Overlaid");
         VERIFY_CONTAINS(hint(), "Open Compare");
         driver.trigger("Compare");
         driver.click("keep");
@@ -140,26 +137,6 @@ private slots:
         QVERIFY(view.rect().contains(view.boxOf(9999).toRect()) && view.boxOf(9999).width() >= 2);
     }
 
-    void presetsAreDraggedOrEnteredFromThePalette() {
-        Driver driver;
-        driver.trigger("New");
-        auto& palette = driver.find<Palette>("palette");
-        auto& canvas = driver.find<DatacenterCanvas>("canvas");
-        for (int twice = 0; twice < 2; ++twice) {
-            palette.setCurrentRow(0);
-            QTest::keyClick(&palette, Qt::Key_Return);
-        }
-        driver.settle();
-        const std::unique_ptr<QMimeData> data(
-            palette.mimeData(palette.findItems("HP ML110 G5", Qt::MatchExactly)));
-        const QPoint card = canvas.boxOf({"datacenters", "0"}).center();
-        QDragEnterEvent enter(card, Qt::CopyAction, data.get(), Qt::LeftButton, {});
-        QDropEvent drop(card, Qt::CopyAction, data.get(), Qt::LeftButton, {});
-        QCoreApplication::sendEvent(&canvas, &enter);
-        QCoreApplication::sendEvent(&canvas, &drop);
-        QCOMPARE(driver.tree()["datacenters"]["0"]["hosts"]["1"].text("name"), "ml110-g5"s);
-    }
-
     void aSliderBecomesAnAxisAndTheSweepWorksByKeyboard() {
         const Folder folder;
         Driver driver(folder.write("s.yaml", two));
@@ -177,7 +154,10 @@ private slots:
             QTest::keyClick(driver.window.focusWidget(), key);
             driver.settle();
         };
-        press("vms.v.mips", Qt::Key_Tab);
+        QTest::keyClick(driver.window.focusWidget(), Qt::Key_Space);
+        QTest::keyClicks(&driver.find("picker search"), "v speed");
+        QTest::keyClick(&driver.find("picker search"), Qt::Key_Return);
+        press("", Qt::Key_Backtab);
         press("", Qt::Key_Down);
         press("", Qt::Key_Tab);
         for (const char* number : {"1", "5", "2"})
@@ -216,17 +196,6 @@ private slots:
         QTimer::singleShot(
             0, [] { QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return); });
         QVERIFY(!confirm(nullptr, "Replace them?", "Replace"));
-    }
-
-    void rareSettingsAreFoldedAway() {
-        const Folder folder;
-        Driver driver(folder.write("s.yaml", two));
-        driver.selectInOutline("v");
-        QVERIFY_THROWS_EXCEPTION(std::runtime_error, driver.find("vms.0.storage_mb"));
-        driver.click("more settings");
-        driver.type("vms.0.storage_mb", "5");
-        driver.click("more settings");
-        QVERIFY(driver.find("vms.0.storage_mb").isVisible());
     }
 
     void theManualOpensOnTheFocusedSetting() {
@@ -281,7 +250,8 @@ private slots:
                 driver.window.findChild<QAction*>("Start")->trigger();
                 auto& list = driver.find<QListWidget>(name);
                 const QString title = list.item(i)->text();
-                if (title.contains("your own") || title.contains("nothing"))
+                if (title.contains("your own") || title.contains("nothing") ||
+                    !list.item(i)->flags())
                     continue;
                 emit list.itemActivated(list.item(i));
                 driver.settle();

@@ -30,7 +30,8 @@ ExportDialog::ExportDialog(Redraw redraw, QWidget* parent, bool as_declared)
     setWindowTitle(tr("Export figure"));
     setAttribute(Qt::WA_DeleteOnClose);
     for (const auto& [box, inches] :
-         {std::pair(width_, last.width_in), std::pair(height_, last.height_in)}) {
+         {std::pair(width_, figure.diagram ? figure.paper.width_in : last.width_in),
+          std::pair(height_, last.height_in)}) {
         box->setRange(1.5, 14);
         box->setSingleStep(0.1);
         box->setSuffix(tr(" in"));
@@ -75,6 +76,8 @@ ExportDialog::ExportDialog(Redraw redraw, QWidget* parent, bool as_declared)
     form->addRow(tr("x axis"), x_title_);
     form->addRow(tr("y axis"), y_title_);
     form->addRow("", row({grey_, serif_}));
+    for (QWidget* of_plots : std::initializer_list<QWidget*>{height_, x_title_, y_title_})
+        form->setRowVisible(of_plots, !figure.diagram);
     for (int line = 0; as_declared && line < form->rowCount(); ++line)
         form->setRowVisible(line, false);
     form->addRow(tr("File"), row({file_, button(tr("Browse…"), "browse", [this] { browse(); })}));

@@ -58,7 +58,7 @@ Figure FigureView::asShown(Figure figure) const {
 }
 
 void FigureView::layOut() {
-    Figure shown = asShown(figure_);
+    Figure shown = inShownUnits(asShown(figure_));
     if (!dragged_setting_.empty())
         shown.y.range = held_y_;
     Arrangement arranged(shown, Look::onScreen(palette(), scaledFont(font(), 0.95)),

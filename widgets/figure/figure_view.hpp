@@ -19,9 +19,18 @@ public:
     virtual void keepFigure(const Node& declaration) = 0;
 };
 
+/// A widget with a picture that the window's Export menu lists.
+class Exportable {
+public:
+    virtual ~Exportable() = default;
+    /// Empty if it has nothing to export.
+    virtual QString exportTitle() const = 0;
+    virtual void openExportDialog() = 0;
+};
+
 /// A figure on the screen, with values on hover, a legend that hides series, and a menu to keep,
 /// export or copy it.
-class FigureView : public QGraphicsView {
+class FigureView : public QGraphicsView, public Exportable {
     Q_OBJECT
 
 public:
@@ -39,7 +48,10 @@ public:
     void setTimeCursor(std::optional<double> time_s);
     void setTimeRange(std::optional<Range> range);
 
-    void openExportDialog();
+    QString exportTitle() const override {
+        return figure_.isEmpty() ? QString() : accessibleName();
+    }
+    void openExportDialog() override;
     /// Hands its declaration, with the zoom and the hidden series, to the window.
     void keep();
     QSize minimumSizeHint() const override { return {180, 110}; }

@@ -1,5 +1,6 @@
 #include "widgets/figure/frame.hpp"
 
+#include "widgets/figure/diagram_painter.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QPainter>
@@ -32,6 +33,13 @@ Frame::Frame(const Figure& plot, Look look, const QRectF& area, const Sharing& s
         type_.add({area, title, Qt::AlignHCenter});
         type_.add({area.adjusted(line_, height, -line_, 0), qs(plot.note), Qt::AlignCenter, true,
                    false, !look_.is_paper});
+        return;
+    }
+    if (plot.diagram) {
+        plot_ = area.adjusted(0, type_.measure(title, area.width()).height(), 0, 0);
+        type_.add({area, title, Qt::AlignHCenter});
+        missing_height_ =
+            DiagramPainter::heightAt(*plot.diagram, look_, plot_.width()) - plot_.height();
         return;
     }
     // The labels of each axis decide the other's length, so a guess is improved on.

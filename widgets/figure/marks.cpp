@@ -1,5 +1,7 @@
 #include "widgets/figure/marks.hpp"
 
+#include "widgets/figure/diagram_painter.hpp"
+
 #include "widgets/figure/annotations.hpp"
 #include "widgets/figure/symbols.hpp"
 #include "widgets/qt_text.hpp"
@@ -249,6 +251,8 @@ void Marks::paintArrow(QPainter& painter, const Figure::Arrow& arrow) const {
 
 void Marks::paintAboveLines(QPainter& painter) const {
     painter.setRenderHint(QPainter::Antialiasing);
+    if (figure_.diagram)
+        return DiagramPainter::paintWithin(painter, *figure_.diagram, look_, frame_.plot());
     for (const Figure::Arrow& arrow : figure_.arrows)
         paintArrow(painter, arrow);
     for (const Figure::Dots& dots : figure_.dots) {

@@ -4,9 +4,6 @@
 #include <QRegularExpression>
 
 namespace lotka {
-namespace {
-
-/// An SVG file cannot hold control characters.
 QString printable(QString text) {
     for (QChar& letter : text)
         if ((letter < ' ' && !letter.isSpace()) || letter == '\v' || letter == '\f' ||
@@ -14,8 +11,6 @@ QString printable(QString text) {
             letter = QChar::ReplacementCharacter;
     return text;
 }
-
-} // namespace
 
 /// Shaping is slow, and every frame measures the same labels several times.
 double Typesetter::advanceOf(const QString& text, bool bold) const {
@@ -51,7 +46,7 @@ void Typesetter::paint(QPainter& painter, const Look& look) const {
     for (const Text& text : texts_) {
         if (text.text.isEmpty())
             continue;
-        painter.setPen(text.is_quiet                ? look.tint(ink, 0.5)
+        painter.setPen(text.is_quiet                ? look.tint(ink, 0.68)
                        : text.bold || look.is_paper ? look.text
                                                     : look.tint(ink, 0.88));
         painter.setFont(text.bold ? bold : look.font);

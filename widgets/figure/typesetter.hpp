@@ -8,6 +8,9 @@ class QPainter;
 
 namespace lotka {
 
+/// `text` without the control characters that an SVG file cannot hold.
+QString printable(QString text);
+
 /// Measures, collects and paints a figure's text, which is never read as markup or elided.
 class Typesetter {
 public:

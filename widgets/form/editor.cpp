@@ -4,10 +4,10 @@
 #include "widgets/controls.hpp"
 #include "widgets/form/edits_editor.hpp"
 #include "widgets/form/number_editor.hpp"
+#include "widgets/form/shape_editor.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QCheckBox>
-#include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -29,9 +29,8 @@ public:
         : is_list_(parameter.type == Type::List) {
         QBoxLayout* layout = row({edit_}, this);
         setFocusProxy(edit_);
-        edit_->setPlaceholderText(is_list_ && parameter.choices.empty() ? tr("a, b, c")
-                                  : parameter.is_required               ? tr("required")
-                                                          : qs(parameter.fallback.value));
+        edit_->setPlaceholderText(
+            is_list_ && parameter.unset_text.empty() ? tr("a, b, c") : placeholderOf(parameter));
         // A half-typed name or file would rename or read the wrong thing.
         const bool when_finished = parameter.key == "name" || parameter.type == Type::File;
         connect(edit_, &QLineEdit::textEdited, this, [this, when_finished] {
@@ -53,11 +52,11 @@ public:
             return;
         QToolButton* browse = iconButton("open", tr("Choose a file"), "choose a file");
         layout->addWidget(browse);
-        connect(browse, &QToolButton::clicked, this, [this, folder = context.folder] {
+        connect(browse, &QToolButton::clicked, this, [this, context] {
             if (const QString file =
-                    QFileDialog::getOpenFileName(this, tr("Choose a file"), folder);
+                    QFileDialog::getOpenFileName(this, tr("Choose a file"), context.folder);
                 !file.isEmpty())
-                commit(textOrNothing(QDir(folder).relativeFilePath(file)));
+                commit(textOrNothing(context.name_for ? context.name_for(file) : file));
         });
     }
 
@@ -89,8 +88,9 @@ private:
 
 class ParagraphEditor : public Editor {
 public:
-    ParagraphEditor() {
+    explicit ParagraphEditor(const Parameter& parameter) {
         row({edit_}, this);
+        edit_->setPlaceholderText(placeholderOf(parameter));
         setFocusProxy(edit_);
         edit_->setTabChangesFocus(true);
         edit_->setFixedHeight(6 * fontMetrics().height());
@@ -159,45 +159,112 @@ private:
 class ChoiceEditor : public Editor {
 public:
     explicit ChoiceEditor(const Parameter& parameter)
-        : parameter_(parameter), names_(parameter.choices),
+        : parameter_(parameter), choices_(choicesOf(parameter)),
           box_(comboBox("", qs(parameter.help), 6)) {
         row({box_}, this);
         setFocusProxy(box_);
         box_->setFocusPolicy(Qt::StrongFocus);
         if (parameter.type == Type::Flag)
-            names_ = {"true", "false"};
+            choices_ = {{"true", tr("yes")}, {"false", tr("no")}};
         if (parameter.type == Type::Kinded)
             for (const Kind& kind : *parameter.kinds)
-                names_.push_back(kind.name);
-        if (parameter.fallback.isEmpty() ||
-            (parameter.type == Type::Kinded && !parameter.fields.empty()))
-            names_.insert(names_.begin(),
-                          parameter.type == Type::Kinded ? plain_kind : "(not set)");
+                choices_.push_back({kind.name, qs(kind.name), qs(kind.help)});
+        if (parameter.fallback.isEmpty())
+            choices_.insert(choices_.begin(), {"", placeholderOf(parameter)});
         connect(box_, &QComboBox::activated, this, [this](int index) {
-            const bool is_none =
-                index == 0 && parameter_.fallback.isEmpty() && parameter_.type != Type::Kinded;
             if (index != shown_)
-                commit(is_none ? Node() : textOrNothing(box_->itemText(index)));
+                commit(textOrNothing(box_->itemData(index).toString()));
         });
     }
 
     void showValue(const Node& value) override {
-        const std::string name =
-            lowercase(parameter_.type == Type::Kinded
-                          ? parameter_.kindOf(value)
-                          : (value.isEmpty() ? parameter_.fallback : value).value);
-        setItems(box_, names_, name.empty() ? 0 : std::ranges::find(names_, name) - names_.begin());
+        const std::string key = parameter_.type == Type::Kinded
+                                    ? parameter_.kindOf(value)
+                                    : (value.isEmpty() ? parameter_.fallback : value).value;
+        std::vector<Choice> listed = choices_;
+        const auto is_it = [&](const Choice& choice) {
+            return lowercase(choice.key) == lowercase(key);
+        };
+        if (std::ranges::none_of(listed, is_it)) // It stays in view, with its error.
+            listed.push_back({key, qs(key)});
+        std::vector<std::string> titles;
+        for (const Choice& choice : listed)
+            titles.push_back(choice.title.toStdString());
+        setItems(box_, titles, std::ranges::find_if(listed, is_it) - listed.begin());
+        for (int i = 0; const Choice& choice : listed) {
+            box_->setItemData(i, qs(choice.key));
+            box_->setItemData(i++, choice.help.isEmpty() ? "" : plainAsRich(choice.help),
+                              Qt::ToolTipRole);
+        }
         shown_ = box_->currentIndex();
     }
 
 private:
     Parameter parameter_;
-    std::vector<std::string> names_;
+    std::vector<Choice> choices_;
     QComboBox* box_;
     int shown_ = -1;
 };
 
+/// Any number of a list's choices, in the order in which they were ticked.
+class TickingEditor : public Editor {
+public:
+    explicit TickingEditor(const Parameter& parameter)
+        : choices_(choicesOf(parameter)), when_empty_(placeholderOf(parameter)) {
+        row({box_}, this);
+        setFocusProxy(box_);
+    }
+
+    void showValue(const Node& value) override {
+        keys_.clear();
+        QStringList titles;
+        for (const Node& item : value.isScalar() ? std::vector{value} : value.children)
+            titles << titleAmong(choices_, keys_.emplace_back(item.value));
+        box_->showTitle(titles.empty() ? when_empty_ : titles.join(", "));
+    }
+
+private:
+    void open() {
+        std::vector<Choice> listed = choices_;
+        for (const std::string& key : keys_)
+            if (std::ranges::count(listed, key, &Choice::key) == 0)
+                listed.push_back({key, qs(key)});
+        for (Choice& choice : listed)
+            choice.is_ticked = std::ranges::count(keys_, choice.key) > 0;
+        std::ranges::stable_partition(listed, &Choice::is_ticked);
+        Picker::open(box_, listed, Picker::Mode::Several, [this](const std::string& key) {
+            if (std::erase(keys_, key) == 0)
+                keys_.push_back(key);
+            Node list = keys_.empty() ? Node() : Node::list();
+            for (const std::string& each : keys_)
+                list.children.push_back(Node::scalar(each));
+            commit(list);
+        });
+    }
+
+    std::vector<Choice> choices_;
+    QString when_empty_;
+    std::vector<std::string> keys_;
+    PickerBox* box_ = new PickerBox([this] { open(); });
+};
+
 } // namespace
+
+QString placeholderOf(const Parameter& parameter) {
+    return parameter.is_required           ? QObject::tr("required")
+           : !parameter.fallback.isEmpty() ? qs(parameter.fallback.value)
+           : parameter.unset_text.empty()  ? QObject::tr("not set")
+                                           : qs(parameter.unset_text);
+}
+
+std::vector<Choice> choicesOf(const Parameter& parameter) {
+    std::vector<Choice> choices;
+    for (std::size_t i = 0; const std::string& key : parameter.choices) {
+        choices.push_back({key, qs(i < parameter.captions.size() ? parameter.captions[i] : key)});
+        ++i;
+    }
+    return choices;
+}
 
 Editor* makeEditor(const Parameter& parameter, const EditorContext& context) {
     switch (parameter.type) {
@@ -210,16 +277,22 @@ Editor* makeEditor(const Parameter& parameter, const EditorContext& context) {
         [[fallthrough]];
     case Type::Group:
         return new CheckEditor(parameter);
-    case Type::Choice:
     case Type::Kinded:
+        if (!parameter.fields.empty())
+            return new ShapeEditor(parameter);
+        [[fallthrough]];
+    case Type::Choice:
         return new ChoiceEditor(parameter);
     case Type::Edits:
         return new EditsEditor(parameter, context);
     default:
         if (parameter.type == Type::List && parameter.fields[0].type == Type::Group)
             return new ItemEditor(true);
+        if (!parameter.captions.empty())
+            return parameter.type == Type::List ? static_cast<Editor*>(new TickingEditor(parameter))
+                                                : new ChoiceEditor(parameter);
         return parameter.key == "description" || parameter.key == "caption"
-                   ? static_cast<Editor*>(new ParagraphEditor)
+                   ? static_cast<Editor*>(new ParagraphEditor(parameter))
                    : new LineEditor(parameter, context);
     }
 }

@@ -2,6 +2,8 @@
 
 #include "engine/core/settings/parameter.hpp"
 
+#include "widgets/picker.hpp"
+
 #include <QWidget>
 
 namespace lotka {
@@ -33,20 +35,24 @@ private:
 
 /// What editors need to know of the scenario around them.
 struct EditorContext {
-    QString folder;                     ///< File names are relative to it.
-    std::function<QStringList()> paths; ///< Every path that an edit could name.
-    bool has_variants = false;          ///< So settings may be marked as a variant's own.
+    QString folder;                                       ///< Where files are looked for first.
+    std::function<QString(const QString& file)> name_for; ///< How the scenario names a file.
+    std::function<std::vector<Choice>()> paths;           ///< Every path that an edit could name.
+    std::function<QString(const std::string&)> title_of_path;
+    bool has_variants = false; ///< So settings may be marked as a variant's own.
     bool offers_sweeps = false;
 };
 
-/// The editor that suits the declaration. For a Kinded one, it picks the kind only; for a Group, it
-/// turns the group on and off.
+/// The editor that suits the declaration. For a Kinded one, it picks the kind only, and for a drawn
+/// value its shape; for a Group, it turns the group on and off.
 Editor* makeEditor(const Parameter& parameter, const EditorContext& context);
 
 /// Removes an item of a list.
 Editor* makeRemover();
 
-/// The kind that a Kinded editor emits for a plain value.
-constexpr const char* plain_kind = "fixed value";
+/// What an empty field says: its default, or what it means to leave it out.
+QString placeholderOf(const Parameter& parameter);
+/// The parameter's choices, with their captions.
+std::vector<Choice> choicesOf(const Parameter& parameter);
 
 } // namespace lotka

@@ -14,10 +14,12 @@ namespace lotka {
 /// A key above its value. A sweep's value is a list, or a range in one of three ways.
 class EditsEditor::Pair : public QWidget {
 public:
-    Pair(const std::string& of, std::size_t number, const std::function<QStringList()>& keys,
-         const std::function<void()>& finished)
-        : is_sweep_(of == "sweep"), takes_lists_(is_sweep_ || of == "where"),
-          takes_text_(of == "labels" || of == "units"),
+    /// Without `keys`, the key is typed.
+    Pair(const std::string& of, std::size_t number,
+         const std::function<std::vector<Choice>()>& keys,
+         std::function<QString(const std::string&)> title_of, const std::function<void()>& finished)
+        : title_of_(std::move(title_of)), is_sweep_(of == "sweep"),
+          takes_lists_(is_sweep_ || of == "where"), takes_text_(of == "labels" || of == "units"),
           way_(comboBox(qPrintable(QString("way %1").arg(number)), tr("How the values are given"),
                         8)) {
         const auto name = [&](QLineEdit* edit, const char* stem, const QString& words) {
@@ -26,19 +28,27 @@ public:
             edit->setPlaceholderText(words);
             connect(edit, &QLineEdit::editingFinished, this, finished);
         };
-        name(key_, "path", is_sweep_ || of == "set" ? tr("A setting") : tr("A name"));
+        name(key_, keys ? "key" : "path", tr("Add a column…"));
         name(value_, "value",
-             takes_lists_  ? tr("Values, such as 10, 20, 40")
-             : takes_text_ ? tr("Its text")
-                           : tr("Its value"));
+             is_sweep_        ? tr("Values, such as 10, 20, 40")
+             : of == "where"  ? tr("The values to keep")
+             : of == "labels" ? tr("What to call it")
+             : of == "units"  ? tr("Its unit, such as ms")
+             : of == "set"    ? tr("Its value in this variant")
+                              : tr("The limit"));
         name(ends_[0], "from", tr("From"));
         name(ends_[1], "to", tr("To"));
         name(ends_[2], "by", tr("Step"));
-        if (keys)
-            offerChoices(key_, keys, false, [this, finished] {
-                finished();
-                focusNextChild();
-            });
+        chooser_ = new PickerBox([this, keys, finished] {
+            Picker::open(chooser_, keys(), Picker::Mode::OneOrTyped,
+                         [this, finished](const std::string& key) {
+                             key_->setText(qs(key));
+                             finished();
+                             value_->setFocus();
+                         });
+        });
+        chooser_->setObjectName(keys ? QString("path %1").arg(number) : "");
+        connect(key_, &QLineEdit::textChanged, this, [this] { showWay(); });
         QToolButton* remove =
             iconButton("close", tr("Remove"), qPrintable(QString("remove %1").arg(number)));
         connect(remove, &QToolButton::clicked, this, [this, finished] {
@@ -46,8 +56,7 @@ public:
             finished();
         });
         connect(key_, &QLineEdit::textChanged, remove,
-                [remove](const QString& text) { remove->setEnabled(!text.isEmpty()); });
-        remove->setEnabled(false);
+                [remove](const QString& text) { remove->setVisible(!text.isEmpty()); });
         setItems(
             way_,
             {"A list of values", "A range, by step", "A range, by count", "A log range, by count"},
@@ -57,11 +66,19 @@ public:
             finished();
         });
         QBoxLayout* layout = column({way_, value_}, this);
-        layout->insertLayout(0, row({key_, remove}));
+        layout->insertLayout(0, row({key_, chooser_, remove}));
         layout->addLayout(row({ends_[0], ends_[1], ends_[2]}));
         layout->setSpacing(3);
-        way_->setVisible(is_sweep_);
-        stops = {key_, way_, value_, ends_[0], ends_[1], ends_[2], remove};
+        remove->hide();
+        key_->setVisible(!keys);
+        chooser_->setVisible(keys != nullptr);
+        stops = {keys ? static_cast<QWidget*>(chooser_) : key_,
+                 way_,
+                 value_,
+                 ends_[0],
+                 ends_[1],
+                 ends_[2],
+                 remove};
         showWay();
     }
 
@@ -128,14 +145,19 @@ private:
     }
 
     void showWay() {
-        value_->setVisible(way_->currentIndex() == 0);
+        const bool has_key = !key_->text().isEmpty();
+        chooser_->showTitle(has_key ? title_of_(key_->text().toStdString()) : tr("Add…"));
+        way_->setVisible(is_sweep_ && has_key);
+        value_->setVisible(has_key && way_->currentIndex() == 0);
         for (QLineEdit* edit : ends_)
-            edit->setVisible(way_->currentIndex() > 0);
+            edit->setVisible(has_key && way_->currentIndex() > 0);
         ends_[2]->setPlaceholderText(way_->currentIndex() == 1 ? tr("Step") : tr("Count"));
         ends_[2]->setAccessibleName(ends_[2]->placeholderText());
     }
 
+    std::function<QString(const std::string&)> title_of_;
     bool is_sweep_, takes_lists_, takes_text_;
+    PickerBox* chooser_ = nullptr;
     QLineEdit* key_ = new QLineEdit;
     QComboBox* way_;
     QLineEdit* value_ = new QLineEdit;
@@ -151,17 +173,14 @@ EditsEditor::EditsEditor(Parameter parameter, EditorContext context)
 }
 
 void EditsEditor::addPair() {
-    const auto keys = [this] {
-        return !parameter_.choices.empty() ? qs(parameter_.choices)
-               : context_.paths            ? context_.paths()
-                                           : QStringList();
+    const bool are_paths = context_.paths && (parameter_.key == "set" || parameter_.key == "sweep");
+    std::function<std::vector<Choice>()> keys = are_paths ? context_.paths : nullptr;
+    if (!parameter_.choices.empty())
+        keys = [this] { return choicesOf(parameter_); };
+    const auto title_of = [this, are_paths](const std::string& key) {
+        return are_paths ? context_.title_of_path(key) : titleAmong(choicesOf(parameter_), key);
     };
-    // The keys of a file's units and filters are its own headers.
-    const bool has_own_keys =
-        parameter_.choices.empty() && (parameter_.key == "units" || parameter_.key == "where");
-    auto* pair = new Pair(parameter_.key, pairs_.size(),
-                          has_own_keys ? nullptr : std::function<QStringList()>(keys),
-                          [this] { readPairs(); });
+    auto* pair = new Pair(parameter_.key, pairs_.size(), keys, title_of, [this] { readPairs(); });
     layout_->insertWidget(static_cast<int>(pairs_.size()), pair);
     for (QWidget* previous = pairs_.empty() ? nullptr : pairs_.back()->stops.back();
          QWidget * stop : pair->stops)

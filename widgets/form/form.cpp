@@ -2,7 +2,7 @@
 
 #include "engine/core/text.hpp"
 #include "widgets/controls.hpp"
-#include "widgets/icons.hpp"
+#include "widgets/form/number_editor.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QApplication>
@@ -15,7 +15,7 @@ namespace {
 using Type = Parameter::Type;
 
 /// Beside its editor, a message needs no path.
-void showProblems(QLabel* label, const Problems& problems) {
+QString problemsText(const Problems& problems) {
     QStringList lines;
     for (const Problem& problem : problems) {
         const std::size_t prefix = problem.message.find(": ");
@@ -23,14 +23,22 @@ void showProblems(QLabel* label, const Problems& problems) {
                               problem.message.substr(0, prefix).ends_with(problem.path.back());
         lines << qs(problem.message.substr(has_path ? prefix + 2 : 0));
     }
-    if (!problems.empty())
-        setTextColour(label, hasErrors(problems) ? error_colour : warning_colour);
-    showText(label, lines.join('\n'));
+    return lines.join('\n');
 }
 
-/// The path of what the row's editor changes.
+bool choosesKind(const FormRow& row) {
+    return row.parameter.type == Type::Kinded;
+}
+
+/// The path of the setting that the row shows.
 Path settingOf(const FormRow& row) {
-    return row.parameter.type == Type::Kinded ? row.path + "kind" : row.path;
+    return choosesKind(row) ? row.path + "kind" : row.path;
+}
+
+QToolButton* textButton(const QString& icon, const QString& text, const char* name) {
+    QToolButton* made = iconButton(icon, text, name);
+    made->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    return made;
 }
 
 } // namespace
@@ -45,12 +53,18 @@ Form::Form(QWidget* parent) : QScrollArea(parent) {
     setFocusPolicy(Qt::NoFocus);
     setMinimumWidth(270);
     setWidget(new QWidget);
+    after_drag_.setSingleShot(true);
+    after_drag_.setInterval(200);
+    connect(&after_drag_, &QTimer::timeout, this, &Form::showAnnotations);
 }
 
 void Form::show(const Parameter& declaration, const Node& value, const Path& path,
                 const OwnParameters& own, const EditorContext& context) {
-    if (std::exchange(path_, path) != path)
-        is_unfolded_ = false;
+    const auto kindOf = [](const Node& of) { return of.isScalar() ? of.value : of.text("kind"); };
+    if (std::exchange(path_, path) != path || kindOf(value) != kindOf(value_)) {
+        wanted_.clear();
+        past_.reset();
+    }
     if (context_.folder != context.folder)
         rows_.clear();
     declaration_ = declaration;
@@ -60,19 +74,41 @@ void Form::show(const Parameter& declaration, const Node& value, const Path& pat
     refresh();
 }
 
+void Form::tuck(FormRows& fresh) {
+    if (!past_)
+        past_ = pathsPast(fresh.rows, most_lines);
+    tucked_.clear();
+    std::vector<FormRow> kept;
+    for (bool stays = true; FormRow & row : fresh.rows) {
+        stays = row.is_inline ? stays : !past_->contains(row.path);
+        if (stays)
+            kept.push_back(std::move(row));
+        else if (!row.is_inline && row.value.isEmpty() && !row.parameter.is_required)
+            fresh.absent.push_back({row.path, row.parameter});
+        else if (!row.is_inline)
+            tucked_.push_back(std::move(row));
+    }
+    fresh.rows = std::move(kept);
+}
+
 void Form::refresh() {
     const auto focused = std::ranges::find_if(rows_, [](const Row& row) {
         return row.editor->isAncestorOf(QApplication::focusWidget());
     });
     const std::optional<Row> resume =
         focused == rows_.end() ? std::nullopt : std::optional(*focused);
-    FormRows fresh = rowsOf(declaration_, value_, path_, own_, [&](const Path& path) {
-        return is_unfolded_ || (resume && startsWith(resume->path, path));
-    });
-    if (std::exchange(has_folded_, fresh.folded > 0) == (fresh.folded > 0) && widget()->layout() &&
+    if (resume) // Clearing a field must not take it away.
+        for (Path path = resume->path; path.size() > path_.size(); path.pop_back())
+            wanted_.insert(path);
+    const std::pair buttons(absent_.empty(), tucked_.size());
+    FormRows fresh = rowsOf(declaration_, value_, path_, own_,
+                            [&](const Path& path) { return wanted_.contains(path); });
+    tuck(fresh);
+    absent_ = std::move(fresh.absent);
+    if (buttons == std::pair(absent_.empty(), tucked_.size()) && widget()->layout() &&
         std::ranges::equal(fresh.rows, rows_, &FormRow::looksLike)) {
         for (std::size_t i = 0; i < rows_.size(); ++i)
-            rows_[i].value = std::move(fresh.rows[i].value);
+            static_cast<FormRow&>(rows_[i]) = std::move(fresh.rows[i]);
     } else {
         rows_.clear();
         // An editor that stays keeps its cursor, as typing in it may be what changed the form.
@@ -80,11 +116,14 @@ void Form::refresh() {
             rows_.push_back({row, resume && row.looksLike(*resume) ? resume->editor : nullptr});
         rebuild();
         if (const Row* row = resume ? nearest(resume->path) : nullptr;
-            row && row->path == resume->path && row->editor != resume->editor)
+            row && row->path == resume->path &&
+            std::ranges::count(rows_, resume->editor, &Row::editor) == 0)
             row->editor->setFocus();
     }
-    for (const Row& row : rows_)
+    for (const Row& row : rows_) {
         row.editor->showValue(row.value);
+        showStill(row.note, row.annotation.isEmpty() ? row.about : row.annotation);
+    }
 }
 
 void Form::rebuild() {
@@ -104,91 +143,161 @@ void Form::rebuild() {
     grid->setHorizontalSpacing(4);
     grid->setColumnStretch(2, 1);
     grid->setColumnMinimumWidth(1, context_.has_variants ? 18 : 2);
-    grid->addWidget(error_ = errorLabel(), 0, 0, 1, 4);
-    for (Row& row : rows_)
-        addRow(row, *grid);
-    if (has_folded_) {
-        QToolButton* more =
-            iconButton(is_unfolded_ ? "fold" : "unfold",
-                       is_unfolded_ ? tr("Fewer settings") : tr("More settings"), "more settings");
-        more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        grid->addWidget(more, grid->rowCount(), 0, 1, 4, Qt::AlignLeft);
-        connect(more, &QToolButton::clicked, this, [this] {
-            is_unfolded_ = !is_unfolded_;
-            rows_.clear();
-            refresh();
-            emit refolded();
-            findChild<QToolButton*>("more settings")->setFocus();
-        });
+    grid->addWidget(error_ = errorLabel(), 0, 0, 1, 3);
+    for (auto first = rows_.begin(); first != rows_.end();) {
+        const auto next = std::ranges::find(first + 1, rows_.end(), false, &Row::is_inline);
+        addLine({first, next}, *grid);
+        first = next;
     }
+    addButtons(*grid);
     grid->setRowStretch(grid->rowCount(), 1);
     chainTabs(this);
 }
 
-void Form::addRow(Row& row, QGridLayout& grid) {
+void Form::addEditor(Row& row) {
     const Parameter& parameter = row.parameter;
     const QString title = labelOf(parameter);
     if (!row.editor) {
-        row.editor = row.is_item ? makeRemover() : makeEditor(parameter, context_);
+        row.editor = row.is_item                              ? makeRemover()
+                     : row.is_inline && parameter.isNumeric() ? new NumberEditor(parameter, true)
+                                                              : makeEditor(parameter, context_);
         row.editor->setObjectName(qs(joined(settingOf(row), ".")));
         connect(row.editor, &Editor::edited, this,
-                [this, editor = row.editor](const Node& value, int gesture) {
-                    relay(FormRow(*std::ranges::find(rows_, editor, &Row::editor)), value, gesture);
-                });
+                [this, path = row.parameter.fields.empty() ? settingOf(row) : row.path](
+                    const Node& value, int gesture) { emit edited(Path(path), value, gesture); });
     }
     row.editor->setProperty("setting", qs(joined(row.path, ".")));
+    row.editor->setProperty("starts line", !row.is_inline);
     row.editor->setProperty(
         "kind", qs(declaration_.type == Type::Kinded ? declaration_.kindOf(value_) : ""));
-    row.label = plainLabel(title);
-    row.label->setWordWrap(title.size() > 15);
-    row.label->setIndent(10 * row.depth);
     row.editor->setAccessibleName(title);
     for (QWidget* part : row.editor->findChildren<QWidget*>())
         if (part->accessibleName().isEmpty() || part->inherits("QComboBox"))
             part->setAccessibleName(title);
-    for (QWidget* part : std::initializer_list<QWidget*>{row.label, row.editor})
-        part->setToolTip(plainAsRich(
-            qs(parameter.help + "\n\n" + parameter.key + ": " + parameter.expectation()) +
-            tr(". F1 opens the manual.")));
+    row.editor->setToolTip(
+        plainAsRich(qs(parameter.help + "\n\n" + parameter.key + ": " + parameter.expectation()) +
+                    tr(". F1 opens the manual.")));
+    if (!context_.has_variants)
+        return;
+    row.reset = iconButton("reset", tr("Reset %1").arg(title),
+                           qPrintable("reset " + row.editor->objectName()), true);
+    row.reset->setFixedSize(18, 20);
+    row.reset->setParent(widget());
+    row.reset->hide();
+    connect(row.reset, &QToolButton::clicked, this,
+            [this, path = settingOf(row)] { emit resetWanted(path); });
+}
 
-    const bool is_wide = parameter.type == Type::Edits || parameter.key == "description" ||
-                         parameter.key == "caption";
-    const bool sweeps = context_.offers_sweeps && parameter.slider_max > parameter.slider_min;
+void Form::addLine(std::span<Row> rows, QGridLayout& grid) {
+    const Parameter& lead = rows[0].parameter;
+    const QString title = labelOf(lead);
+    const bool is_wide =
+        lead.type == Type::Edits || lead.key == "description" || lead.key == "caption";
+    QLabel* label = plainLabel(title);
+    label->setWordWrap(title.size() > 15);
+    label->setIndent(10 * rows[0].depth);
     int line = grid.rowCount();
-    grid.addWidget(row.label, line, 0);
-    row.label->setVisible(row.path != path_ || !is_wide);
-    if (context_.has_variants) {
-        row.reset = iconButton("reset", tr("Reset %1").arg(title),
-                               qPrintable("reset " + row.editor->objectName()), true);
-        row.reset->setFixedSize(18, 20);
-        grid.addWidget(row.reset, line, 1);
-        row.reset->hide();
-        connect(row.reset, &QToolButton::clicked, this,
-                [this, path = settingOf(row)] { emit resetWanted(path); });
-    }
-    line += is_wide ? 1 : 0;
-    grid.addWidget(row.editor, line, is_wide ? 0 : 2, 1, is_wide ? 4 : sweeps ? 1 : 2);
-    if (sweeps) {
+    grid.addWidget(label, line, 0);
+    label->setVisible(rows[0].path != path_ || !is_wide);
+    QBoxLayout* editors = row({});
+    editors->setSpacing(4);
+    for (Row& row : rows) {
+        addEditor(row);
+        row.label = label;
+        if (row.reset && row.is_inline)
+            editors->addWidget(row.reset);
+        else if (row.reset)
+            grid.addWidget(row.reset, line, 1);
+        editors->addWidget(row.editor, rows.size() > 1 && !row.is_inline ? 0 : 1);
+        if (!context_.offers_sweeps || row.parameter.slider_max <= row.parameter.slider_min)
+            continue;
         QToolButton* sweep = iconButton("sweep", tr("Sweep %1 over a range").arg(title),
                                         qPrintable("sweep " + row.editor->objectName()));
         sweep->setFixedSize(20, 22);
         sweep->setIconSize({14, 14});
-        grid.addWidget(sweep, line, 3);
+        editors->addWidget(sweep);
         connect(sweep, &QToolButton::clicked, this,
-                [this, path = row.path, parameter] { emit sweepWanted(path, parameter); });
+                [this, path = row.path, parameter = row.parameter] {
+                    emit sweepWanted(path, parameter);
+                });
     }
-    grid.addWidget(row.note = hintLabel(), line + 1, 0, 1, 4);
-    grid.addWidget(row.error = errorLabel(), line + 2, 0, 1, 4);
-    showText(row.note, row.about);
+    if (rows.size() == 1 && choosesKind(rows[0]) && !lead.fields.empty())
+        editors->addStretch(100);
+    label->setToolTip(rows[0].editor->toolTip());
+    line += is_wide ? 1 : 0;
+    grid.addLayout(editors, line, is_wide ? 0 : 2, 1, is_wide ? 3 : 1);
+    for (Row& row : rows) {
+        grid.addWidget(row.note = hintLabel(), ++line, 0, 1, 3);
+        grid.addWidget(row.error = errorLabel(), ++line, 0, 1, 3);
+        row.note->setIndent(label->indent());
+        showText(row.note, row.about);
+    }
 }
 
-void Form::relay(const FormRow& row, const Node& value, int gesture) {
-    if (row.parameter.type != Type::Kinded)
-        emit edited(row.path, value, gesture);
-    else if (value.value == plain_kind)
-        emit edited(row.path, row.value["mean"], gesture);
-    else
-        emit edited(row.path + "kind", value, gesture);
+void Form::addButtons(QGridLayout& grid) {
+    if (!tucked_.empty()) {
+        QToolButton* more =
+            textButton("unfold", tr("Show %1 more").arg(tucked_.size()), "more settings");
+        grid.addWidget(more, grid.rowCount(), 0, 1, 3, Qt::AlignLeft);
+        connect(more, &QToolButton::clicked, this, [this] {
+            const Path first = tucked_.at(0).path;
+            for (const FormRow& row : tucked_)
+                past_->erase(row.path);
+            refresh();
+            showAnnotations();
+            focus(first);
+        });
+    }
+    if (!absent_.empty()) {
+        QToolButton* add = textButton("add", tr("Add a setting…"), "add a setting");
+        grid.addWidget(add, grid.rowCount(), 0, 1, 3, Qt::AlignLeft);
+        connect(add, &QToolButton::clicked, this, [this, add] { offerSettings(add); });
+    }
+}
+
+void Form::offerSettings(QWidget* anchor) {
+    std::vector<Choice> choices;
+    for (const FormRow& row : absent_)
+        choices.push_back({joined(row.path, "."),
+                           (row.about.isEmpty() ? "" : row.about + ": ") + labelOf(row.parameter),
+                           qs(row.parameter.help)});
+    Picker::open(anchor, choices, Picker::Mode::One,
+                 [this, offered = absent_](const std::string& key) {
+                     for (const FormRow& row : offered)
+                         if (joined(row.path, ".") == key)
+                             addSetting(row);
+                 });
+}
+
+/// A group is switched on, and a list of groups gets its first item, each with its usual fields.
+void Form::addSetting(const FormRow& row) {
+    const Parameter& setting = row.parameter;
+    const bool has_items = setting.type == Type::List && setting.fields[0].type == Type::Group;
+    reveal(row.path);
+    if (has_items || setting.type == Type::Group) {
+        const Path holder = has_items ? row.path + "0" : row.path;
+        for (const Parameter& field : (has_items ? setting.fields[0] : setting).fields)
+            if (!field.is_rare)
+                wanted_.insert(holder + field.key);
+        emit edited(row.path, has_items ? Node::list({Node::map()}) : Node::map(), 0);
+    }
+    showAnnotations();
+    focus(row.path);
+}
+
+bool Form::reveal(const Path& path) {
+    std::vector<Path> holders;
+    for (const std::vector<FormRow>* rows : {&absent_, &tucked_})
+        for (const FormRow& row : *rows)
+            if (startsWith(path, row.path))
+                holders.push_back(row.path);
+    for (const Path& holder : holders) {
+        wanted_.insert(holder);
+        past_->erase(holder);
+    }
+    if (!holders.empty())
+        refresh();
+    return !holders.empty();
 }
 
 Form::Row* Form::nearest(const Path& path) {
@@ -201,35 +310,71 @@ Form::Row* Form::nearest(const Path& path) {
 
 void Form::annotate(const Problems& problems, const std::map<Path, QString>& notes,
                     const std::function<Standing(const Path&)>& standing) {
+    annotations_ = {problems, notes, standing};
+    showAnnotations();
+}
+
+/// During a drag a label keeps its room, so that no control moves under the pointer.
+void Form::showStill(QLabel* label, const QString& text) {
+    if (isSliding()) {
+        if (label->isVisible()) {
+            label->setFixedHeight(label->height());
+            label->setText(text);
+        }
+        return after_drag_.start();
+    }
+    label->setMinimumHeight(0);
+    label->setMaximumHeight(QWIDGETSIZE_MAX);
+    showText(label, text);
+}
+
+void Form::showAnnotations() {
+    const auto& [problems, notes, standing] = annotations_;
+    for (const Problem& problem : problems)
+        if (problem.severity == Severity::Error)
+            reveal(problem.path);
     std::map<QLabel*, Problems> nearby;
     for (const Problem& problem : problems)
         if (const Row* row = nearest(problem.path);
-            row || problem.path == path_ || (!path_.empty() && parentOf(problem.path) == path_))
+            row || problem.path == path_ ||
+            (!path_.empty() && startsWith(problem.path, path_) &&
+             problem.path[path_.size()] != "hosts"))
             nearby[row ? row->error : error_].push_back(problem);
+    const auto showProblems = [&](QLabel* label) {
+        if (!nearby[label].empty())
+            setTextColour(label, hasErrors(nearby[label]) ? error_colour : warning_colour);
+        showStill(label, problemsText(nearby[label]));
+    };
     if (error_)
-        showProblems(error_, nearby[error_]);
-    for (const Row& row : rows_) {
+        showProblems(error_);
+    std::set<const QLabel*> marked;
+    for (QString before; Row & row : rows_) {
         const Standing stands = standing ? standing(settingOf(row)) : Standing();
-        showProblems(row.error, nearby[row.error]);
-        showText(row.note, !stands.note.isEmpty()     ? stands.note
-                           : notes.contains(row.path) ? notes.at(row.path)
-                                                      : row.about);
+        showProblems(row.error);
+        const auto note = notes.find(row.path);
+        row.annotation = !stands.note.isEmpty() ? stands.note
+                         : note == notes.end()  ? ""
+                                                : note->second;
+        if (std::exchange(before, row.annotation) == row.annotation && row.is_inline)
+            row.annotation.clear();
+        showStill(row.note, row.annotation.isEmpty() ? row.about : row.annotation);
         row.editor->setEnabled(!stands.is_locked);
-        if (!row.reset || row.reset->isHidden() == stands.override_tip.isEmpty())
+        if (!row.reset)
             continue;
+        if (!stands.override_tip.isEmpty())
+            marked.insert(row.label);
         row.reset->setVisible(!stands.override_tip.isEmpty());
         row.reset->setToolTip(plainAsRich(stands.override_tip));
-        row.label->setForegroundRole(stands.override_tip.isEmpty() ? QPalette::WindowText
-                                                                   : QPalette::Link);
+        const QPalette::ColorRole role =
+            marked.contains(row.label) ? QPalette::Link : QPalette::Text;
+        if (row.label->foregroundRole() != role)
+            row.label->setForegroundRole(role);
     }
 }
 
 void Form::focus(const Path& path) {
-    if (const Row* row = nearest(path); (!row || row->path != path) && has_folded_) {
-        is_unfolded_ = true;
-        refresh();
-        emit refolded();
-    }
+    if (reveal(path))
+        showAnnotations();
     if (const Row* row = nearest(path)) {
         row->editor->setFocus();
         ensureWidgetVisible(row->editor);

@@ -52,7 +52,9 @@ public:
         return {fontMetrics().horizontalAdvance("000000") + 22,
                 QAbstractSpinBox::sizeHint().height()};
     }
-    QSize minimumSizeHint() const override { return sizeHint(); }
+    QSize minimumSizeHint() const override {
+        return sizeHint() - QSize(buttonSymbols() == NoButtons ? 30 : 0, 0);
+    }
 
 protected:
     /// Each key is an edit at once, so undo and redo are left to the window.
@@ -61,14 +63,15 @@ protected:
     }
 };
 
-NumberEditor::NumberEditor(Parameter parameter)
+NumberEditor::NumberEditor(Parameter parameter, bool is_narrow)
     : parameter_(std::move(parameter)), step_(stepOf(parameter_)), box_(new Box) {
     QBoxLayout* layout = row({box_}, this);
     layout->setSpacing(5);
     setFocusProxy(box_);
     QLineEdit* edit = box_->lineEdit();
-    edit->setPlaceholderText(parameter_.is_required ? tr("required")
-                                                    : qs(parameter_.fallback.value));
+    edit->setPlaceholderText(placeholderOf(parameter_));
+    if (is_narrow)
+        box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     connect(edit, &QLineEdit::textEdited, this, [this](const QString& text) {
         continueGesture(text.trimmed().isEmpty() ? Node()
                                                  : Node::scalar(text.trimmed().toStdString()));

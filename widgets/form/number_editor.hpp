@@ -11,7 +11,8 @@ namespace lotka {
 /// so a wrong value is reported with its cause, and never rounded or clamped.
 class NumberEditor : public Editor {
 public:
-    explicit NumberEditor(Parameter parameter);
+    /// With `is_narrow` it has no arrows, so that several fit on a line.
+    explicit NumberEditor(Parameter parameter, bool is_narrow = false);
     void showValue(const Node& value) override;
 
 protected:

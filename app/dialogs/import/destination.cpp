@@ -1,5 +1,6 @@
 #include "app/dialogs/import/destination.hpp"
 
+#include "app/document/parts.hpp"
 #include "app/document/structure.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/sections.hpp"
@@ -26,8 +27,9 @@ Node itemOf(const std::string& name, std::size_t count, const char* rest) {
 
 } // namespace
 
-Destination::Destination(Document& document)
-    : document_(document), items_(comboBox("destination", tr("What gets this file"), 22)),
+Destination::Destination(Document& document, Path replaced)
+    : document_(document), replaced_(std::move(replaced)),
+      items_(comboBox("destination", tr("What gets this file"), 22)),
       with_hosts_(new QCheckBox(tr("Add hosts for them"))) {
     with_hosts_->setObjectName("with hosts");
     with_hosts_->setChecked(true);
@@ -51,12 +53,17 @@ QString Destination::present(const std::string& format) {
     else if (names.empty())
         names.push_back(tr("A new datacenter").toStdString());
     setItems(items_, names, 0);
-    return isWork(format) ? tr("Add to the workload") : tr("Import");
+    return isWork(format) && replaced_.empty() ? tr("Add to the workload") : tr("Import");
 }
 
 Path Destination::apply(const Import& import, const Trace& trace) {
-    if (isWork(import.format))
-        return addItem(document_, {"workload"}, import.settings);
+    if (isWork(import.format) && replaced_.empty())
+        return addPreset(document_, {.list = "workload", .item = import.settings}, {});
+    if (isWork(import.format)) {
+        document_.edit(replaced_,
+                       withTraitsOf(document_.shownTree().at(replaced_), import.settings));
+        return replaced_;
+    }
     document_.undoStack().beginMacro(tr("Import %1").arg(qs(import.settings.text("file"))));
     Path item = import.format == "loads" ? addLoads(import, trace) : addSeries(import);
     document_.undoStack().endMacro();

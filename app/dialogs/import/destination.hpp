@@ -14,7 +14,8 @@ class Destination : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Destination(Document& document);
+    /// Work takes the place of the source `replaced`, if that is not empty.
+    Destination(Document& document, Path replaced);
 
     /// Returns the text for the button that imports.
     QString present(const std::string& format);
@@ -26,6 +27,7 @@ private:
     Path addLoads(const Import& import, const Trace& trace);
 
     Document& document_;
+    Path replaced_;
     QComboBox* items_;
     QCheckBox* with_hosts_;
 };

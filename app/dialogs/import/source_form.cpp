@@ -21,6 +21,8 @@ void narrow(Parameters& fields, const Node& given, std::set<std::string> omitted
     for (Parameter& field : fields) {
         field.condition = nullptr;
         field.is_rare = !usual.contains(field.key);
+        if (field.unset_text.empty() && field.fallback.isEmpty())
+            field.unset_text = "as in the file";
     }
     std::ranges::stable_partition(fields, [](const Parameter& field) { return !field.is_rare; });
 }

@@ -72,14 +72,14 @@ private:
         bound_->setObjectName("filter bound");
         bound_->setAccessibleName(tr("The filter's limit"));
         bound_->setPlaceholderText(tr("1%"));
-        bound_->setFixedWidth(56);
         auto* variants = new VariantList(bench());
         QBoxLayout* layout =
             column({headingLabel(tr("Variants")), variants, replications_, run_,
                     headingLabel(tr("Metrics")), metrics_, headingLabel(tr("Only cases with"))},
                    panel_);
         layout->insertSpacing(4, 8);
-        layout->addLayout(row({filter_, relation_, bound_}));
+        layout->addWidget(filter_);
+        layout->addLayout(row({relation_, bound_}));
         layout->setStretchFactor(variants, 2);
         layout->setStretchFactor(metrics_, 3);
         layout->setContentsMargins(10, 10, 10, 10);
@@ -145,7 +145,7 @@ private:
         settleSweep(tree, design, design.pointOf(chosen), document.origin());
         document.replace(std::move(tree), tr("Use %1").arg(qs(design.pointTitle(chosen))));
         bench().session.choose(design.variantOf(chosen), 0);
-        emit bench().noticed(
+        emit bench().succeeded(
             tr("The scenario now has %1, and no sweep. Undo brings the sweep back.")
                 .arg(qs(design.pointTitle(chosen))));
         emit bench().pageWanted(tr("Live"));
@@ -195,11 +195,11 @@ private:
         const QSignalBlocker quiet(metrics_);
         metrics_->clear();
         for (const Metric* metric : offered_) {
-            auto* item = new QListWidgetItem(qs(metric->title()), metrics_);
+            auto* item = new QListWidgetItem(qs(metric->label), metrics_);
             item->setCheckState(std::ranges::count(chosen_, metric) > 0 ? Qt::Checked
                                                                         : Qt::Unchecked);
             item->setToolTip(plainAsRich(qs(metric->help)));
-            titles.push_back(shortLabel(*metric).toStdString());
+            titles.push_back(metric->title());
         }
         const auto offer = [](QComboBox* box, const std::vector<std::string>& items,
                               const QString& otherwise) {
@@ -209,7 +209,7 @@ private:
             box->setEnabled(!items.empty());
         };
         offer(kind_, kinds, "");
-        offer(filter_, titles, shortLabel(metricNamed("sla_violation_rate")));
+        offer(filter_, titles, qs(metricNamed("sla_violation_rate").title()));
         differences_->present(data ? &data->analysis() : nullptr);
         case_index_.reset();
         showResults();
@@ -220,8 +220,8 @@ private:
         relation_->setText(filtered >= 0 &&
                                    offered_.at(static_cast<std::size_t>(filtered))->better ==
                                        Better::Higher
-                               ? "≥"
-                               : "≤");
+                               ? tr("at least")
+                               : tr("at most"));
         showFigure();
         showTable();
         showStatus();
@@ -273,10 +273,12 @@ private:
         keep_->setEnabled(runner_.data() != nullptr);
         if (!runner_.data())
             return;
-        table_job_.start([this, data = runner_.data(), metrics = chosen_, filter = limit()](
+        table_job_.start([this, data = runner_.data(), metrics = chosen_, filter = limit(),
+                          currency = currencyOf(bench().document.tree())](
                              const std::stop_token& stop, const LatestJob::Post& post) {
-            post([this, table = std::make_shared<ComparisonTable>(comparisonTable(
-                            data->analysis(), data->dimensions(), metrics, filter, stop))] {
+            post([this,
+                  table = std::make_shared<ComparisonTable>(comparisonTable(
+                      data->analysis(), data->dimensions(), metrics, filter, currency, stop))] {
                 cases_ = table->cases;
                 has_short_ = table->has_short;
                 table_->setRows(

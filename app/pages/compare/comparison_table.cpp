@@ -49,7 +49,8 @@ std::vector<const Metric*> withUndoneWork(const Analysis& analysis,
 
 ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dimensions,
                                 const std::vector<const Metric*>& metrics,
-                                const std::optional<Limit>& limit, const std::stop_token& stop) {
+                                const std::optional<Limit>& limit, const std::string& currency,
+                                const std::stop_token& stop) {
     const Design& design = analysis.design();
     ComparisonTable table;
     for (std::size_t point = 0; point < design.points(); ++point) {
@@ -80,14 +81,16 @@ ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dime
     std::vector<std::string> verdicts(design.cases());
     const Shares rivals = rivalsOf(analysis);
     for (const Metric* metric : withUndoneWork(analysis, metrics)) {
-        const std::vector<std::string> means = columnTexts(analysis, *metric, design.cases());
+        const ShownUnit unit = columnUnit(analysis, *metric, currency);
+        const std::vector<std::string> means =
+            columnTexts(analysis, *metric, design.cases(), unit.factor);
         std::map<std::size_t, std::vector<Comparison>> by_point;
         std::vector<Score> scores;
-        addColumn(qs(metric->title()), [&](std::size_t i) {
+        addColumn(qs(withUnit(metric->label, unit.name)), [&](std::size_t i) {
             const Score& score = scores.emplace_back(analysis.scoreOf(i, *metric, rivals));
             const bool is_short = score.estimate.n > 0 && score.served.isShort();
             table.has_short = table.has_short || is_short;
-            Entry entry((is_short ? "† " : "") + means[i], score.estimate.mean);
+            Entry entry((is_short ? "† " : "") + means[i], score.estimate.mean * unit.factor);
             if (!by_point.contains(design.pointOf(i)))
                 by_point[design.pointOf(i)] = analysis.compare(design.pointOf(i), *metric);
             if (design.variantOf(i) > 0)
@@ -106,7 +109,8 @@ ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dime
             addColumn(QObject::tr("Its bound"), [&](std::size_t i) {
                 // A bound of other runs than the makespan's would bound nothing.
                 const Estimate bound = analysis.estimateOf(i, metricNamed("makespan_bound_s"));
-                return bound.n == analysis.estimateOf(i, *metric).n ? bound.mean : absent;
+                return bound.n == analysis.estimateOf(i, *metric).n ? bound.mean * unit.factor
+                                                                    : absent;
             });
     }
     if (!metrics.empty())

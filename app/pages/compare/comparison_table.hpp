@@ -17,6 +17,7 @@ struct ComparisonTable {
 
 ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dimensions,
                                 const std::vector<const Metric*>& metrics,
-                                const std::optional<Limit>& limit, const std::stop_token& stop);
+                                const std::optional<Limit>& limit, const std::string& currency,
+                                const std::stop_token& stop);
 
 } // namespace lotka

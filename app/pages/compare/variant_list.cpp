@@ -87,10 +87,19 @@ void VariantList::fillMenu(QMenu* menu) {
         menu->addAction(tr("The usual baselines: %1").arg(qs(joined(usual))), this,
                         [this, role = main.key, usual] { add(role, usual); })
             ->setObjectName("usual baselines");
+    if (tree.has("network") && !isSwept(tree, "scheduler"))
+        menu->addAction(
+                tr("CloudAnalyst's load balancers: round-robin, throttled, least-connections"),
+                this,
+                [this] {
+                    add("scheduler", {"round-robin", "throttled", "least-connections"});
+                })
+            ->setObjectName("load balancers");
     menu->addSeparator();
     for (const Parameter& role : roles) {
         QMenu* kinds = menu->addMenu(tr("With another %1").arg(qs(role.key)));
         kinds->setToolTipsVisible(true);
+        kinds->addAction(qs(role.help))->setEnabled(false);
         kinds->setEnabled(!isSwept(tree, role.key));
         const std::vector<std::string> used = kindsInUse(role.key);
         for (const Kind& kind : *role.kinds) {

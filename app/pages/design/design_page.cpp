@@ -1,82 +1,55 @@
-#include "app/document/structure.hpp"
-
-#include "app/pages/design/datacenter_canvas.hpp"
 #include "app/pages/design/palette.hpp"
 #include "app/pages/design/regions_panel.hpp"
+#include "app/pages/design/system_panel.hpp"
 #include "app/pages/page.hpp"
 #include "engine/figures/run/workload_figures.hpp"
 #include "engine/figures/suggestions.hpp"
 #include "engine/scenario/resolve.hpp"
-#include "engine/scenario/sections.hpp"
 #include "widgets/controls.hpp"
-#include "widgets/figure/figure_view.hpp"
 #include "widgets/icons.hpp"
+#include "widgets/qt_text.hpp"
 
-#include <QScrollArea>
 #include <QStackedLayout>
 #include <QToolButton>
 
 namespace lotka {
 namespace {
 
-std::shared_ptr<const Placed> place(const Node& tree, const Origin& origin) {
-    Problems ignored; // The session reports them.
-    auto placed = std::make_shared<Placed>(Placed{resolve(tree, origin, ignored)});
-    const Scenario& scenario = placed->scenario;
-    if (scenario.datacenters.empty() || scenario.placement.kind().empty())
-        return placed;
-    placed->layout = layOut(scenario, origin.stop);
-    placed->on_host.resize(placed->layout.hosts.size());
-    std::size_t first = 0;
-    for (std::size_t group = 0; group < scenario.vms.size(); ++group) {
-        for (std::size_t vm = first; const std::uint32_t host : placed->layout.groups[group].hosts)
-            placed->on_host[host].push_back(static_cast<VmId>(vm++));
-        first += scenario.vms[group].count;
-    }
-    return placed;
-}
-
-/// What the scenario comes to before any run: where its VMs land, and its load against their
-/// capacity.
+/// The system as a picture to build, on a map if it has regions, and the load that it is offered.
 class DesignPage : public Page {
 public:
-    explicit DesignPage(Workbench& bench) : Page(bench, {tr("Design"), "design", "scenarios.md"}) {
-        auto* scroll = new QScrollArea;
-        scroll->setWidget(canvas_);
-        scroll->setWidgetResizable(true);
-        scroll->setFrameShape(QFrame::NoFrame);
-        scroll->setFocusPolicy(Qt::NoFocus);
-        auto* palette = new Palette;
-        QBoxLayout* parts = column({palette, add_regions_,
-                                    button(tr("Import a trace…"), "import a trace",
-                                           [&bench] { emit bench.importWanted(); })});
-        QBoxLayout* above = row({scroll});
-        above->insertLayout(0, parts);
-        above->setStretch(1, 1);
-        auto* hosts = new QWidget;
-        QBoxLayout* of_hosts = column({}, hosts);
-        of_hosts->addLayout(above, 3);
-        of_hosts->addLayout(row({load_, lengths_}), 2);
-        of_hosts->setSpacing(8);
-        views_->addWidget(hosts);
-        views_->addWidget(regions_);
-        row({viewButton(tr("Regions"), "globe", regions_),
-             viewButton(tr("Hosts and load"), "host", hosts), nullptr},
-            switch_);
-        QBoxLayout* layout = column({switch_}, this);
+    explicit DesignPage(Workbench& bench)
+        : Page(bench, {tr("Design"), "design", "design.md"}), session_(bench.session) {
+        column({load_, lengths_}, workload_)->setSpacing(8);
+        shown_->setObjectName("shown run");
+        shown_->setWordWrap(false);
+        shown_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        shown_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        QToolButton* system = addView(tr("System"), "design", system_);
+        map_ = addView(tr("Map"), "globe", regions_);
+        QBoxLayout* above = row({system, map_, addView(tr("Offered load"), "workload", workload_),
+                                 shown_, system_->tools()});
+        above->setStretchFactor(shown_, 1);
+        QBoxLayout* layout = column({palette_}, this);
+        layout->insertLayout(0, above);
         layout->addLayout(views_, 1);
         layout->setContentsMargins(10, 8, 10, 8);
-        layout->setSpacing(8);
-        switch_->hide();
+        layout->setSpacing(6);
+        system->setChecked(true);
+        map_->hide();
 
-        connect(palette, &Palette::chosen, this, [this](std::size_t preset) { add(preset, {}); });
-        connect(canvas_, &DatacenterCanvas::presetDropped, this, &DesignPage::add);
-        connect(canvas_, &DatacenterCanvas::chosen, &bench, &Workbench::partWanted);
-        connect(canvas_, &DatacenterCanvas::dropped, this, &DesignPage::pin);
-        connect(&bench.session, &Session::caseChanged, this, &DesignPage::refresh);
-        connect(&bench.session, &Session::problemsChanged, this, &DesignPage::showNetwork);
+        connect(views_, &QStackedLayout::currentChanged, this, [this] {
+            system_->tools()->setVisible(views_->currentWidget() == system_);
+            findFacts();
+        });
+        connect(&bench.document, &Document::changed, this, &DesignPage::refresh);
+        connect(&bench.document, &Document::replaced, this,
+                [this] { present(std::make_shared<const SystemFacts>()); });
+        connect(&session_, &Session::caseChanged, this, &DesignPage::refresh);
+        connect(&session_, &Session::problemsChanged, this, &DesignPage::refresh);
+        connect(&session_, &Session::busyChanged, this, &DesignPage::findFacts);
+        connect(&session_, &Session::runChanged, this, &DesignPage::findFacts);
         connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
-            canvas_->present(this->bench().session.caseTree(), nullptr);
             load_->setFigure({.title = "Offered load", .note = message.toStdString()});
             lengths_->setFigure({});
         });
@@ -93,18 +66,19 @@ public:
     bool isBusy() const override { return job_.isBusy(); }
 
 protected:
-    void showEvent(QShowEvent* /*event*/) override { refresh(); }
+    void showEvent(QShowEvent* /*event*/) override {
+        refresh();
+        findFacts();
+    }
 
 private:
-    QToolButton* viewButton(const QString& text, const char* icon, QWidget* view) {
-        auto* made = new QToolButton;
-        made->setText(text);
-        made->setObjectName(text);
-        made->setIcon(iconNamed(icon));
+    QToolButton* addView(const QString& text, const char* icon, QWidget* view) {
+        views_->addWidget(view);
+        QToolButton* made = iconButton(icon, text, qPrintable(text + " view"));
+        made->setToolTip({});
         made->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         made->setCheckable(true);
         made->setAutoExclusive(true);
-        made->setAutoRaise(true);
         connect(made, &QToolButton::clicked, this,
                 [this, view] { views_->setCurrentWidget(view); });
         connect(views_, &QStackedLayout::currentChanged, made, [this, made, view] {
@@ -114,30 +88,55 @@ private:
         return made;
     }
 
-    /// The regions come to the front when the scenario gains a network, and go with it.
-    void showNetwork() {
-        if (!isVisible())
-            return;
-        const bool has_network = bench().session.caseTree().has("network");
-        if (has_network == switch_->isHidden())
-            views_->setCurrentIndex(has_network ? 1 : 0);
-        switch_->setVisible(has_network);
-        add_regions_->setVisible(!has_network);
-        if (has_network)
-            regions_->refresh();
-    }
-
+    /// The map comes to the front when the scenario gains a network, and goes with it.
     void refresh() {
         if (!isVisible())
+            return;
+        const bool has_network = session_.caseTree().has("network");
+        if (has_network == map_->isHidden()) {
+            map_->setVisible(has_network);
+            views_->setCurrentWidget(has_network ? static_cast<QWidget*>(regions_) : system_);
+        }
+        system_->refresh();
+        if (has_network)
+            regions_->refresh();
+        if (currency_ != currencyOf(bench().document.tree()))
+            findFacts();
+    }
+
+    void present(const std::shared_ptr<const SystemFacts>& facts) {
+        system_->present(facts);
+        regions_->present(facts);
+    }
+
+    /// The results before an edit stay until its run ends, and go if it cannot run.
+    void findFacts() {
+        if (!isVisible())
             return job_.cancel();
-        showNetwork();
-        const Session& session = bench().session;
-        job_.start([this, tree = session.caseTree(), origin = bench().document.origin(),
-                    where = whereOf(session.design(), session.caseIndex())](
+        if (session_.isBusy() && !session_.isCurrent())
+            return;
+        const std::shared_ptr<const LiveRun> run = session_.isCurrent() ? session_.run() : nullptr;
+        const Design& design = session_.design();
+        currency_ = currencyOf(bench().document.tree());
+        shown_->setText(
+            !run || design.runs() == 1 ? QString()
+            : design.cases() == 1
+                ? tr("Results of one replication")
+                : tr("Results of one run: %1").arg(qs(design.titleOf(session_.caseIndex()))));
+        job_.start([this, run, tree = session_.caseTree(), origin = bench().document.origin(),
+                    currency = currency_, where = whereOf(design, session_.caseIndex()),
+                    draws_load = views_->currentWidget() == workload_](
                        const std::stop_token& stop, const LatestJob::Post& post) {
-            const std::shared_ptr<const Placed> placed = place(tree, origin.forWorker(stop));
-            post([this, tree, placed] { canvas_->present(tree, placed); });
-            WorkloadView view = workloadView(placed->scenario, stop);
+            Problems ignored; // The session reports them.
+            const std::shared_ptr<const Scenario> scenario =
+                run ? run->scenario
+                    : std::make_shared<const Scenario>(
+                          resolve(tree, origin.forWorker(stop), ignored));
+            post([this, facts = std::make_shared<const SystemFacts>(systemFacts(
+                            *scenario, run.get(), currency, stop))] { present(facts); });
+            if (!draws_load)
+                return;
+            WorkloadView view = workloadView(*scenario, stop);
             for (Figure* figure : {&view.load, &view.lengths})
                 figure->declaration =
                     Node::map({{"kind", Node::scalar(figure->name)}, {"where", where}});
@@ -148,27 +147,17 @@ private:
         });
     }
 
-    void add(std::size_t preset, const Path& datacenter) {
-        emit bench().partWanted(addPreset(bench().document, presets().at(preset), datacenter));
-    }
-
-    void pin(const Path& vms, const Path& datacenter) {
-        const Node& tree = bench().session.caseTree();
-        if (tree.at(vms).isMap())
-            bench().session.edit(vms + "datacenter",
-                                 datacenter.empty()
-                                     ? Node()
-                                     : Node::scalar(nameOfItem(tree.at(datacenter), "datacenter",
-                                                               std::stoul(datacenter.back()))));
-    }
-
-    DatacenterCanvas* canvas_ = new DatacenterCanvas;
+    Session& session_;
+    Palette* palette_ = new Palette(bench());
+    SystemPanel* system_ = new SystemPanel(bench(), *palette_);
+    RegionsPanel* regions_ = new RegionsPanel(bench(), *palette_);
+    QWidget* workload_ = new QWidget;
     FigureView* load_ = new FigureView("offered load");
     FigureView* lengths_ = new FigureView("lengths");
-    RegionsPanel* regions_ = new RegionsPanel(bench());
-    QPushButton* add_regions_ = RegionsPanel::makeAddButton(bench().document);
-    QWidget* switch_ = new QWidget;
+    QLabel* shown_ = hintLabel();
+    QToolButton* map_;
     QStackedLayout* views_ = new QStackedLayout;
+    std::string currency_; ///< That of the facts.
     LatestJob job_;
 };
 

@@ -1,23 +1,38 @@
 #pragma once
 
-#include <QListWidget>
+#include "app/document/parts.hpp"
+#include "app/run/workbench.hpp"
+
+#include <QWidget>
+
+class QDropEvent;
 
 namespace lotka {
 
-/// The presets, to drag onto the canvas or to add by the keyboard.
-class Palette : public QListWidget {
+/// A button for each kind of part. A click lists what can be added. So does dragging the button
+/// onto the canvas or the map, and the part then goes where it was dropped.
+class Palette : public QWidget {
     Q_OBJECT
 
 public:
-    /// Of a drag, whose data is the preset's place in `presets`, as text.
-    static constexpr const char* mime_type = "application/x-lotka-preset";
+    /// Of a drag, whose data is the key of a list.
+    static constexpr const char* mime_type = "application/x-lotka-part";
 
-    Palette();
+    explicit Palette(Workbench& bench);
 
-    QMimeData* mimeData(const QList<QListWidgetItem*>& items) const override;
+    /// Lists what can join `list` at `site`, in a menu at a point of the screen.
+    void offer(const std::string& list, const Site& site, QPoint position);
 
-signals:
-    void chosen(std::size_t preset);
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    Workbench& bench_;
+    Path selection_;
+    QPoint pressed_at_;
 };
+
+/// The list that a drag from the palette carries; empty for any other drag.
+std::string listDraggedIn(const QDropEvent& event);
 
 } // namespace lotka

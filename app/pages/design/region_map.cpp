@@ -1,8 +1,10 @@
 #include "app/pages/design/region_map.hpp"
 
+#include "app/document/network_edits.hpp"
 #include "app/document/structure.hpp"
-#include "app/pages/design/network_edits.hpp"
+#include "app/pages/design/palette.hpp"
 #include "app/pages/design/world_outline.hpp"
+#include "engine/figures/system/system_diagram.hpp"
 #include "engine/scenario/sections.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/look.hpp"
@@ -13,6 +15,7 @@
 #include <QContextMenuEvent>
 #include <QMenu>
 #include <QPainter>
+#include <QPainterPath>
 #include <QToolButton>
 
 #include <numbers>
@@ -30,48 +33,100 @@ RegionMap::RegionMap() {
     setObjectName("region map");
     setAccessibleName(tr("Regions, with their sources and datacenters"));
     setMinimumSize(420, 240);
+    setAcceptDrops(true);
 }
 
-void RegionMap::present(const Node& tree) {
+/// Buttons are kept, so that the focus stays on one that moves.
+RegionMap::Chip& RegionMap::chipAt(std::size_t place) {
+    if (place == chips_.size()) {
+        auto* button = chips_.emplace_back(Chip{new QToolButton(this)}).button;
+        button->setFocusPolicy(Qt::StrongFocus);
+        button->setCursor(Qt::OpenHandCursor);
+        button->setCheckable(true);
+        button->installEventFilter(this);
+        connect(button, &QToolButton::clicked, this, [this, place] {
+            emit chosen(Path(chips_[place].path));
+            select(selection_);
+        });
+        button->show();
+    }
+    return chips_[place];
+}
+
+void RegionMap::label(const Chip& chip, const Node& tree, const SystemFacts& facts) {
+    const std::string& list = chip.path[0];
+    const PartFacts& own = facts.of(keyOfPart(tree, chip.path));
+    const QString name =
+        qs(nameOfItem(tree.at(chip.path), stemOfList(list), std::stoul(chip.path[1])));
+    const QString about = tr("%1 %2, in %3")
+                              .arg(list == "workload" ? tr("Source") : tr("Datacenter"), name,
+                                   qs(network_.regions[chip.region]));
+    const QString how = tr("Drag it to another region, or press Left or Right.");
+    const bool holds_back =
+        !own.bottleneck.empty() || std::ranges::any_of(facts.placements, [&](const auto& placed) {
+            return placed.second == keyOfPart(tree, chip.path) &&
+                   !facts.of(placed.first).bottleneck.empty();
+        });
+    QStringList lines{fontMetrics().elidedText(name, Qt::ElideRight, 110), qs(own.brief),
+                      holds_back ? tr("Bottleneck") : ""};
+    lines.removeAll("");
+    if (list == "workload" && lines.size() == 2)
+        lines = QStringList{lines.join(": ")};
+    chip.button->setObjectName(qs(stemOfList(list)) + ' ' + name);
+    chip.button->setText(asMenuText(lines.join('\n')));
+    chip.button->setIcon(
+        iconNamed(holds_back ? "warning" : iconOfList(list), list == "datacenters"));
+    chip.button->setAccessibleName(about);
+    chip.button->setAccessibleDescription(qs(own.details) + '\n' + how);
+    chip.button->setToolTip(
+        plainAsRich(about + '\n' + (own.details.empty() ? "" : qs(own.details) + '\n') + how));
+}
+
+void RegionMap::sumTraffic(const Node& tree, const SystemFacts& facts) {
+    std::map<std::string, std::size_t> regions;
+    for (const Chip& chip : chips_)
+        regions[keyOfPart(tree, chip.path)] = chip.region;
+    traffic_.clear();
+    cloudlets_ = 0;
+    for (const Flow& flow : facts.flows) {
+        const auto from = regions.find("workload." + flow.source);
+        const auto to = regions.find("datacenters." + flow.datacenter);
+        cloudlets_ += flow.cloudlets;
+        if (from == regions.end() || to == regions.end() || from->second == to->second ||
+            flow.cloudlets == 0)
+            continue;
+        Traffic& traffic = traffic_[{from->second, to->second}];
+        traffic.cloudlets += flow.cloudlets;
+        traffic.label = qs(facts.rateText(traffic.cloudlets));
+    }
+}
+
+void RegionMap::select(const Path& item) {
+    selection_ = item;
+    for (const Chip& chip : chips_)
+        chip.button->setChecked(chip.path == item);
+}
+
+void RegionMap::present(const Node& tree, const SystemFacts& facts) {
     network_ = networkIn(tree["network"]);
     std::size_t shown = 0;
-    for (const auto& [list, stem] :
-         {std::pair("workload", "source"), std::pair("datacenters", "datacenter")}) {
+    for (const char* list : {"workload", "datacenters"}) {
         const std::vector<Node>& items = tree[list].children;
-        for (std::size_t i = 0; i < std::min(items.size(), most_chips) && !network_.regions.empty();
-             ++i, ++shown) {
-            if (shown ==
-                chips_.size()) { // Buttons are kept, so that the focus stays on one that moves.
-                auto* button = chips_.emplace_back(Chip{new QToolButton(this)}).button;
-                button->setFocusPolicy(Qt::StrongFocus);
-                button->setCursor(Qt::OpenHandCursor);
-                button->installEventFilter(this);
-                connect(button, &QToolButton::clicked, this,
-                        [this, shown] { emit chosen(Path(chips_[shown].path)); });
-                button->show();
-            }
-            Chip& chip = chips_[shown];
+        for (std::size_t i = 0; tree[list].isList() && i < std::min(items.size(), most_chips) &&
+                                !network_.regions.empty();
+             ++i) {
+            Chip& chip = chipAt(shown++);
             chip.path = Path{list} + i;
             chip.region = regionOf(items[i], network_);
-            const QString name = qs(nameOfItem(items[i], stem, i));
-            const QString about =
-                tr("%1 %2, in %3")
-                    .arg(list == std::string("workload") ? tr("Source") : tr("Datacenter"), name,
-                         qs(network_.regions[chip.region]));
-            const QString how = tr("Drag it to another region, or press Left or Right.");
-            chip.button->setObjectName(QString("%1 %2").arg(stem, name));
-            chip.button->setText(
-                fontMetrics().elidedText(name, Qt::ElideRight, 110).replace('&', "&&"));
-            chip.button->setIcon(iconNamed(iconOfList(list), list == std::string("datacenters")));
-            chip.button->setAccessibleName(about);
-            chip.button->setAccessibleDescription(how);
-            chip.button->setToolTip(plainAsRich(about + '\n' + how));
+            label(chip, tree, facts);
         }
     }
     for (; chips_.size() > shown; chips_.pop_back()) {
         chips_.back().button->hide();
         chips_.back().button->deleteLater();
     }
+    select(selection_);
+    sumTraffic(tree, facts);
     arrange();
 }
 
@@ -86,7 +141,7 @@ QTransform RegionMap::projection() const {
     const QSizeF room = size() - QSize(16, 16);
     const double across =
         std::min(room.width() / degrees.width(), room.height() / degrees.height());
-    const double down = std::min(1.3 * across, room.height() / degrees.height());
+    const double down = std::min(1.5 * across, room.height() / degrees.height());
     return QTransform::fromTranslate(-degrees.center().x(), -degrees.center().y()) *
            QTransform::fromScale(across, -down) *
            QTransform::fromTranslate(width() / 2.0, height() / 2.0);
@@ -115,23 +170,26 @@ void RegionMap::arrange() {
                       : std::max(5, qRound(std::sqrt(1.5 * static_cast<double>(buttons.size()))));
         const int title_width =
             std::min(title.horizontalAdvance(qs(network_.regions[region])) + 8, 150);
-        QSize cell(are_named ? title_width : 0, 0);
-        for (QToolButton* button : buttons) {
+        int cell_width = are_named ? title_width : 0;
+        std::vector<int> tops{0}; // Of each row, and below the last.
+        for (int i = 0; QToolButton * button : buttons) {
             button->setToolButtonStyle(are_named ? Qt::ToolButtonTextBesideIcon
                                                  : Qt::ToolButtonIconOnly);
-            cell = cell.expandedTo(button->sizeHint().boundedTo({150, title.height() + 7}));
+            const auto lines = static_cast<int>(are_named ? button->text().count('\n') + 1 : 1);
+            cell_width = std::max(cell_width, std::min(button->sizeHint().width(), 190));
+            if (i++ % across == 0)
+                tops.push_back(tops.back() + lines * title.height() + 9);
         }
-        const int rows = (static_cast<int>(buttons.size()) + across - 1) / across;
-        QRect card(0, 0, std::max(title_width, across * cell.width()) + 2 * card_margin,
-                   title.height() + rows * (cell.height() + 2) + 2 * card_margin);
+        QRect card(0, 0, std::max(title_width, across * cell_width) + 2 * card_margin,
+                   title.height() + tops.back() + 2 * card_margin);
         card.moveCenter(centreOf(region).toPoint());
         card.moveTo(std::max(4, std::min(card.left(), width() - card.width() - 4)),
                     std::max(4, std::min(card.top(), height() - card.height() - 4)));
         for (int i = 0; QToolButton * button : buttons) {
-            button->setGeometry({card.topLeft() + QPoint(card_margin + i % across * cell.width(),
-                                                         card_margin + title.height() + 2 +
-                                                             i / across * (cell.height() + 2)),
-                                 cell});
+            const auto line = static_cast<std::size_t>(i / across);
+            button->setGeometry(card.left() + card_margin + i % across * cell_width,
+                                card.top() + card_margin + title.height() + 2 + tops[line],
+                                cell_width, tops[line + 1] - tops[line] - 2);
             ++i;
         }
         cards_.push_back(card);
@@ -218,27 +276,92 @@ void RegionMap::resizeEvent(QResizeEvent* /*event*/) {
     arrange();
 }
 
+void RegionMap::dragEnterEvent(QDragEnterEvent* event) {
+    if (!listDraggedIn(*event).empty() && !cards_.empty())
+        event->acceptProposedAction();
+}
+
+void RegionMap::dragMoveEvent(QDragMoveEvent* event) {
+    target_ = regionNear(event->position().toPoint());
+    update();
+}
+
+void RegionMap::dragLeaveEvent(QDragLeaveEvent* /*event*/) {
+    target_.reset();
+    update();
+}
+
+/// VMs and hosts go to the datacenter that they were dropped on, or else to one in that region.
+void RegionMap::dropEvent(QDropEvent* event) {
+    const QPoint at = event->position().toPoint();
+    const std::size_t region = regionNear(at);
+    Site site{.region = network_.regions[region]};
+    for (const Chip& chip : chips_)
+        if (chip.region == region && chip.path[0] == "datacenters" &&
+            (site.datacenter.empty() || chip.button->geometry().contains(at)))
+            site.datacenter = chip.path;
+    dragLeaveEvent(nullptr);
+    event->acceptProposedAction();
+    emit dropped(listDraggedIn(*event), site, at);
+}
+
+/// Near the middle of the way, but clear of what is `taken`, which it joins.
+void RegionMap::paintLabel(QPainter& painter, const QPainterPath& way, const QString& text,
+                           std::vector<QRect>& taken) const {
+    QRectF label(0, 0, fontMetrics().horizontalAdvance(text) + 12, fontMetrics().height() + 2);
+    label.moveCenter(way.pointAtPercent(0.5));
+    for (const double along : {0.2, 0.8, 0.3, 0.7, 0.4, 0.6, 0.5})
+        if (const QRectF moved = label.translated(way.pointAtPercent(along) - label.center());
+            std::ranges::none_of(taken, [&](const QRect& box) { return moved.intersects(box); }))
+            label = moved;
+    taken.push_back(label.toRect().adjusted(-8, -8, 8, 8));
+    const QColor accent = Look::onScreen(palette(), font()).colour(0);
+    paintRounded(painter, label, accent, accent, 8);
+    painter.setPen(palette().color(QPalette::Base));
+    painter.drawText(label, Qt::AlignCenter, text);
+}
+
+/// Each way bends to its right, so that the way back stays apart.
+void RegionMap::paintTraffic(QPainter& painter) const {
+    constexpr std::size_t most_labelled = 8;
+    const QColor colour = Look::onScreen(palette(), font()).tint(0, 0.75);
+    std::vector<std::pair<QPainterPath, QString>> labels;
+    for (const auto& [regions, traffic] : traffic_) {
+        const QLineF line(cards_[regions.first].center(), cards_[regions.second].center());
+        QPainterPath way(line.p1());
+        way.quadTo(line.center() + 0.12 * QPointF(-line.dy(), line.dx()), line.p2());
+        const double width = 1.2 + 9 * traffic.cloudlets / cloudlets_;
+        painter.strokePath(way, QPen(colour, width));
+        double along = 1;
+        while (along > 0.3 && cards_[regions.second].contains(way.pointAtPercent(along).toPoint()))
+            along -= 0.01;
+        painter.save();
+        painter.translate(way.pointAtPercent(along));
+        painter.rotate(-way.angleAtPercent(along));
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colour);
+        painter.drawPolygon(
+            QPolygonF({{3, 0}, {-8 - width, 4 + width / 2}, {-8 - width, -4 - width / 2}}));
+        painter.restore();
+        if (traffic_.size() <= most_labelled || traffic.cloudlets >= cloudlets_ / 20)
+            labels.emplace_back(way, traffic.label);
+    }
+    std::ranges::sort(labels, {}, [](const auto& label) { return label.first.length(); });
+    for (std::vector<QRect> taken = cards_; const auto& [way, text] : labels)
+        paintLabel(painter, way, text, taken);
+}
+
 void RegionMap::paintRoute(QPainter& painter) const {
     const auto [from, to] = route_;
     if (from == to || std::max(from, to) >= cards_.size() ||
         std::isnan(network_.latency_ms[from][to]))
         return;
-    const QColor accent = Look::onScreen(palette(), font()).colour(0);
-    const QLineF line(cards_[from].center(), cards_[to].center());
-    painter.setPen(QPen(accent, 2));
-    painter.drawLine(line);
-    const QString text = tr("%1 ms").arg(qs(roundedText(network_.latency_ms[from][to])));
-    QRectF label(0, 0, fontMetrics().horizontalAdvance(text) + 12, fontMetrics().height() + 2);
-    // The middle of the way may be under another card.
-    for (const double along : {0.3, 0.7, 0.4, 0.6, 0.5}) {
-        const QRectF moved = label.translated(line.pointAt(along) - label.center());
-        if (label.topLeft().isNull() ||
-            std::ranges::none_of(cards_, [&](const QRect& card) { return moved.intersects(card); }))
-            label = moved;
-    }
-    paintRounded(painter, label, accent, accent, 8);
-    painter.setPen(palette().color(QPalette::Base));
-    painter.drawText(label, Qt::AlignCenter, text);
+    QPainterPath way(cards_[from].center());
+    way.lineTo(cards_[to].center());
+    painter.strokePath(way, QPen(palette().color(QPalette::Link), 2, Qt::DashLine));
+    std::vector<QRect> taken = cards_;
+    paintLabel(painter, way, tr("%1 ms").arg(qs(roundedText(network_.latency_ms[from][to]))),
+               taken);
 }
 
 void RegionMap::paintEvent(QPaintEvent* /*event*/) {
@@ -260,7 +383,15 @@ void RegionMap::paintEvent(QPaintEvent* /*event*/) {
         for (const QPolygonF& land : continents()[region].lands)
             painter.drawPolygon(projection().map(land));
     }
+    paintTraffic(painter);
     paintRoute(painter);
+    painter.setPen(hint_colour);
+    painter.drawText(
+        rect().adjusted(10, 0, -10, -6), Qt::AlignBottom | Qt::AlignHCenter,
+        chips_.empty() ? tr("Drag a Workload and a Datacenter from the buttons above onto regions.")
+        : cloudlets_ > 0
+            ? tr("Sources show their mean response, and arrows the work that leaves its region.")
+            : QString());
     painter.setFont(scaledFont(font(), 1, true));
     for (std::size_t region = 0; region < cards_.size(); ++region) {
         paintRounded(painter, cards_[region], look.background,

@@ -1,17 +1,19 @@
 #include "app/pages/design/regions_panel.hpp"
 
-#include "app/pages/design/network_edits.hpp"
+#include "app/document/network_edits.hpp"
+#include "app/pages/design/palette.hpp"
 #include "app/pages/design/region_map.hpp"
 #include "app/panels/reach_box.hpp"
 #include "widgets/controls.hpp"
+#include "widgets/icons.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QCheckBox>
 #include <QHeaderView>
 #include <QInputDialog>
 #include <QLineEdit>
-#include <QMenu>
 #include <QTableWidget>
+#include <QToolButton>
 
 namespace lotka {
 namespace {
@@ -26,9 +28,10 @@ bool isSymmetric(const Network& network) {
 
 } // namespace
 
-RegionsPanel::RegionsPanel(Workbench& bench)
+RegionsPanel::RegionsPanel(Workbench& bench, Palette& palette)
     : bench_(bench), map_(new RegionMap), table_(new QTableWidget),
-      both_ways_(new QCheckBox(tr("Same both ways"))), reach_(hintLabel()), error_(errorLabel()) {
+      both_ways_(new QCheckBox(tr("Same both ways"))), reach_(hintLabel()), error_(errorLabel()),
+      unfold_(iconButton("unfold", tr("Latencies"), "show latencies")) {
     add_ = button(tr("Add region"), "add region",
                   [this] { changeRegions(withRegionAdded, tr("Add a region")); });
     rename_ = button(tr("Rename…"), "rename region",
@@ -54,11 +57,14 @@ RegionsPanel::RegionsPanel(Workbench& bench)
     table_->horizontalHeader()->setDefaultAlignment(Qt::AlignCenter);
     table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
 
-    QLabel* heading = headingLabel(tr("Latency (ms), from row to column"));
-    heading->setWordWrap(false);
-    QBoxLayout* layout = column({map_, reach_, error_, table_}, this);
-    layout->insertLayout(1, row({heading, nullptr, both_ways_}));
-    layout->addLayout(row({add_, rename_, remove_, nullptr, drop_}));
+    QBoxLayout* details = column({table_}, details_);
+    details->insertLayout(
+        0, row({hintLabel(tr("One way, in ms, from row to column")), nullptr, both_ways_}));
+    details->addLayout(row({add_, rename_, remove_, nullptr}));
+    unfold_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    connect(unfold_, &QToolButton::clicked, this, [this] { showDetails(details_->isHidden()); });
+    QBoxLayout* layout = column({map_, reach_, error_, details_}, this);
+    layout->addLayout(row({unfold_, nullptr, drop_}));
     layout->setStretch(0, 1);
     layout->setSpacing(6);
 
@@ -66,32 +72,25 @@ RegionsPanel::RegionsPanel(Workbench& bench)
     connect(map_, &RegionMap::moved, this, [this](const Path& item, const std::string& region) {
         bench_.session.edit(item + "region", Node::scalar(region));
     });
+    connect(map_, &RegionMap::dropped, this,
+            [this, &palette](const std::string& list, const Site& site, QPoint position) {
+                palette.offer(list, site, map_->mapToGlobal(position));
+            });
+    connect(&bench, &Workbench::partSelected, map_, &RegionMap::select);
     connect(table_, &QTableWidget::cellChanged, this, &RegionsPanel::setLatency);
     connect(table_, &QTableWidget::currentCellChanged, this, [this](int from, int to) {
         map_->showRoute(static_cast<std::size_t>(from), static_cast<std::size_t>(to));
     });
 }
 
-QPushButton* RegionsPanel::makeAddButton(Document& document) {
-    auto* menu = new QMenu;
-    const auto offer = [&](const QString& text, const char* name, const Network& network) {
-        menu->addAction(text, &document,
-                        [&document, network] {
-                            document.change(
-                                [&](Node& tree) {
-                                    if (!tree.has("network"))
-                                        tree = withNetwork(tree, network);
-                                },
-                                tr("Add a network"));
-                        })
-            ->setObjectName(name);
-    };
-    offer(tr("The world, in six regions"), "add the world", worldNetwork());
-    offer(tr("Regions of your own"), "add own regions",
-          {{"region-1", "region-2"}, {{25, 150}, {150, 25}}});
-    QPushButton* adder = menuButton(tr("Add regions"), "add regions", menu);
-    menu->setParent(adder, menu->windowFlags());
-    return adder;
+void RegionsPanel::present(std::shared_ptr<const SystemFacts> facts) {
+    facts_ = std::move(facts);
+    map_->present(bench_.session.caseTree(), *facts_);
+}
+
+void RegionsPanel::showDetails(bool are_shown) {
+    details_->setVisible(are_shown);
+    unfold_->setIcon(iconNamed(are_shown ? "fold" : "unfold"));
 }
 
 void RegionsPanel::refresh() {
@@ -99,8 +98,10 @@ void RegionsPanel::refresh() {
     Network network = networkIn(tree["network"]);
     if (network.regions != network_.regions || !isSymmetric(network))
         both_ways_->setChecked(isSymmetric(network));
+    if (network.regions != network_.regions) // The world's latencies are seldom changed.
+        showDetails(!network.is_world);
     network_ = std::move(network);
-    map_->present(tree);
+    map_->present(tree, *facts_);
     fillTable();
     for (QPushButton* control : {add_, rename_, remove_})
         control->setVisible(!network_.is_world);
@@ -110,7 +111,8 @@ void RegionsPanel::refresh() {
     const Problems& problems = bench_.session.problems();
     const auto problem = std::ranges::find_if(
         problems, [](const Problem& one) { return startsWith(one.path, {"network"}); });
-    showText(error_, problem == problems.end() ? QString() : qs(problem->message));
+    showText(error_,
+             problem == problems.end() || !tree.has("vms") ? QString() : qs(problem->message));
 }
 
 void RegionsPanel::fillTable() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/run/workbench.hpp"
-#include "engine/model/network.hpp"
+#include "engine/figures/system/system_facts.hpp"
 
 #include <QWidget>
 
@@ -9,23 +9,26 @@ class QCheckBox;
 class QLabel;
 class QPushButton;
 class QTableWidget;
+class QToolButton;
 
 namespace lotka {
 
+class Palette;
 class RegionMap;
 
-/// The scenario's network: its map, above its latencies as a table.
+/// The scenario's network: its map, with its latencies as a table that unfolds below it.
 class RegionsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit RegionsPanel(Workbench& bench);
+    RegionsPanel(Workbench& bench, Palette& palette);
 
+    void present(std::shared_ptr<const SystemFacts> facts);
+    /// Draws the scenario as it is now, with the facts that it has.
     void refresh();
-    /// A button whose menu gives the scenario a network.
-    static QPushButton* makeAddButton(Document& document);
 
 private:
+    void showDetails(bool are_shown);
     void fillTable();
     void setLatency(int from, int to);
     void renameRegion(int region);
@@ -35,11 +38,14 @@ private:
 
     Workbench& bench_;
     Network network_;
+    std::shared_ptr<const SystemFacts> facts_ = std::make_shared<const SystemFacts>();
     RegionMap* map_;
     QTableWidget* table_;
     QCheckBox* both_ways_;
     QLabel* reach_;
     QLabel* error_;
+    QToolButton* unfold_;
+    QWidget* details_ = new QWidget;
     QPushButton *add_, *rename_, *remove_, *drop_;
 };
 

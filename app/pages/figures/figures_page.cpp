@@ -50,7 +50,6 @@ public:
         connect(&document_, &Document::replaced, this, [this] { chosen_ = {"figures", "0"}; });
         const auto annotate = [this] { form_->annotate(this->bench().session.problems(), {}); };
         connect(&bench.session, &Session::problemsChanged, this, annotate);
-        connect(form_, &Form::refolded, this, annotate);
         connect(&bench.session, &Session::busyChanged, this, [this] {
             if (isVisible() && !this->bench().session.isBusy())
                 this->bench().runAllIfQuick();
@@ -109,6 +108,7 @@ private:
                                           {"cdf", tr("Distribution")},
                                           {"timeline", tr("Timeline")},
                                           {"fleet", tr("A figure of one run")},
+                                          {"system", tr("The picture of the system")},
                                           {"panels", tr("Several panels")},
                                           {"table", tr("Table")}})
             additions->addAction(title, this, [this, kind = std::string(kind)] { add(kind); })
@@ -161,6 +161,9 @@ private:
         tree.set(path, value.isList() && value.children.size() == 1 && value.children[0].isScalar()
                            ? value.children[0]
                            : value);
+        if (const Path axis = parentOf(path);
+            axis.back().ends_with("_axis") && tree.at(axis).children.empty())
+            tree.set(axis, {});
         if (path.back() == "kind") {
             Node plot = tree.at(parentOf(path));
             // A timeline shows its own columns, and the other kinds metrics.
@@ -177,9 +180,14 @@ private:
                           tr("Change %1").arg(qs(spellPath(document_.tree(), path))), gesture);
     }
 
+    /// All that a figure's look depends on, beside its declaration.
+    Node looks() const {
+        return Node::list({document_.tree()["style"], document_.tree()["canvas"]});
+    }
+
     Drawn* drawnFor(const Node& declaration) {
         const auto found = std::ranges::find_if(drawn_, [&](const Drawn& drawn) {
-            return drawn.declaration == declaration && drawn.style == document_.tree()["style"];
+            return drawn.declaration == declaration && drawn.style == looks();
         });
         return found == drawn_.end() ? nullptr : &*found;
     }
@@ -194,7 +202,7 @@ private:
                 paths_.push_back(Path{list} + i);
         paths_.push_back({"style"});
         std::erase_if(drawn_, [&](const Drawn& drawn) {
-            return drawn.style != tree["style"] ||
+            return drawn.style != looks() ||
                    std::ranges::count(tree["figures"].children, drawn.declaration) == 0;
         });
         if (std::ranges::count(paths_, chosen_) == 0)
@@ -241,6 +249,22 @@ private:
         return {made};
     }
 
+    void showForm() {
+        const Node& declared = document_.tree().at(chosen_);
+        const StudyData* data = bench().runner.data().get();
+        if (const Drawn* drawn = drawnFor(declared); drawn || formed_.first != chosen_)
+            formed_ = {chosen_, drawn ? drawn->figure : Figure()};
+        form_->show(withOffers(chosen_[0] == "style"    ? styleParameter()
+                               : chosen_[0] == "tables" ? tableParameter()
+                                                        : figureParameter(),
+                               declared,
+                               {bench().session.design(),
+                                data ? &data->dimensions() : bench().session.dimensions().get(),
+                                data, &formed_.second}),
+                    declared, chosen_);
+        form_->annotate(bench().session.problems(), {});
+    }
+
     void showChosen() {
         const Node& tree = document_.tree();
         const Node& declared = tree.at(chosen_);
@@ -250,12 +274,7 @@ private:
         title_->setText(is_style ? tr("Style") : is_table ? tr("Table") : tr("Figure"));
         duplicate_->setEnabled(!is_style);
         remove_->setEnabled(!is_style);
-        form_->show(withOffers(is_style   ? styleParameter()
-                               : is_table ? tableParameter()
-                                          : figureParameter(),
-                               declared, bench().session.design(), data.get()),
-                    declared, chosen_);
-        form_->annotate(bench().session.problems(), {});
+        showForm();
 
         // The style is seen on the first figure.
         const Node& shown = is_style ? tree["figures"]["0"] : declared;
@@ -268,23 +287,25 @@ private:
         else if (shown.isEmpty())
             proof_->presentNote(tr("There are no figures yet. Use Add, or choose Keep as a figure "
                                    "in the menu of any plot."));
-        job_.start([this, missing, shown, is_table, tree, data](const std::stop_token& stop,
-                                                                const LatestJob::Post& post) {
+        job_.start([this, missing, shown, is_table, tree, data,
+                    style = looks()](const std::stop_token& stop, const LatestJob::Post& post) {
             if (is_table)
                 post(
                     [this, table = makeTable(shown, tree, data.get())] { proof_->present(table); });
             for (const Node& declaration : missing) {
                 Figure figure = drawFigure(declaration, tree, data.get(), {.stop = stop});
                 figure.is_declared = true;
-                post([this, figure, is_shown = declaration == shown, style = tree["style"]] {
+                post([this, figure, is_shown = declaration == shown, style] {
                     const Look look = Look::onScreen(palette(), scaledFont(font(), 0.15));
                     drawn_.push_back({figure.declaration, style, figure,
                                       figure.isEmpty() ? QIcon()
                                                        : QIcon(QPixmap::fromImage(thumbnailOf(
                                                              figure, look, 2 * thumbnail_size,
                                                              devicePixelRatioF())))});
-                    if (is_shown)
+                    if (is_shown) {
                         proof_->present(figure);
+                        showForm();
+                    }
                     showList();
                 });
             }
@@ -325,6 +346,8 @@ private:
     std::vector<Path> paths_; ///< Of the list's rows.
     Path chosen_{"figures", "0"};
     std::vector<Drawn> drawn_;
+    /// The figure whose axes the form goes by. It outlasts an edit, so that no row comes and goes.
+    std::pair<Path, Figure> formed_;
     LatestJob job_;
 };
 

@@ -4,9 +4,16 @@
 
 namespace lotka {
 
-/// The declaration of a figure, a table or the style, with the names that each of its settings can
-/// take as its choices. `value` is what it now says; `data` may be null.
-Parameter withOffers(Parameter declaration, const Node& value, const Design& design,
-                     const StudyData* data);
+/// What is known of a study. Each pointer is null until then.
+struct FigureContext {
+    const Design& design;
+    const Dimensions* dimensions = nullptr;
+    const StudyData* data = nullptr;
+    const Figure* drawn = nullptr; ///< What the figure at hand gave.
+};
+
+/// The declaration of a figure, a table or the style as the form of `value` shows it: each name is
+/// a choice with a label, and a setting that is left out says what was chosen in its place.
+Parameter withOffers(Parameter declaration, const Node& value, const FigureContext& context);
 
 } // namespace lotka

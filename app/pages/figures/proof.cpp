@@ -28,7 +28,7 @@ Proof::Proof()
                  })),
       sheet_(new QLabel), caption_(hintLabel()) {
     setObjectName("proof");
-    setItems(zoom_, {"Print size", "Twice that", "Fit the width"}, 0);
+    setItems(zoom_, {"Fill the page", "Print size", "Twice that"}, 0);
     size_->setWordWrap(false);
     sheet_->setObjectName("sheet");
     sheet_->setAutoFillBackground(true);
@@ -42,6 +42,8 @@ Proof::Proof()
     QBoxLayout* middle = column({nullptr, sheet_, nullptr}, desk);
     middle->setAlignment(sheet_, Qt::AlignHCenter);
     auto* scroll = new QScrollArea;
+    scroll_ = scroll;
+    scroll->installEventFilter(this);
     scroll->setAccessibleName(tr("The figure or table"));
     scroll->setWidget(desk);
     scroll->setWidgetResizable(true);
@@ -96,9 +98,10 @@ void Proof::present(const ReportTable& table) {
     sheet_->setText(qs(tableHtml(table)));
 }
 
-void Proof::resizeEvent(QResizeEvent* /*event*/) {
-    if (zoom_->currentIndex() == 2)
+bool Proof::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize && zoom_->currentIndex() == 0)
         paintFigure();
+    return false;
 }
 
 void Proof::paintFigure() {
@@ -106,8 +109,11 @@ void Proof::paintFigure() {
         return;
     // A screen that does not know its size reports nonsense.
     const double real_dpi = std::clamp(screen()->physicalDotsPerInch(), 96.0, 160.0);
-    const double dpi = zoom_->currentIndex() == 2 ? 72.0 * (width() - 44) / print_->points().width()
-                                                  : real_dpi * (zoom_->currentIndex() + 1);
+    const QSizeF room = (scroll_->size() - QSize(34, 34)).expandedTo({50, 50});
+    const double dpi = zoom_->currentIndex() > 0
+                           ? real_dpi * zoom_->currentIndex()
+                           : 72 * std::min(room.width() / print_->points().width(),
+                                           room.height() / print_->points().height());
     job_.start([this, print = *print_, dpi, ratio = devicePixelRatioF()](
                    const std::stop_token& stop, const LatestJob::Post& post) {
         QImage image = print.image(dpi * ratio, stop);

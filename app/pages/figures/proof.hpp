@@ -12,7 +12,7 @@ class QPushButton;
 
 namespace lotka {
 
-/// A figure at the size that it will print, or a table, with its caption and the commands that take
+/// A figure as it will print, or a table, with its caption and the commands that take
 /// it elsewhere.
 class Proof : public QWidget {
     Q_OBJECT
@@ -28,7 +28,7 @@ public:
     bool isBusy() const { return job_.isBusy(); }
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void paintFigure();
@@ -40,6 +40,7 @@ private:
     QPushButton* copy_;
     QPushButton* copy_latex_;
     QPushButton* export_;
+    QWidget* scroll_ = nullptr;
     QLabel* sheet_;
     QLabel* caption_;
     std::optional<Print> print_;

@@ -70,14 +70,21 @@ class LivePage : public Page {
 public:
     explicit LivePage(Workbench& bench)
         : Page(bench, {tr("Live"), "live", "getting-started.md", true}), session_(bench.session) {
-        setItems(company_, {"Alone", "Variants overlaid", "Side by side"}, Alone);
+        setItems(company_, {"Hidden", "Overlaid", "Side by side"}, Alone);
         replication_->setObjectName("replication");
         replication_->setAccessibleName(tr("Replication"));
-        replication_->setPrefix(tr("Replication "));
+        for (QComboBox* box : {view_, variant_, company_, point_}) {
+            box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+            box->setMinimumContentsLength(6);
+            box->setMinimumWidth(90);
+        }
         status_->setObjectName("status");
         grid_->setSpacing(8);
         QBoxLayout* layout = column({tiles_, status_, transport_}, this);
-        layout->insertLayout(0, row({view_, variant_, company_, point_, nullptr, replication_}));
+        layout->insertLayout(0, row({labelled(tr("View"), view_), labelled(tr("Variant"), variant_),
+                                     labelled(tr("Other variants"), company_),
+                                     labelled(tr("Point of the sweep"), point_), nullptr,
+                                     labelled(tr("Replication"), replication_)}));
         layout->insertLayout(2, grid_, 1);
         layout->setContentsMargins(10, 8, 10, 6);
         layout->setSpacing(8);
@@ -92,7 +99,7 @@ public:
 protected:
     void showEvent(QShowEvent* /*event*/) override {
         askForCompany();
-        draw();
+        showRun();
     }
     void hideEvent(QHideEvent* /*event*/) override { transport_->setPlaying(false); }
 
@@ -192,10 +199,10 @@ private:
             points.push_back(design.pointTitle(point));
         setItems(variant_, design.variants, session_.variant());
         setItems(point_, points, design.pointOf(session_.caseIndex()));
-        variant_->setVisible(design.variants.size() > 1);
-        company_->setVisible(design.variants.size() > 1);
-        point_->setVisible(!design.axes.empty());
-        replication_->setVisible(design.replications > 1);
+        variant_->parentWidget()->setVisible(design.variants.size() > 1);
+        company_->parentWidget()->setVisible(design.variants.size() > 1);
+        point_->parentWidget()->setVisible(!design.axes.empty());
+        replication_->parentWidget()->setVisible(design.replications > 1);
         const QSignalBlocker quiet(replication_);
         replication_->setMaximum(static_cast<int>(design.replications) - 1);
         replication_->setValue(static_cast<int>(session_.replication()));
@@ -207,7 +214,8 @@ private:
         decision_.reset();
         transport_->setHorizon(run ? run->results.horizon_s : 0);
         tiles_->present(run && !run->isPartial() ? &run->results.metrics : nullptr,
-                        previous ? &previous->results.metrics : nullptr);
+                        previous ? &previous->results.metrics : nullptr,
+                        currencyOf(bench().document.tree()));
         if (run && (!run->isPartial() || chosen_view_.empty())) {
             std::vector<std::string> views = viewsOf(*run);
             // A variant without a scaler is seen as the others are.
@@ -224,7 +232,7 @@ private:
                 view_, views,
                 static_cast<std::size_t>(std::ranges::find(views, chosen_view_) - views.begin()));
         }
-        view_->setVisible(run != nullptr);
+        view_->parentWidget()->setVisible(run != nullptr);
         showStatus();
         draw();
     }

@@ -15,14 +15,15 @@ namespace {
 constexpr int tile_gap = 8;
 
 bool isShare(const Metric& metric) {
-    return metric.name == "sla_violation_rate" || metric.name == "utilization" ||
-           metric.name == "slatah" || metric.name == "availability" || isShareMetric(metric.name);
+    return metric.measure == Measure::Share;
 }
 
 } // namespace
 
 std::vector<const Metric*> headlinesOf(const Metrics& metrics) {
     const bool is_elastic = metrics.scaling_actions > 0 || !std::isnan(metrics.sla_violation_rate);
+    // The makespan of a long stream says only when its last cloudlet arrived.
+    const bool is_stream = metrics.makespan_s > 20 * metrics.response_mean_s;
     std::vector<std::string_view> names{"unfinished", "rejected"};
     Shares everything;
     everything.fill(1);
@@ -33,6 +34,8 @@ std::vector<const Metric*> headlinesOf(const Metrics& metrics) {
     else if (is_elastic)
         names.insert(names.end(), {std::isnan(metrics.cost) ? "vm_seconds" : "cost",
                                    "sla_violation_rate", "response_mean_s", "response_p95_s"});
+    else if (is_stream)
+        names.insert(names.end(), {"response_mean_s", "response_p95_s", "cost", "utilization"});
     names.insert(names.end(), {"makespan_s", "response_mean_s", "wait_mean_s", "utilization",
                                "cost", "energy_kwh", "carbon_kg"});
     std::vector<const Metric*> chosen;
@@ -47,25 +50,13 @@ std::vector<const Metric*> headlinesOf(const Metrics& metrics) {
     return chosen;
 }
 
-QString valueText(const Metric& metric, double value) {
-    if (isShare(metric))
-        return qs(briefText(100 * value) + "%");
-    if (metric.name == "vm_seconds")
-        return qs(briefText(value / 3600) + " h");
-    return qs(briefText(value) + (metric.unit.empty() ? "" : " " + std::string(metric.unit)));
-}
-
-QString shortLabel(const Metric& metric) {
-    return metric.name == "sla_violation_rate" ? QObject::tr("SLA missed") : qs(metric.label);
-}
-
 MetricTiles::MetricTiles() {
     setObjectName("metrics");
     setAccessibleName(tr("The run's metrics"));
     setFixedHeight(qRound(2.3 * fontMetrics().height()) + 14);
 }
 
-void MetricTiles::present(const Metrics* now, const Metrics* before) {
+void MetricTiles::present(const Metrics* now, const Metrics* before, const std::string& currency) {
     tiles_.clear();
     QStringList spoken;
     for (const Metric* metric : now ? headlinesOf(*now) : std::vector<const Metric*>()) {
@@ -73,7 +64,7 @@ void MetricTiles::present(const Metrics* now, const Metrics* before) {
         const double was = before ? metric->of(*before) : absent;
         // A share changes by points, and the others in percent.
         const double change = isShare(*metric) ? 100 * (value - was) : 100 * (value / was - 1);
-        Tile tile{metric, shortLabel(*metric), valueText(*metric, value)};
+        Tile tile{metric, qs(metric->label), qs(valueText(*metric, value, currency))};
         if (std::isfinite(change) && std::abs(change) >= 0.05) {
             tile.change =
                 qs(fmt::format("{}{:.{}f}{}", change > 0 ? "↑" : "↓", std::abs(change),

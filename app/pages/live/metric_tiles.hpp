@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/metrics.hpp"
+#include "engine/model/shown_unit.hpp"
 
 #include <QEvent>
 #include <QWidget>
@@ -9,10 +9,6 @@ namespace lotka {
 
 /// The metrics that tell most about a run, the most telling first.
 std::vector<const Metric*> headlinesOf(const Metrics& metrics);
-/// "2.1%", "46.3 s".
-QString valueText(const Metric& metric, double value);
-/// "SLA missed".
-QString shortLabel(const Metric& metric);
 
 /// A row of tiles, each with a metric and its change since the run before.
 class MetricTiles : public QWidget {
@@ -20,7 +16,7 @@ public:
     MetricTiles();
 
     /// Either may be null.
-    void present(const Metrics* now, const Metrics* before);
+    void present(const Metrics* now, const Metrics* before, const std::string& currency);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -5,8 +5,11 @@
 namespace lotka {
 namespace {
 
-Figure::Axis axisFor(const std::string& metric) {
-    return {.title = metricNamed(metric).title(), .from_zero = false};
+Figure::Axis axisFor(const tune::Tuning& tuning, std::size_t column) {
+    const ShownUnit unit = unitOfColumn(tuning, column);
+    return {.title = withUnit(metricNamed(tuning.plan.aim.nameOf(column)).label, unit.name),
+            .from_zero = false,
+            .factor = unit.factor};
 }
 
 Point placeOf(const tune::Aim& aim, tune::TrialId id, double goal, double limited) {
@@ -89,6 +92,15 @@ Figure::Dot resultDot(const tune::Tuning& tuning, std::size_t variant,
 
 } // namespace
 
+ShownUnit unitOfColumn(const tune::Tuning& tuning, std::size_t column) {
+    std::vector<double> means;
+    for (const tune::Findings& findings : tuning.variants)
+        for (const tune::Trial& trial : findings.trials)
+            if (trial.isSound() && !trial.is_short)
+                means.push_back(trial.mean(column));
+    return {metricNamed(tuning.plan.aim.nameOf(column)), means, currencyOf(tuning.plan.tree)};
+}
+
 Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<TrialPlace> chosen) {
     constexpr std::size_t most_dots = 4000;
     const tune::Aim& aim = tuning.plan.aim;
@@ -97,8 +109,9 @@ Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<Tri
         .name = "trials",
         .title = "Trials",
         .note = "Small dots may be lucky. Larger ones were measured afresh. Grey ones cannot win.",
-        .x = aim.limits.empty() ? Figure::Axis{.title = "Trial", .whole = true} : axisFor(aim.goal),
-        .y = axisFor(aim.nameOf(aim.limits.empty() ? 0 : 1))};
+        .x =
+            aim.limits.empty() ? Figure::Axis{.title = "Trial", .whole = true} : axisFor(tuning, 0),
+        .y = axisFor(tuning, aim.limits.empty() ? 0 : 1)};
     std::vector<Figure::Dots> on_top;
     for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant) {
         const tune::Findings& findings = tuning.variants[variant];

@@ -24,4 +24,7 @@ Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<Tri
 /// How much each knob of a finished variant matters to the goal and to each limit.
 Figure importanceFigure(const tune::Tuning& tuning, std::size_t variant);
 
+/// The unit to show the goal (column 0) or a limited metric in.
+ShownUnit unitOfColumn(const tune::Tuning& tuning, std::size_t column);
+
 } // namespace lotka

@@ -295,13 +295,13 @@ private:
         tune::addTunedCaveat(tree);
         applicable_.push_back(simulatedPart(tree));
         if (tree == document.tree())
-            return emit bench().noticed(tr("The scenario has these settings already."));
+            return emit bench().succeeded(tr("The scenario has these settings already."));
         document.replace(std::move(tree), tr("Apply tuned settings"));
-        emit bench().noticed((plan.design.items.empty()
-                                  ? tr("The scenario now has these settings.")
-                                  : tr("Applied to %1.").arg(names.join(", "))) +
-                             (drops_axis ? tr(" The sweep no longer varies them.") : "") +
-                             tr(" Undo takes it back."));
+        emit bench().succeeded((plan.design.items.empty()
+                                    ? tr("The scenario now has these settings.")
+                                    : tr("Applied to %1.").arg(names.join(", "))) +
+                               (drops_axis ? tr(" The sweep no longer varies them.") : "") +
+                               tr(" Undo takes it back."));
     }
 
     void applyResults() {
@@ -324,7 +324,7 @@ private:
             const std::string name = tune::writeTuning(folder.toStdString(), tuning);
             post([this, folder, name] {
                 is_exported_ = true;
-                emit bench().noticed(tr("%1 and its tables are in %2.").arg(qs(name), folder));
+                emit bench().succeeded(tr("%1 and its tables are in %2.").arg(qs(name), folder));
             });
         });
     }

@@ -1,6 +1,7 @@
 #include "app/pages/tune/tune_setup.hpp"
 
 #include "widgets/controls.hpp"
+#include "widgets/picker.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QCheckBox>
@@ -66,9 +67,17 @@ QGridLayout* freshGrid(QWidget* box) {
     return grid;
 }
 
-QString sectionTitle(const std::string& section) {
-    const QString name = qs(section).section('.', -1);
-    return name == "vms" ? QObject::tr("VMs at the start") : name.left(1).toUpper() + name.mid(1);
+/// A share as it is shown everywhere: "3%".
+std::string boundText(const Node& limit) {
+    const auto metric = std::ranges::find(allMetrics(), limit.key, &Metric::name);
+    const std::optional<double> bound = parseNumber(limit.value);
+    return bound && metric != allMetrics().end() && metric->measure == Measure::Share
+               ? QString::number(100 * *bound, 'g', 12).toStdString() + "%"
+               : limit.value;
+}
+
+Node rangeOf(const tune::Knob& knob) {
+    return Node::map({{"min", Node::scalar(knob.min)}, {"max", Node::scalar(knob.max)}});
 }
 
 } // namespace
@@ -82,6 +91,10 @@ TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     QToolButton* add = iconButton("add", tr("Add a limit"), "add a limit");
     add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
+    QToolButton* other = iconButton("add", tr("Vary another number…"), "vary another");
+    other->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    connect(other, &QToolButton::clicked, this, [this, other] { offerOthers(other); });
+
     auto* form = new QWidget;
     QBoxLayout* rows = column({headingLabel(tr("Goal"))}, form);
     QBoxLayout* goal = row({direction_, goal_});
@@ -93,6 +106,7 @@ TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     rows->addWidget(add, 0, Qt::AlignLeft);
     rows->addSpacing(6);
     rows->addWidget(headingLabel(tr("What varies")));
+    rows->addWidget(other, 0, Qt::AlignLeft);
     rows->addWidget(knobs_box_);
     rows->addStretch(1);
     rows->setContentsMargins(10, 10, 10, 4);
@@ -215,7 +229,10 @@ void TuneSetup::showMetric(QComboBox* box, const std::string& name) const {
     std::vector<std::string> names, titles;
     for (const Metric* metric : metrics_) {
         names.emplace_back(metric->name);
-        titles.push_back(metric->title());
+        // A limit is typed in the metric's own unit, or with its % sign.
+        titles.push_back(metric->measure == Measure::Money
+                             ? shownTitle(*metric, currencyOf(bench_.document.tree()))
+                             : metric->title());
     }
     if (std::ranges::count(names, name) == 0) {
         names.push_back(name);
@@ -251,7 +268,7 @@ void TuneSetup::showLimits(const Node& settings) {
         for (const Node& limit : settings[key].children) {
             showMetric(shown->metric, limit.key);
             shown->side->setCurrentIndex(side);
-            showUnlessTyping(shown++->bound, limit.value);
+            showUnlessTyping(shown++->bound, boundText(limit));
         }
         ++side;
     }
@@ -322,9 +339,13 @@ void TuneSetup::addLimit() {
     limits_.at(changed["at_most"].children.size() - 1).metric->setFocus();
 }
 
-void TuneSetup::showKnobs(const std::vector<tune::Offer>& offers) {
+void TuneSetup::showKnobs(std::vector<tune::Offer> offers) {
+    const auto unlisted = std::ranges::stable_partition(offers, &tune::Offer::is_listed);
+    others_.assign(unlisted.begin(), unlisted.end());
+    offers.erase(unlisted.begin(), unlisted.end());
     const auto same = [](const tune::Offer& offer, const KnobRow& row) {
-        return offer.knob.path == row.offer.knob.path && offer.title == row.offer.title;
+        return offer.knob.path == row.offer.knob.path && offer.title == row.offer.title &&
+               offer.owner == row.offer.owner;
     };
     if (!std::ranges::equal(offers, knobs_, same)) {
         knobs_.clear();
@@ -352,13 +373,15 @@ void TuneSetup::showKnobs(const std::vector<tune::Offer>& offers) {
 }
 
 void TuneSetup::addKnobRow(const tune::Offer& offer, QGridLayout& grid) {
-    if (knobs_.empty() || tune::sectionOf(knobs_.back().offer) != tune::sectionOf(offer)) {
-        const int line = grid.rowCount();
-        grid.addWidget(hintLabel(sectionTitle(tune::sectionOf(offer))), line, 0);
-        if (knobs_.empty()) {
-            grid.addWidget(hintLabel(tr("From")), line, 1);
-            grid.addWidget(hintLabel(tr("To")), line, 2);
-        }
+    if (knobs_.empty()) {
+        grid.addWidget(hintLabel(tr("From")), 0, 1);
+        grid.addWidget(hintLabel(tr("To")), 0, 2);
+    }
+    if (knobs_.empty() || knobs_.back().offer.owner != offer.owner) {
+        QLabel* owner = plainLabel(qs(offer.owner));
+        owner->setFont(scaledFont(font(), 0.95, true));
+        owner->setContentsMargins(0, knobs_.empty() ? 0 : 6, 0, 0);
+        grid.addWidget(owner, grid.rowCount(), 0, 1, 4);
     }
     const QString path = qs(offer.knob.path), title = qs(offer.title);
     const std::size_t index = knobs_.size();
@@ -389,20 +412,38 @@ void TuneSetup::addKnobRow(const tune::Offer& offer, QGridLayout& grid) {
     whenTyped(made.to, editRange);
 }
 
+void TuneSetup::offerOthers(QWidget* anchor) {
+    std::vector<Choice> choices;
+    for (const tune::Offer& offer : others_)
+        choices.push_back({offer.knob.path, qs(offer.owner + ": " + offer.title), qs(offer.help)});
+    Picker::open(anchor, choices, Picker::Mode::One,
+                 [this, offers = others_](const std::string& path) {
+                     for (const tune::Offer& offer : offers)
+                         if (offer.knob.path == path)
+                             setVarying(offer, offer.has_range ? Node::map() : rangeOf(offer.knob));
+                 });
+}
+
 void TuneSetup::editKnob(const KnobRow& row, bool is_range) {
+    Node entry = !row.ticked->isChecked() ? Node()
+                 : row.offer.has_range    ? Node::map()
+                                          : rangeOf(row.offer.knob);
+    if (is_range)
+        entry = Node::map({{"min", typedValue(row.from)},
+                           {"max", typedValue(row.to)},
+                           {"log", row.log->isChecked() ? Node::scalar("true") : Node()}});
+    setVarying(tune::Offer(row.offer), entry);
+}
+
+void TuneSetup::setVarying(const tune::Offer& offer, const Node& entry) {
     Node changed = settings();
     Node vary = changed["vary"];
     if (vary.children.empty())
         for (const KnobRow& each : knobs_)
             if (each.offer.by_default)
                 vary.set({each.offer.knob.path}, Node::map());
-    Node entry = row.ticked->isChecked() ? Node::map() : Node();
-    if (is_range)
-        entry = Node::map({{"min", typedValue(row.from)},
-                           {"max", typedValue(row.to)},
-                           {"log", row.log->isChecked() ? Node::scalar("true") : Node()}});
-    vary.set({row.offer.knob.path}, entry);
-    if (vary.children.empty() && row.offer.by_default) {
+    vary.set({offer.knob.path}, entry);
+    if (vary.children.empty() && offer.by_default) {
         emit bench_.noticed(tr("Something must vary. Tick another setting first."));
         return refresh();
     }

@@ -47,7 +47,7 @@ private:
     void refresh();
     void showMetric(QComboBox* box, const std::string& name) const;
     void showLimits(const Node& settings);
-    void showKnobs(const std::vector<tune::Offer>& offers);
+    void showKnobs(std::vector<tune::Offer> offers);
     void addLimitRow(std::size_t index);
     void addKnobRow(const tune::Offer& offer, QGridLayout& grid);
     void editGoal();
@@ -55,6 +55,9 @@ private:
     void editLimits(std::optional<std::size_t> dropped = {});
     void addLimit();
     void editKnob(const KnobRow& row, bool is_range);
+    /// An empty `entry` stops the setting from varying.
+    void setVarying(const tune::Offer& offer, const Node& entry);
+    void offerOthers(QWidget* anchor);
 
     Workbench& bench_;
     QComboBox *direction_, *goal_;
@@ -64,6 +67,7 @@ private:
     std::vector<const Metric*> metrics_; ///< Those that the scenario's run has.
     std::vector<LimitRow> limits_;
     std::vector<KnobRow> knobs_;
+    std::vector<tune::Offer> others_; ///< The numbers that have no row.
     LatestJob job_;
 };
 

@@ -21,21 +21,25 @@ std::string standingText(const tune::Tuning& tuning, std::size_t variant,
            (misses ? "; misses a limit" : "; in doubt");
 }
 
-QStringList tunedHeaders(const tune::Plan& plan) {
+QStringList tunedHeaders(const tune::Tuning& tuning) {
+    const tune::Plan& plan = tuning.plan;
     QStringList headers{QObject::tr("Variant"), QObject::tr("Standing")};
     for (std::size_t column = 0; column < plan.aim.columns(); ++column) {
-        headers << qs(metricNamed(plan.aim.nameOf(column)).title());
+        headers << qs(withUnit(metricNamed(plan.aim.nameOf(column)).label,
+                               unitOfColumn(tuning, column).name));
         if (column == 0 && plan.searches > 1)
             headers << QObject::tr("Range of %1 searches").arg(plan.searches);
     }
     if (!plan.aim.namesShare())
-        headers << qs(metricNamed(tune::share_metric).title());
+        headers << qs(shownTitle(metricNamed(tune::share_metric), {}));
     return headers << QObject::tr("Settings");
 }
 
-TextTableModel::Cell rangeCell(const tune::Findings& findings) {
+TextTableModel::Cell rangeCell(const tune::Findings& findings, double factor) {
     const auto [least, most] = tune::goalRange(findings);
-    return {least < most ? roundedText(least) + " to " + roundedText(most) : "all the same", least};
+    return {least < most ? roundedText(least * factor) + " to " + roundedText(most * factor)
+                         : "all the same",
+            least * factor};
 }
 
 std::vector<TextTableModel::Cell> tunedCells(const tune::Tuning& tuning, std::size_t variant,
@@ -47,12 +51,13 @@ std::vector<TextTableModel::Cell> tunedCells(const tune::Tuning& tuning, std::si
     cells[0].is_strong = cells[1].is_strong =
         is_result && !tune::outservedBy(tuning, variant, checked);
     for (std::size_t column = 0; const Estimate& estimate : checked.estimates) {
-        cells.emplace_back(estimateText(estimate), estimate.mean);
+        const double factor = unitOfColumn(tuning, column).factor;
+        cells.emplace_back(estimateText(estimate.times(factor)), estimate.mean * factor);
         if (column++ == 0 && tuning.plan.searches > 1)
-            cells.push_back(is_result ? rangeCell(findings) : TextTableModel::Cell());
+            cells.push_back(is_result ? rangeCell(findings, factor) : TextTableModel::Cell());
     }
     if (!tuning.plan.aim.namesShare())
-        cells.emplace_back(estimateText(checked.share), checked.share.mean);
+        cells.emplace_back(estimateText(checked.share.times(100)), 100 * checked.share.mean);
     cells.emplace_back(tune::settingText(planned.knobs, findings.trials[checked.trial].setting));
     cells.back().tip = cells.back().text;
     return cells;
@@ -80,7 +85,7 @@ std::vector<TrialPlace> showChecked(TextTable& table, const tune::Tuning& tuning
             if (std::ranges::count(places, TrialPlace{variant, point.trial}) == 0)
                 add(variant, point, false);
     table.setRows(
-        cells.empty() ? QStringList() : tunedHeaders(tuning.plan), cells.size(),
+        cells.empty() ? QStringList() : tunedHeaders(tuning), cells.size(),
         [cells](std::size_t row, int column) {
             return cells[row][static_cast<std::size_t>(column)];
         },

@@ -63,6 +63,11 @@ Parameter Parameter::rare() && {
     return std::move(*this);
 }
 
+Parameter Parameter::ifUnset(std::string meaning) && {
+    unset_text = std::move(meaning);
+    return std::move(*this);
+}
+
 Parameter Parameter::when(std::string text, Condition applies) && {
     condition_text = std::move(text);
     condition = std::move(applies);
@@ -125,6 +130,11 @@ std::string titleOf(const Parameter& parameter) {
             if (label.ends_with(unit) && !parameter.unit.empty())
                 label.erase(label.size() - unit.size());
         std::ranges::replace(label, '_', ' ');
+        label = " " + label + " ";
+        for (const std::string_view word : {" VMs ", " VM ", " CPU ", " RAM ", " PEs ", " SLA "})
+            if (const std::size_t at = label.find(lowercase(word)); at != std::string::npos)
+                label.replace(at, word.size(), word);
+        label = trimmed(label);
         if (!label.empty() && label[0] >= 'a' && label[0] <= 'z')
             label[0] = static_cast<char>(label[0] - 'a' + 'A');
     }

@@ -54,11 +54,13 @@ struct Parameter {
     std::string below_key; ///< A sibling that this one must not exceed.
     std::vector<std::string> choices;
     std::vector<std::string> spellings; ///< Another way to write each of the `choices`, in order.
+    std::vector<std::string> captions;  ///< What a form calls each of the `choices`, in order.
     Parameters fields;
     std::shared_ptr<const std::vector<Kind>> kinds;
     Condition condition;
     std::string condition_text;
     bool is_rare = false;
+    std::string unset_text;   ///< What it means to leave out a setting that has no default.
     std::string implied_kind; ///< That of a map which names none.
 
     Parameter in(std::string unit_name) &&;
@@ -71,8 +73,10 @@ struct Parameter {
     Parameter atMost(double bound) &&;
     Parameter notAbove(std::string sibling) &&;
     Parameter slider(double from, double to) &&;
-    /// A form folds it away while it is not set.
+    /// A form opens without it while it has its default.
     Parameter rare() &&;
+    /// A form opens with it though it has no default, and shows `meaning` in place of a value.
+    Parameter ifUnset(std::string meaning) &&;
     /// `text` completes "applies only ...".
     Parameter when(std::string text, Condition applies) &&;
 

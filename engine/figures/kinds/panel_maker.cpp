@@ -83,6 +83,8 @@ Figure::Axis PanelMaker::quantityAxis(const CellIndex& base, bool second) const 
                                    : withUnit(unit.empty() && !shown[0]->metric ? "Count" : "Value",
                                               unit)};
     }
+    if (std::ranges::count(shown, shown[0]->measure(), &Quantity::measure) == std::ssize(shown))
+        axis.measure = shown[0]->measure();
     if (plot.baseline) {
         const std::string& baseline = data.design().variants[*plot.baseline];
         axis = {.title = fmt::format(

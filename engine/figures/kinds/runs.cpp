@@ -40,7 +40,13 @@ Figure runPanel(const PanelMaker& maker, const CellIndex& base) {
     }
     if (maker.data.design().replications > 1)
         maker.caveat(fmt::format("Replication {}.", replication));
-    return overlaid(*findRunFigure(maker.plot.kind().name), runs, {.stop = maker.stop});
+    Problems ignored; // The run has shown that there are none.
+    Node tree = treeOfCase(maker.data.tree(), maker.data.design(), maker.reader.caseOf(base),
+                           maker.data.origin(), ignored);
+    tree.set({"style", "currency"}, Node::scalar(maker.plot.style.currency()));
+    tree.set({"canvas"}, maker.plot.style.places());
+    return overlaid(*findRunFigure(maker.plot.kind().name), runs,
+                    {.stop = maker.stop, .tree = &tree});
 }
 
 } // namespace lotka

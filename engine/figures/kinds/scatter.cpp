@@ -30,7 +30,10 @@ const Metric& costOf(const Analysis& analysis) {
 Figure scatterPanel(const PanelMaker& maker, const CellIndex& base) {
     const Plot& plot = maker.plot;
     const Metric& x = plot.x_metric ? *plot.x_metric : costOf(maker.data.analysis());
-    Figure panel{.x = {.title = x.title(), .from_zero = false, .key = std::string(x.name)},
+    Figure panel{.x = {.title = x.title(),
+                       .from_zero = false,
+                       .key = std::string(x.name),
+                       .measure = x.measure},
                  .y = maker.quantityAxis(base)};
     const std::vector<CellIndex> all_series = maker.along(plot.series, base);
     const double each = plot.selection.count(plot.marks);

@@ -12,6 +12,8 @@ struct RunView {
     Target decision;                   ///< The one that is chosen in the log.
     Colour colour = 0;                 ///< Of the run's variant.
     std::stop_token stop;
+    /// The run's case with the scenario's `style` and `canvas`, if the figure is a declared one.
+    const Node* tree = nullptr;
 };
 
 /// A figure of one run. It is declared in a file of this folder, and named in catalogue.inc; the

@@ -60,6 +60,10 @@ public:
                    no_range,
                    {span.from, span.to}});
         }
+        for (const Diagram::Card& card :
+             plot_.diagram ? std::span(plot_.diagram->cards) : std::span<const Diagram::Card>())
+            if (!std::isnan(card.facts.load))
+                take_({Mark::Kind::Point, "utilization", card.key, card.facts.load});
         if (cells.values.empty())
             listPoints();
     }

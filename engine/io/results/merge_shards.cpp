@@ -127,7 +127,9 @@ Merged mergeShards(const std::vector<fs::path>& folders, const fs::path& folder,
     manifest.set({"manifest", "shard"}, {});
     relocateFiles(manifest, first_folder, folder);
 
-    StudyResults whole{.design = first.results.design, .settings = first.results.settings};
+    StudyResults whole{.design = first.results.design,
+                       .settings = first.results.settings,
+                       .currency = first.results.currency};
     for (const auto& [index, shard] : shards)
         std::ranges::copy(shard.second.results.runs, std::back_inserter(whole.runs));
 

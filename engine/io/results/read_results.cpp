@@ -54,6 +54,7 @@ SavedResults readResults(const fs::path& folder) {
     if (hasErrors(problems))
         throw InputError(problems);
     saved.results.settings = variantSettings(saved.manifest, saved.results.design, {manifest});
+    saved.results.currency = currencyOf(saved.manifest);
     std::map<std::size_t, Run> runs;
     for (const RunTable& table : runTables())
         if (const fs::path file = folder / table.file;

@@ -137,12 +137,19 @@ std::string estimateText(const Estimate& estimate) {
     return text(estimate.mean) + " ± " + text(estimate.ci_high - estimate.mean);
 }
 
+ShownUnit columnUnit(const Analysis& analysis, const Metric& metric, std::string_view currency) {
+    std::vector<double> means;
+    for (std::size_t i = 0; i < analysis.design().cases(); ++i)
+        means.push_back(analysis.estimateOf(i, metric).mean);
+    return {metric, means, currency};
+}
+
 std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& metric,
-                                     std::size_t cases) {
+                                     std::size_t cases, double factor) {
     std::vector<Estimate> estimates;
     int decimals = 0;
     for (std::size_t i = 0; i < cases; ++i)
-        if (estimates.emplace_back(analysis.estimateOf(i, metric)).hasInterval())
+        if (estimates.emplace_back(analysis.estimateOf(i, metric).times(factor)).hasInterval())
             decimals = std::max(decimals, decimalsOf(estimates.back()));
     std::vector<std::string> texts;
     for (const Estimate& estimate : estimates) {

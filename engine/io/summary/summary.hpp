@@ -17,10 +17,12 @@ std::string summaryText(const StudyResults& results);
 
 /// "160.2 ± 3.1".
 std::string estimateText(const Estimate& estimate);
+/// The unit to show a column of the metric's means in.
+ShownUnit columnUnit(const Analysis& analysis, const Metric& metric, std::string_view currency);
 /// The cells of one metric's column, for the first `cases`. A value with no interval gets as many
 /// decimals as the others have, and a mean of fewer replications than the others states its n.
 std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& metric,
-                                     std::size_t cases);
+                                     std::size_t cases, double factor = 1);
 
 /// A sentence on how many replications the intervals rest on.
 std::string intervalNote(const Analysis& analysis);

@@ -23,8 +23,10 @@ std::string summaryLatex(const Analysis& analysis) {
     for (const Metric* metric : analysis.headlineMetrics()) {
         if (metric->name == "completed")
             continue;
-        table.columns.push_back({.title = metric->title()});
-        const std::vector<std::string> texts = columnTexts(analysis, *metric, design.cases());
+        const ShownUnit unit = columnUnit(analysis, *metric, analysis.currency());
+        table.columns.push_back({.title = withUnit(metric->label, unit.name)});
+        const std::vector<std::string> texts =
+            columnTexts(analysis, *metric, design.cases(), unit.factor);
         for (std::size_t point = 0; point < design.points(); ++point) {
             for (std::size_t variant = 0;
                  const Comparison& comparison : analysis.compare(point, *metric)) {

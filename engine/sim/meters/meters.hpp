@@ -11,6 +11,7 @@
 #include "engine/sim/meters/datacenter_census.hpp"
 #include "engine/sim/meters/machines/contention_meter.hpp"
 #include "engine/sim/meters/machines/elasticity_meter.hpp"
+#include "engine/sim/meters/machines/group_load_meter.hpp"
 #include "engine/sim/meters/machines/host_meter.hpp"
 #include "engine/sim/meters/machines/lease_meter.hpp"
 #include "engine/sim/meters/machines/load_log.hpp"
@@ -28,7 +29,7 @@ namespace lotka {
 class Meters : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
                                ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
                                UseSpans, ElasticityMeter, HostMeter, ContentionMeter, PowerMeter,
-                               TenantMeter, WorkMeter, PlanMeter, LoadLog> {
+                               TenantMeter, WorkMeter, PlanMeter, LoadLog, GroupLoadMeter> {
 public:
     /// Gives the results an entry for each VM group, and for each datacenter if they are split so.
     explicit Meters(const MeterContext& context) : MeterSet(context) {

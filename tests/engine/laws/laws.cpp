@@ -47,6 +47,20 @@ double wholeWorkOf(const Cloud& cloud, CloudletId cloudlet) {
     return work_mi * workload.pes[cloudlet];
 }
 
+/// The loads that the canvas shows for each VM group.
+void requireGroupLoadsAddUp(const Scenario& scenario, const Results& results) {
+    double used_mi = 0, leased_mi = 0;
+    for (const GroupLoad& load : results.group_loads) {
+        used_mi += load.used_mi;
+        leased_mi += load.leased_mi;
+        require(load.leased_mi <= 0 || load.peak >= load.used_mi / load.leased_mi - 1e-9,
+                "a group's peak is at least its mean");
+    }
+    if (leased_mi > 0 && !scenario.hasTenants())
+        requireNear(used_mi / leased_mi, results.metrics.utilization,
+                    "groups average to utilization");
+}
+
 void auditHosts(const Cloud& cloud) {
     for (std::uint32_t number = 0; const Host& host : cloud.hosts()) {
         Resources free = host.group->reservable();
@@ -149,6 +163,7 @@ void partsAddUp(const Scenario& scenario, const Results& results) {
             "energy_cost", "host_failures", "interruptions", "lost_work_mi", "vms_lost"},
            times);
     addsUp("groups.csv", {"vm_seconds", "vms_lost", "vms_unplaced"});
+    requireGroupLoadsAddUp(scenario, results);
     requireNear(Csv(tables.at("groups.csv")).sum("cost") + run.sum("transfer_cost") +
                     run.sum("energy_cost"),
                 total("cost"), "groups, transfers and electricity add up to cost");

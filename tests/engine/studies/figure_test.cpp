@@ -176,7 +176,7 @@ private slots:
 
     void whatCannotBeShownIsSaid() {
         VERIFY_CONTAINS(draw(base, "kind: bars, y: energy_kwh").note,
-                        "No run has a value for energy_kwh");
+                        "No run has a value for Energy");
         VERIFY_CONTAINS(draw(base, "kind: bars, y: cost").caption, "One replication");
         const Figure zeros = draw(base, "kind: bars, y: sla_violation_rate, y_axis: {log: true}");
         QCOMPARE(zeros.bars.at(1).slot.text, "0"s);

@@ -12,7 +12,7 @@ Node settingOf(const Network& network);
 /// The place of a datacenter's or source's region; the first, if it names none that is known.
 std::size_t regionOf(const Node& item, const Network& network);
 
-/// Everything starts in the first region. A scenario without a datacenter gets one for its VMs.
+/// Everything starts in the first region. VMs without a datacenter get one.
 Node withNetwork(Node tree, const Network& network);
 Node withoutNetwork(Node tree);
 Node withRegionAdded(Node tree);

@@ -1,4 +1,4 @@
-#include "app/pages/design/network_edits.hpp"
+#include "app/document/network_edits.hpp"
 
 #include "engine/core/text.hpp"
 
@@ -87,7 +87,7 @@ std::size_t regionOf(const Node& item, const Network& network) {
 
 Node withNetwork(Node tree, const Network& network) {
     tree.set({"network"}, settingOf(network));
-    if (tree["datacenters"].children.empty())
+    if (tree["datacenters"].children.empty() && tree.has("vms"))
         tree.set({"datacenters"}, Node::list({datacenterFor(tree["vms"])}));
     for (const char* list : {"datacenters", "workload"})
         for (std::size_t i = 0; i < tree[list].children.size(); ++i)

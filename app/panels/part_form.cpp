@@ -1,0 +1,164 @@
+#include "app/panels/part_form.hpp"
+
+#include "app/document/network_edits.hpp"
+#include "engine/scenario/edits.hpp"
+#include "engine/scenario/resolve.hpp"
+#include "engine/scenario/sections.hpp"
+#include "engine/study/design.hpp"
+#include "widgets/qt_text.hpp"
+
+#include <set>
+
+namespace lotka {
+namespace {
+
+/// Changes the fields of a part's declaration. What is set keeps its field, so that it can be seen
+/// and cleared.
+class Tailor {
+public:
+    explicit Tailor(PartForm& form) : fields_(form.declaration.fields), value_(form.value) {}
+
+    Parameter& operator[](std::string_view key) {
+        return *std::ranges::find(fields_, key, &Parameter::key);
+    }
+
+    void drop(const std::set<std::string>& keys) {
+        std::erase_if(fields_, [&](const Parameter& field) {
+            return keys.contains(field.key) && !value_.has(field.key);
+        });
+    }
+
+    /// Leaves them to the list of settings to add.
+    void holdBack(const std::vector<std::string>& keys) {
+        for (const std::string& key : keys)
+            (*this)[key].is_rare = true;
+    }
+
+    /// Makes a text a choice among `names`, next after the name.
+    void offer(const std::string& key, const std::vector<std::string>& names, bool is_usual,
+               std::string unset_text) {
+        if (names.empty())
+            return drop({key});
+        Parameter& field = (*this)[key];
+        field.choices = field.captions = names;
+        field.is_rare = !is_usual;
+        field.unset_text = std::move(unset_text);
+        const auto place = std::ranges::find(fields_, key, &Parameter::key);
+        std::rotate(fields_.begin() + 1, place, place + 1);
+    }
+
+private:
+    Parameters& fields_;
+    const Node& value_;
+};
+
+Parameter natureParameter() {
+    Parameter nature =
+        declare::choice(PartForm::nature_key, {"0", "1", "2", "3", "4"},
+                        "Where its cloudlets come from. Those from a file ask for it.")
+            .labelled("It is");
+    nature.captions = {"generated", "a table or log of jobs", "a series of request rates",
+                       "a generated workflow", "a workflow file"};
+    return nature;
+}
+
+void tailorSource(PartForm& form) {
+    const Nature nature = natureOf(form.value);
+    Tailor fields(form);
+    Parameter& arrival = fields["arrival"];
+    if (nature == Nature::Series) {
+        arrival = declare::group("arrival", arrival.help, arrival.findKind("rates")->parameters)
+                      .required();
+    } else if (arrival.kindOf(form.value["arrival"]) != "rates") {
+        std::vector<Kind> kinds = *arrival.kinds;
+        std::erase_if(kinds, [](const Kind& kind) { return kind.name == "rates"; });
+        arrival.kinds = std::make_shared<const std::vector<Kind>>(std::move(kinds));
+    }
+    const bool has_file = nature == Nature::Table || nature == Nature::WorkflowFile;
+    if (has_file)
+        fields.holdBack({"count", "arrival", "length_mi"});
+    else if (nature == Nature::Series || form.value["arrival"].text("kind") == "daily")
+        fields.holdBack({"count"});
+    else if (nature == Nature::Workflow)
+        fields["count"].unset_text = "1";
+    fields.drop({"file", "workflow"});
+    Parameters& all = form.declaration.fields;
+    all.insert(all.begin() + 1, natureParameter());
+    form.value.set({PartForm::nature_key}, Node::scalar(static_cast<double>(nature)));
+}
+
+/// A row for each role, which chooses its policy and says what it decides.
+void tailorPolicies(PartForm& form) {
+    Node kinds = Node::map();
+    for (Parameter& role : form.declaration.fields) {
+        kinds.set({role.key}, Node::scalar(role.kindOf(form.value[role.key])));
+        form.notes[{"policies", role.key}] = qs(role.help);
+        std::vector<Kind> bare = *role.kinds;
+        for (Kind& kind : bare)
+            kind.parameters.clear();
+        role.kinds = std::make_shared<const std::vector<Kind>>(std::move(bare));
+    }
+    form.value = std::move(kinds);
+}
+
+void listPaths(const Node& root, const Path& path, std::vector<Path>& paths) {
+    const Node& node = root.at(path);
+    if (!path.empty() && path.back() != "name" && (node.isScalar() || node.has("kind")))
+        paths.push_back(path);
+    for (std::size_t i = 0; i < node.children.size() && paths.size() < 2000; ++i)
+        if (const Node& child = node.children[i]; node.isMap() || child.isMap())
+            listPaths(root, node.isList() ? path + i : path + child.key, paths);
+}
+
+} // namespace
+
+std::optional<PartForm> partForm(const Node& tree, const Path& path, const Origin& origin) {
+    std::optional<Parameter> declaration = parameterAt(tree, path, origin);
+    if (!declaration)
+        return std::nullopt;
+    PartForm form{std::move(*declaration), tree.at(path)};
+    if (path == Path{"policies"})
+        tailorPolicies(form);
+    if (path.size() != 2 || !form.value.isMap())
+        return form;
+    if (path[0] == "workload" || path[0] == "datacenters") {
+        const std::vector<std::string> regions = networkIn(tree["network"]).regions;
+        Tailor(form).offer("region", regions, true, "the first");
+    }
+    if (path[0] == "vms") {
+        std::vector<std::string> names;
+        for (const Node& datacenter : tree["datacenters"].children)
+            names.push_back(nameOfItem(datacenter, "datacenter", names.size()));
+        Tailor(form).offer("datacenter", names, names.size() > 1, "any");
+    }
+    if (path[0] == "workload")
+        tailorSource(form);
+    return form;
+}
+
+std::vector<Choice> settablePaths(const Node& tree, const Origin& origin) {
+    Problems ignored;
+    Node complete = validated(tree, origin, ignored);
+    for (const char* fixed : {"version", "replications", "description", "manifest"})
+        complete.set({fixed}, {});
+    std::vector<Path> paths;
+    listPaths(complete, {}, paths);
+    std::vector<Choice> choices;
+    for (const Path& path : paths) {
+        const Node& value = complete.at(path);
+        choices.push_back({spellPath(complete, path), qs(titleOfSetting(complete, path, origin)),
+                           value.isMap() ? QObject::tr("All of it, from its defaults")
+                           : path.back() == "kind"
+                               ? QObject::tr("Now %1; another keeps the settings that it shares")
+                                     .arg(qs(value.value))
+                               : QObject::tr("Now %1").arg(qs(value.value))});
+    }
+    return choices;
+}
+
+QString titleOfPath(const Node& tree, const std::string& dotted, const Origin& origin) {
+    const std::optional<Path> path = tryPath(tree, dotted);
+    return qs(path ? titleOfSetting(tree, *path, origin) : dotted);
+}
+
+} // namespace lotka

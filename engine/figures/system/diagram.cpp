@@ -1,0 +1,184 @@
+#include "engine/figures/system/diagram.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace lotka {
+namespace {
+
+using CardKind = Diagram::Card::Kind;
+
+constexpr double column_gap = 5.4;
+constexpr double card_gap = 0.9;
+constexpr double inner_gap = 0.45;
+
+/// No font is at hand here, so a letter counts as wide as most are.
+double emsOf(const std::string& text, double each) {
+    return each * static_cast<double>(
+                      std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
+/// Results do not count, so that nothing moves as they change. They fit the least width.
+double widthOf(const Diagram::Card& card) {
+    const double least = card.kind == CardKind::Policy || card.kind == CardKind::Rest ? 9.5
+                         : card.kind == CardKind::Source                              ? 12
+                         : card.kind == CardKind::Group                               ? 0
+                                                                                      : 14.5;
+    const double head = 2.6 + emsOf(card.title, 0.6) + emsOf(card.count, 0.6);
+    return std::clamp(std::max(head, emsOf(card.detail, 0.5)) + 2 * Diagram::padding, least, 22.0);
+}
+
+/// Of a frame, the part above the cards in it.
+double heightOf(const Diagram::Card& card) {
+    switch (card.kind) {
+    case CardKind::Group:
+    case CardKind::Rest:
+        return Diagram::line + 0.9;
+    case CardKind::Policy:
+    case CardKind::Datacenter:
+        return 2 * Diagram::line + 0.8;
+    case CardKind::Source:
+        return 3 * Diagram::line + 0.8;
+    case CardKind::Vms:
+    case CardKind::Hosts:
+        break;
+    }
+    return 3 * Diagram::line + 1.4;
+}
+
+class Arranger {
+public:
+    explicit Arranger(Diagram& diagram) : diagram_(diagram), cards_(diagram.cards) {}
+
+    void arrange(const Node& places) {
+        std::map<int, std::vector<std::size_t>> columns;
+        for (const std::size_t root : diagram_.childrenOf({})) {
+            measure(root);
+            columns[cards_[root].column].push_back(root);
+        }
+        double x = 0;
+        for (const auto& [number, column] : columns)
+            x += stack(column, x) + column_gap;
+        keepPlaces(places);
+    }
+
+private:
+    void measure(std::size_t index) {
+        const std::vector<std::size_t> children = diagram_.childrenOf(index);
+        Diagram::Card& card = cards_[index];
+        card.box = {0, 0, widthOf(card), heightOf(card)};
+        double widest = 0;
+        for (const std::size_t child : children) {
+            measure(child);
+            widest = std::max(widest, cards_[child].box.width);
+        }
+        card.box.width = std::max(
+            card.box.width, static_cast<double>(card.across) * (widest + inner_gap) + inner_gap);
+        card.box.height = fill(index, children);
+    }
+
+    /// Lays the children out in rows that span the card, and returns the height that it needs.
+    double fill(std::size_t index, const std::vector<std::size_t>& children) {
+        const Diagram::Card& card = cards_[index];
+        const double pitch = (card.box.width - inner_gap) / static_cast<double>(card.across);
+        double top = heightOf(card), bottom = top;
+        for (std::size_t i = 0; const std::size_t child : children) {
+            const std::size_t place = i++ % card.across;
+            top = place == 0 ? bottom : top;
+            widen(child, pitch - inner_gap);
+            diagram_.moveTo(child, card.box.x + inner_gap + static_cast<double>(place) * pitch,
+                            card.box.y + top);
+            bottom = std::max(bottom, top + cards_[child].box.height + inner_gap);
+        }
+        return bottom;
+    }
+
+    void widen(std::size_t index, double width) {
+        cards_[index].box.width = width;
+        fill(index, diagram_.childrenOf(index));
+    }
+
+    /// One above the other, around y = 0. Returns their width.
+    double stack(const std::vector<std::size_t>& column, double x) {
+        double width = 0, height = -card_gap;
+        for (const std::size_t card : column) {
+            width = std::max(width, cards_[card].box.width);
+            height += cards_[card].box.height + card_gap;
+        }
+        for (double y = -height / 2; const std::size_t card : column) {
+            widen(card, width);
+            diagram_.moveTo(card, x, y);
+            y += cards_[card].box.height + card_gap;
+        }
+        return width;
+    }
+
+    void keepPlaces(const Node& places) {
+        std::vector<std::size_t> settled, unmoved;
+        for (const std::size_t root : diagram_.childrenOf({})) {
+            const Node& place = places[cards_[root].key];
+            const double x = place.numberOr("0", absent), y = place.numberOr("1", absent);
+            const bool is_moved = std::abs(x) + std::abs(y) < 1e4;
+            if (is_moved)
+                diagram_.moveTo(root, x, y);
+            (is_moved ? settled : unmoved).push_back(root);
+        }
+        for (const std::size_t card : unmoved) {
+            const Diagram::Box& box = cards_[card].box;
+            const auto overlaps = [&](std::size_t other) {
+                const Diagram::Box& its = cards_[other].box;
+                return box.x < its.right() && its.x < box.right() && box.y < its.bottom() &&
+                       its.y < box.bottom();
+            };
+            for (auto under = std::ranges::find_if(settled, overlaps); under != settled.end();
+                 under = std::ranges::find_if(settled, overlaps))
+                diagram_.moveTo(card, box.x, cards_[*under].box.bottom() + card_gap);
+            settled.push_back(card);
+        }
+    }
+
+    Diagram& diagram_;
+    std::vector<Diagram::Card>& cards_;
+};
+
+} // namespace
+
+const Diagram::Card* Diagram::find(const Path& path) const {
+    const auto found = std::ranges::find(cards, path, &Card::path);
+    return found == cards.end() ? nullptr : &*found;
+}
+
+std::size_t Diagram::rootOf(std::size_t card) const {
+    const std::optional<std::size_t> parent = cards[card].parent;
+    return parent ? rootOf(*parent) : card;
+}
+
+std::vector<std::size_t> Diagram::childrenOf(std::optional<std::size_t> card) const {
+    std::vector<std::size_t> children;
+    for (std::size_t i = 0; i < cards.size() && (!card || cards[*card].isFrame()); ++i)
+        if (cards[i].parent == card)
+            children.push_back(i);
+    return children;
+}
+
+void Diagram::moveTo(std::size_t card, double x, double y) {
+    Box& box = cards[card].box;
+    for (const std::size_t child : childrenOf(card))
+        moveTo(child, cards[child].box.x + x - box.x, cards[child].box.y + y - box.y);
+    box.x = x;
+    box.y = y;
+}
+
+void layOut(Diagram& diagram, const Node& places) {
+    Arranger(diagram).arrange(places);
+    Diagram::Box& bounds = diagram.bounds;
+    bounds = diagram.cards.empty() ? Diagram::Box() : diagram.cards[0].box;
+    for (const Diagram::Card& card : diagram.cards) {
+        const double x = std::min(bounds.x, card.box.x), y = std::min(bounds.y, card.box.y);
+        bounds = {x, y, std::max(bounds.right(), card.box.right()) - x,
+                  std::max(bounds.bottom(), card.box.bottom()) - y};
+    }
+}
+
+} // namespace lotka

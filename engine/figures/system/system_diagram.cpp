@@ -1,0 +1,333 @@
+#include "engine/figures/system/system_diagram.hpp"
+
+#include "engine/figures/run/catalogue.hpp"
+#include "engine/model/shown_unit.hpp"
+#include "engine/scenario/schema.hpp"
+#include "engine/scenario/sections.hpp"
+
+#include <fmt/format.h>
+
+namespace lotka {
+namespace {
+
+using Card = Diagram::Card;
+
+constexpr std::size_t most_cards = 60; // Of one list. The rest share a card.
+constexpr std::size_t most_stacked = 8;
+
+enum Stage : std::uint8_t { SourceStage, PolicyStage, FreeVmStage, DatacenterStage };
+
+std::string sizeText(const Node& item) {
+    const double pes = item.numberOr("pes", 1);
+    return fmt::format("{} PE{} at {} MIPS", roundedText(pes), pes == 1 ? "" : "s",
+                       roundedText(item.numberOr("mips", absent)));
+}
+
+std::string sourceText(const Node& source) {
+    const Node& arrival = source["arrival"];
+    const std::string file = source.has("file") ? source.text("file") : arrival.text("file");
+    const std::string kind = lowercase(arrival.isScalar() ? arrival.value : arrival.text("kind"));
+    if (!file.empty())
+        return std::filesystem::path(file).filename().string();
+    if (source.has("workflow"))
+        return source.text("workflow") + " workflow";
+    if (kind == "daily")
+        return fmt::format("peak {}–{} h", arrival.text("peak_from_h"), arrival.text("peak_to_h"));
+    return kind.empty() || kind == "at" ? "all at once" : kind + " arrivals";
+}
+
+class Sketcher {
+public:
+    Sketcher(const Node& tree, const SystemFacts& facts) : tree_(tree), facts_(facts) {}
+
+    Diagram sketch() && {
+        addList({"workload"}, {}, [this](const Path& path) { addSource(path); });
+        addPolicies();
+        for (std::size_t i = 0; i < tree_["vms"].children.size(); ++i)
+            groups_in_[homeOf(tree_["vms"].children[i])].push_back(Path{"vms"} + i);
+        addCapped(groups_in_[std::nullopt], {}, [this](const Path& path) { addVms(path, {}); });
+        addList({"datacenters"}, {}, [this](const Path& path) { addDatacenter(path); });
+        gather(SourceStage, "workload", "Workload");
+        gather(FreeVmStage, "vms", "VMs");
+        gather(DatacenterStage, "datacenters", "Datacenters");
+        addArrows();
+        return std::move(diagram_);
+    }
+
+private:
+    using Adder = std::function<void(const Path&)>;
+
+    std::size_t add(Card card) {
+        card.facts = facts_.of(card.key);
+        diagram_.cards.push_back(std::move(card));
+        return diagram_.cards.size() - 1;
+    }
+
+    Card cardOf(Card::Kind kind, const Path& path, std::string detail, int column) const {
+        const std::string key = keyOfPart(tree_, path);
+        const std::size_t list = keyOfPart(tree_, parentOf(path)).size();
+        return {.kind = kind,
+                .path = path,
+                .key = key,
+                .title = key.substr(list + 1),
+                .detail = std::move(detail),
+                .column = column};
+    }
+
+    void addList(const Path& list, std::optional<std::size_t> parent, const Adder& addItem) {
+        std::vector<Path> items;
+        for (std::size_t i = 0; tree_.at(list).isList() && i < tree_.at(list).children.size(); ++i)
+            items.push_back(list + i);
+        addCapped(items, parent, addItem);
+    }
+
+    /// The first few and the bottleneck have cards of their own.
+    void addCapped(const std::vector<Path>& items, std::optional<std::size_t> parent,
+                   const Adder& addItem) {
+        const std::size_t most =
+            parent ? std::max(most_stacked, most_cards / tree_["datacenters"].children.size())
+                   : most_cards;
+        std::size_t rest = 0;
+        double cloudlets = absent;
+        int column = 0;
+        for (std::size_t i = 0; i < items.size(); ++i) {
+            const PartFacts& facts = facts_.of(keyOfPart(tree_, items[i]));
+            if (i < most || !facts.bottleneck.empty()) {
+                const std::size_t card = diagram_.cards.size();
+                addItem(items[i]);
+                column = diagram_.cards[card].column;
+            } else {
+                ++rest;
+                if (!std::isnan(facts.cloudlets))
+                    cloudlets = std::fmax(cloudlets, 0) + facts.cloudlets;
+            }
+        }
+        if (rest > 0)
+            diagram_.cards.push_back(
+                {.kind = Card::Kind::Rest,
+                 .path = parentOf(items[0]),
+                 .title = "and " + roundedText(static_cast<double>(rest)) + " more",
+                 .facts = {.cloudlets = cloudlets},
+                 .column = column,
+                 .parent = parent});
+    }
+
+    void addSource(const Path& path) {
+        const Node& source = tree_.at(path);
+        Card card = cardOf(Card::Kind::Source, path, sourceText(source), SourceStage);
+        if (source.has("region"))
+            card.detail += ", " + source.text("region");
+        if (source["arrival"].has("peak_users"))
+            card.count_path = path + "arrival" + "peak_users";
+        else if (source.has("count"))
+            card.count_path = path + "count";
+        if (!card.count_path.empty())
+            card.count =
+                "× " + roundedText(parseNumber(tree_.at(card.count_path).value).value_or(absent));
+        add(std::move(card));
+    }
+
+    void addPolicies() {
+        if (!tree_.has("vms") && !tree_.has("workload") && !tree_.has("datacenters"))
+            return;
+        policies_ = add({.kind = Card::Kind::Group,
+                         .path = {"policies"},
+                         .key = "policies",
+                         .title = "Policies",
+                         .column = PolicyStage});
+        for (const Parameter& role : builtInSchema().policies().fields) {
+            const Node& policy = tree_["policies"][role.key];
+            const std::string kind = lowercase(role.kindOf(policy));
+            if (kind != "none" && (role.key != "placement" || tree_.has("datacenters")))
+                add({.kind = Card::Kind::Policy,
+                     .path = {"policies", role.key},
+                     .key = "policies." + role.key,
+                     .title = titleOf(role),
+                     .detail = kind == "script" && policy.has("file")
+                                   ? std::filesystem::path(policy.text("file")).filename().string()
+                                   : kind,
+                     .column = PolicyStage,
+                     .parent = policies_});
+        }
+    }
+
+    /// The datacenter that a VM group is tied to, or the only one.
+    std::optional<std::size_t> homeOf(const Node& group) const {
+        const std::vector<Node>& datacenters = tree_["datacenters"].children;
+        for (std::size_t i = 0; i < std::min(datacenters.size(), most_cards); ++i)
+            if (datacenters.size() == 1 ||
+                group.text("datacenter") == nameOfItem(datacenters[i], "datacenter", i))
+                return i;
+        return std::nullopt;
+    }
+
+    void addCounted(Card::Kind kind, const Path& path, std::optional<std::size_t> parent) {
+        const Node& item = tree_.at(path);
+        Card card = cardOf(kind, path, sizeText(item), parent ? DatacenterStage : FreeVmStage);
+        if (item.numberOr("pool", 0) > 0)
+            card.detail += ", +" + roundedText(item.numberOr("pool", 0)) + " spare";
+        card.count = "× " + roundedText(item.numberOr("count", 1));
+        card.count_path = path + "count";
+        card.parent = parent;
+        add(std::move(card));
+    }
+
+    void addVms(const Path& path, std::optional<std::size_t> datacenter) {
+        addCounted(Card::Kind::Vms, path, datacenter);
+    }
+
+    void addDatacenter(const Path& path) {
+        const std::size_t card = add(
+            cardOf(Card::Kind::Datacenter, path, tree_.at(path).text("region"), DatacenterStage));
+        addCapped(groups_in_[std::stoul(path.back())], card,
+                  [&](const Path& vms) { addVms(vms, card); });
+        addList(path + "hosts", card,
+                [&](const Path& hosts) { addCounted(Card::Kind::Hosts, hosts, card); });
+        diagram_.cards[card].across = columnsFor(diagram_.childrenOf(card).size());
+    }
+
+    /// For so many cards to fill a screen, and not run far below it.
+    static std::size_t columnsFor(std::size_t cards) {
+        return cards <= most_stacked ? 1
+                                     : static_cast<std::size_t>(
+                                           std::ceil(std::sqrt(static_cast<double>(cards) / 4.5)));
+    }
+
+    /// A column that would be too tall becomes a frame with several.
+    void gather(Stage stage, const std::string& list, const std::string& title) {
+        std::vector<std::size_t> members = diagram_.childrenOf({});
+        std::erase_if(members,
+                      [&](std::size_t card) { return diagram_.cards[card].column != stage; });
+        const auto cards =
+            static_cast<std::size_t>(std::ranges::count(diagram_.cards, int{stage}, &Card::column));
+        if (members.size() < 3 || cards <= (stage == DatacenterStage ? 10 : most_stacked))
+            return;
+        const std::size_t frame = add({.kind = Card::Kind::Group,
+                                       .path = {list},
+                                       .key = list,
+                                       .title = title,
+                                       .column = stage,
+                                       .across = std::min(columnsFor(cards), members.size())});
+        for (const std::size_t member : members)
+            diagram_.cards[member].parent = frame;
+    }
+
+    /// An arrow stops at a frame of several columns, as it would cross the cards in there.
+    std::size_t endFor(std::size_t card) const {
+        std::size_t end = card;
+        for (auto outer = diagram_.cards[card].parent; outer; outer = diagram_.cards[*outer].parent)
+            end = diagram_.cards[*outer].across > 1 ? *outer : end;
+        return end;
+    }
+
+    void join(std::size_t from, std::size_t to, double cloudlets, bool is_placement = false) {
+        std::vector<Diagram::Arrow>& arrows = diagram_.arrows;
+        const auto same = std::ranges::find(
+            arrows, std::pair(endFor(from), endFor(to)),
+            [](const Diagram::Arrow& arrow) { return std::pair(arrow.from, arrow.to); });
+        if (same == arrows.end())
+            arrows.push_back({endFor(from), endFor(to), cloudlets, {}, 0, is_placement});
+        else if (!std::isnan(cloudlets))
+            same->cloudlets = std::fmax(same->cloudlets, 0) + cloudlets;
+    }
+
+    void addArrows() {
+        const std::vector<Card>& cards = diagram_.cards;
+        double total = 0;
+        for (std::size_t i = 0; i < cards.size(); ++i) {
+            const Card& card = cards[i];
+            if (card.kind == Card::Kind::Group || card.kind == Card::Kind::Policy)
+                continue;
+            if (card.path[0] == "workload") {
+                join(i, policies_, card.facts.cloudlets);
+                total += std::fmax(card.facts.cloudlets, 0);
+            } else if (card.path[0] == "vms" && !tree_.at(card.path).has("load")) {
+                join(policies_, i, card.facts.cloudlets);
+            }
+            for (std::size_t j = 0; card.column == FreeVmStage && j < cards.size(); ++j)
+                if (facts_.placements.contains({card.key, cards[j].key}))
+                    join(i, j, absent, true);
+        }
+        for (Diagram::Arrow& arrow : diagram_.arrows) {
+            arrow.label = facts_.rateText(arrow.cloudlets);
+            arrow.share = total > 0 ? std::min(std::fmax(arrow.cloudlets, 0) / total, 1.0) : 0;
+        }
+    }
+
+    const Node& tree_;
+    const SystemFacts& facts_;
+    Diagram diagram_;
+    std::size_t policies_ = 0;
+    std::map<std::optional<std::size_t>, std::vector<Path>> groups_in_; ///< By datacenter.
+};
+
+/// Each error goes to the innermost card that holds its setting.
+void markProblems(Diagram& diagram, const Problems& problems) {
+    for (const Problem& problem : problems) {
+        Card* holder = nullptr;
+        for (Card& card : diagram.cards)
+            if (card.kind != Card::Kind::Rest && startsWith(problem.path, card.path) &&
+                (!holder || card.path.size() > holder->path.size()))
+                holder = &card;
+        if (holder && holder->problem.empty() && problem.severity == Severity::Error) {
+            const std::size_t colon = problem.message.find(": ");
+            const std::size_t own =
+                problem.message.starts_with(holder->key) ? holder->key.size() + 1 : 0;
+            holder->problem = trimmed(problem.message.substr(std::min(own, colon + 1)));
+        }
+    }
+}
+
+} // namespace
+
+std::string keyOfPart(const Node& tree, const Path& path) {
+    Path named = path;
+    const Node* node = &tree;
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        const bool is_item = node->isList() && i > 0;
+        node = &(*node)[path[i]];
+        if (is_item)
+            named[i] = nameOfItem(*node, stemOfList(path[i - 1]), std::stoul(path[i]));
+    }
+    return joined(named, ".");
+}
+
+Diagram systemDiagram(const Node& tree, const SystemFacts& facts, const Node& places,
+                      const Problems& problems) {
+    Diagram diagram = Sketcher(tree, facts).sketch();
+    markProblems(diagram, problems);
+    Node by_key = Node::map();
+    for (const Card& card : diagram.cards)
+        if (const Node& place = places[spellPath(tree, card.path)];
+            place.isList() && !card.key.empty())
+            by_key.set({card.key}, place);
+    layOut(diagram, by_key);
+    return diagram;
+}
+
+Figure systemFigure(Diagram diagram) {
+    Figure figure{
+        .name = "system", .title = "The system", .x = {.hidden = true}, .y = {.hidden = true}};
+    if (std::ranges::any_of(diagram.arrows,
+                            [](const Diagram::Arrow& arrow) { return !arrow.label.empty(); }))
+        figure.caption = "Arrows give the cloudlets that each source offered and each VM group "
+                         "finished, over the time in which they arrived.";
+    figure.paper.width_in = Paper::two_columns_in;
+    if (!diagram.cards.empty())
+        figure.diagram = std::make_shared<const Diagram>(std::move(diagram));
+    return figure;
+}
+
+namespace figures {
+
+RunFigure systemPicture() {
+    return {"system", "The system", [](const LiveRun& run, const RunView& view) {
+                const Node tree = view.tree ? *view.tree : Node();
+                return systemFigure(systemDiagram(
+                    tree, systemFacts(*run.scenario, &run, currencyOf(tree), view.stop),
+                    tree["canvas"]));
+            }};
+}
+
+} // namespace figures
+} // namespace lotka
