@@ -232,7 +232,8 @@ void DiagramPainter::paintBottleneck(QPainter& painter, const Diagram::Card& car
                                                            : QObject::tr("Bottleneck");
     const QFont font = fontOf(0.8 * enlargement_, true);
     QRectF tag(0, 0, QFontMetricsF(font).horizontalAdvance(text) + em_, 1.1 * enlargement_ * em_);
-    tag.moveCenter({boxOf(card).center().x(), boxOf(card).top() - 0.15 * em_});
+    tag.moveCenter(
+        {boxOf(card).right() - tag.width() / 2 - 0.3 * em_, boxOf(card).top() - 0.22 * em_});
     painter.setPen(Qt::NoPen);
     painter.setBrush(look_.colour(look_.grey ? ink : bottleneck_colour));
     painter.drawRoundedRect(tag, tag.height() / 2, tag.height() / 2);
@@ -264,7 +265,7 @@ void DiagramPainter::paintArrow(QPainter& painter, const Diagram::Arrow& arrow) 
     // The label stands on a level stretch at the end that is not shared: the source, or the VMs.
     const bool is_from_source = diagram_.cards[arrow.from].column == 0;
     const double edge = boxOf(diagram_.cards[diagram_.rootOf(arrow.to)]).left();
-    const double level = arrow.label.empty() ? 0 : 2.4 * em_;
+    const double level = arrow.label.empty() ? 0 : 3.3 * em_;
     const QPointF start(from.x() + (is_from_source ? level : 0), from.y());
     const QPointF end(std::min(tip.x() - head, edge - (is_from_source ? 0 : level)), tip.y());
     const QPointF bend(std::max(std::abs(end.x() - start.x()) / 2, em_), 0);

@@ -9,7 +9,7 @@ namespace {
 
 using CardKind = Diagram::Card::Kind;
 
-constexpr double column_gap = 5.4;
+constexpr double column_gap = 6.6;
 constexpr double card_gap = 0.9;
 constexpr double inner_gap = 0.45;
 
