@@ -2,9 +2,9 @@
 # figures come from.
 - title: Datacenter with five VMs
   list: datacenters
-  source: Ready to serve, as one of CloudAnalyst's is. The VMs cost 0.1 an hour each
-  item: {name: datacenter, hosts: [{name: rack, count: 4, pes: 8, mips: 1000}]}
-  vms: {name: vms, count: 5, mips: 1000, price_per_hour: 0.1}
+  source: Ready to serve, as one of CloudAnalyst's is. A VM there costs about 0.1 an hour
+  item: {name: datacenter, prices: {vm_s: 0.00003}, hosts: [{name: rack, count: 4, pes: 8, mips: 1000}]}
+  vms: {name: vms, count: 5, mips: 1000}
 - title: Datacenter with hosts alone
   list: datacenters
   source: An example, with four servers and their power
@@ -43,6 +43,12 @@
     name: users
     arrival: {kind: daily, peak_users: 1000, off_peak_users: 100, per_user_per_hour: 12, peak_from_h: 13, peak_to_h: 15}
     length_mi: {kind: exponential, mean: 1000}
+  in_region: # The hours of the example world-cloudanalyst.
+    south-america: {arrival.peak_from_h: 15, arrival.peak_to_h: 17}
+    europe: {arrival.peak_from_h: 20, arrival.peak_to_h: 22}
+    asia: {arrival.peak_from_h: 1, arrival.peak_to_h: 3}
+    africa: {arrival.peak_from_h: 21, arrival.peak_to_h: 23}
+    oceania: {arrival.peak_from_h: 9, arrival.peak_to_h: 11}
 - title: "Workload: a stream"
   list: workload
   source: Poisson arrivals

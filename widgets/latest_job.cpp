@@ -6,6 +6,20 @@
 
 namespace lotka {
 
+namespace {
+
+/// Qt's AVX2 routines leave the upper halves of the vector registers in use, and a new thread
+/// inherits that. Recent Intel cores then stall at every call of `exp` or `atan2`, which doubles
+/// the time from a slider's move to its curves.
+void clearUpperVectorHalves() {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx"))
+        asm volatile("vzeroupper");
+#endif
+}
+
+} // namespace
+
 LatestJob::~LatestJob() {
     stop();
 }
@@ -17,6 +31,7 @@ void LatestJob::start(Job job) {
         QMetaObject::invokeMethod(
             this,
             [this, generation, report = std::move(report)] {
+                clearUpperVectorHalves();
                 if (generation == generation_)
                     report();
             },
@@ -56,6 +71,7 @@ void LatestJob::work(const std::stop_token& closing) {
     while (wake_.wait(lock, closing, [this] { return pending_ != nullptr; })) {
         std::function<void()> job = std::exchange(pending_, nullptr);
         lock.unlock();
+        clearUpperVectorHalves();
         job();
         job = nullptr;
         lock.lock();

@@ -234,7 +234,7 @@ void ImportDialog::chooseFormat(const std::string& format) {
     if (!isSeries(format) && format != formatOf(settings))
         settings.set({"format"}, Node::scalar(format));
     if (format == "rates" || format == "log")
-        settings.set({"length_mi"}, Node::scalar(1000));
+        settings.set({"length_mi"}, destination_->usualLength());
     read();
 }
 

@@ -10,8 +10,6 @@
 
 #include <QResource>
 
-#include <ranges>
-
 namespace lotka {
 namespace {
 
@@ -124,7 +122,7 @@ const std::vector<Preset>& presets() {
         std::vector<Preset> read;
         for (const Node& preset : parseYaml(text.toStdString(), "presets.yaml").children)
             read.push_back({qs(preset.text("title")), preset.text("list"), preset["item"],
-                            qs(preset.text("source")), preset["vms"]});
+                            qs(preset.text("source")), preset["vms"], preset["in_region"]});
         return read;
     }();
     return all;
@@ -132,7 +130,10 @@ const std::vector<Preset>& presets() {
 
 Path addPreset(Document& document, const Preset& preset, const Site& site) {
     const UndoStep step(document, Document::tr("Add %1").arg(qs(preset.item.text("name"))));
-    Path added = addPart(document, preset.list, preset.item, site);
+    Node item = preset.item;
+    for (const Node& edit : preset.in_region[site.region].children)
+        item.set(parsePath(item, edit.key), edit);
+    Path added = addPart(document, preset.list, item, site);
     if (!preset.vms.isEmpty())
         addPart(document, "vms", preset.vms, {added});
     return added;
@@ -152,15 +153,12 @@ Path duplicatePart(Document& document, const Path& part) {
 }
 
 std::vector<std::string> removePart(Document& document, const Path& part) {
-    const Node tree = document.shownTree();
-    const std::vector<Path> groups = groupsTiedTo(tree, part);
-    if (groups.empty())
+    if (!isDatacenter(part))
         return removeItem(document, part);
-    const UndoStep step(document,
-                        Document::tr("Delete %1").arg(qs(nameOfDatacenter(tree, part).value)));
-    std::vector<std::string> dropped;
-    for (const Path& group : groups | std::views::reverse)
-        std::ranges::copy(removeItem(document, group), std::back_inserter(dropped));
+    const Node name = nameOfDatacenter(document.shownTree(), part);
+    const UndoStep step(document, Document::tr("Delete %1").arg(qs(name.value)));
+    std::vector<std::string> dropped = removeItems(
+        document, {"vms"}, [&](const Node& group) { return group["datacenter"] == name; });
     std::ranges::copy(removeItem(document, part), std::back_inserter(dropped));
     return dropped;
 }

@@ -12,6 +12,7 @@ struct Preset {
     Node item;
     QString source; ///< Where its figures come from.
     Node vms;       ///< For a datacenter: a VM group that comes with it, if any.
+    Node in_region; ///< For some regions, the edits that suit the item to them.
 };
 
 /// Where a new part goes. Either may be empty.

@@ -41,8 +41,11 @@ std::set<std::string> namesIn(const Document& document, const Path& list) {
 }
 
 Node freeNameFor(const Node& item, const std::set<std::string>& taken) {
-    const std::string stem = item.has("name") ? item.text("name") : "item";
-    std::string name = stem;
+    std::string name = item.has("name") ? item.text("name") : "item";
+    // After web2 comes web3, but after m5 comes m5-2.
+    const std::string unnumbered = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    const std::string stem =
+        unnumbered == name || taken.contains(unnumbered) ? unnumbered : name + "-";
     for (int number = 2; taken.contains(name); ++number)
         name = stem + std::to_string(number);
     return Node::scalar(name);
@@ -149,6 +152,13 @@ std::vector<std::string> removeItem(Document& document, const Path& item) {
     const QString name = qs(treeWith(document, item).at(item).text("name"));
     return changeItem(document, item, Document::tr("Delete %1").arg(name),
                       [](Items& items, Items::iterator removed) { items.erase(removed); });
+}
+
+std::vector<std::string> removeItems(Document& document, const Path& list,
+                                     const std::function<bool(const Node&)>& is_unwanted) {
+    return changeList(document, list, Document::tr("Delete"), [&](Items& items) {
+        std::erase_if(items, [&](const ListItem& item) { return is_unwanted(item.node); });
+    });
 }
 
 Path moveItem(Document& document, const Path& item, int by) {

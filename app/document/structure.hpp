@@ -14,6 +14,9 @@ Path addVariant(Document& document, Node variant, const std::string& original);
 Path duplicateItem(Document& document, const Path& item);
 /// Returns the paths of the variants' and the sweep's edits that went with it.
 std::vector<std::string> removeItem(Document& document, const Path& item);
+/// The same for the items that `is_unwanted` takes, as each variant has them.
+std::vector<std::string> removeItems(Document& document, const Path& list,
+                                     const std::function<bool(const Node&)>& is_unwanted);
 /// `by` is -1 or 1.
 Path moveItem(Document& document, const Path& item, int by);
 /// False, changing nothing, if another item has that name. Figures and tables follow a variant.

@@ -119,7 +119,11 @@ void Inspector::refresh() {
         {qs(document.origin().file.parent_path().string()),
          [&document](const QString& file) { return qs(document.nameFor(file.toStdString())); },
          [this, &document] { return settablePaths(session_.caseTree(), document.origin()); },
-         [this](const std::string& dotted) { return titleOfEdit(dotted); }, true, true});
+         [this](const std::string& dotted) { return titleOfEdit(dotted); },
+         [this, &document](const std::string& dotted) {
+             return valuesOfPath(session_.caseTree(), dotted, document.origin());
+         },
+         true, true});
     annotate();
 }
 
@@ -181,7 +185,10 @@ void Inspector::apply(const Path& path, const Node& value, int gesture) {
 
 void Inspector::changeNature(Nature nature) {
     if (nature != Nature::Generated && nature != Nature::Workflow)
-        return emit bench_.importWanted(nature == Nature::Series ? "rates" : "", Path(path_));
+        return emit bench_.importWanted(nature == Nature::Series  ? "rates"
+                                        : nature == Nature::Table ? "csv"
+                                                                  : "",
+                                        Path(path_));
     const Node& before = shownTree().at(path_);
     Node fresh = parseYaml(
         nature == Nature::Workflow
@@ -203,8 +210,10 @@ void Inspector::sweep(const Path& path, const Parameter& parameter) {
         now > 0 ? std::max(1.5 * now, parameter.type == Parameter::Type::Integer ? now + 2 : 0)
                 : parameter.slider_max,
         now < parameter.slider_max ? parameter.slider_max : parameter.max);
-    const auto text = [](double value) {
-        return Node::scalar(*parseNumber(fmt::format("{:.3g}", value)));
+    const auto text = [&](double value) {
+        return Node::scalar(parameter.type == Parameter::Type::Integer
+                                ? std::round(value)
+                                : *parseNumber(fmt::format("{:.3g}", value)));
     };
     if (!axisOver(shownTree(), session_.design(), path))
         document.edit(

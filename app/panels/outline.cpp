@@ -35,6 +35,16 @@ Outline::Outline(Workbench& bench) : bench_(bench), document_(bench.document) {
     column({tree_, makeButtons()}, this)->setContentsMargins(3, 6, 0, 0);
 
     connect(tree_, &QTreeWidget::currentItemChanged, this, &Outline::choose);
+    // Choosing a row may add or remove others, and the click then ends on another.
+    connect(
+        tree_, &QTreeWidget::itemSelectionChanged, this,
+        [this] {
+            if (const QSignalBlocker quiet(tree_);
+                tree_->selectedItems() != QList{items_[holderOf(selection_)]})
+                tree_->setCurrentItem(items_[holderOf(selection_)], 0,
+                                      QItemSelectionModel::ClearAndSelect);
+        },
+        Qt::QueuedConnection);
     const auto remember = [this](const QTreeWidgetItem* item) {
         unfolded_[entries_.at(item->data(0, entry_role).toUInt()).path] = item->isExpanded();
     };

@@ -103,7 +103,7 @@ void tailorPolicies(PartForm& form) {
 
 void listPaths(const Node& root, const Path& path, std::vector<Path>& paths) {
     const Node& node = root.at(path);
-    if (!path.empty() && path.back() != "name" && (node.isScalar() || node.has("kind")))
+    if (!path.empty() && path.back() != "name" && node.isScalar())
         paths.push_back(path);
     for (std::size_t i = 0; i < node.children.size() && paths.size() < 2000; ++i)
         if (const Node& child = node.children[i]; node.isMap() || child.isMap())
@@ -145,15 +145,29 @@ std::vector<Choice> settablePaths(const Node& tree, const Origin& origin) {
     listPaths(complete, {}, paths);
     std::vector<Choice> choices;
     for (const Path& path : paths) {
-        const Node& value = complete.at(path);
-        choices.push_back({spellPath(complete, path), qs(titleOfSetting(complete, path, origin)),
-                           value.isMap() ? QObject::tr("All of it, from its defaults")
-                           : path.back() == "kind"
-                               ? QObject::tr("Now %1; another keeps the settings that it shares")
-                                     .arg(qs(value.value))
-                               : QObject::tr("Now %1").arg(qs(value.value))});
+        const std::optional<Parameter> declared =
+            parameterAt(complete, path.back() == "kind" ? parentOf(path) : path, origin);
+        choices.push_back(
+            {spellPath(complete, path), qs(titleOfSetting(complete, path, origin)),
+             QObject::tr("Now %1. %2")
+                 .arg(qs(complete.at(path).value), qs(declared ? declared->help : ""))});
     }
     return choices;
+}
+
+QStringList valuesOfPath(const Node& tree, const std::string& dotted, const Origin& origin) {
+    const Path path = tryPath(tree, dotted).value_or(Path{""});
+    const std::optional<Parameter> declared =
+        parameterAt(tree, path.back() == "kind" ? parentOf(path) : path, origin);
+    if (!declared)
+        return {};
+    if (declared->type == Parameter::Type::Flag)
+        return {"true", "false"};
+    QStringList names = qs(declared->choices);
+    if (declared->kinds && (path.back() == "kind" || declared->fields.empty()))
+        for (const Kind& kind : *declared->kinds)
+            names << qs(kind.name);
+    return names;
 }
 
 QString titleOfPath(const Node& tree, const std::string& dotted, const Origin& origin) {

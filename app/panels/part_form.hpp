@@ -20,6 +20,8 @@ std::optional<PartForm> partForm(const Node& tree, const Path& path, const Origi
 
 /// Every setting of the tree, defaults included, that a variant or a sweep could change.
 std::vector<Choice> settablePaths(const Node& tree, const Origin& origin);
+/// The names that the setting can take; none if it takes a number or any text.
+QStringList valuesOfPath(const Node& tree, const std::string& dotted, const Origin& origin);
 /// "Scaler: α" for a dotted path; the path itself if it leads nowhere.
 QString titleOfPath(const Node& tree, const std::string& dotted, const Origin& origin);
 

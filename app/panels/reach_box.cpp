@@ -41,9 +41,11 @@ void ReachBox::present(const std::optional<Path>& part) {
     if (isHidden())
         return;
     const Names reached = session_.reachOf(*part);
+    constexpr std::size_t most_letters = 16; // More would be cut. The tip has every name.
     const QString usual =
-        reached.size() == variants.size()
-            ? tr("All %1 variants").arg(variants.size())
+        reached.size() == variants.size() ? tr("All %1 variants").arg(variants.size())
+        : joined(reached).size() > most_letters
+            ? tr("%1 of %2 variants").arg(reached.size()).arg(variants.size())
             : tr("%1 of %2: %3").arg(reached.size()).arg(variants.size()).arg(qs(joined(reached)));
     Names choices{usual.toStdString()};
     for (const std::string& variant : variants)

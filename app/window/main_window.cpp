@@ -9,6 +9,7 @@
 #include "app/panels/log_panel.hpp"
 #include "app/panels/outline.hpp"
 #include "engine/io/results/manifest.hpp"
+#include "engine/workload/readers/formats.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/notice.hpp"
 #include "widgets/qt_text.hpp"
@@ -138,6 +139,7 @@ void MainWindow::connectParts() {
     connect(&bench_, &Workbench::noticed, notice, &Notice::warn);
     connect(&bench_, &Workbench::succeeded, notice, &Notice::confirm);
     connect(&bench_.document, &Document::replaced, notice, &QWidget::hide);
+    connect(findChild<QAction*>("Undo"), &QAction::triggered, notice, &QWidget::hide);
     connect(&bench_, &Workbench::pageWanted, this, &MainWindow::showPage);
     connect(&bench_, &Workbench::partWanted, this,
             [this](const Path& path) { goTo({.path = path}); });
@@ -200,10 +202,13 @@ void MainWindow::chooseAndImportLoads(bool from_folder) {
         import(source.toStdString(), "loads");
 }
 
+/// A table of jobs is "csv" only by its extension; in a log, the content tells the format.
 void MainWindow::chooseAndImport(const std::string& format, const Path& replaced) {
     if (const QString file = QFileDialog::getOpenFileName(this, tr("Import a trace"));
         !file.isEmpty())
-        import(file.toStdString(), format, replaced);
+        import(file.toStdString(),
+               format == "csv" && formatByExtension(file.toStdString()) != format ? "" : format,
+               replaced);
 }
 
 /// A run reads scripts from disk.

@@ -78,14 +78,6 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
         rescale(plot, along, *factor);
         axis.title = inUnit(axis.title, settings.text("unit"));
         axis.whole = false;
-    } else if (!settings.has("title") && !style.statesUnit(axis.key)) {
-        const Range extent = extentOf(plot, along);
-        const ShownUnit unit(axis.measure, splitTitle(axis.title).second,
-                             means.empty() ? std::vector{extent.from, extent.to} : means,
-                             style.currency());
-        if (axis.measure != Measure::Plain)
-            axis.title = inUnit(axis.title, unit.name);
-        axis.factor = unit.factor;
     }
     axis.title =
         settings.has("title") ? settings.text("title") : style.titleOf(axis.key, axis.title);
@@ -118,6 +110,26 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
     } else if (!plot.bars.empty()) {
         addSentence(caption, "The axis is logarithmic.");
     }
+}
+
+/// Panels that show one quantity have one unit, even if each has an axis of its own.
+void chooseUnits(const std::string& key, const Node& declared, const Style& style,
+                 std::span<Figure> plots) {
+    const Node& settings = declared[key + "_axis"];
+    if (settings.has("unit") || settings.has("title"))
+        return;
+    const FigureKind& kind = figureKind(declared.text("kind"));
+    std::map<std::string, std::vector<double>> sizes; // By quantity.
+    for (const Figure& plot : plots) {
+        const Along along = placeOf(key, kind, plot);
+        const std::vector<double> means = meansOf({&plot, 1}, along);
+        std::ranges::copy(means.empty() ? std::vector{endOf(plot, along)} : means,
+                          std::back_inserter(sizes[axisOf(plot, along).key]));
+    }
+    for (Figure& plot : plots)
+        if (Figure::Axis& axis = axisOf(plot, placeOf(key, kind, plot));
+            !style.statesUnit(axis.key))
+            showInUsualUnit(axis, sizes[axis.key], style.currency());
 }
 
 void writeValues(const Node& declared, Figure& plot) {
@@ -161,8 +173,11 @@ void applyAxes(const Node& declared, const Style& style, std::span<Figure> plots
                           groupOf(plot) == 0 ? std::span<const Figure>(&plot, 1)
                                              : sharing[groupOf(plot)],
                           caption);
-        writeValues(declared, plot);
     }
+    for (const char* key : {"x", "y", "y2"})
+        chooseUnits(key, declared, style, plots);
+    for (Figure& plot : plots)
+        writeValues(declared, plot);
 }
 
 } // namespace lotka

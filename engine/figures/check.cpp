@@ -114,6 +114,17 @@ void checkLabels(const Node& tree, const Path& path, const Dimensions& dimension
     }
 }
 
+/// A place that cannot be read changes no result, so it is only warned of.
+void checkPlaces(const Node& canvas, Reporter& reporter) {
+    if (!canvas.isEmpty() && !canvas.isMap())
+        return reporter.warn(
+            {"canvas"}, "it is not a map from paths to places, so it has no effect; remove it");
+    for (const Node& place : canvas.children)
+        if (!Diagram::placeIn(place))
+            reporter.warn({"canvas", place.key},
+                          "a place is [x, y], within 10,000 of 0; correct it or remove it");
+}
+
 } // namespace
 
 Problems checkPresentation(const Node& tree, const std::string& file,
@@ -123,6 +134,7 @@ Problems checkPresentation(const Node& tree, const std::string& file,
     const Style style(tree, &reporter);
     checkLabels(tree, {"style", "labels"}, dimensions, reporter);
     checkLabels(tree, {"style", "order"}, dimensions, reporter);
+    checkPlaces(tree["canvas"], reporter);
     std::set<std::string> taken;
     for (const std::string list : {"figures", "tables"}) {
         for (std::size_t i = 0; tree[list].isList() && i < tree[list].children.size(); ++i) {
@@ -142,7 +154,7 @@ Problems checkPresentation(const Node& tree, const std::string& file,
 
 Problems checkPresentation(const Study& study) {
     const Node& tree = study.tree;
-    if (!tree.has("figures") && !tree.has("tables") && !tree.has("style"))
+    if (!tree.has("figures") && !tree.has("tables") && !tree.has("style") && !tree.has("canvas"))
         return {};
     return checkPresentation(tree, study.origin.file.string(), dimensionsOf(study));
 }

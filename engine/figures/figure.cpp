@@ -1,7 +1,6 @@
 #include "engine/figures/figure.hpp"
 
 #include <cmath>
-#include <utility>
 
 namespace lotka {
 namespace {
@@ -84,6 +83,11 @@ Range extentOf(const Figure& plot, Along along) {
     return extent.from <= extent.to ? extent : no_range;
 }
 
+double endOf(const Figure& plot, Along along) {
+    const double given = axisOf(plot, along).range.value_or(no_range).to;
+    return std::isnan(given) ? extentOf(plot, along).to : given;
+}
+
 void rescale(Figure& plot, Along along, double factor) {
     const auto scaled = [&](Range range) { return Range{range.from * factor, range.to * factor}; };
     forEachValue(plot, along, [&](double& value, double) { value *= factor; });
@@ -113,14 +117,6 @@ void rescale(Figure& plot, Along along, double factor) {
         }
         plot.spans = std::make_shared<const std::vector<Figure::Span>>(std::move(spans));
     }
-}
-
-Figure inShownUnits(Figure figure) {
-    for (Figure& plot : figure.plots())
-        for (const Along along : {Along::X, Along::Y, Along::Y2, Along::Cells})
-            if (const double factor = std::exchange(axisOf(plot, along).factor, 1); factor != 1)
-                rescale(plot, along, factor);
-    return figure;
 }
 
 void hideSeries(Figure& figure, const std::vector<std::string>& names) {

@@ -52,7 +52,7 @@ struct Figure {
         bool hidden = false;
         std::string key; ///< The metric or setting that it shows, by which it is labelled.
         Measure measure = Measure::Plain;
-        double factor = 1; ///< From the unit of its data to that of its title, for drawing.
+        double factor = 1; ///< From the unit of its data to that of its title and its ticks.
     };
 
     struct Line {
@@ -196,11 +196,11 @@ const Figure::Axis& axisOf(const Figure& plot, Along along);
 /// The least and greatest value of a plot's marks, or `no_range`. Ghosts do not count, nor does
 /// what lies outside the range of x, nor on a log axis what is not above 0.
 Range extentOf(const Figure& plot, Along along);
+/// Where an axis ends: at the end of its range, or else with its marks.
+double endOf(const Figure& plot, Along along);
 Range unionOf(Range a, Range b);
 /// Multiplies every value on one axis of a plot, and its range.
 void rescale(Figure& plot, Along along, double factor);
-/// The figure as it is drawn: with each axis' `factor` applied.
-Figure inShownUnits(Figure figure);
 /// Removes the marks with these names.
 void hideSeries(Figure& figure, const std::vector<std::string>& names);
 /// Adds a sentence to the note or the caption, unless it is there.

@@ -145,6 +145,22 @@ std::vector<std::string> unitsLike(const std::string& unit) {
     return names;
 }
 
+void showInUsualUnit(Figure::Axis& axis, std::span<const double> values,
+                     std::string_view currency) {
+    if (axis.measure == Measure::Plain)
+        return;
+    const ShownUnit unit(axis.measure, splitTitle(axis.title).second, values, currency);
+    axis.title = inUnit(axis.title, unit.name);
+    axis.factor = unit.factor;
+}
+
+void showInUsualUnits(Figure& figure) {
+    for (Figure& plot : figure.plots()) {
+        showInUsualUnit(plot.x, std::array{endOf(plot, Along::X)}, {});
+        showInUsualUnit(plot.y, {}, {});
+    }
+}
+
 std::pair<std::string, std::string> splitTitle(const std::string& title) {
     const std::size_t open = title.rfind(" (");
     if (open == std::string::npos || !title.ends_with(')'))

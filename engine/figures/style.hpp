@@ -38,6 +38,10 @@ private:
 std::optional<double> conversion(const std::string& from, const std::string& to);
 /// The units that a quantity in `unit` can be shown in. An empty unit is a count or a share.
 std::vector<std::string> unitsLike(const std::string& unit);
+/// Has the axis drawn in the unit that people are shown such `values` of its measure in.
+void showInUsualUnit(Figure::Axis& axis, std::span<const double> values, std::string_view currency);
+/// The same for the axes of a figure of one run, or of several that share their time.
+void showInUsualUnits(Figure& figure);
 /// "Wait (s)" is "Wait" and "s".
 std::pair<std::string, std::string> splitTitle(const std::string& title);
 /// The title with that unit in place of its own.

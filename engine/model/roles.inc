@@ -8,7 +8,7 @@
 ROLE(Admission, admission, "Lets cloudlets in, holds them or rejects them.", "Admits every cloudlet.")
 ROLE(Router, router, "Picks each cloudlet's datacenter. CloudAnalyst calls it the service broker.", "All VMs form one pool.")
 ROLE(Scheduler, scheduler, "Picks each cloudlet's VM. CloudAnalyst calls it the load balancer.", "")
-PERIODIC_ROLE(Balancer, balancer, "Moves cloudlets that already wait on one VM to another.", "Cloudlets stay where they were sent.")
+PERIODIC_ROLE(Balancer, balancer, "Moves cloudlets that already wait on one VM to another. CloudAnalyst's are schedulers.", "Cloudlets stay where they were sent.")
 PERIODIC_ROLE(Scaler, scaler, "Adds and removes VMs.", "The number of VMs stays as it is.")
 ROLE(Placement, placement, "Picks each VM's host.", "")
 PERIODIC_ROLE(Consolidator, consolidator, "Moves VMs between hosts.", "VMs stay where they were placed.")

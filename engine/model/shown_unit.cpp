@@ -33,7 +33,9 @@ std::string shownTitle(const Metric& metric, std::string_view currency) {
 
 std::string valueText(const Metric& metric, double value, std::string_view currency) {
     const ShownUnit unit(metric, {&value, 1}, currency);
-    std::string number = briefText(value * unit.factor);
+    const bool has_cents =
+        metric.measure == Measure::Money && std::abs(value) >= 0.1 && std::abs(value) < 100;
+    std::string number = has_cents ? fixedText(value, 2) : briefText(value * unit.factor);
     if (std::isnan(value) || unit.name.empty())
         return number;
     if (metric.measure == Measure::Share)
@@ -45,6 +47,11 @@ std::string valueText(const Metric& metric, double value, std::string_view curre
     if (!is_sign)
         return number + " " + unit.name;
     return number.insert(value < 0 ? 1 : 0, unit.name);
+}
+
+std::string timeText(double time_s, double horizon_s) {
+    const ShownUnit unit(Measure::Time, "s", {&horizon_s, 1}, {});
+    return roundedText(time_s * unit.factor) + " " + unit.name;
 }
 
 } // namespace lotka

@@ -24,7 +24,10 @@ struct ShownUnit {
 std::string currencyOf(const Node& tree);
 /// "Cost ($)", where the values are not known: a time keeps its seconds.
 std::string shownTitle(const Metric& metric, std::string_view currency);
-/// One value with its unit: "2.55%", "1.5 h", "$146" or "146 EUR".
+/// One value with its unit: "2.55%", "1.5 h", "$4.80" or "146 EUR".
 std::string valueText(const Metric& metric, double value, std::string_view currency);
+
+/// A moment of a run, in the unit of its axis of time: "90 s", or "1.55 h".
+std::string timeText(double time_s, double horizon_s);
 
 } // namespace lotka

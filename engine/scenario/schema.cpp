@@ -91,11 +91,13 @@ Parameter datacenters() {
                flag("sleep_when_empty", false, "A host with no VM draws only its sleep_w."),
                power(), hostFailuresParameter()});
     host.fields = std::move(host.fields) + hostSharingParameters();
-    return list("datacenters", "Without any, every VM fits, and energy is not measured.",
-                group("datacenter", "A datacenter, which is also a partition.",
-                      Parameters{name(), prices, list("hosts", "Its hosts.", host).required(),
-                                 outagesParameter()} +
-                          siteParameters()));
+    return list(
+        "datacenters",
+        "Where VMs are placed. A scenario without any has room for every VM, and no energy.",
+        group("datacenter", "A datacenter, which is also a partition.",
+              Parameters{name(), prices, list("hosts", "Its hosts.", host).required(),
+                         outagesParameter()} +
+                  siteParameters()));
 }
 
 Parameter vms() {

@@ -29,7 +29,8 @@ Kind Distribution::choiceKind(Parameter value) {
     return {"choice",
             "One of a list of values.",
             {list("values", "The values to choose from.", std::move(value)).required(),
-             list("weights", "One for each value; equal if left out.", number("", "").atLeast(0))}};
+             list("weights", "One for each value; equal if left out.", number("", "").atLeast(0))
+                 .ifUnset("equal")}};
 }
 
 Parameter Distribution::parameter(Parameter plain) {

@@ -26,9 +26,13 @@ Parameter onlyFor(Parameter parameter, const std::vector<std::string>& formats) 
 
 Parameter columnsParameter() {
     Parameters headers;
-    for (const std::string& name : cloudletColumns())
-        headers.push_back(
-            declare::text(name, "The header or position of the column that holds " + name + "."));
+    for (const std::string& name : cloudletColumns()) {
+        Parameter header =
+            declare::text(name, "The header or position of the column that holds " + name + ".");
+        const std::string titled =
+            titleOf(Parameter(header).in("unit")); // Which takes the unit out of the name.
+        headers.push_back(std::move(header).labelled(titled.substr(0, titled.rfind(" ("))));
+    }
     return declare::group("columns",
                           "The file's own headers, or positions from 1, where they differ from "
                           "Lotka's names. none leaves a column out.",

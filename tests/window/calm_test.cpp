@@ -36,16 +36,20 @@ private slots:
             folder.write("s.yaml", late + "style: {currency: EUR}\ntables: [{name: t, metrics: "
                                           "[cost, sla_violation_rate, response_mean_s]}]"));
         VERIFY_CONTAINS(driver.find("metrics").accessibleDescription().toStdString(),
-                        "Cost 8 EUR, SLA violation rate 50%, Mean response 2.5 h");
+                        "Cost 8.00 EUR, SLA violation rate 50%, Mean response 2.5 h");
+        QCOMPARE(driver.figure("gantt").x.title, "Time (h)"s);
         driver.click("show groups");
         VERIFY_CONTAINS(rowOf(*driver.find<TextTable>("groups").model(), 0),
                         "SLA violation rate 50%");
         driver.trigger("Compare");
         VERIFY_CONTAINS(rowOf(*driver.find<TextTable>("summary").model(), 0),
                         "Cost (EUR) 8; SLA violation rate (%) 50; Mean response (h) 2.5");
-        const Figure shown = inShownUnits(driver.figure("comparison"));
-        QCOMPARE(shown.panels.at(1).y.title, "SLA violation rate (%)"s);
-        QCOMPARE(shown.panels[1].bars.at(0).value, 50.0);
+        QCOMPARE(driver.figure("comparison").panels.at(1).y.title, "SLA violation rate (%)"s);
+        const std::vector<Tick>& ticks =
+            driver.find<FigureView>("comparison").arrangement().frames().at(1).y().ticks;
+        QVERIFY(std::ranges::any_of(ticks, [](const Tick& tick) {
+            return tick.label == "40" && isNear(tick.value, 0.4, 1e-12);
+        }));
 
         driver.window.runner().exportAll(folder / "out", "svg", driver.window.document());
         driver.settle();
@@ -87,6 +91,21 @@ private slots:
              driver.find<QTreeWidget>("outline").findItems("rack", Qt::MatchRecursive))
             homes << rack->parent()->parent()->text(0) + "/" + rack->parent()->text(0);
         QCOMPARE(homes.join(' '), "Datacenters/virginia Datacenters/dublin Datacenters/singapore");
+    }
+
+    void theOutlineMarksTheVariantThatWasClicked() {
+        const Folder folder;
+        Driver driver(folder.write(
+            "s.yaml",
+            "vms: [{name: a, mips: 1}, {name: b, mips: 1}]\nworkload: [{count: 1, length_mi: 1}]\n"
+            "variants: [{name: x}, {name: y, set: {vms: [{name: a, mips: 1}]}}, {name: z}]"));
+        for (const char* variant : {"y", "x"}) { // Each has other rows above it.
+            driver.selectInOutline(variant);
+            QCOMPARE(driver.find<QTreeWidget>("outline").selectedItems().at(0)->text(0), variant);
+        }
+        QTest::keyClick(&driver.find("outline"), Qt::Key_Down);
+        driver.settle();
+        QCOMPARE(driver.window.session().variant(), 1U);
     }
 
     void startGivesEveryExampleATaskAndAQuestion() {

@@ -48,7 +48,6 @@ workload: [{name: w, count: 4, length_mi: 6}]
     }
 
 private slots:
-    /// Thirteen drags and choices on Design, three fields, and four clicks on Compare.
     void cloudAnalystsExerciseIsBuiltFromNothing() {
         Driver driver;
         driver.window.files().open(exampleFile("templates/start-empty.yaml"), false);
@@ -59,13 +58,10 @@ private slots:
         for (const std::size_t region : {0, 2, 3})
             driver.dropPart("datacenters", map, map.boxOf(region).center(),
                             "Datacenter with five VMs");
-        for (int source = 0; const std::size_t region : {0, 2, 4}) {
+        for (const std::size_t region : {0, 2, 4})
             driver.dropPart("workload", map, map.boxOf(region).center(),
                             "Workload: a user base with peak hours");
-            driver.type(QString("workload.%1.arrival.peak_from_h").arg(source),
-                        QString::number(11 + source));
-            ++source;
-        }
+        QCOMPARE(driver.tree()["workload"]["2"]["arrival"].text("peak_from_h"), "21"s);
         QCOMPARE(driver.window.session().problems().size(), 0U);
         QCOMPARE(driver.tree()["policies"].text("router"), "nearest"s);
 
@@ -78,9 +74,8 @@ private slots:
         // At the shared peak Europe's five VMs are offered the work of 6.7.
         QVERIFY(driver.find<QToolButton>("datacenter datacenter2").text().contains("Bottleneck"));
 
-        driver.trigger("Compare");
-        emit driver.find<QPushButton>("add a variant").menu()->aboutToShow();
-        driver.trigger("load balancers");
+        driver.click("add policies");
+        driver.chooseInMenu("additions", "load balancers");
         driver.click("run all");
         const QAbstractItemModel& table = *driver.find<TextTable>("summary").model();
         QCOMPARE(table.rowCount(), 3);
@@ -160,6 +155,9 @@ private slots:
         QCOMPARE(selected(), "workload.w"s);
         press(driver, Qt::Key_Right);
         press(driver, Qt::Key_Right);
+        QVERIFY(canvas.selected()->column > canvas.diagram().find({"policies"})->column);
+        for (int step = 0; step < 4; ++step)
+            press(driver, Qt::Key_Up);
         QCOMPARE(selected(), "vms.free"s);
 
         press(driver, Qt::Key_Return);
@@ -214,6 +212,21 @@ private slots:
         QApplication::clipboard()->setText("a: [b");
         press(driver, QKeySequence::Paste);
         VERIFY_CONTAINS(driver.textIn("notice"), "holds no part");
+    }
+
+    void deletingADatacenterSparesVmsThatOtherVariantsKeepElsewhere() {
+        const Folder folder;
+        Driver driver(folder.write(
+            "s.yaml",
+            two_sites + "variants: [{name: a, set: {vms.tied.datacenter: west}}, {name: b}]"));
+        Canvas& canvas = canvasIn(driver);
+        QTest::mouseClick(&canvas, Qt::LeftButton, {}, headOf(canvas, {"datacenters", "1"}));
+        press(driver, Qt::Key_Delete);
+        QCOMPARE(namesIn(driver.window.session().caseTree()["vms"]), "free"s);
+        driver.window.session().chooseVariant(1);
+        driver.settle();
+        QCOMPARE(namesIn(driver.window.session().caseTree()["vms"]), "tied@east free"s);
+        QVERIFY(!hasErrors(driver.window.session().problems()));
     }
 
     void aPastedSourceStillFindsItsFile() {

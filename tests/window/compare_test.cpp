@@ -123,7 +123,7 @@ tables: [{name: t, metrics: vm_seconds}]
         QTest::mouseClick(map.viewport(), Qt::LeftButton, {}, map.frame()({2, 1}).toPoint());
         driver.settle();
         QCOMPARE(driver.find<QComboBox>("point").currentText(), "v.count = 6, mips = 2");
-        QCOMPARE(driver.window.session().run()->results.metrics.makespan_s, value);
+        QCOMPARE(driver.window.session().run()->results.metrics.response_mean_s, value);
     }
 
     /// Eight cloudlets of 1 s end at 8 s over the number of VMs.

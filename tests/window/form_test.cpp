@@ -11,6 +11,7 @@
 #include "widgets/form/form.hpp"
 
 #include <QAbstractSpinBox>
+#include <QCompleter>
 #include <QToolButton>
 
 using namespace lotka;
@@ -190,6 +191,8 @@ private slots:
                  driver.find("workload.0.length_mi.kind").y());
         driver.type("workload.0.length_mi.max", "35");
         VERIFY_CONTAINS(driver.textIn("form"), "Uniform: min 5, max 35");
+        driver.choose("workload.0.length_mi.kind", "choice");
+        QCOMPARE(length(), "{kind: choice, values: [20]}"s);
         driver.choose("workload.0.length_mi.kind", "fixed value");
         QCOMPARE(length(), "20"s);
     }
@@ -205,13 +208,55 @@ private slots:
         QCOMPARE(writeYamlInline(driver.tree()["workload"]["0"]),
                  "{name: w, workflow: montage, deadline_s: 60}"s);
 
-        driver.pickNext(folder.write("jobs.csv", "arrival_s,length_mi\n0,5\n"));
+        driver.pickNext(folder.write("jobs.csv", "time,length_mi\n0,5\n"));
         driver.choose("workload.0.is", "a table or log of jobs");
         Driver::waitFor([&] { return driver.find("import").isEnabled(); });
         driver.click("import");
         QCOMPARE(driver.tree()["workload"].children.size(), 1U);
         QCOMPARE(driver.window.session().run()->results.metrics.makespan_s, 5.0);
-        QCOMPARE(labelsIn(driver), "Deadline (s), File, It is, Name, Reference speed (MIPS)"s);
+        QCOMPARE(
+            labelsIn(driver).c_str(),
+            "Arrival, Columns, Deadline (s), File, It is, Length, Name, Reference speed (MIPS)");
+    }
+
+    void aSourceThatBecomesASeriesKeepsItsLengths() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", small));
+        driver.selectInOutline("w");
+        driver.pickNext(folder.write("rates.csv", "time_s,requests\n0,5\n60,5\n"));
+        driver.choose("workload.0.is", "a series of request rates");
+        Driver::waitFor([&] { return driver.find("import").isEnabled(); });
+        driver.click("import");
+        QCOMPARE(labelsIn(driver), "Deadline (s), File, It is, Length (MI), Name, Scale"s);
+        QCOMPARE(driver.tree()["workload"]["0"].text("length_mi"), "10"s);
+    }
+
+    void aVariantsPolicyIsChosenFromAList() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", small));
+        driver.trigger("Variant");
+        driver.pick("path 0", "load balancer");
+        QCOMPARE(driver.find<QComboBox>("path 0").currentText(), "Scheduler");
+        auto& value = driver.find<QLineEdit>("value 0");
+        QTest::keyClicks(&value, "throt");
+        const QCompleter& completer = *value.findChild<QCompleter*>();
+        QCOMPARE(completer.currentCompletion(), "throttled");
+        completer.popup()->hide();
+    }
+
+    void everyFormFitsItsPanel() {
+        Driver driver(exampleFile("world-spot.yaml"));
+        driver.window.resize(1280, 720);
+        auto& outline = driver.find<QTreeWidget>("outline");
+        for (int row = 0;
+             row < outline.findItems("", Qt::MatchContains | Qt::MatchRecursive).size(); ++row) {
+            outline.setCurrentItem(
+                outline.findItems("", Qt::MatchContains | Qt::MatchRecursive)[row]);
+            driver.settle();
+            const auto& form = driver.find<Form>("form");
+            QVERIFY2(form.widget()->width() <= form.viewport()->width(),
+                     qPrintable(outline.currentItem()->text(0)));
+        }
     }
 
     void eachRoleSaysWhatItDecides() {

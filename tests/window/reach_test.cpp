@@ -60,7 +60,8 @@ variants:
     static void editAtRandom(Driver& driver, Random& random) {
         std::vector<Editor*> editors;
         for (Editor* editor : driver.find("form").findChildren<Editor*>())
-            if (editor->isVisible() && editor->objectName() != "replications")
+            if (editor->isVisible() && editor->objectName() != "replications" &&
+                !editor->objectName().endsWith(".is"))
                 editors.push_back(editor);
         Editor* editor = random.pick(editors);
         const QString name = editor->objectName();

@@ -100,7 +100,9 @@ void annotateCells(QPainter& painter, const Figure::Cells& cells, const Frame& f
                       frame({centre.x + 0.5, centre.y + 0.5}))
             .normalized();
     };
-    const auto textOf = [&](std::size_t i) { return qs(briefText(cells.values[i])); };
+    const auto textOf = [&](std::size_t i) {
+        return qs(briefText(cells.values[i] * cells.scale.factor));
+    };
     bool values_fit = cells.shows_values && boxOf(0).height() >= 0.9 * frame.type().line();
     for (std::size_t i = 0; i < cells.values.size() && values_fit; ++i)
         values_fit = frame.type().measure(textOf(i)).width() <= boxOf(i).width();

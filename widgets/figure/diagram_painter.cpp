@@ -12,6 +12,7 @@ using CardKind = Diagram::Card::Kind;
 
 constexpr Colour bottleneck_colour = 1;
 constexpr double small_type = 0.9;
+constexpr double loop_ems = 3; ///< How far to the right the arrows of placements reach.
 constexpr double least_detailed_zoom = 0.66;
 
 const char* iconOf(const Diagram::Card& card) {
@@ -60,7 +61,12 @@ double DiagramPainter::heightAt(const Diagram& diagram, const Look& look, double
 
 QRectF DiagramPainter::bounds() const {
     const auto& [x, y, width, height] = diagram_.bounds;
-    return {(x - 0.2) * em_, (y - 0.8) * em_, (width + 0.4) * em_, (height + 1) * em_};
+    const double beside =
+        std::ranges::any_of(diagram_.arrows,
+                            [this](const Diagram::Arrow& arrow) { return loops(arrow); })
+            ? loop_ems
+            : 0;
+    return {(x - 0.2) * em_, (y - 0.8) * em_, (width + 0.4 + beside) * em_, (height + 1) * em_};
 }
 
 QRectF DiagramPainter::boxOf(const Diagram::Card& card) const {
@@ -123,13 +129,12 @@ void DiagramPainter::paint(QPainter& painter) const {
     };
     paintFrames({});
     for (const Diagram::Arrow& arrow : diagram_.arrows)
-        paintArrow(painter, arrow);
+        (this->*(loops(arrow) ? &DiagramPainter::paintLoop : &DiagramPainter::paintArrow))(painter,
+                                                                                           arrow);
     for (const Diagram::Card& card : diagram_.cards)
         if (!card.isFrame())
             paintCard(painter, card);
-    for (const Diagram::Card& card : diagram_.cards)
-        if (!card.facts.bottleneck.empty())
-            paintBottleneck(painter, card);
+    paintBottleneck(painter);
 }
 
 void DiagramPainter::paintCard(QPainter& painter, const Diagram::Card& card) const {
@@ -227,7 +232,12 @@ void DiagramPainter::paintLoad(QPainter& painter, const Diagram::Card& card) con
     }
 }
 
-void DiagramPainter::paintBottleneck(QPainter& painter, const Diagram::Card& card) const {
+void DiagramPainter::paintBottleneck(QPainter& painter) const {
+    const auto found = std::ranges::find_if(
+        diagram_.cards, [](const Diagram::Card& each) { return !each.facts.bottleneck.empty(); });
+    if (found == diagram_.cards.end())
+        return;
+    const Diagram::Card& card = *found;
     const QString text = card.kind == CardKind::Datacenter ? QObject::tr("Bottleneck: its link")
                                                            : QObject::tr("Bottleneck");
     const QFont font = fontOf(0.8 * enlargement_, true);
@@ -249,13 +259,38 @@ QPointF DiagramPainter::portOf(const Diagram::Arrow& arrow, bool is_start) const
     };
     double sharing = 0, above = 0;
     for (const Diagram::Arrow& each : diagram_.arrows) {
-        sharing += each.*own == arrow.*own ? 1 : 0;
-        above += each.*own == arrow.*own && heightOf(each) < heightOf(arrow) ? 1 : 0;
+        const bool shares = each.*own == arrow.*own && each.is_placement == arrow.is_placement;
+        sharing += shares ? 1 : 0;
+        above += shares && heightOf(each) < heightOf(arrow) ? 1 : 0;
     }
     const QRectF box = boxOf(diagram_.cards[arrow.*own]);
     const double pitch = std::min(1.1 * em_, (box.height() - em_) / sharing);
-    return {is_start ? box.right() : box.left(),
+    return {is_start || loops(arrow) ? box.right() : box.left(),
             box.center().y() + (above - (sharing - 1) / 2) * pitch};
+}
+
+/// A placement within one column goes round its right, where no work flows.
+bool DiagramPainter::loops(const Diagram::Arrow& arrow) const {
+    return arrow.is_placement &&
+           diagram_.cards[arrow.to].box.x < diagram_.cards[arrow.from].box.right();
+}
+
+void DiagramPainter::paintLoop(QPainter& painter, const Diagram::Arrow& arrow) const {
+    const QPointF from = portOf(arrow, true), tip = portOf(arrow, false);
+    const double head = 0.5 * em_;
+    const double reach = std::max(from.x(), tip.x()) + 1.2 * loop_ems * em_;
+    QPainterPath path(from);
+    path.cubicTo({reach, from.y()}, {reach, tip.y()}, tip + QPointF(head, 0));
+    painter.strokePath(path, QPen(look_.tint(ink, 0.5), 0.09 * em_, Qt::DashLine, Qt::FlatCap));
+    paintHead(painter, tip, -head);
+}
+
+/// It points right, or with a negative `length` left.
+void DiagramPainter::paintHead(QPainter& painter, QPointF tip, double length) const {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(look_.tint(ink, 0.5));
+    painter.drawPolygon(QPolygonF(
+        {tip, tip - QPointF(length, 0.55 * length), tip - QPointF(length, -0.55 * length)}));
 }
 
 void DiagramPainter::paintArrow(QPainter& painter, const Diagram::Arrow& arrow) const {
@@ -273,13 +308,9 @@ void DiagramPainter::paintArrow(QPainter& painter, const Diagram::Arrow& arrow) 
     path.lineTo(start);
     path.cubicTo(start + bend, end - bend, end);
     path.lineTo(tip - QPointF(0.8 * head, 0));
-    const QColor colour = look_.tint(ink, 0.5);
-    painter.strokePath(
-        path, QPen(colour, width, arrow.is_placement ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(colour);
-    painter.drawPolygon(
-        QPolygonF({tip, tip - QPointF(head, 0.55 * head), tip - QPointF(head, -0.55 * head)}));
+    painter.strokePath(path, QPen(look_.tint(ink, 0.5), width,
+                                  arrow.is_placement ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));
+    paintHead(painter, tip, head);
     if (enlargement_ > 1)
         return;
     QRectF label(0, 0, 4.6 * em_, Diagram::line * em_);

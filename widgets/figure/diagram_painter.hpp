@@ -29,6 +29,8 @@ public:
 
     void paint(QPainter& painter) const;
     void paintCard(QPainter& painter, const Diagram::Card& card) const;
+    /// The tag that marks it, if there is one.
+    void paintBottleneck(QPainter& painter) const;
 
 private:
     QFont fontOf(double size, bool is_bold = false) const;
@@ -40,8 +42,10 @@ private:
     void paintTexts(QPainter& painter, const Diagram::Card& card) const;
     void paintName(QPainter& painter, const Diagram::Card& card) const;
     void paintLoad(QPainter& painter, const Diagram::Card& card) const;
-    void paintBottleneck(QPainter& painter, const Diagram::Card& card) const;
     QPointF portOf(const Diagram::Arrow& arrow, bool is_start) const;
+    void paintHead(QPainter& painter, QPointF tip, double length) const;
+    bool loops(const Diagram::Arrow& arrow) const;
+    void paintLoop(QPainter& painter, const Diagram::Arrow& arrow) const;
     void paintArrow(QPainter& painter, const Diagram::Arrow& arrow) const;
 
     const Diagram& diagram_;

@@ -24,23 +24,22 @@ Print::Print(Figure figure, const Paper& paper) : figure_(std::move(figure)) {
         figure_.title.clear();
         figure_.note.clear();
     }
-    drawn_ = inShownUnits(figure_);
     // Pages are whole points, and one that is rounded up would not fit its column.
     QSizeF size(std::floor(paper.width_in * points_per_inch + 1e-9) * Look::units_per_point,
                 (figure_.diagram ? 0.5 : paper.height_in) * units_per_inch);
     for (int pass = 0; pass < 4; ++pass) {
-        const double missing = Arrangement(drawn_, look, size).missingHeight();
+        const double missing = Arrangement(figure_, look, size).missingHeight();
         if (missing <= 0)
             break;
         size.setHeight(std::min(size.height() + missing + 2, 30 * units_per_inch));
     }
     points_ = (size / Look::units_per_point).toSize();
     size = points_ * Look::units_per_point;
-    arrangement_ = Arrangement(drawn_, look, size);
+    arrangement_ = Arrangement(figure_, look, size);
     if (std::ranges::all_of(figure_.plots(), [](const Figure& plot) { return plot.lines.empty(); }))
         return;
     Chart chart;
-    chart.show(drawn_, arrangement_, size);
+    chart.show(figure_, arrangement_, size);
     lines_ = chart.recordLines();
 }
 
@@ -52,7 +51,7 @@ void Print::paintOn(QPaintDevice& device, double scale, const std::stop_token& s
     std::vector<Marks> marks;
     for (std::size_t i = 0; const Frame& frame : arrangement_.frames()) {
         frame.paintGrid(painter);
-        marks.emplace_back(drawn_.plots()[i++], frame, infinity, stop).paintBelowLines(painter);
+        marks.emplace_back(figure_.plots()[i++], frame, infinity, stop).paintBelowLines(painter);
     }
 
     painter.save();

@@ -36,7 +36,6 @@ private:
     void writeSvg(QIODevice& out, const std::stop_token& stop) const;
 
     Figure figure_;
-    Figure drawn_; ///< The same, in the units that it is shown in.
     QSize points_;
     Arrangement arrangement_;
     QPicture lines_;

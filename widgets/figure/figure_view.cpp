@@ -58,7 +58,7 @@ Figure FigureView::asShown(Figure figure) const {
 }
 
 void FigureView::layOut() {
-    Figure shown = inShownUnits(asShown(figure_));
+    Figure shown = asShown(figure_);
     if (!dragged_setting_.empty())
         shown.y.range = held_y_;
     Arrangement arranged(shown, Look::onScreen(palette(), scaledFont(font(), 0.95)),
@@ -288,13 +288,13 @@ void FigureView::paintCursor(QPainter& painter, const Figure& plot, const Frame&
     painter.drawLine(QLineF(x, room.top(), x, room.bottom()));
     if (!cursor_s_)
         return;
-    QStringList parts{qs("t = " + roundedText(*cursor_s_))};
+    QStringList parts{qs("t = " + roundedText(*cursor_s_ * plot.x.factor))};
     for (const Figure::Line& line : plot.lines) {
         const auto after = std::ranges::upper_bound(line.points, *cursor_s_, {}, &Point::x);
         if (line.style == Figure::Line::Style::Series && after != line.points.begin() &&
             *cursor_s_ <= until_s_)
             parts << qs((line.name.empty() ? plot.y.title : line.name) + "  " +
-                        roundedText(std::prev(after)->y));
+                        roundedText(std::prev(after)->y * (line.on_y2 ? plot.y2 : plot.y).factor));
     }
     const QString text = parts.join('\n');
     QRectF box({x + 6, room.top() + 2}, QFontMetricsF(look.font).size(0, text) + QSizeF(12, 8));

@@ -11,11 +11,11 @@
 namespace lotka {
 namespace {
 
-QString withInterval(double value, Range interval) {
-    return qs(roundedText(value) +
-              (std::isnan(interval.from)
-                   ? ""
-                   : " (" + roundedText(interval.from) + " to " + roundedText(interval.to) + ")"));
+QString withInterval(const Figure::Axis& axis, double value, Range interval) {
+    const auto text = [&](double own) { return roundedText(own * axis.factor); };
+    return qs(text(value) + (std::isnan(interval.from)
+                                 ? ""
+                                 : " (" + text(interval.from) + " to " + text(interval.to) + ")"));
 }
 
 /// The end of a mark's tip.
@@ -292,8 +292,9 @@ std::pair<Target, QString> Marks::pick(QPointF position) const {
                         ? dot.name
                         : dots.name + (dot.name.empty() ? "" : ", " + dot.name);
                 found = {dot.target, qs(name) + (name.empty() ? "" : "\n") +
-                                         withInterval(dot.at.x, dot.x_interval) + ", " +
-                                         withInterval(dot.at.y, dot.y_interval) +
+                                         withInterval(figure_.x, dot.at.x, dot.x_interval) + ", " +
+                                         withInterval(dots.on_y2 ? figure_.y2 : figure_.y, dot.at.y,
+                                                      dot.y_interval) +
                                          remarkLine(dot.remark)};
             }
         }
@@ -305,17 +306,20 @@ std::pair<Target, QString> Marks::pick(QPointF position) const {
     const auto isUnder = [&](const Figure::Slot& slot, double from, double to) {
         return !found.first && boxOf(slot, from, to).contains(position);
     };
+    const Figure::Axis& of_values = figure_.is_lying ? figure_.x : figure_.y;
     for (const bool anywhere_in_slot : {false, true})
         for (const auto& [slot, value, interval, base] : figure_.bars)
             if (anywhere_in_slot ? isUnder(slot, -infinity, infinity)
                                  : isUnder(slot, base, base + value))
-                found = {slot.target, qs(slot.name + "\n") + withInterval(value, interval) +
+                found = {slot.target, qs(slot.name + "\n") +
+                                          withInterval(of_values, value, interval) +
                                           remarkLine(slot.remark)};
     for (const Figure::Box& box : figure_.boxes)
         if (isUnder(box.slot, -infinity, infinity))
-            found = {box.slot.target, qs(box.slot.name + "\nmedian ") +
-                                          withInterval(box.median, {box.least, box.most}) +
-                                          remarkLine(box.slot.remark)};
+            found = {box.slot.target,
+                     qs(box.slot.name + "\nmedian ") +
+                         withInterval(of_values, box.median, {box.least, box.most}) +
+                         remarkLine(box.slot.remark)};
     const Figure::Cells& cells = figure_.cells;
     const std::size_t column = indexOf(frame_.x().valueAt(position.x()) / cells.width);
     if (const std::size_t cell = row * cells.columns + column;
@@ -324,7 +328,7 @@ std::pair<Target, QString> Marks::pick(QPointF position) const {
                 qs(figure_.x.title + " " + figure_.x.categories.at(column) + ", " +
                    figure_.y.title + " " + figure_.y.categories.at(row) + "\n")
                         .trimmed() +
-                    '\n' + withInterval(cells.values[cell], cells.intervals.at(cell)) +
+                    '\n' + withInterval(cells.scale, cells.values[cell], cells.intervals.at(cell)) +
                     remarkLine(cells.remarks.empty() ? "" : cells.remarks[cell])};
     return found;
 }

@@ -62,9 +62,24 @@ Scale logScale(Range given, Range extent, double most_ticks, bool for_bars) {
     return scale;
 }
 
+/// Its ticks are round in the unit that is shown, and it maps values in the data's own.
+Scale convertedScale(Figure::Axis axis, Range extent, double most_ticks, bool for_bars) {
+    const double factor = std::exchange(axis.factor, 1);
+    if (axis.range)
+        axis.range = {axis.range->from * factor, axis.range->to * factor};
+    Scale scale = scaleFor(axis, {extent.from * factor, extent.to * factor}, most_ticks, for_bars);
+    for (double* end : {&scale.range.from, &scale.range.to})
+        *end = scale.logarithmic ? *end - std::log10(factor) : *end / factor;
+    for (Tick& tick : scale.ticks)
+        tick.value /= factor;
+    return scale;
+}
+
 } // namespace
 
 Scale scaleFor(const Figure::Axis& axis, Range extent, double most_ticks, bool for_bars) {
+    if (axis.factor != 1)
+        return convertedScale(axis, extent, most_ticks, for_bars);
     const Range given = axis.range.value_or(no_range);
     most_ticks = std::max(most_ticks, 2.0);
     if (!axis.categories.empty())

@@ -39,6 +39,7 @@ struct EditorContext {
     std::function<QString(const QString& file)> name_for; ///< How the scenario names a file.
     std::function<std::vector<Choice>()> paths;           ///< Every path that an edit could name.
     std::function<QString(const std::string&)> title_of_path;
+    std::function<QStringList(const std::string&)> values_of_path; ///< The names that it can take.
     bool has_variants = false; ///< So settings may be marked as a variant's own.
     bool offers_sweeps = false;
 };

@@ -67,7 +67,8 @@ public:
         });
         QBoxLayout* layout = column({way_, value_}, this);
         layout->insertLayout(0, row({key_, chooser_, remove}));
-        layout->addLayout(row({ends_[0], ends_[1], ends_[2]}));
+        layout->addLayout(row({labelled(tr("From"), ends_[0]), labelled(tr("To"), ends_[1]),
+                               labelled({}, ends_[2])}));
         layout->setSpacing(3);
         remove->hide();
         key_->setVisible(!keys);
@@ -80,6 +81,18 @@ public:
                  ends_[2],
                  remove};
         showWay();
+    }
+
+    /// The value is completed from the names that its key can take, once that has any.
+    void completeFrom(const std::function<QStringList(const std::string&)>& names,
+                      const std::function<void()>& finished) {
+        connect(key_, &QLineEdit::textChanged, this, [this, names, finished] {
+            const auto choices = [this, names] { return names(key_->text().toStdString()); };
+            if (value_->actions().empty() && !choices().empty())
+                offerChoices(value_, choices, takes_lists_, finished);
+            for (QAction* arrow : value_->actions())
+                arrow->setVisible(!choices().empty());
+        });
     }
 
     std::vector<QWidget*> stops; ///< In the order of Tab.
@@ -150,8 +163,9 @@ private:
         way_->setVisible(is_sweep_ && has_key);
         value_->setVisible(has_key && way_->currentIndex() == 0);
         for (QLineEdit* edit : ends_)
-            edit->setVisible(has_key && way_->currentIndex() > 0);
+            edit->parentWidget()->setVisible(has_key && way_->currentIndex() > 0);
         ends_[2]->setPlaceholderText(way_->currentIndex() == 1 ? tr("Step") : tr("Count"));
+        ends_[2]->parentWidget()->findChild<QLabel*>()->setText(ends_[2]->placeholderText());
         ends_[2]->setAccessibleName(ends_[2]->placeholderText());
     }
 
@@ -181,6 +195,8 @@ void EditsEditor::addPair() {
         return are_paths ? context_.title_of_path(key) : titleAmong(choicesOf(parameter_), key);
     };
     auto* pair = new Pair(parameter_.key, pairs_.size(), keys, title_of, [this] { readPairs(); });
+    if (are_paths && context_.values_of_path)
+        pair->completeFrom(context_.values_of_path, [this] { readPairs(); });
     layout_->insertWidget(static_cast<int>(pairs_.size()), pair);
     for (QWidget* previous = pairs_.empty() ? nullptr : pairs_.back()->stops.back();
          QWidget * stop : pair->stops)

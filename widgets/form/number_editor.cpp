@@ -52,9 +52,7 @@ public:
         return {fontMetrics().horizontalAdvance("000000") + 22,
                 QAbstractSpinBox::sizeHint().height()};
     }
-    QSize minimumSizeHint() const override {
-        return sizeHint() - QSize(buttonSymbols() == NoButtons ? 30 : 0, 0);
-    }
+    QSize minimumSizeHint() const override { return sizeHint(); }
 
 protected:
     /// Each key is an edit at once, so undo and redo are left to the window.
@@ -70,8 +68,12 @@ NumberEditor::NumberEditor(Parameter parameter, bool is_narrow)
     setFocusProxy(box_);
     QLineEdit* edit = box_->lineEdit();
     edit->setPlaceholderText(placeholderOf(parameter_));
-    if (is_narrow)
+    if (is_narrow) {
         box_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+        box_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        box_->setMinimumWidth(36);
+        layout->setStretch(0, 1);
+    }
     connect(edit, &QLineEdit::textEdited, this, [this](const QString& text) {
         continueGesture(text.trimmed().isEmpty() ? Node()
                                                  : Node::scalar(text.trimmed().toStdString()));
@@ -86,7 +88,7 @@ NumberEditor::NumberEditor(Parameter parameter, bool is_narrow)
     slider_ = new WheelWhenFocused<QSlider>;
     slider_->setOrientation(Qt::Horizontal);
     slider_->setRange(0, qRound((parameter_.slider_max - parameter_.slider_min) / step_));
-    slider_->setMinimumWidth(44);
+    slider_->setMinimumWidth(is_narrow ? 28 : 44);
     layout->insertWidget(0, slider_, 1);
     slider_->installEventFilter(this);
     connect(slider_, &QSlider::sliderReleased, this, [this] { beginGesture(); });

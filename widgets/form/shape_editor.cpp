@@ -84,8 +84,9 @@ Node ShapeEditor::reshaped(const std::string& kind) const {
     for (const Parameter& field : parameter_.findKind(kind)->parameters) {
         if (field.is_required && usual.contains(field.key))
             drawn.set({field.key}, number(usual.at(field.key)));
-        else if (field.key == "values" && value_.isScalar())
-            drawn.set({field.key}, Node::list({Node::scalar(value_.value)}));
+        else if (field.key == "values" && (value_.isScalar() || middle > 0))
+            drawn.set({field.key}, Node::list({value_.isScalar() ? Node::scalar(value_.value)
+                                                                 : number(middle)}));
     }
     return drawn;
 }

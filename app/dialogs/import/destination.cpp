@@ -56,6 +56,12 @@ QString Destination::present(const std::string& format) {
     return isWork(format) && replaced_.empty() ? tr("Add to the workload") : tr("Import");
 }
 
+Node Destination::usualLength() const {
+    const Node before =
+        replaced_.empty() ? Node() : document_.shownTree().at(replaced_)["length_mi"];
+    return before.isEmpty() ? Node::scalar(1000) : before;
+}
+
 Path Destination::apply(const Import& import, const Trace& trace) {
     if (isWork(import.format) && replaced_.empty())
         return addPreset(document_, {.list = "workload", .item = import.settings}, {});

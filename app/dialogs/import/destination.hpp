@@ -19,6 +19,9 @@ public:
 
     /// Returns the text for the button that imports.
     QString present(const std::string& format);
+    /// For the cloudlets of a file that has no lengths: that of the source it replaces, or 1,000
+    /// MI.
+    Node usualLength() const;
     /// One step to undo. Returns the item that was added or changed.
     Path apply(const Import& import, const Trace& trace);
 

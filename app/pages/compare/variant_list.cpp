@@ -1,6 +1,7 @@
 #include "app/pages/compare/variant_list.hpp"
 
 #include "app/document/structure.hpp"
+#include "app/panels/add_menu.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
 #include "engine/study/variant_edits.hpp"
@@ -64,17 +65,6 @@ void VariantList::refresh() {
     }
 }
 
-std::vector<std::string> VariantList::kindsInUse(const std::string& role) const {
-    const Node& tree = bench_.document.tree();
-    std::vector<std::string> kinds;
-    for (std::size_t item = 0; item < std::max<std::size_t>(tree["variants"].children.size(), 1);
-         ++item)
-        kinds.push_back(lowercase(
-            findParameter(builtInSchema().policies().fields, role)
-                ->kindOf(treeOfVariant(tree, item, bench_.document.origin())["policies"][role])));
-    return kinds;
-}
-
 void VariantList::fillMenu(QMenu* menu) {
     menu->clear();
     qDeleteAll(menu->findChildren<QMenu*>());
@@ -84,51 +74,30 @@ void VariantList::fillMenu(QMenu* menu) {
     const Parameter& main = *findParameter(roles, mainRoleOf(tree));
     if (const std::vector<std::string> usual = baselinesFor(main);
         !usual.empty() && !isSwept(tree, main.key))
-        menu->addAction(tr("The usual baselines: %1").arg(qs(joined(usual))), this,
-                        [this, role = main.key, usual] { add(role, usual); })
-            ->setObjectName("usual baselines");
-    if (tree.has("network") && !isSwept(tree, "scheduler"))
         menu->addAction(
-                tr("CloudAnalyst's load balancers: round-robin, throttled, least-connections"),
-                this,
-                [this] {
-                    add("scheduler", {"round-robin", "throttled", "least-connections"});
-                })
-            ->setObjectName("load balancers");
+                tr("The usual baselines: %1").arg(qs(joined(usual))), this,
+                [this, role = main.key, usual] { addVariantsWith(bench_.document, role, usual); })
+            ->setObjectName("usual baselines");
+    offerLoadBalancers(*menu, bench_);
     menu->addSeparator();
     for (const Parameter& role : roles) {
         QMenu* kinds = menu->addMenu(tr("With another %1").arg(qs(role.key)));
         kinds->setToolTipsVisible(true);
         kinds->addAction(qs(role.help))->setEnabled(false);
         kinds->setEnabled(!isSwept(tree, role.key));
-        const std::vector<std::string> used = kindsInUse(role.key);
+        const std::vector<std::string> used = kindsInUse(bench_.document, role.key);
         for (const Kind& kind : *role.kinds) {
             if (kind.name == "script") // The Script page adds those.
                 continue;
             QAction* action =
-                kinds->addAction(qs(kind.name), this,
-                                 [this, key = role.key, name = kind.name] { add(key, {name}); });
+                kinds->addAction(qs(kind.name), this, [this, key = role.key, name = kind.name] {
+                    addVariantsWith(bench_.document, key, {name});
+                });
             action->setObjectName(qs(role.key + " " + kind.name));
             action->setToolTip(plainAsRich(qs(kind.help)));
             action->setEnabled(std::ranges::count(used, kind.name) == 0);
         }
     }
-}
-
-void VariantList::add(const std::string& role, const std::vector<std::string>& kinds) {
-    Document& document = bench_.document;
-    const std::vector<std::string> used = kindsInUse(role);
-    const std::filesystem::path script = document.tree()["policies"][role].text("file");
-    document.undoStack().beginMacro(tr("Compare with %1").arg(qs(joined(kinds))));
-    for (const std::string& kind : kinds)
-        if (std::ranges::count(used, kind) == 0)
-            addVariant(
-                document,
-                Node::map(
-                    {{"name", Node::scalar(kind)},
-                     {"set", Node::map({{"policies." + role + ".kind", Node::scalar(kind)}})}}),
-                script.empty() ? used[0] : script.stem().string());
-    document.undoStack().endMacro();
 }
 
 } // namespace lotka

@@ -17,9 +17,6 @@ public:
 private:
     void refresh();
     void fillMenu(QMenu* menu);
-    /// Adds a variant for each of these kinds that none has yet, as one step to undo.
-    void add(const std::string& role, const std::vector<std::string>& kinds);
-    std::vector<std::string> kindsInUse(const std::string& role) const;
 
     Workbench& bench_;
     QListWidget* list_;

@@ -207,6 +207,9 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
         if (const QRectF box = boxOf(path); !box.isEmpty())
             painter.drawRoundedRect(box.adjusted(-1.5, -1.5, 1.5, 1.5), 7 * zoom_, 7 * zoom_);
     }
+    painter.setTransform(view());
+    cards.paintBottleneck(painter); // Again, over the selection's ring.
+    painter.resetTransform();
     if (const QRect handle = handleBox(); !handle.isEmpty())
         paintRounded(painter, handle, accent, palette().color(QPalette::Base), 7);
     paintDrag(painter, cards);

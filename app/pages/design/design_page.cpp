@@ -100,7 +100,7 @@ private:
         system_->refresh();
         if (has_network)
             regions_->refresh();
-        if (currency_ != currencyOf(bench().document.tree()))
+        if (std::get<1>(asked_) != currencyOf(bench().document.tree()))
             findFacts();
     }
 
@@ -111,22 +111,27 @@ private:
 
     /// The results before an edit stay until its run ends, and go if it cannot run.
     void findFacts() {
-        if (!isVisible())
+        if (!isVisible()) {
+            asked_ = {};
             return job_.cancel();
+        }
         if (session_.isBusy() && !session_.isCurrent())
             return;
         const std::shared_ptr<const LiveRun> run = session_.isCurrent() ? session_.run() : nullptr;
         const Design& design = session_.design();
-        currency_ = currencyOf(bench().document.tree());
+        const std::tuple wanted{run, currencyOf(bench().document.tree()),
+                                views_->currentWidget() == workload_};
+        if (std::exchange(asked_, wanted) == wanted && run)
+            return;
         shown_->setText(
             !run || design.runs() == 1 ? QString()
             : design.cases() == 1
                 ? tr("Results of one replication")
                 : tr("Results of one run: %1").arg(qs(design.titleOf(session_.caseIndex()))));
         job_.start([this, run, tree = session_.caseTree(), origin = bench().document.origin(),
-                    currency = currency_, where = whereOf(design, session_.caseIndex()),
-                    draws_load = views_->currentWidget() == workload_](
-                       const std::stop_token& stop, const LatestJob::Post& post) {
+                    currency = std::get<1>(asked_), where = whereOf(design, session_.caseIndex()),
+                    draws_load = std::get<2>(asked_)](const std::stop_token& stop,
+                                                      const LatestJob::Post& post) {
             Problems ignored; // The session reports them.
             const std::shared_ptr<const Scenario> scenario =
                 run ? run->scenario
@@ -137,6 +142,7 @@ private:
             if (!draws_load)
                 return;
             WorkloadView view = workloadView(*scenario, stop);
+            showInUsualUnits(view.load);
             for (Figure* figure : {&view.load, &view.lengths})
                 figure->declaration =
                     Node::map({{"kind", Node::scalar(figure->name)}, {"where", where}});
@@ -157,7 +163,8 @@ private:
     QLabel* shown_ = hintLabel();
     QToolButton* map_;
     QStackedLayout* views_ = new QStackedLayout;
-    std::string currency_; ///< That of the facts.
+    /// The run and the currency of the latest facts, and whether the load was drawn with them.
+    std::tuple<std::shared_ptr<const LiveRun>, std::string, bool> asked_;
     LatestJob job_;
 };
 

@@ -62,13 +62,13 @@ void RegionMap::label(const Chip& chip, const Node& tree, const SystemFacts& fac
                               .arg(list == "workload" ? tr("Source") : tr("Datacenter"), name,
                                    qs(network_.regions[chip.region]));
     const QString how = tr("Drag it to another region, or press Left or Right.");
-    const bool holds_back =
-        !own.bottleneck.empty() || std::ranges::any_of(facts.placements, [&](const auto& placed) {
-            return placed.second == keyOfPart(tree, chip.path) &&
-                   !facts.of(placed.first).bottleneck.empty();
-        });
+    QString bottleneck = own.bottleneck.empty() ? "" : tr("Bottleneck: its link");
+    for (const auto& [group, datacenter] : facts.placements)
+        if (datacenter == keyOfPart(tree, chip.path) && !facts.of(group).bottleneck.empty())
+            bottleneck = tr("Bottleneck: peak %1%").arg(qRound(100 * facts.of(group).peak));
+    const bool holds_back = !bottleneck.isEmpty();
     QStringList lines{fontMetrics().elidedText(name, Qt::ElideRight, 110), qs(own.brief),
-                      holds_back ? tr("Bottleneck") : ""};
+                      bottleneck};
     lines.removeAll("");
     if (list == "workload" && lines.size() == 2)
         lines = QStringList{lines.join(": ")};

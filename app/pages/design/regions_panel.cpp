@@ -71,6 +71,7 @@ RegionsPanel::RegionsPanel(Workbench& bench, Palette& palette)
     connect(map_, &RegionMap::chosen, &bench, &Workbench::partWanted);
     connect(map_, &RegionMap::moved, this, [this](const Path& item, const std::string& region) {
         bench_.session.edit(item + "region", Node::scalar(region));
+        emit bench_.partWanted(item);
     });
     connect(map_, &RegionMap::dropped, this,
             [this, &palette](const std::string& list, const Site& site, QPoint position) {

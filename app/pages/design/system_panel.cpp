@@ -5,6 +5,7 @@
 #include "app/pages/design/palette.hpp"
 #include "engine/figures/suggestions.hpp"
 #include "engine/figures/system/system_diagram.hpp"
+#include "engine/study/shared_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -56,6 +57,9 @@ SystemPanel::SystemPanel(Workbench& bench, Palette& palette)
     });
     connect(canvas_, &Canvas::counted, this, [this](const Path& setting, const QString& count) {
         bench_.session.edit(setting, count.isEmpty() ? Node() : Node::scalar(count.toStdString()));
+        if (axisOver(bench_.session.caseTree(), bench_.session.design(), setting))
+            emit bench_.succeeded(
+                tr("The sweep sets this count, so its value at this point has changed."));
     });
     connect(canvas_, &Canvas::dropped, this,
             [this, &palette](const std::string& list, QPoint position) {
@@ -185,6 +189,8 @@ void SystemPanel::fillMenu(QMenu* menu) {
 void SystemPanel::place(const Path& part, QPointF corner, int gesture) {
     const std::string key = spellPath(bench_.session.caseTree(), part);
     Node tree = document_.tree();
+    if (!tree["canvas"].isMap())
+        tree.set({"canvas"}, {});
     tree.set({"canvas", key}, Node::list({Node::scalar(corner.x()), Node::scalar(corner.y())}));
     document_.replace(std::move(tree), tr("Move %1").arg(qs(key)), gesture);
 }

@@ -212,6 +212,9 @@ private:
             field.label = axis.label.substr(0, axis.label.size() - 5) + " " + field.key;
             if (field.key == "log")
                 field.label += " scale";
+            if (field.isNumeric() && shown &&
+                shown->factor != 1) // They are not in the unit that is drawn.
+                field.unit = shown->measure == Measure::Share ? "fraction" : "s";
             if (field.key != "unit")
                 continue;
             std::vector<std::string> units = unitsLike(!shown                             ? "s"

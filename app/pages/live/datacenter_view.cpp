@@ -1,5 +1,6 @@
 #include "app/pages/live/datacenter_view.hpp"
 
+#include "engine/model/shown_unit.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -67,8 +68,8 @@ QString DatacenterView::summary() const {
                          : history_->run().scenario->workload.empty() ? ", the end"
                                                                       : ", the peak";
     return qs(fmt::format(
-        "At {} s{}: {}{}{}{}", roundedText(shownTime()), moment, counted(state_.vms.size(), "VM"),
-        booting > 0 ? fmt::format(", {} booting", booting) : "",
+        "At {}{}: {}{}{}{}", timeText(shownTime(), history_->run().results.horizon_s), moment,
+        counted(state_.vms.size(), "VM"), booting > 0 ? fmt::format(", {} booting", booting) : "",
         moving > 0 ? fmt::format(", {} moving", moving) : "",
         history_->groupOf(0)
             ? fmt::format(", on {} of {}", roundedText(static_cast<double>(in_use)),

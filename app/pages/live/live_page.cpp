@@ -334,6 +334,7 @@ private:
                    const RunFigure& kind, const std::stop_token& stop) {
             const RunView view{previous.get(), until_s, decision, 0, stop};
             Figure figure = in_panels ? sideBySide(kind, runs, view) : overlaid(kind, runs, view);
+            showInUsualUnits(figure);
             Node own = where;
             if (!in_panels && !kind.overlays && own["variant"].isList())
                 own.set({"variant"}, Node::scalar(runs[0].name));

@@ -1,5 +1,6 @@
 #include "app/pages/live/transport.hpp"
 
+#include "engine/model/shown_unit.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/qt_text.hpp"
@@ -64,7 +65,7 @@ void Transport::seek(double time_s) {
     const QSignalBlocker quiet(scrubber_);
     scrubber_->setValue(time_s_ == infinity ? scrubber_steps
                                             : qRound(time_s_ / horizon_s_ * scrubber_steps));
-    clock_->setText(qs("t = " + roundedText(shownTime()) + " s"));
+    clock_->setText(qs("t = " + timeText(shownTime(), horizon_s_)));
     emit timeChanged();
 }
 

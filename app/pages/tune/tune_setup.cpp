@@ -160,7 +160,9 @@ Node TuneSetup::settings() const {
         return std::ranges::count(metrics_, name, &Metric::name) > 0;
     };
     if (!has("sla_violation_rate"))
-        return Node::map({{"minimize", Node::scalar("response_mean_s")}});
+        return Node::map({{"minimize", Node::scalar(has("response_mean_s") || !has("energy_kwh")
+                                                        ? "response_mean_s"
+                                                        : "energy_kwh")}});
     return Node::map({{"minimize", Node::scalar(has("cost") ? "cost" : "vm_seconds")},
                       {"at_most", Node::map({{"sla_violation_rate", Node::scalar(0.03)}})}});
 }
@@ -236,7 +238,8 @@ void TuneSetup::showMetric(QComboBox* box, const std::string& name) const {
     }
     if (std::ranges::count(names, name) == 0) {
         names.push_back(name);
-        titles.push_back(name);
+        const auto known = std::ranges::find(allMetrics(), name, &Metric::name);
+        titles.push_back(known == allMetrics().end() ? name : known->title());
     }
     setItems(box, titles, static_cast<std::size_t>(std::ranges::find(names, name) - names.begin()));
     for (int i = 0; const std::string& each : names)

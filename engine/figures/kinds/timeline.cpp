@@ -58,7 +58,7 @@ std::vector<const Results*> timelinesOf(const PanelMaker& maker, const CellIndex
 
 Figure timelinePanel(const PanelMaker& maker, const CellIndex& base) {
     const Plot& plot = maker.plot;
-    Figure panel{.x = {.title = "Time (s)", .range = Range{0, 0}},
+    Figure panel{.x = {.title = "Time (s)", .range = Range{0, 0}, .measure = Measure::Time},
                  .y = maker.quantityAxis(base),
                  .y2 = maker.quantityAxis(base, true),
                  .is_timed = true};

@@ -86,7 +86,8 @@ Figure overlaid(const RunFigure& kind, const std::vector<NamedRun>& runs, RunVie
 
 Figure timedFigure(const LiveRun& run, std::string y_title) {
     return {.x = {.title = "Time (s)",
-                  .range = Range{0, run.results.horizon_s > 0 ? run.results.horizon_s : 1}},
+                  .range = Range{0, run.results.horizon_s > 0 ? run.results.horizon_s : 1},
+                  .measure = Measure::Time},
             .y = {.title = std::move(y_title)},
             .is_timed = true};
 }

@@ -1,6 +1,7 @@
 #include "engine/figures/run/catalogue.hpp"
 
 #include "engine/lv/orbit.hpp"
+#include "engine/model/shown_unit.hpp"
 #include "engine/policies/lv_choice.hpp"
 
 #include <set>
@@ -35,11 +36,11 @@ const Decision* decisionToExplain(const Results& results, double until_s, Target
     return best;
 }
 
-void addOrbit(Figure& figure, const Decision& decision) {
+void addOrbit(Figure& figure, const Decision& decision, double horizon_s) {
     const LvChoice& choice = *lvOf(decision);
     const lv::System system{choice.alpha, choice.gamma, choice.beta, choice.delta};
     Figure::Line& orbit = figure.lines.emplace_back(
-        Figure::Line{"orbit at " + roundedText(decision.time_s) + " s", {}, 2});
+        Figure::Line{"orbit at " + timeText(decision.time_s, horizon_s), {}, 2});
     for (const lv::State at : lv::orbit(system, {choice.p, choice.q}))
         orbit.points.push_back({at.p, at.q});
     figure.dots.push_back({"centre", {{{system.centre().p, system.centre().q}}}, 3});
@@ -119,7 +120,7 @@ Figure phaseFigure(const LiveRun& run, const RunView& view) {
                             .style = LineStyle::Thin,
                             .is_lead = true});
     if (const Decision* explained = decisionToExplain(run.results, until_s, view.decision))
-        addOrbit(figure, *explained);
+        addOrbit(figure, *explained, run.results.horizon_s);
     if (until_s < infinity) { // The axes hold still as the path grows.
         figure.x.range = {0, 1.04 * extentOf(figure, Along::X).to};
         figure.y.range = {0, 1.04 * extentOf(figure, Along::Y).to};
@@ -157,6 +158,9 @@ Figure signalFigure(const LiveRun& run, const RunView& view) {
     }
     if (title == figure.y.title && extentOf(figure, Along::Y).to <= 1)
         figure.y.range = {0, 1.04};
+    // Beside thresholds, it stays in the unit in which those are set.
+    if (signal == "utilization" && figure.lines.back().setting.empty())
+        figure.y.measure = Measure::Share;
     return figure;
 }
 

@@ -56,7 +56,7 @@ WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop)
 
     WorkloadView view{{.name = "offered-load",
                        .title = "Offered load",
-                       .x = {.title = "Time (s)"},
+                       .x = {.title = "Time (s)", .measure = Measure::Time},
                        .y = {.title = "MIPS"}},
                       {.name = "lengths",
                        .title = "Lengths",

@@ -117,12 +117,10 @@ private:
     void keepPlaces(const Node& places) {
         std::vector<std::size_t> settled, unmoved;
         for (const std::size_t root : diagram_.childrenOf({})) {
-            const Node& place = places[cards_[root].key];
-            const double x = place.numberOr("0", absent), y = place.numberOr("1", absent);
-            const bool is_moved = std::abs(x) + std::abs(y) < 1e4;
-            if (is_moved)
-                diagram_.moveTo(root, x, y);
-            (is_moved ? settled : unmoved).push_back(root);
+            const std::optional<Diagram::Box> place = Diagram::placeIn(places[cards_[root].key]);
+            if (place)
+                diagram_.moveTo(root, place->x, place->y);
+            (place ? settled : unmoved).push_back(root);
         }
         for (const std::size_t card : unmoved) {
             const Diagram::Box& box = cards_[card].box;
@@ -143,6 +141,13 @@ private:
 };
 
 } // namespace
+
+std::optional<Diagram::Box> Diagram::placeIn(const Node& entry) {
+    const Box corner{entry.numberOr("0", absent), entry.numberOr("1", absent)};
+    const bool is_sound =
+        entry.children.size() == 2 && std::abs(corner.x) <= 1e4 && std::abs(corner.y) <= 1e4;
+    return is_sound ? std::optional(corner) : std::nullopt;
+}
 
 const Diagram::Card* Diagram::find(const Path& path) const {
     const auto found = std::ranges::find(cards, path, &Card::path);

@@ -16,7 +16,8 @@ struct PartFacts {
     double load = absent;      ///< Its utilization.
     double peak = absent;      ///< The same, in its busiest window.
     double cloudlets = absent; ///< Those that a source gave, or that a VM group finished.
-    std::vector<float> hosts;  ///< How full its hosts are, one by one or a few together.
+    double response_s = absent, cost = absent;
+    std::vector<float> hosts; ///< How full its hosts are, one by one or a few together.
 };
 
 /// A picture of cards and arrows, as plain data. Lengths are in ems of its type, so that it is the
@@ -63,6 +64,8 @@ struct Diagram {
     std::vector<Arrow> arrows;
     Box bounds;
 
+    /// The corner that an entry of a scenario's `canvas` gives, if it is one.
+    static std::optional<Box> placeIn(const Node& entry);
     /// The card with that path, or null.
     const Card* find(const Path& path) const;
     /// The outermost card around this one, or itself.

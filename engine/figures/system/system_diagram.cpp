@@ -51,6 +51,11 @@ public:
         gather(FreeVmStage, "vms", "VMs");
         gather(DatacenterStage, "datacenters", "Datacenters");
         addArrows();
+        // In a column of their own, groups that are tied to no datacenter would hide others'
+        // arrows.
+        if (groups_in_[std::nullopt].size() < tree_["vms"].children.size())
+            for (Card& card : diagram_.cards)
+                card.column = card.column == FreeVmStage ? DatacenterStage : card.column;
         return std::move(diagram_);
     }
 
@@ -138,7 +143,10 @@ private:
         for (const Parameter& role : builtInSchema().policies().fields) {
             const Node& policy = tree_["policies"][role.key];
             const std::string kind = lowercase(role.kindOf(policy));
-            if (kind != "none" && (role.key != "placement" || tree_.has("datacenters")))
+            const bool is_idle =
+                (role.key == "placement" && !tree_.has("datacenters")) ||
+                (role.key == "scheduler" && !tree_.has("workload") && tree_.has("duration_s"));
+            if (kind != "none" && !is_idle)
                 add({.kind = Card::Kind::Policy,
                      .path = {"policies", role.key},
                      .key = "policies." + role.key,

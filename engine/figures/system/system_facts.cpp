@@ -102,7 +102,8 @@ private:
                                                               : response + " mean response",
                                                 .brief = dotted({response, served}),
                                                 .details = detailsOf(metrics, shown),
-                                                .cloudlets = metrics.arrived};
+                                                .cloudlets = metrics.arrived,
+                                                .response_s = metrics.response_mean_s};
         }
         facts_.span_s = results_.horizon_s;
         if (results_.cloudlets.empty())
@@ -141,7 +142,9 @@ private:
             const GroupLoad& load = results_.group_loads[i];
             Metrics metrics = results_.groups[i].metrics;
             PartFacts& facts = facts_.parts["vms." + results_.groups[i].name];
-            std::string busy = load.leased_mi > 0 ? "" : "never leased";
+            std::string busy = load.leased_mi > 0
+                                   ? textOf(metrics, "vm_seconds") + " under its own load"
+                                   : "never leased";
             if (!scenario_.vms[i].isTenant() && load.leased_mi > 0) {
                 facts.load = metrics.utilization =
                     std::clamp(load.used_mi / load.leased_mi, 0.0, 1.0);
@@ -151,6 +154,7 @@ private:
             }
             facts.result = dotted({busy, textOf(metrics, "cost")});
             facts.details = detailsOf(metrics, shown);
+            facts.cost = metrics.cost;
         }
         std::set<std::pair<std::uint32_t, std::uint32_t>> placed;
         for (const Lease& lease : results_.leases)
@@ -173,7 +177,8 @@ private:
                                      : wholePercent(metrics.utilization) + " busy",
                                  textOf(metrics, "cost")}),
                 .details = detailsOf(metrics, shown),
-                .load = metrics.utilization};
+                .load = metrics.utilization,
+                .cost = metrics.cost};
         }
     }
 

@@ -62,8 +62,13 @@ public:
         }
         for (const Diagram::Card& card :
              plot_.diagram ? std::span(plot_.diagram->cards) : std::span<const Diagram::Card>())
-            if (!std::isnan(card.facts.load))
-                take_({Mark::Kind::Point, "utilization", card.key, card.facts.load});
+            for (const auto& [name, value] : {std::pair("cloudlets", card.facts.cloudlets),
+                                              {"utilization", card.facts.load},
+                                              {"peak_utilization", card.facts.peak},
+                                              {"response_mean_s", card.facts.response_s},
+                                              {"cost", card.facts.cost}})
+                if (!std::isnan(value))
+                    take_({Mark::Kind::Point, name, card.key, value});
         if (cells.values.empty())
             listPoints();
     }

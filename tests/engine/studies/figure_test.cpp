@@ -174,6 +174,26 @@ private slots:
                  "α"s);
     }
 
+    void longTimesAreHoursInEveryPanelOrInNone() {
+        const std::string bars = "kind: bars, y: makespan_s, facet: length_mi, values: true";
+        const Figure hours = draw(base + "sweep: {workload.w.length_mi: [7200, 9000]}\n", bars);
+        QCOMPARE(hours.panels.at(1).y.title, "Makespan (h)"s);
+        QCOMPARE(hours.panels[1].bars.at(0).slot.text, "5"s);
+        VERIFY_CONTAINS(figureCsv(hours), ",18000,");
+        const Figure mixed =
+            draw(base + "sweep: {workload.w.length_mi: [3, 9000]}\n", "kind: bars, y: makespan_s");
+        QCOMPARE(mixed.panels.at(1).y.title, "Makespan (s)"s);
+    }
+
+    void anAxisThatTheUserDescribedKeepsItsUnit() {
+        const std::string bars = "kind: bars, y: sla_violation_rate";
+        QCOMPARE(draw(base, bars).y.factor, 100.0);
+        QCOMPARE(draw(base, bars + ", y_axis: {title: Late}").y.factor, 1.0);
+        QCOMPARE(draw(base, bars + ", labels: {sla_violation_rate: Late (share)}").y.factor, 1.0);
+        QCOMPARE(draw(base, bars + ", y_axis: {unit: fraction}").y.title,
+                 "SLA violation rate (fraction)"s);
+    }
+
     void whatCannotBeShownIsSaid() {
         VERIFY_CONTAINS(draw(base, "kind: bars, y: energy_kwh").note,
                         "No run has a value for Energy");

@@ -1,3 +1,4 @@
+#include "engine/figures/draw.hpp"
 #include "engine/figures/system/system_diagram.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "tests/support/harness.hpp"
@@ -71,7 +72,7 @@ workload: [{name: w, count: 10, length_mi: 4, arrival: {kind: periodic, every_s:
 policies: {scheduler: round-robin})");
         COMPARE_NEAR(diagram.find({"vms", "0"})->facts.load, 0.2, 1e-12);
         // The run has 25 windows of 4 s, and the fast VM is busy for at most 1 s of one.
-        QCOMPARE(diagram.find({"vms", "1"})->facts.result, "5% busy, peak 25% · $2"s);
+        QCOMPARE(diagram.find({"vms", "1"})->facts.result, "5% busy, peak 25% · $2.00"s);
         QCOMPARE(diagram.find({"workload", "0"})->facts.result, "2.5 s mean response"s);
         std::vector<std::string> labels;
         for (const Diagram::Arrow& arrow : diagram.arrows)
@@ -118,8 +119,10 @@ policies: {scheduler: round-robin})");
             pictureOf(yaml + fmt::format("canvas: {{workload.w0: [{}, {}]}}", taken.x, taken.y));
         QCOMPARE(moved.find({"workload", "0"})->box.y, taken.y);
         QVERIFY(isTidy(moved));
-        QVERIFY(
-            isTidy(pictureOf(yaml + "canvas: {workload.w0: [a, b], policies: 3, gone: [1, 2]}")));
+        const std::string garbled =
+            yaml + "canvas: {workload.w0: [a, b], policies: 3, gone: [1, 2]}";
+        QVERIFY(isTidy(pictureOf(garbled)));
+        QCOMPARE(checkPresentation(Folder().load(garbled)).size(), 2U);
     }
 
     void manyPartsKeepTheShapeOfAScreen() {
