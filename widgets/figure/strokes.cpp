@@ -27,7 +27,7 @@ Stretches stretchesOf(const Figure::Line& line, const Frame& frame, double until
 }
 
 /// Of the points that follow one another within a column, keeps the first, the extremes and the
-/// last.
+/// last. A level stretch keeps its ends.
 QList<QPointF> thinned(const QList<QPointF>& points, const QRectF& plot, double column_width) {
     const auto columnOf = [&](QPointF point) {
         return std::floor(
@@ -44,7 +44,8 @@ QList<QPointF> thinned(const QList<QPointF>& points, const QRectF& plot, double 
             std::minmax_element(first, end, [](QPointF a, QPointF b) { return a.y() < b.y(); });
         for (const auto point : {first, std::min(low, high), std::max(low, high), end - 1}) {
             if (kept.size() >= 2 && kept.back().y() == point->y() &&
-                kept[kept.size() - 2].y() == point->y())
+                kept[kept.size() - 2].y() == point->y() &&
+                (kept.back().x() - kept[kept.size() - 2].x()) * (point->x() - kept.back().x()) >= 0)
                 kept.back() = *point;
             else if (kept.empty() || kept.back() != *point)
                 kept << *point;
@@ -99,7 +100,7 @@ void addStrokes(const Figure& plot, const Frame& frame, double until,
             continue;
         const bool is_backdrop = is_ghost || line.style == Figure::Line::Style::Guide;
         for (QList<QPointF>& points : stretchesOf(line, frame, is_backdrop ? infinity : until)) {
-            if (points.size() > 8 && std::ranges::is_sorted(points, {}, &QPointF::x))
+            if (points.size() > 8)
                 points = thinned(points, box, look.unit);
             for (QList<QPointF>& part : cutTo(std::move(points), box))
                 if (part.size() > 1)
