@@ -94,9 +94,9 @@ bool hasValues(const Figure& panel) {
 
 /// The help of a quantity that needs `elasticity` begins by saying so.
 std::string whyNoValue(const Quantity& quantity) {
-    const std::string note = "No run has a value for " + splitTitle(quantity.title).first + ".";
+    std::string note = "No run has a value for " + splitTitle(quantity.title).first + ".";
     if (quantity.help.starts_with("With `elasticity`"))
-        return note + " It needs Elasticity: add that setting to the Scenario's form.";
+        note += " It needs Elasticity: add that setting to the Scenario's form.";
     return note;
 }
 

@@ -84,11 +84,12 @@ public:
     std::string stream() {
         std::string text = "name: stream, count: 40, length_mi: ";
         text += any({"{kind: exponential, mean: 20}", "{kind: exponential, mean: 20}", "12"});
+        const char* const daily =
+            "{kind: daily, peak_users: 400, off_peak_users: 100, per_user_per_hour: 12, "
+            "peak_from_h: 0.005, peak_to_h: 0.01}";
         text += ", arrival: " +
                 any({"at", "{kind: uniform, to_s: 90}", "{kind: poisson, rate_per_s: 0.7}",
-                     "{kind: periodic, every_s: 10, size: 9}",
-                     "{kind: daily, peak_users: 400, off_peak_users: 100, per_user_per_hour: 12, "
-                     "peak_from_h: 0.005, peak_to_h: 0.01}"});
+                     "{kind: periodic, every_s: 10, size: 9}", daily});
         text += maybe(", deadline_s: 20");
         text += maybe(", category: {kind: choice, values: [high, low]}");
         const std::string pes =

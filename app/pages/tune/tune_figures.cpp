@@ -1,5 +1,6 @@
 #include "app/pages/tune/tune_figures.hpp"
 
+#include "engine/figures/style.hpp"
 #include "engine/tune/report.hpp"
 
 namespace lotka {
@@ -165,7 +166,7 @@ Figure importanceFigure(const tune::Tuning& tuning, std::size_t variant) {
     const tune::VariantPlan& planned = tuning.plan.variants[variant];
     Figure figure{.name = "importance",
                   .title = "What matters to " + planned.name,
-                  .x = {.title = "Share of the variation explained"},
+                  .x = {.title = "Share of the variation explained", .measure = Measure::Share},
                   .y = {.reversed = true},
                   .is_lying = true};
     const auto columns = static_cast<double>(aim.columns());
@@ -187,6 +188,7 @@ Figure importanceFigure(const tune::Tuning& tuning, std::size_t variant) {
     if (figure.bars.empty())
         figure.note = planned.knobs.empty() ? "Nothing varies in this variant."
                                             : "This is known once the variant is tuned.";
+    showInUsualUnits(figure);
     return figure;
 }
 

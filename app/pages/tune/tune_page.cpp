@@ -3,6 +3,7 @@
 #include "app/pages/tune/tune_setup.hpp"
 #include "app/pages/tune/tune_table.hpp"
 #include "engine/core/parallel.hpp"
+#include "engine/figures/style.hpp"
 #include "engine/tune/report.hpp"
 #include "engine/tune/tuning_folder.hpp"
 #include "widgets/controls.hpp"
@@ -234,6 +235,7 @@ private:
                     ->make(*liveRun(scenario, 0, stop, {}, true),
                            {.colour = static_cast<Colour>(plan.design.itemOf(place.variant)),
                             .stop = stop});
+            showInUsualUnits(figure);
             figure.name = "trial";
             figure.title =
                 plan.variants[place.variant].name + ", trial " + std::to_string(place.trial);

@@ -6,7 +6,8 @@ Figure cdfPanel(const PanelMaker& maker, const CellIndex& base) {
     const bool of_cloudlets = maker.plot.quantityOf(base).metric == nullptr;
     Figure panel{.x = maker.quantityAxis(base),
                  .y = {.title = of_cloudlets ? "Share of cloudlets" : "Share of replications",
-                       .range = Range{0, 1.02}}};
+                       .range = Range{0, 1.02},
+                       .measure = Measure::Share}};
     panel.x.logarithmic = of_cloudlets;
     panel.x.from_zero = false;
     for (const CellIndex& cell : maker.along(maker.plot.series, base)) {

@@ -36,8 +36,9 @@ double heightOf(const Diagram::Card& card) {
     case CardKind::Rest:
         return Diagram::line + 0.9;
     case CardKind::Policy:
-    case CardKind::Datacenter:
         return 2 * Diagram::line + 0.8;
+    case CardKind::Datacenter: // with room for the bottleneck's tag on its first card
+        return 2 * Diagram::line + 1.2;
     case CardKind::Source:
         return 3 * Diagram::line + 0.8;
     case CardKind::Vms:

@@ -388,6 +388,7 @@ variants:
         StudyResults results = runStudy(study, {});
         const StudyData data(std::move(study), std::move(results));
         QCOMPARE(draw(data, "kind: cdf").lines.at(0).points.back().y, 0.75);
+        QCOMPARE(draw(data, "kind: cdf").y.title, "Share of cloudlets (%)");
     }
 
     void differencesAreThoseOfTheSettingsThatRan() {
