@@ -198,6 +198,12 @@ private:
         for (std::size_t point = 0; point < design.points(); ++point)
             points.push_back(design.pointTitle(point));
         setItems(variant_, design.variants, session_.variant());
+        // To fit its contents a list measures every item, which blocks for too long in a large
+        // sweep.
+        const bool is_short = points.size() <= 400;
+        point_->setMinimumContentsLength(is_short ? 6 : 20);
+        point_->setSizeAdjustPolicy(is_short ? QComboBox::AdjustToContents
+                                             : QComboBox::AdjustToMinimumContentsLengthWithIcon);
         setItems(point_, points, design.pointOf(session_.caseIndex()));
         variant_->parentWidget()->setVisible(design.variants.size() > 1);
         company_->parentWidget()->setVisible(design.variants.size() > 1);
