@@ -143,6 +143,10 @@ bool isItem(const Node& tree, const Path& path) {
     return path.size() > 1 && tree.at(parentOf(path)).isList() && !tree.at(path).isEmpty();
 }
 
+Path datacenterOf(const Path& part) {
+    return part.size() >= 2 && part[0] == "datacenters" ? Path{part[0], part[1]} : Path();
+}
+
 Path duplicatePart(Document& document, const Path& part) {
     const Node tree = document.shownTree();
     if (!isDatacenter(part))

@@ -27,6 +27,8 @@ const std::vector<Preset>& presets();
 Path addPreset(Document& document, const Preset& preset, const Site& site);
 
 bool isItem(const Node& tree, const Path& path);
+/// The datacenter that a part is, or lies in; empty if there is none.
+Path datacenterOf(const Path& part);
 /// Returns the path of the copy.
 Path duplicatePart(Document& document, const Path& part);
 /// Returns the paths of the variants' and the sweep's edits that went with it.

@@ -64,10 +64,7 @@ Outline::Outline(Workbench& bench) : bench_(bench), document_(bench.document) {
 
 QWidget* Outline::makeButtons() {
     auto* additions = new QMenu(this);
-    const auto site = [this] {
-        const bool in_datacenter = selection_.size() >= 2 && selection_[0] == "datacenters";
-        return Site{in_datacenter ? Path{selection_[0], selection_[1]} : Path()};
-    };
+    const auto site = [this] { return Site{datacenterOf(selection_)}; };
     for (const auto& [list, title] : {std::pair{"workload", tr("Workload")},
                                       {"policies", tr("Policy")},
                                       {"vms", tr("VMs")},

@@ -32,10 +32,7 @@ Palette::Palette(Workbench& bench) : bench_(bench) {
         part->installEventFilter(this);
         layout->addWidget(part);
         connect(part, &QPushButton::clicked, this, [this, part, list = list] {
-            const bool in_datacenter = selection_.size() >= 2 && selection_[0] == "datacenters";
-            offer(list,
-                  {in_datacenter && list != "datacenters" ? Path{selection_[0], selection_[1]}
-                                                          : Path()},
+            offer(list, {list == "datacenters" ? Path() : datacenterOf(selection_)},
                   part->mapToGlobal(part->rect().bottomLeft()));
         });
         if (list == "network")

@@ -197,8 +197,7 @@ void SystemPanel::place(const Path& part, QPointF corner, int gesture) {
 
 /// Into the selected datacenter, if there is one.
 void SystemPanel::paste() {
-    const Path part = item().value_or(Path());
-    const Site site{!part.empty() && part[0] == "datacenters" ? Path{part[0], part[1]} : Path()};
+    const Site site{datacenterOf(item().value_or(Path()))};
     if (const std::optional<Path> added =
             pasteParts(document_, QGuiApplication::clipboard()->text().toStdString(), site))
         emit bench_.partWanted(*added);
