@@ -113,6 +113,12 @@ Trace readTrace(const Input& input) {
     Trace trace;
     try {
         trace = reader->read(input);
+    } catch (const LateKeyError&) {
+        if (input.has_late_keys) // The file is still being written.
+            throw;
+        Input again = input;
+        again.has_late_keys = true;
+        return readTrace(again);
     } catch (const InputError&) {
         if (input.workbook.empty() && input.options.format == formatOfFile(input.file, input.text))
             refuseForeignFormat(input.file, input.text);

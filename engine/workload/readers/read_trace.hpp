@@ -57,11 +57,18 @@ struct Input {
     std::stop_token stop;
     bool is_whole = true; ///< Otherwise `text` is the start of a table, which stays on the disk.
     std::span<const PackedFile> workbook;
+    bool has_late_keys = false; ///< So JSON's columns are sought in the whole file.
 
     TextBlocks blocks() const {
         return is_whole ? TextBlocks(text, file)
                         : TextBlocks(std::filesystem::path(file), limits::input_bytes);
     }
+};
+
+/// JSON has a key that its start lacks. `readTrace` then reads it again, with `has_late_keys`.
+class LateKeyError : public InputError {
+public:
+    using InputError::InputError;
 };
 
 std::vector<std::string> traceFormats();

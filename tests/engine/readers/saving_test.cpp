@@ -162,13 +162,13 @@ private slots:
         }
     }
 
-    void aKeyThatComesLateIsNotLostSilently() {
+    void aKeyThatComesLateIsRead() {
         std::string text;
         while (text.size() < 2 * limits::start_bytes)
             text += "{\"length_mi\": 1}\n";
-        VERIFY_CONTAINS(
-            readWith("csv", text + R"({"length_mi": 1, "pes": 8})", {}).notes.at(0).message,
-            "such as 'pes'");
+        const Trace trace = readWith("csv", text + R"({"length_mi": 1, "pes": 8})", {});
+        QCOMPARE(trace.pes.size(), trace.length_mi.size());
+        QCOMPARE(trace.pes.back(), 8.0);
     }
 
     void aLineWithoutEndIsRefused() {

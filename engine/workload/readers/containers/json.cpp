@@ -73,7 +73,7 @@ class JsonRecords : public Container, private JsonVisitor {
 public:
     explicit JsonRecords(const Input& input) : input_(input) {
         Survey survey;
-        walkStart(survey);
+        lookAhead(start(), survey);
         paths_ = survey.paths();
         layout.container = "JSON";
         findColumns();
@@ -83,7 +83,7 @@ public:
             layout.headers.clear(); // The rows are arrays, and the first may be a header.
         else
             addOwnColumns();
-        if (columns_.size() > most_keys)
+        if (has_too_many_keys_)
             notes = {warningAbout(input.file, fmt::format("read only the first {} of its keys",
                                                           roundedText(most_keys)))};
     }
@@ -96,9 +96,12 @@ public:
     }
 
 private:
+    TextBlocks start() const {
+        return TextBlocks(input_.text.substr(0, limits::start_bytes), input_.file);
+    }
+
     /// The start of a file may end anywhere. A true fault is met again by `read`.
-    void walkStart(JsonVisitor& visitor) const {
-        TextBlocks text(input_.text.substr(0, limits::start_bytes), input_.file);
+    void lookAhead(TextBlocks text, JsonVisitor& visitor) const {
         try {
             walkJson(text, visitor, input_.stop);
         } catch (const InputError&) {
@@ -108,7 +111,7 @@ private:
     void findColumns() {
         const RowTaker count = [&](const CellRow&) { return ++rows_ > 0; };
         take_ = &count;
-        walkStart(*this);
+        lookAhead(input_.has_late_keys ? input_.blocks() : start(), *this);
         are_columns_known_ = true;
     }
 
@@ -155,17 +158,15 @@ private:
             return known->second;
         if (!path.starts_with(paths_.series))
             return no_place;
-        if (are_columns_known_) {
-            if (notes.empty())
-                notes = {warningAbout(
-                    input_.file,
-                    fmt::format("ignored keys that the first megabyte lacks, such as {} on line "
-                                "{}; add those that you need to the first record",
-                                inQuotes(headerOf(path.substr(paths_.series.size()))), line_))};
+        if (cells_.size() == most_keys && (has_too_many_keys_ || !are_columns_known_)) {
+            has_too_many_keys_ = true;
             return no_place;
         }
-        if (cells_.size() == most_keys)
-            return columns_[path] = no_place;
+        if (are_columns_known_)
+            throw LateKeyError(
+                {input_.file, line_, 1},
+                fmt::format("the key {} is not in the first megabyte; add it to the first record",
+                            inQuotes(headerOf(path.substr(paths_.series.size())))));
         const bool is_in_row = path.starts_with(paths_.row);
         if (is_in_row)
             row_columns_.push_back(cells_.size());
@@ -207,7 +208,7 @@ private:
         std::vector<std::string_view> rests = views_;
         for (bool has_more = true; std::exchange(has_more, false);) {
             for (const auto& [path, column] : columns_) {
-                if (column == no_place || !path.ends_with("[]"))
+                if (!path.ends_with("[]"))
                     continue;
                 std::string_view& rest = rests[column];
                 views_[column] = rest.substr(0, rest.find(item_gap));
@@ -226,6 +227,7 @@ private:
     std::vector<std::size_t> row_columns_;                 ///< Those that a series does not share.
     std::size_t series_column_ = no_place;
     bool are_columns_known_ = false;
+    bool has_too_many_keys_ = false;
     std::size_t rows_ = 0, lists_ = 0; ///< In the start of the file.
 
     const RowTaker* take_ = nullptr;
