@@ -3,6 +3,7 @@ project(Lotka VERSION 0.2.1 DESCRIPTION "A workbench for cloud simulation" LANGU
 
 option(LOTKA_WINDOW "Build the workbench; with OFF only lotka-cli is built, without Qt" ON)
 option(LOTKA_TESTS "Build the tests, which need Qt" ${LOTKA_WINDOW})
+option(LOTKA_PYTHON "Build the Python package, in python/lotka" OFF)
 option(LOTKA_BENCHMARKS "Build the benchmarks" OFF)
 option(LOTKA_FUZZERS "Build the fuzzer, which needs Clang" OFF)
 option(LOTKA_WERROR "Treat warnings as errors" OFF)

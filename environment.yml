@@ -16,6 +16,11 @@ dependencies:
   - nlohmann_json
   - zlib
   - lua 5.4.* # The language of users' scripts, so it does not move.
+  - python
+  - pybind11
+  - numpy
+  - pandas
+  - pytest
   - qt6-main
   - qt6-charts
   - libgl-devel

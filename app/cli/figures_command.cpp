@@ -45,7 +45,10 @@ int fromStored(const FiguresArguments& arguments, const std::function<void()>& s
                          "this is one shard; join the shards with lotka-cli merge first");
     if (!arguments.out.empty() && !arguments.reuse.replace)
         requireNoOtherResults(arguments.out, saved.manifest);
-    const Origin origin{arguments.from.empty() ? arguments.source / manifest_name : arguments.from};
+    const Origin of_results = originOf(arguments.source / manifest_name);
+    Origin origin = of_results;
+    if (!arguments.from.empty())
+        origin.file = arguments.from;
     Problems problems;
     const Node tree = loadTree(origin, arguments.edits, problems);
     if (const std::string change = changeSince(saved.manifest, tree, origin); !change.empty())
@@ -57,8 +60,7 @@ int fromStored(const FiguresArguments& arguments, const std::function<void()>& s
                                         fmt::format("this study was stopped, with {} of {}",
                                                     saved.results.runs.size(),
                                                     counted(saved.results.design.runs(), "run"))));
-    const StudyData data(std::move(saved.manifest), arguments.source / manifest_name,
-                         std::move(saved.results));
+    const StudyData data(std::move(saved.manifest), of_results, std::move(saved.results));
     std::ranges::copy(checkPresentation(tree, origin.file.string(), data.dimensions()),
                       std::back_inserter(problems));
     if (hasErrors(problems))

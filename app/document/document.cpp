@@ -78,7 +78,8 @@ void Document::recover(Node tree, const fs::path& file, bool as_own) {
 void Document::adopt(Node tree, const fs::path& file, bool as_own, std::string text) {
     written_ = text;
     tree_ = std::move(tree);
-    origin_ = {.file = fs::absolute(file), .must_not_wait = true};
+    origin_ = originOf(fs::absolute(file));
+    origin_.must_not_wait = true;
     setViewpoint({});
     has_own_file_ = as_own;
     text_on_disk_ = std::move(text);

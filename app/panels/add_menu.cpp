@@ -16,7 +16,7 @@ void offerPolicies(QMenu& menu, Workbench& bench) {
         kinds->setToolTipsVisible(true);
         kinds->addAction(qs(role.help))->setEnabled(false);
         for (const Kind& kind : *role.kinds) {
-            if (kind.name == "none" || kind.name == "script") // The Script page adds those.
+            if (kind.name == "none" || isUsersCode(kind.name))
                 continue;
             QAction* action = kinds->addAction(qs(kind.name), &bench, [&bench, &role, &kind] {
                 bench.session.edit({"policies", role.key, "kind"}, Node::scalar(kind.name));

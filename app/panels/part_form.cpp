@@ -166,7 +166,8 @@ QStringList valuesOfPath(const Node& tree, const std::string& dotted, const Orig
     QStringList names = qs(declared->choices);
     if (declared->kinds && (path.back() == "kind" || declared->fields.empty()))
         for (const Kind& kind : *declared->kinds)
-            names << qs(kind.name);
+            if (kind.is_offered)
+                names << qs(kind.name);
     return names;
 }
 

@@ -28,9 +28,7 @@ public:
     const Node& caseTree() const { return case_tree_; }
     const Problems& problems() const { return problems_; }
     /// What figures can be split by. Null until the scenario has been checked.
-    const std::shared_ptr<const std::vector<struct Dimension>>& dimensions() const {
-        return dimensions_;
-    }
+    const std::shared_ptr<const struct Dimensions>& dimensions() const { return dimensions_; }
     /// Null while there is none.
     const std::shared_ptr<const LiveRun>& run() const { return run_; }
     /// The run from before the latest step to undo, or null.
@@ -89,7 +87,7 @@ private:
     Node case_tree_;
     std::vector<Node> variant_trees_;
     Problems problems_, of_simulation_;
-    std::shared_ptr<const std::vector<struct Dimension>> dimensions_;
+    std::shared_ptr<const struct Dimensions> dimensions_;
     std::shared_ptr<const LiveRun> run_, previous_;
     Others wanted_ = Others::None;
     std::vector<Other> others_;

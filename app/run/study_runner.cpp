@@ -5,6 +5,7 @@
 #include "engine/io/results/folder_writer.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/io/results/results_folder.hpp"
+#include "engine/io/scenario_file.hpp"
 #include "engine/scenario/edits.hpp"
 #include "widgets/figure/export.hpp"
 #include "widgets/qt_text.hpp"
@@ -78,9 +79,8 @@ void StudyRunner::open(const fs::path& folder, const Document& document) {
         SavedResults saved = readResults(folder);
         post([this, stamps,
               data = std::make_shared<const StudyData>(
-                  std::move(saved.manifest), folder / manifest_name, std::move(saved.results))] {
-            take(data, stamps, 0);
-        });
+                  std::move(saved.manifest), originOf(folder / manifest_name),
+                  std::move(saved.results))] { take(data, stamps, 0); });
     });
 }
 

@@ -27,6 +27,7 @@ constexpr std::size_t drawn_samples = 10'000; // a longer curve is thinned, not 
 constexpr std::size_t sampled_vms = 256;      // whose loads are drawn over time
 constexpr std::size_t sampled_hosts = 1024;
 constexpr std::size_t logged_decisions = 200'000;
+constexpr std::size_t recorded_names = 50;         // that policies record in one run
 constexpr std::size_t logged_vm_loads = 5'000'000; // more are left out, not refused
 constexpr std::size_t plan_cells = 50'000'000;     // cloudlets x VMs in one search
 constexpr std::size_t solver_steps = 5'000'000;

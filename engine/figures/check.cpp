@@ -13,10 +13,10 @@ namespace {
 /// The stems of the files that results have, which no figure or table may take.
 bool isReserved(const std::string& name) {
     static const std::set<std::string> stems{
-        "runs",       "timeline",  "decisions", "responses", "convergence",
-        "pareto",     "cloudlets", "failures",  "timing",    "summary",
-        "comparison", "setup",     "figures",   "manifest",  "migrations",
-        "hosts",      "tuned",     "trials",    "front",     "sensitivity"};
+        "runs",      "timeline",    "decisions",  "responses", "convergence", "pareto",
+        "cloudlets", "failures",    "timing",     "summary",   "comparison",  "setup",
+        "figures",   "manifest",    "migrations", "hosts",     "tuned",       "trials",
+        "front",     "sensitivity", "answers"};
     return stems.contains(name) || std::ranges::any_of(run_parts, [&](const Part& part) {
                return name + ".csv" == part.file;
            });
@@ -95,8 +95,8 @@ void checkLabels(const Node& tree, const Path& path, const Dimensions& dimension
                  Reporter& reporter) {
     if (tree.at(path).children.empty())
         return;
-    std::vector<std::string> known = quantityNames(Plot::Data::Distribution);
-    std::ranges::copy(quantityNames(Plot::Data::Timeline), std::back_inserter(known));
+    std::vector<std::string> known = quantityNames(Plot::Data::Distribution, dimensions.recorded());
+    std::ranges::copy(quantityNames(Plot::Data::Timeline, {}), std::back_inserter(known));
     for (const Dimension& dimension : dimensions) {
         known.insert(known.end(), {dimension.key, dimension.name});
         std::ranges::copy(dimension.levels, std::back_inserter(known));

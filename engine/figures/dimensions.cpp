@@ -31,7 +31,8 @@ std::string axisTitle(const Node& tree, const Design& design, std::size_t axis) 
 }
 
 Dimensions ofDesign(const Node& tree, const Design& design) {
-    Dimensions dimensions{{"variant", "variant", "Variant", design.variants}};
+    Dimensions dimensions;
+    dimensions.push_back({"variant", "variant", "Variant", design.variants});
     for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
         dimensions.push_back({design.axes[axis].path, design.shortName(axis),
                               axisTitle(tree, design, axis), design.axes[axis].labels});
@@ -56,8 +57,14 @@ bool Dimension::isNumeric() const {
     });
 }
 
+const Metric* Dimensions::yetToBeRecorded(std::string_view name) const {
+    static const Metric stand_in = ownOrRecordedMetric("recorded");
+    return may_record && faultInRecordedName(name).empty() ? &stand_in : nullptr;
+}
+
 Dimensions dimensionsOf(const Node& tree, const Analysis& analysis) {
     Dimensions dimensions = ofDesign(tree, analysis.design());
+    dimensions.recorded_metrics = analysis.recorded();
     for (Dimension& dimension : dimensions)
         for (std::size_t i = 0; dimension.part && i < analysis.design().cases(); ++i)
             for (const Run* run : analysis.runsOf(i))
@@ -78,6 +85,9 @@ Dimensions dimensionsOf(const Study& study) {
     fill("datacenter", &Scenario::datacenters);
     fill("group", &Scenario::vms);
     std::ranges::find(dimensions, "category", &Dimension::key)->is_open = true;
+    dimensions.may_record = std::ranges::any_of(study.cases, [](const Scenario& scenario) {
+        return anyPolicy(scenario, &PolicyChoice::mayRecord);
+    });
     return dimensions;
 }
 
@@ -150,9 +160,12 @@ std::optional<std::size_t> NameReader::level(const Path& at, std::size_t dimensi
 
 const Metric* NameReader::metric(const Path& at, const std::string& name) {
     std::vector<std::string> known;
-    for (const Metric& each : allMetrics())
-        if (known.emplace_back(each.name) == name)
-            return &each;
+    for (const std::span<const Metric> some : {allMetrics(), dimensions_.recorded()})
+        for (const Metric& each : some)
+            if (known.emplace_back(each.name) == name)
+                return &each;
+    if (const Metric* stand_in = dimensions_.yetToBeRecorded(name))
+        return stand_in;
     error(at, fmt::format("unknown metric {}; {}", inQuotes(name), suggestion(name, known)));
     return nullptr;
 }
@@ -257,7 +270,8 @@ bool CellReader::differs(const CellIndex& cell, const Metric& metric, std::size_
 
 bool CellReader::breaks(const CellIndex& cell, const std::vector<Limit>& limits) const {
     return std::ranges::any_of(limits, [&](const Limit& limit) {
-        return !limit.isMetBy(analysis_.estimateOf(caseOf(cell), metricNamed(limit.metric)).mean);
+        return !limit.isMetBy(
+            analysis_.estimateOf(caseOf(cell), analysis_.metric(limit.metric)).mean);
     });
 }
 

@@ -18,7 +18,17 @@ struct Dimension {
 };
 
 /// The variant, then the axes in order, then the parts.
-using Dimensions = std::vector<Dimension>;
+struct Dimensions : std::vector<Dimension> {
+    std::shared_ptr<const RecordedMetrics> recorded_metrics; ///< Null before the study has run.
+    /// True before a study has run whose policies may record, so that any name may be a metric.
+    bool may_record = false;
+
+    std::span<const Metric> recorded() const {
+        return recorded_metrics ? recorded_metrics->all() : std::span<const Metric>();
+    }
+    /// What stands for `name` in a check, if only a run can show whether it is recorded; or null.
+    const Metric* yetToBeRecorded(std::string_view name) const;
+};
 
 /// Of a study that has run.
 Dimensions dimensionsOf(const Node& tree, const Analysis& analysis);

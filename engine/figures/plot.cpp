@@ -13,6 +13,15 @@ constexpr std::size_t most_series = 24;
 constexpr std::size_t most_panels = 48;
 constexpr std::size_t most_marks = 25'000;
 
+/// On a timeline, `metric` must be a recorded one.
+Quantity quantityOf(const Metric& metric, Plot::Data data) {
+    const std::string name(metric.name);
+    if (data != Plot::Data::Timeline)
+        return {name, metric.title(), &metric, {}, metric.help};
+    return {name, name, nullptr, [name](const Sample& at) { return at.recorded.valueOf(name); },
+            "The latest value that a policy recorded under this name."};
+}
+
 class PlotReader {
 public:
     PlotReader(Plot& plot, NameReader names) : plot_(plot), names_(std::move(names)) {}
@@ -62,7 +71,8 @@ private:
     }
 
     void readQuantities() {
-        const std::vector<Quantity> known = quantitiesFor(plot_.kind().data);
+        const std::vector<Quantity> known =
+            quantitiesFor(plot_.kind().data, plot_.dimensions.recorded());
         if (plot_.shows(Plot::Data::Distribution) && !plot_.settings.has("y"))
             plot_.quantities.push_back(known[0]);
         for (const std::string key : {"y", "y2"}) {
@@ -70,13 +80,18 @@ private:
                 const auto found = std::ranges::find(known, name.value, &Quantity::name);
                 if (found != known.end())
                     plot_.quantities.emplace_back(*found).on_y2 = key == "y2";
+                else if (const Metric* stand_in = plot_.dimensions.yetToBeRecorded(name.value))
+                    plot_.quantities.emplace_back(quantityOf(*stand_in, plot_.kind().data)).on_y2 =
+                        key == "y2";
                 else
                     names_.error(
-                        {key}, fmt::format(
-                                   "unknown {} {}; {}",
-                                   plot_.shows(Plot::Data::Timeline) ? "timeline column" : "metric",
-                                   inQuotes(name.value),
-                                   suggestion(name.value, quantityNames(plot_.kind().data))));
+                        {key},
+                        fmt::format(
+                            "unknown {} {}; {}",
+                            plot_.shows(Plot::Data::Timeline) ? "timeline column" : "metric",
+                            inQuotes(name.value),
+                            suggestion(name.value, quantityNames(plot_.kind().data,
+                                                                 plot_.dimensions.recorded()))));
             }
         }
         if (!plot_.kind().takesY())
@@ -231,25 +246,27 @@ Plot readPlot(const Node& tree, const Path& path, Node settings, const Dimension
     return plot;
 }
 
-std::vector<Quantity> quantitiesFor(Plot::Data data) {
+std::vector<Quantity> quantitiesFor(Plot::Data data, std::span<const Metric> recorded) {
     std::vector<Quantity> all;
     if (data == Plot::Data::Timeline) {
         for (const TimelineColumn& column : allTimelineColumns())
             all.push_back({std::string(column.name), column.title(), nullptr,
                            [&column](const Sample& at) { return column.of(at); }, column.help});
         all.push_back({"cloudlets", "Cloudlets", nullptr, presentCloudlets});
-        return all;
+    } else {
+        if (data == Plot::Data::Distribution)
+            all.push_back({"response_s", "Response (s)"});
+        for (const Metric& metric : allMetrics())
+            all.push_back(quantityOf(metric, data));
     }
-    if (data == Plot::Data::Distribution)
-        all.push_back({"response_s", "Response (s)"});
-    for (const Metric& metric : allMetrics())
-        all.push_back({std::string(metric.name), metric.title(), &metric, {}, metric.help});
+    for (const Metric& metric : recorded)
+        all.push_back(quantityOf(metric, data));
     return all;
 }
 
-std::vector<std::string> quantityNames(FigureKind::Data data) {
+std::vector<std::string> quantityNames(FigureKind::Data data, std::span<const Metric> recorded) {
     std::vector<std::string> names;
-    for (const Quantity& quantity : quantitiesFor(data))
+    for (const Quantity& quantity : quantitiesFor(data, recorded))
         names.push_back(quantity.name);
     return names;
 }

@@ -50,8 +50,8 @@ Plot readPlot(const Node& tree, const Path& path, Node settings, const Dimension
               const Style& style, Reporter& reporter);
 
 /// What `y` can show in a figure of such data.
-std::vector<Quantity> quantitiesFor(FigureKind::Data data);
+std::vector<Quantity> quantitiesFor(FigureKind::Data data, std::span<const Metric> recorded);
 /// The names that `y` can take in a figure of such data.
-std::vector<std::string> quantityNames(FigureKind::Data data);
+std::vector<std::string> quantityNames(FigureKind::Data data, std::span<const Metric> recorded);
 
 } // namespace lotka

@@ -8,8 +8,8 @@ StudyData::StudyData(Study study, StudyResults results)
     : tree_(study.tree), origin_(study.origin), study_(std::move(study)),
       results_(std::move(results)) {}
 
-StudyData::StudyData(Node manifest, const std::filesystem::path& file, StudyResults results)
-    : tree_(std::move(manifest)), origin_{file}, results_(std::move(results)) {}
+StudyData::StudyData(Node manifest, Origin origin, StudyResults results)
+    : tree_(std::move(manifest)), origin_(std::move(origin)), results_(std::move(results)) {}
 
 std::shared_ptr<const LiveRun> StudyData::replay(std::size_t case_index, std::size_t replication,
                                                  const std::stop_token& stop) const {

@@ -12,8 +12,8 @@ class StudyData {
 public:
     /// Of a study that has just run.
     StudyData(Study study, StudyResults results);
-    /// Of stored results, whose scenario is the manifest at `file`.
-    StudyData(Node manifest, const std::filesystem::path& file, StudyResults results);
+    /// Of stored results, whose scenario is their manifest.
+    StudyData(Node manifest, Origin origin, StudyResults results);
 
     /// The scenario that gave the results.
     const Node& tree() const { return tree_; }

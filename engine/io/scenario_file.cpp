@@ -3,6 +3,7 @@
 #include "engine/core/files/files.hpp"
 #include "engine/figures/draw.hpp"
 #include "engine/io/results/manifest.hpp"
+#include "engine/io/results/stored_answers.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
@@ -16,23 +17,40 @@ void markAsCommandLine(Node& node) {
         markAsCommandLine(child);
 }
 
-void applyCommandLineEdit(Node& tree, const std::string& edit, const Origin& origin) {
+/// The path and the value of PATH=VALUE.
+std::pair<std::string, Node> parseEdit(const std::string& edit) {
     const std::size_t equals = edit.find('=');
     if (equals == std::string::npos || trimmed(edit.substr(equals + 1)).empty())
         throw InputError({},
                          inQuotes(edit) +
                              " has no value; write PATH=VALUE, or PATH=null to remove a setting");
-    Node value = parseYaml(edit.substr(equals + 1), "");
-    markAsCommandLine(value);
-    const std::string dotted(trimmed(std::string_view(edit).substr(0, equals)));
-    // The keys under `sweep` are themselves paths.
-    applyEdit(tree,
-              dotted.starts_with("sweep.") ? Path{"sweep", dotted.substr(6)}
-                                           : parsePath(tree, dotted),
-              std::move(value), origin);
+    return {std::string(trimmed(std::string_view(edit).substr(0, equals))),
+            parseYaml(edit.substr(equals + 1), "")};
+}
+
+Problem aboutAnEdit(const InputError& error) {
+    return {{"--set"}, error.problems()[0].message};
 }
 
 } // namespace
+
+Origin originOf(const std::filesystem::path& file) {
+    return {.file = file, .python = storedAnswers(std::filesystem::absolute(file).parent_path())};
+}
+
+void applyGivenEdit(Node& tree, const std::string& dotted, Node value, const Origin& origin,
+                    Problems& problems) {
+    markAsCommandLine(value);
+    try {
+        // The keys under `sweep` are themselves paths.
+        applyEdit(tree,
+                  dotted.starts_with("sweep.") ? Path{"sweep", dotted.substr(6)}
+                                               : parsePath(tree, dotted),
+                  std::move(value), origin);
+    } catch (const InputError& error) {
+        problems.push_back(aboutAnEdit(error));
+    }
+}
 
 Node parseScenario(const std::string& text, const std::string& file, Problems* duplicates) {
     Node tree = parseYaml(text, file, duplicates);
@@ -50,9 +68,10 @@ Node loadTree(const Origin& origin, const std::vector<std::string>& edits, Probl
                               &problems);
     for (const std::string& edit : edits) {
         try {
-            applyCommandLineEdit(tree, edit, origin);
+            auto [dotted, value] = parseEdit(edit);
+            applyGivenEdit(tree, dotted, std::move(value), origin, problems);
         } catch (const InputError& error) {
-            problems.push_back({{"--set"}, error.problems()[0].message});
+            problems.push_back(aboutAnEdit(error));
         }
     }
     return tree;
@@ -60,15 +79,21 @@ Node loadTree(const Origin& origin, const std::vector<std::string>& edits, Probl
 
 Study loadStudy(const std::filesystem::path& file, const std::vector<std::string>& edits,
                 const Preparation& preparation, const Schema& schema) {
-    const Origin origin{.file = file, .schema = &schema};
+    Origin origin = originOf(file);
+    origin.schema = &schema;
     Problems problems;
     Node tree = loadTree(origin, edits, problems);
+    return checkStudy(std::move(tree), origin, edits, preparation, std::move(problems));
+}
+
+Study checkStudy(Node tree, const Origin& origin, const std::vector<std::string>& edited,
+                 const Preparation& preparation, Problems problems) {
     try {
         Study study = prepareStudy(std::move(tree), origin, preparation);
         std::ranges::copy(changesSinceManifest(study), std::back_inserter(study.warnings));
         // An edit of the study may take away what a figure shows. That need not stop the runs.
         const bool edits_study_alone =
-            !edits.empty() && std::ranges::none_of(edits, [](const std::string& edit) {
+            !edited.empty() && std::ranges::none_of(edited, [](const std::string& edit) {
                 return isPresentation({edit.substr(0, edit.find_first_of(".="))});
             });
         for (Problem& problem : checkPresentation(study)) {

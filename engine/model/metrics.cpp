@@ -81,11 +81,28 @@ std::span<const Metric> groupMetrics() {
     return metricsFor<MetricScope::Group>();
 }
 
-const Metric& metricNamed(std::string_view name) {
+const Metric* findMetric(std::string_view name) {
     const auto* found = std::ranges::find(metrics, name, &Metric::name);
-    if (found == metrics.end())
+    return found == metrics.end() ? nullptr : found;
+}
+
+const Metric& metricNamed(std::string_view name) {
+    const Metric* found = findMetric(name);
+    if (!found)
         throw std::out_of_range("no metric is named " + std::string(name));
     return *found;
+}
+
+Metric ownOrRecordedMetric(std::string_view name) {
+    const Metric* own = findMetric(name);
+    return own ? *own
+               : Metric{name, name, "", nullptr,
+                        "The mean of what a policy recorded under this name, after the warm-up."};
+}
+
+RecordedMetrics::RecordedMetrics(std::vector<std::string> names) : names_(std::move(names)) {
+    for (const std::string& name : names_)
+        metrics_.push_back(ownOrRecordedMetric(name));
 }
 
 } // namespace lotka

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/text.hpp"
+#include "engine/model/recorded.hpp"
 
 #include <cmath>
 #include <cstdint>
@@ -15,6 +16,7 @@ struct Metrics {
 #define METRIC(name, ...) double name = absent;
 #include "engine/model/metrics.inc"
 #undef METRIC
+    Recorded recorded; ///< Of a whole run: the mean of what its policies recorded under each name.
 };
 
 enum class Better : std::uint8_t { Lower, Higher, Neither };
@@ -34,13 +36,15 @@ struct Metric {
     std::string_view name;
     std::string_view label;
     std::string_view unit;
-    double Metrics::*member;
+    double Metrics::*member; ///< Null for one that policies record.
     std::string_view help;
     MetricScope scope = MetricScope::Run;
     Better better = Better::Neither;
     Measure measure = Measure::Plain;
 
-    double of(const Metrics& metrics) const { return metrics.*member; }
+    double of(const Metrics& metrics) const {
+        return member ? metrics.*member : metrics.recorded.valueOf(name);
+    }
     bool existsFor(MetricScope part) const {
         return (static_cast<unsigned>(scope) & static_cast<unsigned>(part)) != 0;
     }
@@ -69,7 +73,25 @@ std::span<const Metric> cloudletMetrics();
 std::span<const Metric> datacenterMetrics();
 /// Those that also exist for one VM group.
 std::span<const Metric> groupMetrics();
+/// One of Lotka's own, or null.
+const Metric* findMetric(std::string_view name);
 /// Throws std::out_of_range for an unknown name.
 const Metric& metricNamed(std::string_view name);
+/// One of Lotka's own, or else what policies record under `name`, which must outlive it.
+Metric ownOrRecordedMetric(std::string_view name);
+
+/// The metrics that the policies of a study have recorded.
+class RecordedMetrics {
+public:
+    explicit RecordedMetrics(std::vector<std::string> names);
+    RecordedMetrics(const RecordedMetrics&) = delete;
+    RecordedMetrics& operator=(const RecordedMetrics&) = delete;
+
+    std::span<const Metric> all() const { return metrics_; }
+
+private:
+    std::vector<std::string> names_;
+    std::vector<Metric> metrics_;
+};
 
 } // namespace lotka

@@ -171,6 +171,24 @@ struct NamedMetrics {
     Metrics metrics;
 };
 
+/// Sums from the start of a run, which can be read while it goes on.
+struct Accrued {
+    double vm_seconds = 0;
+    double cost = absent; ///< What the metric would be if the run ended now.
+    // These leave out the cloudlets of the warm-up.
+    double in_system_s = 0; ///< The time that cloudlets have spent between arrival and end.
+    double completed = 0;
+    double late = 0; ///< Cloudlets and workflows that are past their deadline, or cannot meet it.
+};
+
+/// All that one policy in Python answered in a run, so that the run can be repeated without it.
+/// engine/policies/hooks/answers.hpp has the layout.
+struct Answers {
+    std::string policy; ///< Its role, with a number if the run has several: "scheduler/1".
+    std::vector<double> numbers;
+    std::vector<std::string> texts;
+};
+
 /// What a run records beyond its metrics. Recording never changes a result.
 struct Recording {
     std::size_t samples = 0;   ///< The most on an automatic timeline; 0 also turns decisions off.
@@ -194,6 +212,9 @@ struct Results {
     std::vector<Point> distribution; ///< A response time, and the share of responses up to it.
     std::vector<Decision> decisions;
     SearchRecord search;
+    std::vector<RecordedSeries> recorded;
+    std::vector<Answers> answers;
+    Accrued accrued; ///< At the horizon. Kept for a run that its caller steers.
 
     std::vector<std::string> queue_names;
     std::vector<LoadSample> loads;

@@ -153,8 +153,14 @@ struct Source {
     double delay_s = 0; ///< Added to its file's times, to put it on one clock with other sources.
 };
 
+class Hooks;
 class Policy;
 struct PolicyContext;
+
+/// Whether a policy of this kind is nothing without code of the user's.
+inline bool isUsersCode(std::string_view kind) {
+    return kind == "script" || kind == "python";
+}
 
 struct PolicyChoice {
     Node settings; ///< Validated: `kind` and every parameter that applies.
@@ -162,8 +168,14 @@ struct PolicyChoice {
     std::string script_text;
     /// Makes the policy for one run. It is empty for `none`.
     std::function<std::unique_ptr<Policy>(const PolicyContext&)> make;
+    /// For `python`: makes the user's side of the policy for one run.
+    std::function<std::unique_ptr<Hooks>(const PolicyContext&)> make_hooks;
+    std::vector<std::string> own_keys; ///< For `python`: the settings that the user's code takes.
 
     const std::string& kind() const { return settings.text("kind"); }
+    bool isPython() const { return kind() == "python"; }
+    /// False if it is sure never to record a value.
+    bool mayRecord() const { return isPython() || script_text.find("record") != std::string::npos; }
 };
 
 /// What the simulator, and `check`, must know of a scheduler.
@@ -294,6 +306,14 @@ struct Scenario {
         return total;
     }
 
+    /// The most VMs that can take cloudlets at once.
+    std::size_t possibleWorkers() const {
+        std::size_t total = 0;
+        for (const VmGroup& group : vms)
+            total += group.workers();
+        return total;
+    }
+
     /// The PEs of the widest VM that can be leased.
     int widestPossible() const {
         int widest = 0;
@@ -310,5 +330,11 @@ constexpr auto policy_roles = std::to_array<std::pair<const char*, PolicyChoice 
 #define ROLE(Interface, key, ...) {#key, &Scenario::key},
 #include "engine/model/roles.inc"
 });
+
+/// Whether any policy of the scenario passes `test`.
+inline bool anyPolicy(const Scenario& scenario, bool (PolicyChoice::*test)() const) {
+    return std::ranges::any_of(policy_roles,
+                               [&](const auto& role) { return (scenario.*role.second.*test)(); });
+}
 
 } // namespace lotka

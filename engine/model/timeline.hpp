@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/numbers.hpp"
+#include "engine/model/recorded.hpp"
 
 #include <span>
 #include <string>
@@ -16,6 +17,7 @@ struct Sample {
 #undef COLUMN
     double completed = 0;      ///< So far.
     double response_sum_s = 0; ///< Over those completed so far.
+    Recorded recorded;         ///< The latest value that policies recorded under each name.
 };
 
 struct TimelineColumn {

@@ -72,15 +72,16 @@ bool departsFromDefault(const Scenario& scenario, const Parameter& setting) {
 
 void checkSchedulerSettings(const Scenario& scenario, const Kind& kind, Reporter& reporter) {
     const PolicyChoice& choice = scenario.scheduler;
-    const bool is_arrival_script = !choice.script_file.empty() && !scenario.traits->keeps_plan;
+    const bool is_arrival_script = isUsersCode(choice.kind()) && !scenario.traits->keeps_plan;
     for (const Parameter& setting : kind.parameters) {
         if (!setting.isNumeric() || !departsFromDefault(scenario, setting))
             continue;
         const Path path{"policies", "scheduler", setting.key};
         // A script may read any setting from `params`.
-        if (is_arrival_script && choice.script_text.find(setting.key) == std::string::npos)
+        if (is_arrival_script && choice.script_text.find(setting.key) == std::string::npos &&
+            std::ranges::count(choice.own_keys, setting.key) == 0)
             reporter.warn(
-                path, "it applies only to a script with plan(), so it has no effect; remove it");
+                path, "it applies only to a policy with plan(), so it has no effect; remove it");
         else if (setting.key == "energy_weight" && choice.settings.number(setting.key) > 0 &&
                  !scenario.hasPowerModel())
             reporter.warn(path, "no host has a power model, so it has no effect; give them one");
@@ -94,7 +95,9 @@ std::optional<SchedulerTraits> traitsOfScheduler(const Scenario& scenario,
     Journal journal;
     const double now = 0;
     try {
-        return PolicyFactory(scenario, journal, now, {.stop = stop}).make<Scheduler>()->traits();
+        return PolicyFactory(scenario, journal, now, {.stop = stop, .is_rehearsal = true})
+            .make<Scheduler>()
+            ->traits();
     } catch (const InputError&) {
         return std::nullopt;
     }

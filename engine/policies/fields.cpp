@@ -1,6 +1,7 @@
 #include "engine/policies/fields.hpp"
 
 #include "engine/policies/routers/site_router.hpp"
+#include "engine/sim/meters/cloudlets/deadlines.hpp"
 
 namespace lotka::fields {
 namespace {
@@ -32,6 +33,19 @@ Value deadlineOf(const OfCloudlet& it) {
                 all.deadline_s[it.id] - (all.arrival_s[it.id] - all.originOf(it.id)));
 }
 
+Value lateness(const OfFinish& it) {
+    const double due_s = it.cloud.workload().dueOf(it.finish.cloudlet);
+    return when(due_s < infinity, timelinessOf(it.cloud.now(), due_s) == Timeliness::Late);
+}
+
+/// The size nearest to `wanted` that the limits and the pools allow, and that keeps one VM.
+std::int64_t reachOf(const OfScaling& it, std::int64_t wanted) {
+    const std::int64_t size = it.cloud.fleetSize();
+    std::string why;
+    return std::clamp<std::int64_t>(it.allowed.allow(wanted, size, why), 1,
+                                    size + it.cloud.totals().spare + it.cloud.totals().draining);
+}
+
 const Datacenter& siteOf(const OfDatacenter& it) {
     return it.cloud.scenario().datacenters[*it.cloud.datacenter()];
 }
@@ -52,7 +66,7 @@ std::vector<Field<Wanted>> listed() {
 #define EXTRA(name, help)
 #define FIELD(Subject, name, value, help)                                                          \
     if constexpr (std::is_same_v<Wanted, Subject>)                                                 \
-        all.push_back({#name, [](const Subject& it) { return valueOf(value); }});
+        all.push_back({#name, [](const Subject& it) { return valueOf(value); }, help});
 #include "engine/policies/fields.inc"
     return all;
 }
@@ -66,6 +80,8 @@ const std::vector<Field<Subject>>& fieldsOf() {
 }
 
 template const std::vector<Field<OfCloudlet>>& fieldsOf();
+template const std::vector<Field<OfFinish>>& fieldsOf();
+template const std::vector<Field<OfScaling>>& fieldsOf();
 template const std::vector<Field<OfVm>>& fieldsOf();
 template const std::vector<Field<OfVmNow>>& fieldsOf();
 template const std::vector<Field<OfCloud>>& fieldsOf();

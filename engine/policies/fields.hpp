@@ -3,7 +3,7 @@
 #include "engine/sim/policy.hpp"
 
 /// What a policy that is not written in C++ sees of a run. fields.inc declares each field once, and
-/// the Lua bindings and the reference page are made from that list.
+/// the bindings for Lua and Python and the reference page are made from that list.
 namespace lotka::fields {
 
 /// `std::monostate` stands for a field that does not apply.
@@ -15,6 +15,11 @@ struct OfCloudlet {
     CloudletId id;
     bool has_data; ///< Its input and output matter: it travels, or a router is asking.
 };
+/// What is known of a cloudlet once it has completed.
+struct OfFinish {
+    const Cloud& cloud;
+    const Finish& finish;
+};
 struct OfVm {
     const Cloud& cloud;
     const Vm& vm;
@@ -23,6 +28,14 @@ struct OfVm {
 struct OfVmNow : OfVm {};
 struct OfCloud {
     const Cloud& cloud;
+};
+/// What a scaler is told besides, of the interval that has just ended.
+struct OfScaling {
+    const Cloud& cloud;
+    const ScalingLimits& allowed;
+    double utilization, occupancy, backlog, response;
+    double demand;
+    std::vector<std::int64_t> group_sizes;
 };
 struct OfDatacenter {
     const Cloud& cloud;
@@ -46,6 +59,7 @@ template <class Subject>
 struct Field {
     std::string_view name;
     Value (*get)(const Subject&);
+    const char* help;
 };
 
 /// Leaves out the lists and functions, which each language builds in its own way.

@@ -162,7 +162,9 @@ void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::sto
         const Layout::Group& placed = layout.groups[i];
         // Its room may be taken by earlier VMs that wait for a host, or by a tenant that boots
         // slowly.
-        const bool may_wait = group.waits_for_host || waits_from_s < group.start_s;
+        // The layout of a placement in Python is only a stand-in's.
+        const bool may_wait =
+            group.waits_for_host || waits_from_s < group.start_s || scenario.placement.isPython();
         if (!placed.misfit.empty() && !(may_wait && fitsAnEmptyHost(scenario, group)))
             reporter.error(
                 Path{"vms"} + i,

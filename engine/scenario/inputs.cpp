@@ -3,6 +3,8 @@
 #include "engine/core/files/files.hpp"
 
 #include "engine/policies/script/declared_parameters.hpp"
+#include "engine/scenario/python_policies.hpp"
+#include "engine/scenario/schema.hpp"
 
 #include "engine/workload/readers/trace_file.hpp"
 
@@ -78,7 +80,13 @@ std::shared_ptr<const ScriptFile> Inputs::scriptWithoutWaiting(const fs::path& f
 }
 
 Parameters Origin::ownParameters(const Node& settings) const {
-    if (lowercase(settings.text("kind")) != "script" || !settings["file"].isScalar())
+    const std::string kind = lowercase(settings.text("kind"));
+    if (kind == "python") {
+        // An unknown policy is refused once, and not also for each of its settings.
+        const Node defaults = python ? python->defaultsOf(settings.text("name")) : Node();
+        return pythonParameters(defaults.isMap() ? defaults : settings, schema->policies());
+    }
+    if (kind != "script" || !settings["file"].isScalar())
         return {};
     const fs::path script = locate(settings.text("file"));
     return (must_not_wait ? inputs->scriptWithoutWaiting(script) : inputs->script(script, stop))

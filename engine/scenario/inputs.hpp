@@ -12,6 +12,7 @@
 
 namespace lotka {
 
+class PythonPolicies;
 struct Schema;
 const Schema& builtInSchema();
 
@@ -59,18 +60,19 @@ struct Origin {
     std::filesystem::path file;
     std::shared_ptr<Inputs> inputs = std::make_shared<Inputs>();
     std::stop_token stop;
-    const Schema* schema = &builtInSchema(); ///< It must outlive the origin.
-    bool must_not_wait = false;              ///< Scripts are read with `scriptWithoutWaiting`.
+    const Schema* schema = &builtInSchema();      ///< It must outlive the origin.
+    bool must_not_wait = false;                   ///< Scripts are read with `scriptWithoutWaiting`.
+    std::shared_ptr<const PythonPolicies> python; ///< May be null.
 
     /// The same place and files, for a worker thread.
     Origin forWorker(std::stop_token token = {}) const {
-        return {file, inputs, std::move(token), schema};
+        return {file, inputs, std::move(token), schema, false, python};
     }
 
     std::filesystem::path locate(const std::string& name) const {
         return file.parent_path() / name;
     }
-    /// What a `script` policy with these settings declares; nothing for any other.
+    /// What a `script` or `python` policy with these settings declares; nothing for any other.
     Parameters ownParameters(const Node& settings) const;
 };
 

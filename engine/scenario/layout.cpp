@@ -5,7 +5,7 @@
 namespace lotka {
 
 Layout layOut(const Scenario& scenario, const std::stop_token& stop) {
-    RunContext run(scenario, Workload(), {.stop = stop});
+    RunContext run(scenario, Workload(), {.stop = stop, .is_rehearsal = true});
     Machines machines(run);
     Fleet& fleet = machines.fleet;
     for (const VmGroup& group : scenario.vms) {

@@ -145,7 +145,7 @@ private:
             Distribution::check(source.settings[key], path + key, reporter_);
             carries = carries || source.settings.has(key);
             if (source.settings.has(key) && !is_counted && !scenario_.vms.empty() &&
-                scenario_.router.kind() != "script")
+                !isUsersCode(scenario_.router.kind()))
                 reporter_.warn(path + key, "no datacenter has link_mbps or a price for transfers, "
                                            "so it has no effect; give one");
         }

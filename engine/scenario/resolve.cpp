@@ -2,6 +2,7 @@
 
 #include "engine/core/settings/validate.hpp"
 #include "engine/policies/combinations.hpp"
+#include "engine/scenario/python_policies.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
 #include "engine/sim/estimates/run_length.hpp"
@@ -102,6 +103,8 @@ private:
             PolicyChoice& policy = scenario_.*choice;
             policy.settings = settings_.at(path);
             policy.make = origin_.schema->catalogue.find(role, policy).make;
+            if (policy.isPython())
+                attempt(path + "name", [&] { bindPython(policy, path.back()); });
             if (policy.kind() != "script")
                 continue;
             policy.script_file = origin_.locate(policy.settings.text("file")).string();
@@ -109,6 +112,17 @@ private:
                 policy.script_text = origin_.inputs->script(policy.script_file, origin_.stop)->text;
             });
         }
+    }
+
+    /// If it throws, the policy is left without a maker, so that no later check makes it.
+    void bindPython(PolicyChoice& policy, const std::string& role) const {
+        const std::string& name = policy.settings.text("name");
+        auto make = std::exchange(policy.make, nullptr);
+        if (!origin_.python)
+            throw needsPython(name);
+        policy.make_hooks = origin_.python->hooksOf(name, role, settings_);
+        policy.own_keys = keysOf(origin_.ownParameters(policy.settings));
+        policy.make = std::move(make);
     }
 
     std::shared_ptr<const Trace> readFile(const Node& settings, const Path& path) {

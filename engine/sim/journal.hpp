@@ -4,20 +4,22 @@
 #include "engine/core/limits.hpp"
 #include "engine/model/results.hpp"
 
+#include <deque>
 #include <set>
 #include <utility>
 
 namespace lotka {
 
-/// Where policies explain themselves. What they write never changes a result.
+/// Where policies explain themselves. What they write never changes the course of a run.
 class Journal {
 public:
-    /// Without `results`, it keeps nothing but `warnings`.
-    explicit Journal(Results* results = nullptr, std::vector<std::string>* warnings = nullptr)
-        : results_(results), warnings_(warnings) {}
+    /// It keeps nothing.
+    Journal() = default;
+    /// Without `keeps_log`, it keeps only warnings, recorded values and answers.
+    Journal(Results& results, bool keeps_log) : results_(&results), keeps_log_(keeps_log) {}
 
-    /// False if nothing is kept, so that a policy can skip composing its reasons.
-    bool enabled() const { return results_ != nullptr; }
+    /// False if no log is kept, so that a policy can skip composing its reasons.
+    bool enabled() const { return keeps_log_; }
 
     void log(Decision decision) {
         if (!enabled() || results_->decisions.size() > limits::logged_decisions)
@@ -31,8 +33,8 @@ public:
     /// Logs a decision that falls short of what the user asked. A run's first on each `topic` is
     /// also a warning.
     void warn(const std::string& topic, Decision decision) {
-        if (warnings_ && topics_.insert(topic).second)
-            warnings_->push_back(decision.policy + " " + decision.reason);
+        if (results_ && topics_.insert(topic).second)
+            results_->warnings.push_back(decision.policy + " " + decision.reason);
         log(std::move(decision));
     }
 
@@ -48,13 +50,28 @@ public:
             results_->search = std::move(record);
     }
 
+    /// Makes `value` the latest of `name` and, if it `counts`, adds it to that metric's mean.
+    /// Returns why it cannot, and what to do; or nothing.
+    [[nodiscard]] std::string record(std::string_view name, double value, bool counts);
+
+    /// A new, empty list for the answers of one policy. It stays in place until `takeAnswers`.
+    Answers& newAnswers(std::string policy) {
+        return answers_.emplace_back(Answers{std::move(policy)});
+    }
+    std::vector<Answers> takeAnswers() {
+        return {std::make_move_iterator(answers_.begin()), std::make_move_iterator(answers_.end())};
+    }
+
 private:
-    Results* results_;
-    std::vector<std::string>* warnings_;
+    Results* results_ = nullptr;
+    bool keeps_log_ = false;
     std::set<std::string> topics_;
     Thinner thinner_{limits::drawn_samples};
     std::size_t readings_ = 0;
     double read_s_ = absent;
+    /// Not in `results_`: a run that waits in vain ends with an earlier copy of those, and its
+    /// replay still needs the answers that were given during the wait.
+    std::deque<Answers> answers_;
 };
 
 } // namespace lotka

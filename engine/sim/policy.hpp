@@ -27,6 +27,8 @@ struct PolicyContext {
     /// Halts `Simulation::advance`, and returns at the next one. That lets a policy leave its
     /// decision to the caller. It is empty in a run that `simulate` makes.
     std::function<void()> pause;
+    /// True if the policy is made only to check the scenario, and no cloudlet will come.
+    bool is_rehearsal = false;
 
     /// The start of this policy's own random stream.
     Random random() const { return {scenario.seed, replication, stream_name}; }
@@ -48,6 +50,12 @@ public:
     Policy(const Policy&) = delete;
     Policy& operator=(const Policy&) = delete;
     virtual ~Policy() = default;
+
+    /// Opts in to `finished`.
+    virtual bool watchesFinishes() const { return false; }
+    /// A cloudlet has completed at this instant, with its answer back. A policy of one datacenter
+    /// hears only of those that ran there.
+    virtual void finished(const Cloud& /*cloud*/, const Finish& /*finish*/) {}
 };
 
 class Admission : public Policy {
@@ -66,10 +74,6 @@ public:
     /// One of `able`, the datacenters with a ready VM that can take `cloudlet`.
     virtual std::size_t route(std::span<const Cloud> datacenters, std::span<const std::size_t> able,
                               CloudletId cloudlet) = 0;
-    /// Opts in to `answered`.
-    virtual bool watchesAnswers() const { return false; }
-    /// The answer to a cloudlet that ran in `datacenter` is back.
-    virtual void answered(const Cloud& /*datacenter*/, CloudletId /*cloudlet*/) {}
 };
 
 /// Moves a VM to another host of its datacenter.

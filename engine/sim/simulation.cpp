@@ -17,11 +17,7 @@ struct Simulation::Parts {
 };
 
 Simulation::Simulation(const Scenario& scenario, RunOptions options) {
-    options.pause = [this] {
-        if (!parts_)
-            throw std::logic_error("a policy may pause in a decision, but not as it is made");
-        parts_->fiber.yield();
-    };
+    options.pause = [this] { pause(); };
     parts_.reset(new Parts{{scenario, options}}); // NOLINT(modernize-make-unique): an aggregate
 }
 
@@ -52,6 +48,17 @@ const Cloud& Simulation::cloud() const {
 Results Simulation::measure() const {
     parts_->fiber.rethrowIfFailed();
     return parts_->results ? *parts_->results : parts_->loop.measureAt(now());
+}
+
+Accrued Simulation::accrued() {
+    parts_->fiber.rethrowIfFailed();
+    return parts_->results ? parts_->results->accrued : parts_->loop.accrued();
+}
+
+void Simulation::pause() {
+    if (!parts_)
+        throw std::logic_error("a policy may pause in a decision, but not as it is made");
+    parts_->fiber.yield();
 }
 
 CloudletId Simulation::add(const NewCloudlet& cloudlet, double delay_s) {

@@ -14,6 +14,7 @@ struct RunOptions {
     /// cloudlets that have completed, or of `duration_s` that has passed.
     std::function<void(const Results& so_far, double done)> observer;
     std::function<void()> pause; ///< Simulation sets it, to get control back.
+    bool is_rehearsal = false;   ///< See PolicyContext.
 };
 
 /// A pure function of the scenario and the replication. Throws Cancelled when stopped, and
@@ -43,6 +44,10 @@ public:
     /// The results of the run if it has ended, and otherwise those of a run that is cut off now.
     /// It copies the run's state, so its time grows with the cloudlets and VMs.
     Results measure() const;
+    /// The sums as of the latest event. Its time grows only with the VMs that are leased.
+    Accrued accrued();
+    /// For the observer: makes `advance` return `AtDecision`, and returns at the next one.
+    void pause();
 
     // These take effect `delay_s` from now, once the run is advanced. They throw InputError if the
     // run has ended, or a value is out of range.

@@ -38,13 +38,19 @@ Analysis::Analysis(const StudyResults& results)
         if (run.failure.empty())
             by_case_[run.case_index].push_back(&run);
     }
-    for (const Metric& metric : allMetrics())
-        if (std::ranges::any_of(results.runs, [&](const Run& run) {
-                return !std::isnan(metric.of(run.results.metrics));
-            }))
-            metrics_.push_back(&metric);
+    for (const std::span<const Metric> some : {allMetrics(), recorded_->all()})
+        for (const Metric& metric : some)
+            if (std::ranges::any_of(results.runs, [&](const Run& run) {
+                    return !std::isnan(metric.of(run.results.metrics));
+                }))
+                metrics_.push_back(&metric);
     findShares();
     findDraws();
+}
+
+const Metric& Analysis::metric(std::string_view name) const {
+    const auto found = std::ranges::find(recorded_->all(), name, &Metric::name);
+    return found == recorded_->all().end() ? metricNamed(name) : *found;
 }
 
 void Analysis::findShares() {

@@ -32,7 +32,11 @@ public:
     std::size_t replications() const { return replications_; }
     /// The metrics that some run has a value for.
     const std::vector<const Metric*>& metrics() const { return metrics_; }
-    /// Those of them that a summary table shows.
+    /// What the policies recorded. `metrics` points into it.
+    const std::shared_ptr<const RecordedMetrics>& recorded() const { return recorded_; }
+    /// One of Lotka's own or a recorded one. Throws std::out_of_range for an unknown name.
+    const Metric& metric(std::string_view name) const;
+    /// Those of `metrics` that a summary table shows.
     std::vector<const Metric*> headlineMetrics() const;
     /// The results with the timeline; null if replication 0 of the case gave none.
     const Results* firstRun(std::size_t case_index) const;
@@ -90,6 +94,8 @@ private:
     std::vector<std::vector<const Run*>> by_case_;
     std::vector<std::size_t> run_counts_; ///< Of each case, including the runs that failed.
     std::size_t replications_ = 0;
+    std::shared_ptr<const RecordedMetrics> recorded_ =
+        std::make_shared<const RecordedMetrics>(recordedNames(results_.runs));
     std::vector<const Metric*> metrics_;
     std::vector<Shares> shares_;      ///< By case.
     std::vector<Shares> best_shares_; ///< By point.

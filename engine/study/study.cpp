@@ -93,6 +93,14 @@ std::optional<Run> attempt(const Study& study, std::size_t number, const StudyOp
 
 } // namespace
 
+std::vector<std::string> recordedNames(std::span<const Run> runs) {
+    std::set<std::string> names;
+    for (const Run& run : runs)
+        for (const auto& [name, mean] : run.results.metrics.recorded.entries())
+            names.insert(name);
+    return {names.begin(), names.end()};
+}
+
 std::string Progress::text() const {
     std::string line = fmt::format("run {} of {}", std::min(done + 1, total), total);
     if (!std::isnan(seconds_left))

@@ -55,6 +55,9 @@ struct StudyResults {
     std::string currency = ShownUnit::usual_currency;
 };
 
+/// The names under which policies recorded in any of the runs, in alphabetical order.
+std::vector<std::string> recordedNames(std::span<const Run> runs);
+
 /// One of `count` equal stretches of a study's runs.
 struct Shard {
     std::size_t index = 0;

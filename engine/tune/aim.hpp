@@ -27,6 +27,7 @@ struct Aim {
     const std::string& nameOf(std::size_t column) const {
         return column == 0 ? goal : limits[column - 1].metric;
     }
+    Metric metricOf(std::size_t column) const { return ownOrRecordedMetric(nameOf(column)); }
     /// Whether the served share is the goal or has a limit, and so is reported as those are.
     bool namesShare() const { return !share_columns.empty() && share_columns[0] < columns(); }
     /// The mean of the shares that a run has; 0 if it has none.

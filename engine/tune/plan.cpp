@@ -58,12 +58,25 @@ public:
     }
 
 private:
+    /// Whether a policy of any variant may record a metric of its own.
+    bool mayRecord() const {
+        Problems ignored;
+        for (std::size_t variant = 0; variant < plan_.design.variants.size(); ++variant)
+            if (anyPolicy(
+                    resolve(treeOfCase(plan_.tree, plan_.design, variant, plan_.origin, ignored),
+                            plan_.origin, ignored),
+                    &PolicyChoice::mayRecord))
+                return true;
+        return false;
+    }
+
     bool isMetric(const std::string& name, const Path& path) {
         std::vector<std::string> names;
         for (const Metric& metric : allMetrics())
             if (metric.existsFor(MetricScope::Run))
                 names.emplace_back(metric.name);
-        if (std::ranges::count(names, name) > 0)
+        if (std::ranges::count(names, name) > 0 ||
+            (faultInRecordedName(name).empty() && mayRecord()))
             return true;
         reporter_.error(
             path, fmt::format("unknown metric {}; {}", inQuotes(name), suggestion(name, names)));
@@ -99,7 +112,7 @@ private:
 
     void placeShare() {
         Aim& aim = plan_.aim;
-        const std::vector<const Metric*> metrics = measuredMetrics(aim);
+        const std::vector<Metric> metrics = measuredMetrics(aim);
         for (const char* name : share_metrics)
             aim.share_columns.push_back(std::ranges::find(metrics, name, &Metric::name) -
                                         metrics.begin());
@@ -324,13 +337,14 @@ Plan planOf(const Node& tree, const Origin& origin, Problems& problems) {
     return Planner(tree, origin, problems).read();
 }
 
-std::vector<const Metric*> measuredMetrics(const Aim& aim) {
-    std::vector<const Metric*> metrics;
+std::vector<Metric> measuredMetrics(const Aim& aim) {
+    std::vector<Metric> metrics;
     for (std::size_t column = 0; column < aim.columns(); ++column)
-        metrics.push_back(&metricNamed(aim.nameOf(column)));
+        metrics.push_back(aim.metricOf(column));
     for (const Metric& metric : allMetrics())
-        if (metric.existsFor(MetricScope::Run) && std::ranges::count(metrics, &metric) == 0)
-            metrics.push_back(&metric);
+        if (metric.existsFor(MetricScope::Run) &&
+            std::ranges::count(metrics, metric.name, &Metric::name) == 0)
+            metrics.push_back(metric);
     return metrics;
 }
 

@@ -32,8 +32,9 @@ struct Plan {
 /// one is an error, the plan must not be run.
 Plan planOf(const Node& tree, const Origin& origin, Problems& problems);
 
-/// The metrics in a run's measures: the goal, those of the limits, then every other.
-std::vector<const Metric*> measuredMetrics(const Aim& aim);
+/// The metrics in a run's measures: the goal, those of the limits, then every other of Lotka's own.
+/// `aim` must outlive them.
+std::vector<Metric> measuredMetrics(const Aim& aim);
 
 /// The knob over the range of a numeric setting's slider, widened to hold `value`.
 Knob knobOver(std::string path, const Parameter& parameter, const Node& value);

@@ -33,11 +33,11 @@ private:
 };
 
 /// The columns of the aim, less those of a metric that an earlier one has.
-std::vector<std::size_t> distinctColumns(const std::vector<const Metric*>& metrics,
-                                         std::size_t count) {
+std::vector<std::size_t> distinctColumns(const std::vector<Metric>& metrics, std::size_t count) {
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < count; ++column)
-        if (std::ranges::count(std::span(metrics).first(column), metrics[column]) == 0)
+        if (std::ranges::count(std::span(metrics).first(column), metrics[column].name,
+                               &Metric::name) == 0)
             columns.push_back(column);
     return columns;
 }
@@ -77,14 +77,14 @@ std::string tunedCsv(const Tuning& tuning) {
 
 std::string trialsCsv(const Tuning& tuning) {
     const KnobColumns knobs(tuning.plan);
-    const std::vector<const Metric*> metrics = measuredMetrics(tuning.plan.aim);
+    const std::vector<Metric> metrics = measuredMetrics(tuning.plan.aim);
     const std::vector<std::size_t> columns = distinctColumns(metrics, metrics.size());
     CsvWriter csv;
     csv << "variant"
         << "trial" << knobs.names() << "runs"
         << "fresh_runs";
     for (const std::size_t column : columns)
-        csv << metrics[column]->name;
+        csv << metrics[column].name;
     csv << "failure"
         << "short";
     csv.endRow();

@@ -64,6 +64,8 @@ std::string needsOf(const std::string& metric) {
     const auto found = needs.find(metric);
     if (found != needs.end())
         return found->second;
+    if (!findMetric(metric))
+        return "check its spelling, or have the policy record it after the warm-up";
     return metric.ends_with("_accuracy") || metric.ends_with("_time") || metric == "jitter_per_hour"
                ? "turn it on with elasticity: {window_s: 60}"
                : fmt::format("choose a metric that lotka-cli run reports for it. {} is this: {}",
@@ -165,8 +167,8 @@ private:
         const Results results =
             simulate(scenario, {.replication = replication, .stop = options_.stop});
         Measures measures;
-        for (const Metric* metric : metrics_)
-            measures.push_back(metric->of(results.metrics));
+        for (const Metric& metric : metrics_)
+            measures.push_back(metric.of(results.metrics));
         if (checkpoint)
             checkpoint->add(number, fmt::format("{}", fmt::join(measures, " ")));
         return measures;
@@ -198,7 +200,7 @@ private:
     Clock::time_point start_ = Clock::now();
     double reported_s_ = 0;
     std::atomic<std::size_t> simulated_ = 0;
-    std::vector<const Metric*> metrics_ = measuredMetrics(plan_.aim);
+    std::vector<Metric> metrics_ = measuredMetrics(plan_.aim);
 };
 
 } // namespace

@@ -124,10 +124,10 @@ public:
     std::string policy(const std::string& role) {
         const Kind& kind =
             random_.pick(*findParameter(builtInSchema().policies().fields, role)->kinds);
-        if (kind.name == "bound")
+        if (kind.name == "bound" || kind.name == "python")
             return policy(role);
         std::string text = "kind: " + kind.name;
-        if (kind.name == "script")
+        if (isUsersCode(kind.name))
             text += ", file: " + role + ".lua";
         else if (findParameter(kind.parameters, "evaluations"))
             text += ", evaluations: 30";
@@ -140,7 +140,7 @@ public:
                                          {"lower", "0.6"},
                                          {"max_vms", "5"},
                                          {"grow", "cheapest"}})
-            if (findParameter(kind.parameters, key) && kind.name != "script" && toss())
+            if (findParameter(kind.parameters, key) && !isUsersCode(kind.name) && toss())
                 text += fmt::format(", {}: {}", key, value);
         if (kind.name == "step" || kind.name == "hpa" || kind.name == "alvec")
             text += maybe(", scope: datacenter");
@@ -234,13 +234,18 @@ void RandomScenario::writeFiles(const Folder& folder) {
     folder.write("tasks.json",
                  R"({"workflow": {"tasks": [{"name": "a", "runtime": 8, "cores": 48},)"
                  R"({"name": "b", "runtime": 6, "cores": 2, "parents": ["a"]}]}})");
-    folder.write("admission.lua", "function admit(cloudlet, cloud) return cloud.waiting < 15 end");
-    folder.write("router.lua", "function route(_, sites) return sites[math.random(#sites)] end");
+    const auto writeScript = [&](const std::string& role, const std::string& hook) {
+        folder.write(role + ".lua",
+                     hook +
+                         "\nfunction finished(cloudlet) record('told_s', cloudlet.response_s) end");
+    };
+    writeScript("admission", "function admit(cloudlet, cloud) return cloud.waiting < 15 end");
+    writeScript("router", "function route(_, sites) return sites[math.random(#sites)] end");
     folder.write("scheduler.lua", "function schedule(_, vms) return vms[math.random(#vms)] end");
-    folder.write("scaler.lua",
-                 "function scale() return {v0 = math.random(4), v1 = math.random(0, 3)} end");
-    folder.write("placement.lua", "function place(_, hosts) return hosts[#hosts] end");
-    folder.write("consolidator.lua", R"(
+    writeScript("scaler",
+                "function scale() return {v0 = math.random(4), v1 = math.random(0, 3)} end");
+    writeScript("placement", "function place(_, hosts) return hosts[#hosts] end");
+    writeScript("consolidator", R"(
 function consolidate(hosts)
   local from, to = hosts[math.random(#hosts)], hosts[math.random(#hosts)]
   local vm = from.residents[1]

@@ -168,7 +168,8 @@ public:
             choices_ = {{"true", tr("yes")}, {"false", tr("no")}};
         if (parameter.type == Type::Kinded)
             for (const Kind& kind : *parameter.kinds)
-                choices_.push_back({kind.name, qs(kind.name), qs(kind.help)});
+                if (kind.is_offered)
+                    choices_.push_back({kind.name, qs(kind.name), qs(kind.help)});
         if (parameter.fallback.isEmpty())
             choices_.insert(choices_.begin(), {"", placeholderOf(parameter)});
         connect(box_, &QComboBox::activated, this, [this](int index) {
@@ -185,7 +186,7 @@ public:
         const auto is_it = [&](const Choice& choice) {
             return lowercase(choice.key) == lowercase(key);
         };
-        if (std::ranges::none_of(listed, is_it)) // It stays in view, with its error.
+        if (std::ranges::none_of(listed, is_it)) // It stays in view, with any error.
             listed.push_back({key, qs(key)});
         std::vector<std::string> titles;
         for (const Choice& choice : listed)

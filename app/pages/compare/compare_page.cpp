@@ -169,6 +169,15 @@ private:
         const std::shared_ptr<const StudyData>& data = runner_.data();
         std::vector<std::string> kinds, titles;
         offered_.clear();
+        // A recorded metric belongs to one study's results, and stays chosen by its name.
+        const auto earlier = std::exchange(recorded_, data ? data->analysis().recorded() : nullptr);
+        for (const Metric*& metric : chosen_)
+            if (!metric->member) {
+                const auto all = recorded_ ? recorded_->all() : std::span<const Metric>();
+                const auto same = std::ranges::find(all, metric->name, &Metric::name);
+                metric = same == all.end() ? nullptr : &*same;
+            }
+        std::erase(chosen_, nullptr);
         if (data && !data->analysis().metrics().empty()) {
             const auto first = std::ranges::find(
                 data->results().runs, true, [](const Run& run) { return run.failure.empty(); });
@@ -273,8 +282,8 @@ private:
         keep_->setEnabled(runner_.data() != nullptr);
         if (!runner_.data())
             return;
-        table_job_.start([this, data = runner_.data(), metrics = chosen_, filter = limit(),
-                          currency = currencyOf(bench().document.tree())](
+        table_job_.start([this, data = runner_.data(), metrics = chosen_, owner = recorded_,
+                          filter = limit(), currency = currencyOf(bench().document.tree())](
                              const std::stop_token& stop, const LatestJob::Post& post) {
             post([this,
                   table = std::make_shared<ComparisonTable>(comparisonTable(
@@ -357,7 +366,8 @@ private:
     QPushButton* use_ =
         button(tr("Use these settings"), "use these settings", [this] { useSettings(); });
     std::vector<const Metric*> offered_, chosen_;
-    std::vector<std::size_t> cases_; ///< Of the table's rows.
+    std::shared_ptr<const RecordedMetrics> recorded_; ///< Owns the recorded ones among those.
+    std::vector<std::size_t> cases_;                  ///< Of the table's rows.
     bool has_short_ = false;
     std::optional<std::size_t>
         case_index_; ///< The row that figures of a part of the sweep are about.

@@ -56,7 +56,8 @@ ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dime
     for (std::size_t point = 0; point < design.points(); ++point) {
         for (std::size_t variant = 0; variant < design.variants.size(); ++variant) {
             const std::size_t i = design.caseOf(variant, point);
-            if (!limit || limit->isMetBy(analysis.estimateOf(i, metricNamed(limit->metric)).mean))
+            if (!limit ||
+                limit->isMetBy(analysis.estimateOf(i, analysis.metric(limit->metric)).mean))
                 table.cases.push_back(i);
         }
     }

@@ -87,7 +87,7 @@ void VariantList::fillMenu(QMenu* menu) {
         kinds->setEnabled(!isSwept(tree, role.key));
         const std::vector<std::string> used = kindsInUse(bench_.document, role.key);
         for (const Kind& kind : *role.kinds) {
-            if (kind.name == "script") // The Script page adds those.
+            if (isUsersCode(kind.name))
                 continue;
             QAction* action =
                 kinds->addAction(qs(kind.name), this, [this, key = role.key, name = kind.name] {

@@ -43,6 +43,9 @@ public:
         for (const Metric& metric : allMetrics())
             if (!data || std::ranges::count(data->analysis().metrics(), &metric) > 0)
                 metrics_.emplace_back(metric.name, metric.label);
+        recorded_ = data ? data->dimensions().recorded() : recorded_;
+        for (const Metric& metric : recorded_)
+            metrics_.emplace_back(metric.name, metric.label);
         dimensions_.emplace_back("variant", "Variant");
         levels_ = asThemselves(design.variants);
         for (std::size_t i = 0; const Axis& axis : design.axes) {
@@ -88,7 +91,7 @@ private:
         if (kind.data != Plot::Data::Timeline)
             return metrics_;
         Offers columns;
-        for (const Quantity& quantity : quantitiesFor(kind.data))
+        for (const Quantity& quantity : quantitiesFor(kind.data, recorded_))
             columns.emplace_back(quantity.name, splitTitle(quantity.title).first);
         return columns;
     }
@@ -230,6 +233,7 @@ private:
         }
     }
 
+    std::span<const Metric> recorded_;
     const Design& design_;
     const Dimensions* known_;
     Offers metrics_, dimensions_, levels_;

@@ -30,7 +30,8 @@ std::vector<std::string> viewsOf(const LiveRun& run) {
     };
     std::vector<std::string> views;
     if (run.scenario->workload.empty())
-        return {datacenter_view};
+        return shows("recorded") ? std::vector<std::string>{datacenter_view, "Recorded"}
+                                 : std::vector<std::string>{datacenter_view};
     if (shows("workflow"))
         views.emplace_back("Workflow");
     if (shows("phase-plane"))

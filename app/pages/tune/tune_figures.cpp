@@ -8,7 +8,7 @@ namespace {
 
 Figure::Axis axisFor(const tune::Tuning& tuning, std::size_t column) {
     const ShownUnit unit = unitOfColumn(tuning, column);
-    return {.title = withUnit(metricNamed(tuning.plan.aim.nameOf(column)).label, unit.name),
+    return {.title = withUnit(tuning.plan.aim.metricOf(column).label, unit.name),
             .from_zero = false,
             .factor = unit.factor};
 }
@@ -99,7 +99,7 @@ ShownUnit unitOfColumn(const tune::Tuning& tuning, std::size_t column) {
         for (const tune::Trial& trial : findings.trials)
             if (trial.isSound() && !trial.is_short)
                 means.push_back(trial.mean(column));
-    return {metricNamed(tuning.plan.aim.nameOf(column)), means, currencyOf(tuning.plan.tree)};
+    return {tuning.plan.aim.metricOf(column), means, currencyOf(tuning.plan.tree)};
 }
 
 Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<TrialPlace> chosen) {
@@ -181,7 +181,7 @@ Figure importanceFigure(const tune::Tuning& tuning, std::size_t variant) {
                   .colour = column == 0   ? static_cast<Colour>(tuning.plan.design.itemOf(variant))
                             : column == 1 ? faint
                                           : ink,
-                  .series = std::string(metricNamed(aim.nameOf(column)).label)},
+                  .series = std::string(aim.metricOf(column).label)},
                  tune::importance(tuning.variants[variant], planned.knobs, knob, column)});
         }
     }

@@ -236,10 +236,12 @@ void TuneSetup::showMetric(QComboBox* box, const std::string& name) const {
                              ? shownTitle(*metric, currencyOf(bench_.document.tree()))
                              : metric->title());
     }
+    if (const std::shared_ptr<const LiveRun>& run = bench_.session.run())
+        for (const auto& [recorded, mean] : run->results.metrics.recorded.entries())
+            titles.push_back(names.emplace_back(recorded));
     if (std::ranges::count(names, name) == 0) {
         names.push_back(name);
-        const auto known = std::ranges::find(allMetrics(), name, &Metric::name);
-        titles.push_back(known == allMetrics().end() ? name : known->title());
+        titles.push_back(ownOrRecordedMetric(name).title());
     }
     setItems(box, titles, static_cast<std::size_t>(std::ranges::find(names, name) - names.begin()));
     for (int i = 0; const std::string& each : names)

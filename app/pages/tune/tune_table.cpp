@@ -25,8 +25,7 @@ QStringList tunedHeaders(const tune::Tuning& tuning) {
     const tune::Plan& plan = tuning.plan;
     QStringList headers{QObject::tr("Variant"), QObject::tr("Standing")};
     for (std::size_t column = 0; column < plan.aim.columns(); ++column) {
-        headers << qs(withUnit(metricNamed(plan.aim.nameOf(column)).label,
-                               unitOfColumn(tuning, column).name));
+        headers << qs(withUnit(plan.aim.metricOf(column).label, unitOfColumn(tuning, column).name));
         if (column == 0 && plan.searches > 1)
             headers << QObject::tr("Range of %1 searches").arg(plan.searches);
     }

@@ -240,6 +240,19 @@ Parameter seconds(std::string key, std::string help) {
     return number(std::move(key), std::move(help)).in("s").atLeast(0);
 }
 
+Parameter usersNumber(std::string key, std::string help, double fallback, bool is_whole,
+                      double least, double most) {
+    const double reach = fallback == 0 ? 1 : 4 * std::abs(fallback);
+    return (is_whole ? integer : number)(std::move(key), std::move(help))
+        .atLeast(least)
+        .atMost(most)
+        .byDefault(fallback)
+        .slider(least > -limits::magnitude ? least
+                : fallback < 0             ? -reach
+                                           : 0,
+                most < limits::magnitude ? most : reach);
+}
+
 Parameter interval(double fallback_s) {
     return seconds("interval_s", "Time between two decisions.")
         .atLeast(1e-6)

@@ -19,6 +19,7 @@ struct Kind {
     std::string name;
     std::string help;
     Parameters parameters;
+    bool is_offered = true; ///< If not, a form lists it only where it is already chosen.
 };
 
 /// The one declaration of a setting. Validation, forms, sliders and reference tables derive from
@@ -117,6 +118,9 @@ Parameter edits(std::string key, std::string help);
 Parameter seconds(std::string key, std::string help);
 /// The seconds between two actions of a periodic policy.
 Parameter interval(double fallback_s);
+/// A number that a user's policy declares. Where it has no bound, its slider goes by the default.
+Parameter usersNumber(std::string key, std::string help, double fallback, bool is_whole,
+                      double least = -limits::magnitude, double most = limits::magnitude);
 
 } // namespace declare
 } // namespace lotka

@@ -153,6 +153,8 @@ private:
                      .title = titleOf(role),
                      .detail = kind == "script" && policy.has("file")
                                    ? std::filesystem::path(policy.text("file")).filename().string()
+                               : kind == "python" && policy.has("name")
+                                   ? policy.text("name") + ", in Python"
                                    : kind,
                      .column = PolicyStage,
                      .parent = policies_});

@@ -17,6 +17,11 @@ std::size_t reasonsTable() {
     return runTables().size();
 }
 
+/// The place of the names that a run recorded, for which its rows have further cells.
+std::size_t recordedTable() {
+    return reasonsTable() + 1;
+}
+
 constexpr const char* failed_mark = "failed";
 
 /// The identity of each attempt under `home`, by its folder.
@@ -163,16 +168,18 @@ Checkpoint::Block Checkpoint::append(std::size_t table, std::string_view text) {
 
 void Checkpoint::add(const Design& design, const Run& run) {
     Kept kept{run.failed_on_input};
-    for (std::size_t table = 0; table <= reasonsTable(); ++table) {
-        const auto keep = [&](std::string_view text) {
-            if (!text.empty())
-                kept.blocks.push_back(append(table, text));
-        };
-        CsvWriter out(keep);
-        if (table < reasonsTable())
-            writeRows(runTables()[table], design, run, out);
-        keep(table < reasonsTable() ? out.take() : joined(run.results.reasons, "\n"));
+    const auto keep = [&](std::size_t table, std::string_view text) {
+        if (!text.empty())
+            kept.blocks.push_back(append(table, text));
+    };
+    const std::vector<std::string> recorded = recordedNames({&run, 1});
+    for (std::size_t table = 0; table < runTables().size(); ++table) {
+        CsvWriter out([&](std::string_view text) { keep(table, text); });
+        writeRows(runTables()[table], design, run, recorded, out);
+        keep(table, out.take());
     }
+    keep(reasonsTable(), joined(run.results.reasons, "\n"));
+    keep(recordedTable(), joined(recorded, "\n"));
     enter(design.numberOf(run.case_index, run.replication), std::move(kept));
 }
 
@@ -215,26 +222,38 @@ void Checkpoint::forEachBlock(std::size_t table,
                 take(textOf(block));
 }
 
+std::vector<std::string> Checkpoint::linesOf(const Kept& kept, std::size_t table) const {
+    std::vector<std::string> lines;
+    const auto block = std::ranges::find(kept.blocks, table, &Block::table);
+    std::istringstream text(block == kept.blocks.end() ? "" : textOf(*block));
+    for (std::string line; std::getline(text, line);)
+        lines.push_back(line);
+    return lines;
+}
+
 std::vector<Run> Checkpoint::read(const Design& design) const {
+    std::map<std::vector<std::string>, std::vector<const Kept*>> by_recorded;
+    for (const auto& [number, kept] : runs_)
+        by_recorded[linesOf(kept, recordedTable())].push_back(&kept);
     std::map<std::size_t, Run> runs;
     for (std::size_t i = 0; i < runTables().size(); ++i) {
         const RunTable& table = runTables()[i];
         if (!table.read)
             continue;
-        std::string text = headerOf(table, design);
-        forEachBlock(i, [&](std::string_view block) { text += block; });
-        readRows(table, design, text, (folder_ / "rows").string(), runs);
+        for (const auto& [recorded, alike] : by_recorded) {
+            std::string text = headerOf(table, design, recorded);
+            for (const Kept* kept : alike)
+                for (const Block& block : kept->blocks)
+                    text += block.table == i ? textOf(block) : "";
+            readRows(table, design, text, (folder_ / "rows").string(), runs);
+        }
     }
     std::vector<Run> ordered;
     for (const auto& [number, kept] : runs_) {
         Run& run = ordered.emplace_back(std::move(runs.at(number)));
         run.failed_on_input = kept.failed_on_input;
-        if (kept.blocks.back().table != reasonsTable())
-            continue;
-        std::istringstream reasons(textOf(kept.blocks.back()));
-        run.results.reasons.clear();
-        for (std::string reason; std::getline(reasons, reason);)
-            run.results.reasons.push_back(reason);
+        if (std::vector<std::string> reasons = linesOf(kept, reasonsTable()); !reasons.empty())
+            run.results.reasons = std::move(reasons);
     }
     return ordered;
 }

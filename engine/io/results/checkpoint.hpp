@@ -72,6 +72,8 @@ private:
     Block append(std::size_t table, std::string_view text);
     void enter(std::size_t number, Kept kept);
     std::string textOf(const Block& block) const;
+    /// The lines of a run's block that belongs to no table; none if it has no such block.
+    std::vector<std::string> linesOf(const Kept& kept, std::size_t table) const;
     void flush(std::ofstream& stream) const;
 
     std::filesystem::path folder_;

@@ -18,10 +18,6 @@ namespace lotka {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array summaries{
-    std::pair{"summary.csv", &summaryCsv}, std::pair{"comparison.csv", &comparisonCsv},
-    std::pair{"ranks.csv", &ranksCsv}, std::pair{"summary.tex", &summaryLatex}};
-
 /// Version 1's tables are known by how they begin, and its figures by their names and their data.
 void adoptUnrecorded(OutputFolder& folder) {
     const auto adoptIf = [&](const std::string& name, const std::string& first_line) {
@@ -108,6 +104,10 @@ void FolderWriter::write(const std::string& name, std::string_view bytes) {
     folder_->write(name, Output::Results, bytes);
     if (name == "timing.csv")
         folder_->varies(name);
+}
+
+void FolderWriter::write(const RunTable& table, const StudyResults& results, std::size_t jobs) {
+    writeTable(table, results, jobs, [&](std::string_view text) { write(table.file, text); });
 }
 
 void FolderWriter::append(const std::string& name, const fs::path& from, std::size_t skipped) {

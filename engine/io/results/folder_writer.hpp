@@ -17,6 +17,7 @@ public:
     FolderWriter(const std::filesystem::path& folder, const Node& manifest, bool cloudlets = false);
 
     void write(const std::string& name, std::string_view bytes);
+    void write(const RunTable& table, const StudyResults& results, std::size_t jobs);
     /// Adds the table `name` of another folder to this one's, less its first `skipped` bytes.
     void append(const std::string& name, const std::filesystem::path& from, std::size_t skipped);
     /// Throws InputError if the folder holds what results of `work` are no new edition of: the runs

@@ -1,6 +1,7 @@
 #include "engine/io/results/manifest.hpp"
 
 #include "engine/core/files/files.hpp"
+#include "engine/io/results/stored_answers.hpp"
 #include "engine/io/version.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
@@ -19,7 +20,7 @@ std::string hex(std::uint64_t hash) {
 }
 
 /// A list of `{file, hash}`, in order of first use.
-Node inputsOf(const Study& study) {
+Node inputsOf(std::span<const Scenario> cases) {
     Node inputs = Node::list();
     const auto add = [&](const Node& settings, std::uint64_t hash) {
         const Node input = Node::map(
@@ -27,7 +28,7 @@ Node inputsOf(const Study& study) {
         if (std::ranges::count(inputs.children, input) == 0)
             inputs.children.push_back(input);
     };
-    for (const Scenario& scenario : study.cases) {
+    for (const Scenario& scenario : cases) {
         for (const Source& source : scenario.workload) {
             if (source.trace)
                 add(source.settings, source.trace->hash);
@@ -50,6 +51,17 @@ Node inputsOf(const Study& study) {
                 add(policy.settings, hashOf(policy.script_text));
     }
     return inputs;
+}
+
+/// The names of the cases' files whose content is not what the manifest records.
+std::vector<std::string> changedInputs(const Node& manifest, std::span<const Scenario> cases) {
+    std::vector<std::string> names;
+    for (const Node& input : inputsOf(cases).children)
+        for (const Node& recorded : manifest["manifest"]["inputs"].children)
+            if (recorded.text("file") == input.text("file") &&
+                recorded.text("hash") != input.text("hash"))
+                names.push_back(input.text("file"));
+    return names;
 }
 
 /// Whether a case changes more than numbers under `section`. Defaults written out there would then
@@ -138,7 +150,8 @@ Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard s
     Node tree = withDefaultsWrittenOut(study);
     tree.set({"manifest"}, {});
     tree.set({"manifest"}, Node::map({{"lotka", Node::scalar(std::string(programVersion()))},
-                                      {"inputs", inputsOf(study)}}));
+                                      {"inputs", inputsOf(study.cases)}}));
+    tree.set({"manifest", "python"}, pythonRecordOf(study));
     if (const std::string version = earlierDefaultsOf(study.tree); !version.empty())
         tree.set({"manifest", "defaults"}, Node::scalar(version));
     if (study.timelines > 1)
@@ -163,14 +176,15 @@ Problems changesSinceManifest(const Study& study) {
     if (manifest.text("lotka") != programVersion())
         reporter.warn({"manifest", "lotka"},
                       fmt::format("this is Lotka {}, so the results may differ", programVersion()));
-    for (const Node& input : inputsOf(study).children)
-        for (const Node& recorded : manifest["inputs"].children)
-            if (recorded.text("file") == input.text("file") &&
-                recorded.text("hash") != input.text("hash"))
-                reporter.warn({"manifest", "inputs"},
-                              inQuotes(input.text("file")) +
-                                  " has changed since, so the results will differ");
+    for (const std::string& file : changedInputs(study.tree, study.cases))
+        reporter.warn({"manifest", "inputs"},
+                      inQuotes(file) + " has changed since, so the results will differ");
     return problems;
+}
+
+std::string changedInput(const Node& manifest, const Scenario& scenario) {
+    const std::vector<std::string> names = changedInputs(manifest, {&scenario, 1});
+    return names.empty() ? "" : names[0];
 }
 
 Node manifestIn(const std::filesystem::path& folder, const char* name) {
@@ -197,7 +211,8 @@ bool givesTheSameRuns(const Node& one, const Node& other) {
         record.set({"fingerprint"}, {});
         return record;
     };
-    return recordOf(one) == recordOf(other) && changedEssence(one, other).empty();
+    return !one["manifest"].has("python") && recordOf(one) == recordOf(other) &&
+           changedEssence(one, other).empty();
 }
 
 std::string changeBetween(const Node& before, const Node& now) {

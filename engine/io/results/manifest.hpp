@@ -14,13 +14,17 @@ Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard s
 /// If the study was read from a manifest, warnings of what is no longer as it records.
 Problems changesSinceManifest(const Study& study);
 
+/// The first file of the scenario whose content is not what the manifest records; or nothing.
+std::string changedInput(const Node& manifest, const Scenario& scenario);
+
 /// The manifest in a folder of results; empty if it has none that can be read.
 Node manifestIn(const std::filesystem::path& folder, const char* name = manifest_name);
 /// The shard that a manifest is of; the only one of 1 for a whole study. Throws InputError.
 Shard shardOf(const Node& manifest);
 /// Whether two manifests are of the same scenario, inputs and version, whatever their shards.
 bool isSameStudy(const Node& one, const Node& other);
-/// Whether their runs are the same, whatever the scenario's name and description.
+/// Whether their runs are sure to be the same, whatever the scenario's name and description. Those
+/// of a policy in Python never are, as nothing tells whether its code or its training has changed.
 bool givesTheSameRuns(const Node& one, const Node& other);
 /// What makes the results of two manifests differ, in words; empty if nothing does.
 std::string changeBetween(const Node& before, const Node& now);

@@ -142,7 +142,12 @@ Merged mergeShards(const std::vector<fs::path>& folders, const fs::path& folder,
                              "runs of these shards failed, and the results here are more complete; "
                              "write to another folder, or add --replace");
     }
+    const bool has_recorded = !recordedNames(whole.runs).empty();
     for (const RunTable& table : runTables()) {
+        if (table.recorded && has_recorded) { // Each shard has only the columns of its own runs.
+            writer.write(table, whole, 1);
+            continue;
+        }
         const auto has_table = [&](const auto& shard) {
             return holdsTable(shard.second.first, table.file);
         };

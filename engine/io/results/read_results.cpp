@@ -53,7 +53,8 @@ SavedResults readResults(const fs::path& folder) {
     saved.results.design = designOf(saved.manifest, manifest.string(), problems);
     if (hasErrors(problems))
         throw InputError(problems);
-    saved.results.settings = variantSettings(saved.manifest, saved.results.design, {manifest});
+    saved.results.settings =
+        variantSettings(saved.manifest, saved.results.design, originOf(manifest));
     saved.results.currency = currencyOf(saved.manifest);
     std::map<std::size_t, Run> runs;
     for (const RunTable& table : runTables())

@@ -1,5 +1,6 @@
 #include "engine/io/results/run_tables.hpp"
 
+#include "engine/io/results/stored_answers.hpp"
 #include "engine/policies/lv_choice.hpp"
 #include "engine/study/parts.hpp"
 
@@ -32,6 +33,18 @@ void readRun(Run& run, Cells cells) {
     for (std::size_t i = 0; i < cells.size(); ++i)
         run.results.metrics.*allMetrics()[i].member = cells[i];
 }
+
+constexpr RunTable::RecordedCells recorded_means{
+    [](const Run& run, std::size_t /*row*/) -> const Recorded& {
+        return run.results.metrics.recorded;
+    },
+    [](Run& run) -> Recorded& { return run.results.metrics.recorded; }};
+
+constexpr RunTable::RecordedCells recorded_samples{
+    [](const Run& run, std::size_t row) -> const Recorded& {
+        return run.results.timeline[row].recorded;
+    },
+    [](Run& run) -> Recorded& { return run.results.timeline.back().recorded; }};
 
 template <std::size_t index>
 RunTable partTable() {
@@ -176,12 +189,20 @@ void writeFailure(const Run& run, const Row& row, const End& end) {
 
 const std::vector<RunTable>& runTables() {
     static const std::vector<RunTable> tables{
-        {"runs.csv", withNames({}, allMetrics()), writeRun, readRun},
+        {.file = "runs.csv",
+         .columns = withNames({}, allMetrics()),
+         .write = writeRun,
+         .read = readRun,
+         .recorded = recorded_means},
         partTable<0>(),
         partTable<1>(),
         partTable<2>(),
         partTable<3>(),
-        {"timeline.csv", withNames({"time_s"}, allTimelineColumns()), writeTimeline, readTimeline},
+        {.file = "timeline.csv",
+         .columns = withNames({"time_s"}, allTimelineColumns()),
+         .write = writeTimeline,
+         .read = readTimeline,
+         .recorded = recorded_samples},
         {"decisions.csv",
          {"time_s", "policy", "reason", "signal", "vms_before", "vms_after", "cloudlets", "alpha",
           "gamma", "moved"},
@@ -240,7 +261,8 @@ const std::vector<RunTable>& runTables() {
          writeWarnings,
          [](Run&, Cells) {},
          true,
-         [](Run& run, std::string_view warning) { run.results.warnings.emplace_back(warning); }}};
+         [](Run& run, std::string_view warning) { run.results.warnings.emplace_back(warning); }},
+        answersTable()};
     return tables;
 }
 

@@ -32,12 +32,19 @@ void dropRecords(Results& results) {
     drop(results.stints);
     drop(results.transfers);
     drop(results.migrations);
+    drop(results.answers);
 }
 
-void copyTables(const Checkpoint& checkpoint, const Design& design, FolderWriter& writer) {
+void copyTables(const Checkpoint& checkpoint, const StudyResults& results, FolderWriter& writer,
+                std::size_t jobs) {
+    const bool has_recorded = !recordedNames(results.runs).empty();
     for (std::size_t i = 0; i < runTables().size(); ++i) {
         const RunTable& table = runTables()[i];
-        std::string header = headerOf(table, design);
+        if (table.recorded && has_recorded) { // Each run's rows have only its own columns.
+            writer.write(table, results, jobs);
+            continue;
+        }
+        std::string header = headerOf(table, results.design);
         if (!table.optional)
             writer.write(table.file, std::exchange(header, {}));
         checkpoint.forEachBlock(i, [&](std::string_view block) {
@@ -82,7 +89,7 @@ FolderOutcome runToFolder(const Study& study, StudyOptions options, const fs::pa
     if (outcome.written) {
         if (stopped)
             manifest.set({"manifest", "stopped"}, Node::scalar("true"));
-        copyTables(*checkpoint, design, writer);
+        copyTables(*checkpoint, outcome.results, writer, options.jobs);
         outcome.replaced = writer.finish(outcome.results, manifest, options.jobs);
     }
     if (stopped ? runs.empty() : outcome.written)

@@ -11,8 +11,12 @@ std::string ranksCsv(const Analysis& analysis);
 std::string ranksText(const Analysis& analysis);
 /// A booktabs table of the headline metrics, for the full width of a two-column page.
 std::string summaryLatex(const Analysis& analysis);
-/// The same table for a terminal, with what did not complete, what the variants differ in, and
-/// their verdicts.
+/// The files that are made from a study's statistics. One whose text is empty is left out.
+inline constexpr std::array summaries{
+    std::pair{"summary.csv", &summaryCsv}, std::pair{"comparison.csv", &comparisonCsv},
+    std::pair{"ranks.csv", &ranksCsv}, std::pair{"summary.tex", &summaryLatex}};
+/// The table of `summaryLatex` for a terminal, with what did not complete, what the variants differ
+/// in, and their verdicts.
 std::string summaryText(const StudyResults& results);
 
 /// "160.2 ± 3.1".

@@ -16,9 +16,11 @@ std::string summaryCsv(const Analysis& analysis) {
     (out << caseColumns(design)
          << std::vector<std::string>{"metric", "n", "mean", "stddev", "ci_low", "ci_high", "note"})
         .endRow();
+    std::vector<Metric> metrics(allMetrics().begin(), allMetrics().end());
+    std::ranges::copy(analysis.recorded()->all(), std::back_inserter(metrics));
     for (std::size_t i = 0; i < design.cases(); ++i) {
         const std::vector<std::string> labels = design.labelsOf(i);
-        for (const Metric& metric : allMetrics()) {
+        for (const Metric& metric : metrics) {
             const Score score = analysis.scoreOf(i, metric);
             const Estimate& of = score.estimate;
             (out << labels << metric.name << of.n << of.mean << of.stddev << of.ci_low << of.ci_high

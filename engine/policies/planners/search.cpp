@@ -82,6 +82,11 @@ void Search::settleOn(const Schedule& schedule) {
     consider(schedule, evaluator_.objectives(schedule, minds_cost_));
 }
 
+void Search::insistOn(const Schedule& schedule) {
+    front_.clear();
+    settleOn(schedule);
+}
+
 double Search::violationOf(const Objectives& objectives) const {
     return excessOver(most_cost_, objectives.cost) +
            excessOver(most_makespan_s_, waited_s_ + objectives.makespan_s);
@@ -164,27 +169,33 @@ void Search::reportBrokenLimits(const Objectives& chosen) const {
                                minds_cost_ ? " and costs " + roundedText(chosen.cost) : "")});
 }
 
-bool Search::reportEstimate(const Objectives& chosen) const {
-    const bool is_cut_off =
-        context_.now + chosen.makespan_s > context_.scenario.duration_s.value_or(infinity);
-    const char* cause = is_cut_off ? "the run ends before the plan does" : evaluator_.whyInexact();
-    if (cause && (most_cost_ < infinity || most_makespan_s_ < infinity ||
+const Search::Scored& Search::choice() const {
+    const Node& settings = context_.settings;
+    return settings.has("front_point")
+               ? front_[std::min(settings.count("front_point"), front_.size() - 1)]
+               : best_;
+}
+
+const char* Search::whyEstimate() const {
+    const bool is_cut_off = context_.now + choice().objectives.makespan_s >
+                            context_.scenario.duration_s.value_or(infinity);
+    return is_cut_off ? "the run ends before the plan does" : evaluator_.whyInexact();
+}
+
+void Search::reportEstimate() const {
+    if (const char* cause = whyEstimate();
+        cause && (most_cost_ < infinity || most_makespan_s_ < infinity ||
                   context_.settings.has("front_point")))
         context_.journal.warn(
             "estimate",
             {context_.now, context_.choice.kind(),
              std::string("has only an estimate of its plans and its front, as ") + cause});
-    return cause != nullptr;
 }
 
-Schedule Search::finish() {
-    const Node& settings = context_.settings;
-    const Scored& chosen = settings.has("front_point")
-                               ? front_[std::min(settings.count("front_point"), front_.size() - 1)]
-                               : best_;
-    if (violationOf(chosen.objectives) > 0)
-        reportBrokenLimits(chosen.objectives);
-    SearchRecord record{convergence_, {}, chosen.objectives, reportEstimate(chosen.objectives)};
+SearchRecord Search::record() const {
+    if (earlier_)
+        return *earlier_;
+    SearchRecord record{convergence_, {}, choice().objectives, whyEstimate() != nullptr};
     record.convergence.push_back({spent_, best_.objectives.makespan_s});
     for (const Scored& point : front_)
         record.front.push_back(point.objectives);
@@ -196,8 +207,15 @@ Schedule Search::finish() {
     };
     std::ranges::for_each(record.front, publish);
     publish(record.chosen);
-    context_.journal.search(std::move(record));
-    return chosen.schedule;
+    return record;
+}
+
+Schedule Search::finish() {
+    if (violationOf(choice().objectives) > 0)
+        reportBrokenLimits(choice().objectives);
+    reportEstimate();
+    context_.journal.search(record());
+    return chosen();
 }
 
 } // namespace lotka::policies

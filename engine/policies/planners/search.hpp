@@ -25,6 +25,8 @@ public:
     double spent() const { return spent_; }
     double left() const { return std::max(0.0, budget_ - spent_); }
     bool isOver() const { return left() < 1; }
+    /// If not, the cost of plans is not worked out.
+    bool mindsCost() const { return minds_cost_; }
     bool weighsMakespanOnly() const {
         return weights_.energy_kwh == 0 && weights_.load_stddev_s == 0 && !minds_cost_;
     }
@@ -53,9 +55,16 @@ public:
     const Objectives& latest() const { return latest_; }
     /// Makes `schedule` the answer, whatever was scored before.
     void settleOn(const Schedule& schedule);
+    /// The same, and `front_point` chooses no other.
+    void insistOn(const Schedule& schedule);
     const Schedule& best() const { return best_.schedule; }
     bool meetsLimits() const { return violationOf(best_.objectives) == 0; }
-    /// Writes the record, and returns the best schedule or the chosen point of the front.
+    /// The best schedule, or the chosen point of the front.
+    const Schedule& chosen() const { return choice().schedule; }
+    SearchRecord record() const;
+    /// Makes `record` that of an earlier search, which this one stands for.
+    void reportAs(SearchRecord record) { earlier_ = std::move(record); }
+    /// Writes the record and any warnings, and returns the chosen schedule.
     Schedule finish();
 
 private:
@@ -66,9 +75,11 @@ private:
 
     bool noWorse(const Objectives& a, const Objectives& b) const;
     void reportBrokenLimits(const Objectives& chosen) const;
-    /// Returns whether the run may differ from the plan. If so, it warns a user who relies on a
-    /// limit or on a point of the front.
-    bool reportEstimate(const Objectives& chosen) const;
+    const Scored& choice() const;
+    /// What may make the run differ from the chosen plan; null if nothing can.
+    const char* whyEstimate() const;
+    /// Warns of that, if the user relies on a limit or on a point of the front.
+    void reportEstimate() const;
     double weigh(const Objectives& objectives) const;
     double consider(const Schedule& schedule, const Objectives& objectives);
     void archive(const Schedule& schedule, const Objectives& objectives);
@@ -88,6 +99,7 @@ private:
     Scored best_;
     std::vector<Scored> front_;
     std::vector<Point> convergence_;
+    std::optional<SearchRecord> earlier_;
 };
 
 /// A planner that runs `explore` on a Search of each batch.

@@ -16,11 +16,13 @@ public:
                                                   : SiteRouter::route(datacenters, able, cloudlet);
     }
 
-    bool watchesAnswers() const override { return true; }
-    void answered(const Cloud& datacenter, CloudletId cloudlet) override {
-        const double response_s = datacenter.now() - datacenter.workload().arrival_s[cloudlet];
-        latest_[*datacenter.datacenter()] = {
-            datacenter.now(), std::max(0.0, response_s - roundTrip(datacenter, cloudlet))};
+    bool watchesFinishes() const override { return true; }
+    void finished(const Cloud& cloud, const Finish& finish) override {
+        const double response_s = cloud.now() - cloud.workload().arrival_s[finish.cloudlet];
+        const std::size_t source = cloud.workload().source[finish.cloudlet];
+        const double round_trip_s = cloud.scenario().latencyOut(source, finish.datacenter) +
+                                    cloud.scenario().latencyBack(source, finish.datacenter);
+        latest_[finish.datacenter] = {cloud.now(), std::max(0.0, response_s - round_trip_s)};
     }
 
 private:
@@ -28,12 +30,6 @@ private:
         double time_s = 0;
         double service_s = 0; ///< Its response, less the latencies.
     };
-
-    static double roundTrip(const Cloud& datacenter, CloudletId cloudlet) {
-        return latencyTo(datacenter, cloudlet) +
-               datacenter.scenario().latencyBack(datacenter.workload().source[cloudlet],
-                                                 *datacenter.datacenter());
-    }
 
     double score(const Cloud& datacenter, CloudletId cloudlet) override {
         const Answer& latest = latest_[*datacenter.datacenter()];

@@ -37,16 +37,7 @@ Parameter readDeclaration(lua_State* lua, const std::string& key) {
     if (type != LUA_TNUMBER || !(value >= least && value <= most))
         raise(lua, "the parameter " + inQuotes(key) +
                        " needs a default: a number from its min to its max, a string or a boolean");
-    const double reach = value == 0 ? 1 : 4 * std::abs(value);
-    return (whole ? declare::integer(key, help) : declare::number(key, help))
-        .in(unit)
-        .atLeast(least)
-        .atMost(most)
-        .byDefault(value)
-        .slider(least > -limits::magnitude ? least
-                : value < 0                ? -reach
-                                           : 0,
-                most < limits::magnitude ? most : reach);
+    return declare::usersNumber(key, help, value, whole, least, most).in(unit);
 }
 
 Parameters readAll(lua_State* lua) {

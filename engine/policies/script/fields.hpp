@@ -31,13 +31,19 @@ void setField(lua_State* lua, const char* key, const Value& value) {
     lua_setfield(lua, -2, key);
 }
 
-/// Pushes a table with the fields of `subject` that apply.
+/// Gives the table on top of the stack the fields of `subject` that apply.
 template <class Subject>
-void pushFields(lua_State* lua, const Subject& subject) {
-    lua_createtable(lua, 0, static_cast<int>(fields::fieldsOf<Subject>().size()));
+void setFields(lua_State* lua, const Subject& subject) {
     for (const fields::Field<Subject>& field : fields::fieldsOf<Subject>())
         if (const fields::Value value = field.get(subject); value.index() > 0)
             setField(lua, field.name.data(), value);
+}
+
+/// Pushes a table with those.
+template <class Subject>
+void pushFields(lua_State* lua, const Subject& subject) {
+    lua_createtable(lua, 0, static_cast<int>(fields::fieldsOf<Subject>().size()));
+    setFields(lua, subject);
 }
 
 /// Pushes a list, calling `push_item` for each of `items`.

@@ -39,9 +39,9 @@ void pushParams(lua_State* lua, const Node& settings) {
 } // namespace
 
 Script::Script(const PolicyContext& context, const std::string& preamble, std::size_t instructions)
-    : context_(context), random_(context.random()),
+    : context_(context), remarks_(context), random_(context.random()),
       sandbox_(context.choice.script_file, context.stop, instructions),
-      has_data_(context.scenario.hasTrips() || &context.choice == &context.scenario.router) {
+      has_data_(seesData(context)) {
     sandbox_.protect([&](lua_State* lua) {
         openLibrary(lua);
         sandbox_.runSource(preamble);
@@ -58,6 +58,8 @@ void Script::openLibrary(lua_State* lua) {
         sandbox_.pushFunction([this](lua_State* state) { return log(state); });
         setGlobal(lua, name);
     }
+    sandbox_.pushFunction([this](lua_State* state) { return record(state); });
+    setGlobal(lua, "record");
     getGlobal(lua, "math");
     sandbox_.pushFunction([this](lua_State* state) { return draw(state); });
     lua_setfield(lua, -2, "random");
@@ -76,33 +78,49 @@ void Script::openLibrary(lua_State* lua) {
     cloud_table_ = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-bool Script::defines(const char* hook) {
+bool Script::defines(Hook hook) {
     bool found = false;
-    sandbox_.protect([&](lua_State* lua) { found = getGlobal(lua, hook) == LUA_TFUNCTION; });
+    // A raw read, as a script may make that of an unknown global an error.
+    sandbox_.protect([&](lua_State* lua) {
+        lua_pushglobaltable(lua);
+        lua_pushstring(lua, nameOf(hook));
+        found = lua_rawget(lua, -2) == LUA_TFUNCTION;
+    });
     return found;
 }
 
-void Script::call(const char* hook, const Cloud* cloud, CloudletId cloudlet,
+void Script::call(Hook hook, const Cloud* cloud, CloudletId cloudlet,
                   const std::function<void(lua_State*)>& body) {
     cloud_ = cloud;
+    is_given_cloud_ = hook != Hook::Route && hook != Hook::Place;
     sandbox_.protect(
         [&](lua_State* lua) {
-            sandbox_.pushHook(hook);
+            sandbox_.pushHook(nameOf(hook));
             body(lua);
         },
         [&] {
             const std::string which =
                 cloudlet == no_cloudlet ? "" : ", for cloudlet " + cloud->workload().idOf(cloudlet);
-            return fmt::format(" (in {}, at t = {:.10g} s{})", hook, context_.now, which);
+            return fmt::format(" (in {}, at t = {:.10g} s{})", nameOf(hook), context_.now, which);
         });
 }
 
 int Script::log(lua_State* lua) {
-    constexpr std::size_t longest_entry = 500;
     std::string text;
-    for (int i = 1, count = lua_gettop(lua); i <= count && text.size() < longest_entry; ++i)
+    for (int i = 1, count = lua_gettop(lua); i <= count && text.size() < Hooks::longest_text; ++i)
         text.append(i > 1 ? " " : "").append(toText(lua, i));
-    context_.journal.log({context_.now, "script", std::string(cutTo(text, longest_entry))});
+    remarks_.log(text);
+    return 0;
+}
+
+int Script::record(lua_State* lua) {
+    lua_settop(lua, 2);
+    const std::string name(checkString(lua, 1));
+    if (lua_type(lua, 2) != LUA_TNUMBER && !lua_isboolean(lua, 2))
+        raise(lua, "record was given " + describeValue(lua, 2) + "; give a name and a number");
+    const double value = lua_isboolean(lua, 2) ? lua_toboolean(lua, 2) : lua_tonumber(lua, 2);
+    if (const std::string fault = remarks_.record(name, value); !fault.empty())
+        raise(lua, fault);
     return 0;
 }
 
@@ -128,7 +146,14 @@ void Script::pushCloud(lua_State* lua) const {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, cloud_table_);
 }
 
+void Script::requireCloud(lua_State* lua) const {
+    if (!is_given_cloud_)
+        raise(lua,
+              "route and place cannot read the cloud or its VMs; copy the numbers in finished");
+}
+
 int Script::readCloud(lua_State* lua) {
+    requireCloud(lua);
     const std::string_view key = checkString(lua, 2);
     if (key == "ready") {
         pushList(lua, cloud_->ready(), [&](VmId vm) { pushVm(lua, vm); });
@@ -136,6 +161,7 @@ int Script::readCloud(lua_State* lua) {
         lua_pushvalue(lua, 1);
         lua_pushliteral(lua, "cloudlet");
         sandbox_.pushFunction([this](lua_State* state) {
+            requireCloud(state);
             const lua_Integer position = checkInteger(state, 1);
             if (position < 1 || std::cmp_greater(position, cloud_->workload().drawn))
                 return 0;
@@ -183,6 +209,7 @@ VmId Script::vmAt(lua_State* lua, int index) const {
 }
 
 int Script::readVm(lua_State* lua) const {
+    requireCloud(lua);
     const Vm& vm = cloud_->vm(vmAt(lua, 1));
     pushField(lua, fields::OfVmNow{{*cloud_, vm}}, checkString(lua, 2), "a VM");
     return 1;

@@ -12,6 +12,8 @@ inline Results cutOff(Books& books, const std::string& reason) {
     for (CloudletId cloudlet = 0; cloudlet < state.workload.size() && !state.allEnded(); ++cloudlet)
         if (state.hasArrived(cloudlet) && !hasEnded(state.stateOf(cloudlet)))
             Lifecycle(books).end(cloudlet, Status::Unfinished, reason, true);
+    if (state.is_open)
+        books.results.accrued = books.meters.accrued();
     books.meters.measure(books.results);
     books.results.horizon_s = state.now;
     return std::move(books.results);

@@ -5,7 +5,7 @@
 namespace lotka {
 
 Deliveries::Deliveries(RunContext& run, const Pools& pools, Executor& executor)
-    : state_(run.state), executor_(executor), lifecycle_(run), trips_(run, pools) {
+    : state_(run.state), executor_(executor), lifecycle_(run), trips_(run) {
     const Workload& workload = state_.workload;
     // Without a router, only the choice of a VM tells where a cloudlet is to go.
     const bool travels_to_vm = trips_.areOn() && !pools.router() && pools.datacenters().size() > 1;

@@ -28,14 +28,21 @@ EventLoop::EventLoop(const Scenario& scenario, const RunOptions& options)
       failures_(run_, machines_, {run_, machines_, deliveries_, broker_}),
       network_events_(run_, broker_, deliveries_), arrivals_(run_, broker_, deliveries_),
       interventions_(run_, broker_, deliveries_), ticks_({run_, machines_, deliveries_, broker_}),
-      horizon_{scenario.duration_s.value_or(infinity)},
+      notices_(run_, machines_.pools), horizon_{scenario.duration_s.value_or(infinity)},
       calendar_(completions_, tenants_, machines_.migrations, failures_, machines_.fleet,
-                deliveries_, network_events_, arrivals_, interventions_, broker_, ticks_, horizon_),
+                deliveries_, network_events_, notices_, arrivals_, interventions_, broker_, ticks_,
+                horizon_),
       recorder_(run_, broker_),
-      has_rare_sources_(std::min({failures_.pace(), network_events_.pace(),
+      has_rare_sources_(std::min({failures_.pace(), network_events_.pace(), notices_.pace(),
                                   interventions_.pace()}) == Pace::Stepwise) {}
 
 Results EventLoop::run() {
+    Results results = runToEnd();
+    results.answers = run_.journal.takeAnswers();
+    return results;
+}
+
+Results EventLoop::runToEnd() {
     const RunState& state = run_.state;
     tenants_.advance(0);
     addCheckpointWork(run_.state);
@@ -91,13 +98,14 @@ void EventLoop::stepOn() {
 
 void EventLoop::step() {
     if (!has_rare_sources_)
-        return stepWithout<Failures, NetworkEvents, Interventions>();
+        return stepWithout<Failures, NetworkEvents, FinishNotices, Interventions>();
     while (halt_after_s_ < infinity && calendar_.nextInstant() > halt_after_s_ * same_instant) {
         is_halted_ = true;
         run_.options.pause();
         is_halted_ = false;
     }
     stepWithout<>();
+    notices_.advance(run_.state.now); // A source after it may have completed a cloudlet too.
 }
 
 template <class... Idle>

@@ -2,6 +2,7 @@
 
 #include "engine/sim/cloudlets/arrivals.hpp"
 #include "engine/sim/cloudlets/completions.hpp"
+#include "engine/sim/cloudlets/finish_notices.hpp"
 #include "engine/sim/cloudlets/interventions.hpp"
 #include "engine/sim/failures/failures.hpp"
 #include "engine/sim/loop/recorder.hpp"
@@ -27,6 +28,7 @@ public:
     /// True while `run` is paused for that reason.
     bool isHalted() const { return is_halted_; }
     Results measureAt(double time_s) const;
+    Accrued accrued() { return run_.meters.accrued(); }
     const Cloud& cloud() const { return machines_.pools.whole(); }
     Interventions& interventions() { return interventions_; }
 
@@ -41,6 +43,7 @@ private:
         double time_s;
     };
 
+    Results runToEnd();
     /// Handles one instant, and then as many as the fast path can take.
     void stepOn();
     void step();
@@ -68,14 +71,15 @@ private:
     Arrivals arrivals_;
     Interventions interventions_;
     Ticks ticks_;
+    FinishNotices notices_;
     Horizon horizon_;
     /// The sources of events, in their order at one instant.
-    Calendar<Completions, Tenants, Migrations, Failures, Fleet, Deliveries, NetworkEvents, Arrivals,
-             Interventions, Broker, Ticks, Horizon>
+    Calendar<Completions, Tenants, Migrations, Failures, Fleet, Deliveries, NetworkEvents,
+             FinishNotices, Arrivals, Interventions, Broker, Ticks, Horizon>
         calendar_;
     Recorder recorder_;
 
-    bool has_rare_sources_; ///< True if failures, trips or interventions can happen.
+    bool has_rare_sources_; ///< True if failures, trips, notices or interventions can happen.
     Pace pace_taken_ = Pace::Stepwise;
     int steps_before_asking_ = 1;
     double halt_after_s_ = infinity;

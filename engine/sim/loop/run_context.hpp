@@ -33,8 +33,7 @@ struct Books {
 struct RunContext : Books {
     RunContext(const Scenario& scenario, Workload workload, RunOptions of_run)
         : Books({scenario, std::move(workload), of_run.pause != nullptr}, of_run.recording),
-          options(std::move(of_run)),
-          journal(options.recording.samples > 0 ? &results : nullptr, &results.warnings),
+          options(std::move(of_run)), journal(results, options.recording.samples > 0),
           policies(scenario, journal, state.now, options) {}
     RunContext(const RunContext&) = delete;
     RunContext& operator=(const RunContext&) = delete;

@@ -30,12 +30,12 @@ public:
         };
         scheduled_ = poolsOf(router_ != nullptr);
         for (Pool& pool : scheduled_)
-            pool.scheduler = run.policies.make<Scheduler>();
+            pool.scheduler = run.policies.make<Scheduler>(pool.cloud.datacenter());
         are_watched_ = scheduled_[0].scheduler->watchesVms();
         if (const PolicyChoice& scaler = run.state.scenario.scaler; scaler.make)
             scaled_ = poolsOf(scaler.settings.text("scope") == "datacenter" && pools_.size() > 2);
         for (Pool& pool : scaled_)
-            pool.scaler = run.policies.make<Scaler>();
+            pool.scaler = run.policies.make<Scaler>(pool.cloud.datacenter());
         return *this;
     }
 

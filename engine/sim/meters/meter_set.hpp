@@ -15,6 +15,7 @@ struct MeterContext {
 ///     void on(const change::SOMETHING&)   for each change that it cares about
 ///     void sample(Sample&) const          sets its timeline columns
 ///     void measure(Results&)              sets its metrics; called once, at the horizon
+///     void accrue(Accrued&)               adds its sums so far, and changes no result
 ///     bool isOn() const                   if it is not needed in every run; asked once
 ///
 /// Meters are copied with the Books, so one must keep no reference of its own into those.
@@ -43,6 +44,12 @@ public:
 
     void attachTo(RunState& state, Results& results) { (Each::attachTo(state, results), ...); }
 
+    /// For a meter that is known to be needed only once the policies are made.
+    template <class One>
+    void switchOn() {
+        on_ |= bitOf<One>();
+    }
+
     template <class Change>
     void note(const Change& change) {
         (tell<Each, !is_optional<Each>>(change), ...);
@@ -62,6 +69,11 @@ public:
 
     void sample(Sample& sample) const { (sampleWith<Each>(sample), ...); }
     void measure(Results& results) { (measureWith<Each>(results), ...); }
+    Accrued accrued() {
+        Accrued sums;
+        (accrueWith<Each>(sums), ...);
+        return sums;
+    }
 
 private:
     static_assert(sizeof...(Each) <= 32);
@@ -123,6 +135,13 @@ private:
         if constexpr (requires(One& meter) { meter.measure(results); })
             if (wasSwitchedOn<One>())
                 One::measure(results);
+    }
+
+    template <class One>
+    void accrueWith(Accrued& sums) {
+        if constexpr (requires(One& meter) { meter.accrue(sums); })
+            if (wasSwitchedOn<One>())
+                One::accrue(sums);
     }
 
     std::uint32_t on_ = 0; ///< A bit for each meter that is on.

@@ -3,9 +3,11 @@
 #include "engine/sim/failures/failure_meter.hpp"
 #include "engine/sim/meters/census.hpp"
 #include "engine/sim/meters/cloudlets/cloudlet_log.hpp"
+#include "engine/sim/meters/cloudlets/finish_log.hpp"
 #include "engine/sim/meters/cloudlets/first_starts.hpp"
 #include "engine/sim/meters/cloudlets/plan_meter.hpp"
 #include "engine/sim/meters/cloudlets/response_meter.hpp"
+#include "engine/sim/meters/cloudlets/service_account.hpp"
 #include "engine/sim/meters/cloudlets/traffic_meter.hpp"
 #include "engine/sim/meters/cloudlets/work_meter.hpp"
 #include "engine/sim/meters/datacenter_census.hpp"
@@ -20,6 +22,7 @@
 #include "engine/sim/meters/machines/provision_meter.hpp"
 #include "engine/sim/meters/machines/tenant_meter.hpp"
 #include "engine/sim/meters/machines/use_spans.hpp"
+#include "engine/sim/meters/record_meter.hpp"
 
 #include <unordered_map>
 
@@ -29,7 +32,8 @@ namespace lotka {
 class Meters : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
                                ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
                                UseSpans, ElasticityMeter, HostMeter, ContentionMeter, PowerMeter,
-                               TenantMeter, WorkMeter, PlanMeter, LoadLog, GroupLoadMeter> {
+                               TenantMeter, WorkMeter, PlanMeter, LoadLog, GroupLoadMeter,
+                               FinishLog, ServiceAccount, RecordMeter> {
 public:
     /// Gives the results an entry for each VM group, and for each datacenter if they are split so.
     explicit Meters(const MeterContext& context) : MeterSet(context) {

@@ -2,13 +2,9 @@
 
 namespace lotka {
 
-Trips::Trips(RunContext& run, const Pools& pools)
-    : state_(run.state), lifecycle_(run),
-      watcher_(pools.router() && pools.router()->watchesAnswers() ? pools.router() : nullptr),
-      datacenters_(pools.datacenters()), links_(state_.scenario) {
-    state_.answers_travel = watcher_ || state_.scenario.hasTrips();
-    trips_ = ById<Trip>(areOn() ? state_.workload.drawn : 0);
-}
+Trips::Trips(RunContext& run)
+    : state_(run.state), lifecycle_(run), trips_(areOn() ? state_.workload.drawn : 0),
+      links_(state_.scenario) {}
 
 [[gnu::noinline]] bool Trips::reach(CloudletId cloudlet, std::uint32_t datacenter) {
     Trip& trip = trips_[cloudlet];
@@ -138,8 +134,6 @@ void Trips::arriveHome(CloudletId cloudlet) {
     if (hasEnded(state_.stateOf(cloudlet)))
         return; // It was cancelled on its way back.
     lifecycle_.complete(cloudlet, trip.datacenter, trip.out_s, state_.now - trip.since_s);
-    if (watcher_)
-        watcher_->answered(datacenters_[trip.datacenter], cloudlet);
 }
 
 } // namespace lotka

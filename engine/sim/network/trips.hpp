@@ -18,7 +18,7 @@ namespace lotka {
 /// at once, and then waits out the latency.
 class Trips {
 public:
-    Trips(RunContext& run, const Pools& pools);
+    explicit Trips(RunContext& run);
 
     bool areOn() const { return state_.answers_travel; }
 
@@ -74,8 +74,6 @@ private:
 
     RunState& state_;
     Lifecycle lifecycle_;
-    Router* watcher_; ///< The router, if it wants to hear of answers.
-    std::span<const Cloud> datacenters_;
     ById<Trip> trips_; ///< By cloudlet.
     Links links_; ///< Transfers are numbered by cloudlet, and crossings from `limits::cloudlets`.
     std::unordered_map<std::uint32_t, Crossing> crossings_;

@@ -63,10 +63,10 @@ private:
 PeriodicRoles balancerRoles(const RunParts& parts) {
     PeriodicRoles roles;
     for (const Pool& pool : parts.machines.pools.scheduled())
-        if (auto balancer = parts.run.policies.make<Balancer>();
-            balancer && !pool.scheduler->traits().keeps_plan)
-            roles.push_back(
-                std::make_unique<BalancingRole>(parts, std::move(balancer), pool.cloud));
+        if (!pool.scheduler->traits().keeps_plan)
+            if (auto balancer = parts.run.policies.make<Balancer>(pool.cloud.datacenter()))
+                roles.push_back(
+                    std::make_unique<BalancingRole>(parts, std::move(balancer), pool.cloud));
     return roles;
 }
 

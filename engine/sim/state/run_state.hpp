@@ -46,12 +46,20 @@ struct Arrived {
     }
 };
 
+/// A cloudlet that has just completed.
+struct Finish {
+    CloudletId cloudlet;
+    VmId vm; ///< Where it last ran.
+    std::uint32_t datacenter;
+    double start_s; ///< Its first start.
+};
+
 /// The state of a run. The simulator changes it, and policies read it through a Cloud.
 struct RunState {
     RunState(const Scenario& of, Workload drawn, bool is_open_run = false)
         : scenario(of), workload(std::move(drawn)), hosts(of), cloudlets(workload.size()),
           datacenter_totals(of.datacenters.size()), cut_s(of.duration_s),
-          shares_hosts(of.sharesHosts()), is_open(is_open_run) {}
+          shares_hosts(of.sharesHosts()), is_open(is_open_run), answers_travel(of.hasTrips()) {}
 
     const Scenario& scenario;
     Workload workload;
@@ -69,11 +77,12 @@ struct RunState {
     std::optional<double> cut_s; ///< The time at which the run is cut off, if it is.
     bool shares_hosts;
     bool is_open; ///< Cloudlets may be born or cancelled, and the run may be measured midway.
-    bool answers_travel = false; ///< A cloudlet that has run is `Returning` before it completes.
+    bool answers_travel; ///< A cloudlet that has run is `Returning` before it completes.
     ById<double> first_start_s{0, absent}; ///< By cloudlet. Kept if FirstStarts is on.
     ById<UseSpan> use_spans;               ///< By VM. Kept if UseSpans is on.
-    ById<Integral> asked_mips; ///< By VM: what its cloudlets ask for. Kept if hosts are shared.
-    ById<Integral> used_mips;  ///< By VM: what it is granted. Kept if VMs can be lost.
+    ById<Integral> asked_mips;  ///< By VM: what its cloudlets ask for. Kept if hosts are shared.
+    ById<Integral> used_mips;   ///< By VM: what it is granted. Kept if VMs can be lost.
+    std::vector<Finish> untold; ///< What the policies that watch finishes have yet to hear of.
 
     Demand demandOf(CloudletId cloudlet, Pace pace = Pace::Fast) const {
         if (pace == Pace::Plain)

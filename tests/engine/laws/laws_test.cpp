@@ -37,6 +37,12 @@ public:
         reach("a wait in vain", std::ranges::any_of(straight_.reasons, [](const std::string& why) {
                   return why.find("that is leased") != std::string::npos;
               }));
+        if (const double told_s = metrics.recorded.valueOf("told_s");
+            !std::isnan(told_s) && scenario_.warmup_s == 0) {
+            require(isNear(told_s, metrics.response_mean_s, 1e-9),
+                    "finished is told of each completed cloudlet once");
+            reach("a policy that watches finishes", true);
+        }
         reach("a balancer's move", metrics.migrations > 0);
         reach("a move that is cut short",
               std::ranges::any_of(straight_.vm_migrations, [](const VmMigration& move) {
@@ -72,6 +78,7 @@ private:
              run.advance(std::min(run.now() + step_s, run.now() < cut_s ? cut_s : infinity)) ==
              Simulation::Halt::AtTime;) {
             auditCloud(run.cloud());
+            run.accrued();
             if (run.now() == cut_s)
                 midwayIsAsIfCutOff(run.measure());
             step_s = random_.uniform(0, 4 + run.now() / 10);
@@ -79,6 +86,19 @@ private:
         require(tablesOf(run.measure()) == tablesOf(straight_),
                 "pieces give the bytes of a straight run");
         workIsConserved(run.cloud(), straight_);
+        theAccruedSumsAreTheMetrics(run.accrued());
+    }
+
+    void theAccruedSumsAreTheMetrics(const Accrued& sums) const {
+        const Metrics& metrics = straight_.metrics;
+        require(isNear(sums.vm_seconds, metrics.vm_seconds, 1e-9) &&
+                    sums.completed == metrics.completed &&
+                    (std::isnan(metrics.cost) ? std::isnan(sums.cost)
+                                              : isNear(sums.cost, metrics.cost, 1e-9)),
+                "the accrued VM time, cost and completions are the metrics");
+        if (metrics.unfinished == 0 && metrics.completed > 0)
+            require(isNear(sums.in_system_s, metrics.response_mean_s * metrics.completed, 1e-9),
+                    "the time in the system is the sum of the responses");
     }
 
     /// Left out are the runs that know their duration in advance: yardsticks and planners size

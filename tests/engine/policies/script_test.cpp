@@ -89,6 +89,47 @@ private slots:
         QCOMPARE(results.decisions[0].reason, "2abc 89.108 73.824"s);
     }
 
+    /// On one VM of 1 MIPS, 4 MI from 0 s and 2 MI from 1 s complete at 4 and 6 s.
+    void finishedAndRecordByHand() {
+        const Folder folder;
+        folder.write("two.csv", "arrival_s,length_mi\n0,4\n1,2\n");
+        folder.write("p.lua",
+                     "function admit() return true end\nfunction finished(c, cloud)\n"
+                     "log(c.number, c.vm, c.start_s, c.finish_s, c.late, cloud.cloudlets)\n"
+                     "record('took_s', c.response_s) end");
+        const std::string yaml = "sample_s: 2\nvms: [{mips: 1, sharing: space}]\nworkload: [{file: "
+                                 "two.csv, deadline_s: 4}]\npolicies: {admission: {kind: script, "
+                                 "file: p.lua}}\nfigures: [{name: f, kind: bars, y: took_s}]";
+        const Results results = folder.run(yaml);
+        QCOMPARE(results.decisions.at(0).reason, "0 0 0.0 4.0 false 1"s);
+        QCOMPARE(results.decisions.at(1).reason, "1 0 4.0 6.0 true 0"s);
+        QCOMPARE(results.metrics.recorded.valueOf("took_s"), 4.5);
+        QVERIFY(std::isnan(results.timeline.at(1).recorded.valueOf("took_s")));
+        QCOMPARE(results.timeline.at(2).recorded.valueOf("took_s"), 4.0);
+        QCOMPARE(folder.run(yaml, {"warmup_s=5"}).metrics.recorded.valueOf("took_s"), 5.0);
+        // Without a policy that may record, an unknown metric is found before the run.
+        VERIFY_CONTAINS(folder.errorOf(yaml, {"policies.admission=none", "figures.f.name=g"}),
+                        "unknown metric 'took_s'");
+    }
+
+    void whatCannotBeRecorded() {
+        VERIFY_CONTAINS(errorInHook("record('cost', 1)"),
+                        "p.lua:2:1: 'cost' is one of Lotka's own");
+        VERIFY_CONTAINS(errorInHook("record('x', 0/0)"), "record a finite number");
+        VERIFY_CONTAINS(errorInHook("record('x')"), "record was given nil");
+        VERIFY_CONTAINS(errorInHook("for i = 1, 51 do record('x' .. i, 1) end"),
+                        "limit of 50 names");
+    }
+
+    void aCloudThatIsKeptIsNotReadWhereThereIsNone() {
+        const Folder folder;
+        folder.write("p.lua", "function finished(_, cloud) kept = cloud end\n"
+                              "function place(_, hosts) return hosts[kept and kept.vms or 1] end");
+        VERIFY_CONTAINS(folder.errorOf(cloud + "policies: {scaler: {kind: step, interval_s: 20}, "
+                                               "placement: {kind: script, file: p.lua}}"),
+                        "cannot read the cloud");
+    }
+
     /// The answers are those of the Lua 5.4 manual.
     void replacedFunctionsBehaveAsLuasOwn() {
         const auto logOf = [&](const std::string& code) {

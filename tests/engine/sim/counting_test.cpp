@@ -21,7 +21,7 @@ workload: [{name: w, length_mi: 500, arrival: {kind: periodic, every_s: 1, to_s:
 std::string cloudletsCsv(const Results& results) {
     CsvWriter out;
     writeRows(*std::ranges::find(runTables(), "cloudlets.csv", &RunTable::file), Design(),
-              Run{.results = results}, out);
+              Run{.results = results}, {}, out);
     return out.take();
 }
 

@@ -271,7 +271,7 @@ private slots:
             results.runs.push_back({results.runs.size() % 2,
                                     results.runs.size() / 2,
                                     {.metrics = {.makespan_s = makespan_s}}});
-        const StudyData data(Node::map(), "", std::move(results));
+        const StudyData data(Node::map(), {}, std::move(results));
         const ReportTable table =
             makeTable(parseYaml("{name: t, metrics: makespan_s}", ""), {}, &data);
         QCOMPARE(table.rows.at(0).entries[0].mean + " " + table.rows[0].entries[0].margin + " " +

@@ -75,7 +75,7 @@ private slots:
     }
 
     void aShortCaseCanLoseButNotWin() {
-        const StudyData data(Node::map(), "", costing({10, 2, 20, 8}, {1, 0.5, 0.6, 1}));
+        const StudyData data(Node::map(), {}, costing({10, 2, 20, 8}, {1, 0.5, 0.6, 1}));
         const std::vector<Comparison> of = data.analysis().compare(0, cost);
         QCOMPARE(of[1].verdict(), "80.0% lower, but no win; it served 50%, the baseline 100%"s);
         QVERIFY(of[2].verdict().starts_with("100.0% higher, significant"));
@@ -91,7 +91,7 @@ private slots:
     }
 
     void noneLosesToAShortBaseline() {
-        const StudyData data(Node::map(), "", costing({2, 10, 1}, {0.5, 1, 0.6}));
+        const StudyData data(Node::map(), {}, costing({2, 10, 1}, {0.5, 1, 0.6}));
         const std::vector<Comparison> of = data.analysis().compare(0, cost);
         QCOMPARE(of[1].verdict(), "400.0% higher, but no loss; it served 100%, the baseline 50%"s);
         QCOMPARE(of[2].verdict(),
@@ -100,7 +100,7 @@ private slots:
     }
 
     void withoutAShortCaseNothingIsAdded() {
-        const StudyData data(Node::map(), "", costing({10, 2, 20}, {1, 1, 1}));
+        const StudyData data(Node::map(), {}, costing({10, 2, 20}, {1, 1, 1}));
         const std::string all = summaryText(data.results()) + summaryLatex(data.analysis()) +
                                 tableLatex(tableOf(data, "metrics: cost")) +
                                 draw(data, "kind: bars, y: cost").caption;
@@ -109,13 +109,13 @@ private slots:
     }
 
     void aChangeForTheWorseIsNotBold() {
-        const StudyData data(Node::map(), "", costing({10, 11, 12}, {1, 1, 1}));
+        const StudyData data(Node::map(), {}, costing({10, 11, 12}, {1, 1, 1}));
         QCOMPARE(marksOf(tableOf(data, "metrics: cost, relative_to: a")), ".* .*"s);
     }
 
     /// The cheapest point is the slowest, so it would be on the front.
     void doingLessDoesNotWinAcrossPoints() {
-        const StudyData data(Node::map(), "", costing({1, 2, 4}, {0.4, 1, 1}, {axisOf(3)}));
+        const StudyData data(Node::map(), {}, costing({1, 2, 4}, {0.4, 1, 1}, {axisOf(3)}));
         const Figure scatter = draw(data, "kind: scatter, x: cost, y: makespan_s, front: true");
         QCOMPARE(scatter.lines.at(0).points, (std::vector<Point>{{7, 50}, {14, 25}}));
         QCOMPARE(draw(data, "kind: heatmap, y: cost").cells.masked,
@@ -129,7 +129,7 @@ private slots:
             const double share = run.case_index == 0 ? 1 : 0.5;
             run.results.sources = {{"few", {.wait_mean_s = share, .served_share = share}}};
         }
-        const StudyData data(Node::map(), "", std::move(results));
+        const StudyData data(Node::map(), {}, std::move(results));
         QCOMPARE(marksOf(tableOf(data, "metrics: wait_mean_s, rows: source")), ". ."s);
     }
 
@@ -217,7 +217,7 @@ private slots:
             }
             const Metric& metric = metricNamed(random.pick(
                 std::array{"cost", "response_p95_s", "utilization", "under_time", "unfinished"}));
-            const StudyData data(Node::map(), "", invented(design, [&](std::size_t i, auto) {
+            const StudyData data(Node::map(), {}, invented(design, [&](std::size_t i, auto) {
                                      Metrics run;
                                      for (const Metric& each : allMetrics())
                                          run.*each.member =
@@ -272,7 +272,7 @@ private slots:
             if (run.case_index == 2 && run.replication == 5)
                 run = {.case_index = 2, .replication = 5, .failure = "no"};
         }
-        const StudyData data(Node::map(), "", std::move(results));
+        const StudyData data(Node::map(), {}, std::move(results));
         const std::vector<Comparison> of = data.analysis().compare(0, cost);
         QCOMPARE(of[1].verdict(), "no verdict: a value in 4 of 6 runs, the baseline in 6"s);
         QVERIFY(std::isnan(of[1].difference.mean) && std::isnan(of[2].p_value));
@@ -348,7 +348,7 @@ variants: [{name: a}, {name: b, set: {seed: 7, vms.v.mips: 9000}}, {name: c, set
         QVERIFY(!std::filesystem::exists(folder / "out/ranks.csv"));
 
         const SavedResults saved = readResults(folder / "out");
-        const StudyData data(saved.manifest, folder / "out/manifest.yaml", saved.results);
+        const StudyData data(saved.manifest, originOf(folder / "out/manifest.yaml"), saved.results);
         const Analysis& analysis = data.analysis();
         const Metric& makespan = metricNamed("makespan_s");
         const Comparison of = analysis.compare(0, makespan)[1];

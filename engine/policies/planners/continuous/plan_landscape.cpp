@@ -6,7 +6,6 @@ PlanLandscape::PlanLandscape(Search& search)
     : search_(search), schedule_{std::vector<std::uint32_t>(search.evaluator().tasks()),
                                  search.evaluator().levelOrder()} {
     const Evaluator& evaluator = search.evaluator();
-    search.limitTo(100.0 * static_cast<double>(evaluator.tasks() * evaluator.machines().size()));
     for (std::size_t task = 0; task < evaluator.tasks(); ++task)
         box_.push_back({0, static_cast<double>(evaluator.choices(task).size())});
 }

@@ -20,9 +20,10 @@ public:
     Agent evaluate(Position position) override;
     std::vector<Agent> populate(std::size_t size) override;
 
-private:
+    /// `position` must lie in the box. The schedule lasts until the next call.
     const Schedule& decode(const Position& position);
 
+private:
     Search& search_;
     std::vector<Range> box_;
     Schedule schedule_;
@@ -36,6 +37,9 @@ public:
 
 private:
     void explore(Search& search) override {
+        const Evaluator& evaluator = search.evaluator();
+        search.limitTo(100.0 *
+                       static_cast<double>(evaluator.tasks() * evaluator.machines().size()));
         PlanLandscape landscape(search);
         algorithm(landscape, context_.settings);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/workload/workload.hpp"
+#include "engine/sim/meters/changes.hpp"
 
 #include <cstdint>
 
@@ -19,6 +19,15 @@ inline Timeliness timelinessOf(double done_s, double due_s) {
     return due_s == infinity              ? Timeliness::NoDeadline
            : done_s > due_s * (1 + 1e-13) ? Timeliness::Late
                                           : Timeliness::OnTime;
+}
+
+/// Of a cloudlet that has just ended. The end of the run is no fault of one that still had time.
+inline Timeliness timelinessOf(const change::Ended& ended, const RunState& state) {
+    const double due_s = state.workload.dueOf(ended.cloudlet);
+    if (ended.completed() || due_s == infinity)
+        return timelinessOf(state.now, due_s);
+    return ended.is_cut_off && due_s > state.now * same_instant ? Timeliness::Undecided
+                                                                : Timeliness::Late;
 }
 
 /// Turns the timeliness of tasks into that of their workflows.

@@ -97,30 +97,24 @@ void ResponseMeter::on(const change::Ended& ended) {
         update(*of_datacenter);
         of_datacenter->wait_sum_s += waitOf(*state_, cloudlet);
     }
-    judge(cloudlet, timelinessOf(state_->now, state_->workload.dueOf(cloudlet)), of_datacenter);
+    judge(cloudlet, timelinessOf(ended, *state_), of_datacenter);
 }
 
 [[gnu::noinline]] void ResponseMeter::countLoss(change::Ended ended) {
     const CloudletId cloudlet = ended.cloudlet;
     if (!counts(cloudlet))
         return;
-    const Workload& workload = state_->workload;
-    const double due_s = workload.dueOf(cloudlet);
-    // The end of the run is no fault of a cloudlet that still had time.
-    const bool had_time = due_s < infinity
-                              ? due_s > state_->now * same_instant
-                              : workload.originOf(cloudlet) >= (1 - excused_share) * state_->now;
-    const bool is_excused = ended.is_cut_off && had_time;
+    const Timeliness timeliness = timelinessOf(ended, *state_);
+    const bool came_last = state_->workload.originOf(cloudlet) >= (1 - excused_share) * state_->now;
+    const bool is_excused = timeliness == Timeliness::NoDeadline
+                                ? ended.is_cut_off && came_last
+                                : timeliness == Timeliness::Undecided;
     const auto update = [&](Tally& tally) {
         tally.turnAway(ended.status, ended.arrival_s, waitOf(*state_, cloudlet), is_excused);
     };
     update(tally_);
     breakdown_.countInGroups(cloudlet, update);
-    judge(cloudlet,
-          due_s == infinity ? Timeliness::NoDeadline
-          : is_excused      ? Timeliness::Undecided
-                            : Timeliness::Late,
-          nullptr);
+    judge(cloudlet, timeliness, nullptr);
 }
 
 void ResponseMeter::judge(CloudletId cloudlet, Timeliness own, Tally* of_datacenter) {

@@ -22,6 +22,11 @@ public:
             ++answers_[state_->workload.source[ended.cloudlet] * mb_.size() + ended.datacenter];
     }
 
+    void accrue(Accrued& accrued) const {
+        for (std::size_t i = 0; i < mb_.size(); ++i)
+            accrued.cost += knownCost(transferCost(state_->scenario, i, mb_[i]));
+    }
+
     void measure(Results& results) const {
         const Scenario& scenario = state_->scenario;
         for (std::size_t i = 0; i < answers_.size(); ++i)

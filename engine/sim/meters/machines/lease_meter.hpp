@@ -27,6 +27,26 @@ public:
             first_hosts_.try_emplace(began.vm.id, began.vm.host);
     }
 
+    /// A released VM is priced once, and then leaves `unsettled_`.
+    void accrue(Accrued& accrued) {
+        for (; listed_ < state_->vms.size(); ++listed_)
+            unsettled_.push_back(listed_);
+        Account open;
+        std::erase_if(unsettled_, [&](VmId id) {
+            const Vm& vm = state_->vms[id];
+            if (vm.state == VmState::Unleased)
+                return false;
+            const Lease lease = leaseOf(vm);
+            Account& account = vm.isLeased() ? open : settled_;
+            account.seconds += lease.released_s - lease.leased_s;
+            account.cost += costOf(state_->scenario, lease);
+            return !vm.isLeased();
+        });
+        accrued.vm_seconds = settled_.seconds + open.seconds;
+        if (hasPrices(state_->scenario))
+            accrued.cost = knownCost(settled_.cost + open.cost);
+    }
+
     void measure(Results& results) {
         for (const Vm& vm : state_->vms) {
             if (vm.state == VmState::Unleased) {
@@ -107,6 +127,10 @@ private:
     std::unordered_map<VmId, std::uint32_t> first_hosts_; ///< The first host of each moved VM.
     Account whole_;
     std::vector<Account> datacenters_, groups_;
+    // These serve `accrue` alone.
+    Account settled_;
+    std::vector<VmId> unsettled_;
+    VmId listed_ = 0;
 };
 
 } // namespace lotka

@@ -47,6 +47,22 @@ public:
 
     void sample(Sample& sample) const { sample.power_w = whole_w_.value(); }
 
+    void accrue(Accrued& accrued) const {
+        const Scenario& scenario = state_->scenario;
+        if (!scenario.statesRate(&Datacenter::price_per_kwh))
+            return;
+        for (std::size_t i = 0; i < sites_.size(); ++i) {
+            const Site& site = sites_[i];
+            const std::optional<Series>& price = scenario.datacenters[i].price_per_kwh;
+            if (site.unmodelled || (!price && site.watts.until(state_->now) > 0))
+                accrued.cost = absent;
+            else if (price)
+                accrued.cost +=
+                    (site.cost + site.watts.value() * price->integral(site.rated_s, state_->now)) /
+                    joules_per_kwh;
+        }
+    }
+
     void measure(Results& results) {
         const Scenario& scenario = state_->scenario;
         results.metrics.energy_kwh = whole_w_.until(state_->now) / joules_per_kwh;

@@ -1,0 +1,14 @@
+#include "app/python/bindings.hpp"
+#include "app/python/values.hpp"
+#include "engine/io/version.hpp"
+
+PYBIND11_MODULE(_core, module) {
+    using namespace lotka::python;
+    module.doc() = "Lotka's engine. Use it through the package lotka.";
+    module.attr("version") = std::string(lotka::programVersion());
+    translateErrors();
+    bindViews(module);
+    bindStudies(module);
+    bindStepping(module);
+    bindVmSlots(module);
+}

@@ -1,0 +1,262 @@
+#include "app/python/python_hooks.hpp"
+
+#include "app/python/answers.hpp"
+#include "engine/core/cancel.hpp"
+
+#include <fmt/format.h>
+
+namespace lotka::python {
+namespace {
+
+thread_local const Call* paused_call = nullptr;
+
+/// Not inlined, as a paused run may go on in another thread, whose variable has another address.
+[[gnu::noinline]] void pauseFor(const Call& call, const PolicyContext& context) {
+    paused_call = &call;
+    context.pause();
+}
+
+/// The hooks of which a policy of the role has exactly one.
+std::vector<Hook> hooksOfRole(const std::string& role) {
+    static const std::map<std::string, std::vector<Hook>> hooks{
+        {"scheduler", {Hook::Schedule, Hook::Plan}},
+        {"scaler", {Hook::Scale}},
+        {"admission", {Hook::Admit}},
+        {"router", {Hook::Route}},
+        {"placement", {Hook::Place}},
+        {"consolidator", {Hook::Consolidate}}};
+    return hooks.at(role);
+}
+
+py::object methodOf(py::handle policy, Hook hook) {
+    py::object method = py::getattr(policy, nameOf(hook), py::none());
+    return PyCallable_Check(method.ptr()) != 0 ? method : py::object();
+}
+
+/// The first line of a function, if it is written in Python.
+Place placeOfFunction(py::handle function) {
+    const py::object code = py::getattr(function, "__code__", py::none());
+    if (code.is_none())
+        return {};
+    return {nodeOf(code.attr("co_filename")).value, code.attr("co_firstlineno").cast<int>(), 1};
+}
+
+/// "in schedule, at t = 3 s, for cloudlet 7".
+std::string situationOf(const Call& call) {
+    const Question& asked = call.question;
+    return fmt::format("in {}, at t = {:.10g} s{}", nameOf(asked.hook), call.stage.context().now,
+                       asked.cloudlet == no_cloudlet
+                           ? ""
+                           : ", for cloudlet " + asked.cloud->workload().idOf(asked.cloudlet));
+}
+
+void noteWhere(const py::error_already_set& error, const PolicyContext& context,
+               const std::string& situation) {
+    fromPackage("errors", "add_note")(
+        error.value(), textOf(fmt::format("Raised by the policy {} in replication {}, {}.",
+                                          inQuotes(context.settings.text("name")),
+                                          context.replication, situation)));
+}
+
+class PythonHooks : public Hooks {
+public:
+    /// Without `remarks` of its maker's, it has its own.
+    PythonHooks(const PolicyContext& context, Remarks* remarks, std::shared_ptr<Task> task)
+        : context_(context), own_remarks_(context), task_(std::move(task)),
+          stage_(std::make_shared<Stage>(context, remarks ? *remarks : own_remarks_)) {}
+
+    ~PythonHooks() override {
+        const py::gil_scoped_acquire gil;
+        stage_->retire();
+        stage_.reset();
+        main_hook_ = finished_ = {};
+    }
+
+    void leaveToStepper(bool plans) { plans_ = plans; }
+
+    /// Makes the user's object, and looks up its hooks.
+    void instantiate(const SharedObject& given, const std::string& role) {
+        inPython([&] {
+            const Stage::Turn turn(*stage_);
+            py::object policy;
+            try {
+                policy = given->attr("instance")(plainOf(context_.settings), context_.is_rehearsal);
+            } catch (const py::error_already_set& error) {
+                noteWhere(error, context_, "as it was made");
+                throw;
+            }
+            if (const std::string fault = faultInHooks(policy, role); !fault.empty())
+                throw InputError({}, inQuotes(context_.settings.text("name")) + " " + fault);
+            for (const Hook hook : hooksOfRole(role))
+                if (py::object method = methodOf(policy, hook)) {
+                    main_hook_ = std::move(method);
+                    plans_ = hook == Hook::Plan;
+                }
+            finished_ = methodOf(policy, Hook::Finished);
+        });
+    }
+
+    bool plans() override { return plans_; }
+    bool hasFinished() override { return finished_.ptr() != nullptr; }
+
+    VmId schedule(const Cloud& cloud, CloudletId cloudlet, std::span<const VmId> vms) override {
+        return ask({.hook = Hook::Schedule, .cloud = &cloud, .cloudlet = cloudlet, .vms = vms},
+                   chosenVm);
+    }
+
+    void plan(policies::Search& search) override {
+        Planning planning(search);
+        std::vector<VmId> vms;
+        for (const policies::Evaluator::Machine& machine : search.evaluator().machines())
+            vms.push_back(machine.vm);
+        if (const auto schedule = ask({.hook = Hook::Plan,
+                                       .cloud = &search.evaluator().cloud(),
+                                       .vms = vms,
+                                       .planning = &planning},
+                                      planFrom))
+            search.settleOn(*schedule);
+    }
+
+    Scaling scale(const fields::OfScaling& view) override {
+        return ask({.hook = Hook::Scale, .cloud = &view.cloud, .scaling = &view}, scalingFrom);
+    }
+
+    std::optional<std::string> admit(const Cloud& cloud, CloudletId cloudlet) override {
+        return ask({.hook = Hook::Admit, .cloud = &cloud, .cloudlet = cloudlet}, refusalFrom);
+    }
+
+    std::size_t route(std::span<const Cloud> datacenters, std::span<const std::size_t> able,
+                      CloudletId cloudlet) override {
+        return ask({.hook = Hook::Route,
+                    .cloud = datacenters.data(),
+                    .cloudlet = cloudlet,
+                    .datacenters = datacenters,
+                    .able = able},
+                   chosenDatacenter);
+    }
+
+    std::uint32_t place(std::span<const Host> hosts, std::span<const std::uint32_t> fitting,
+                        const VmRequest& vm) override {
+        return ask({.hook = Hook::Place, .hosts = hosts, .fitting = fitting, .request = &vm},
+                   chosenHost);
+    }
+
+    Consolidation consolidate(const Cloud& cloud, const LoadHistory& history,
+                              policies::HostPlan& plan) override {
+        std::vector<std::vector<VmId>> residents;
+        for (std::uint32_t host = 0; host < plan.hosts(); ++host)
+            residents.push_back(plan.vmsOn(host));
+        return ask({.hook = Hook::Consolidate,
+                    .cloud = &cloud,
+                    .hosts = cloud.hosts(),
+                    .history = &history,
+                    .host_plan = &plan,
+                    .residents = residents},
+                   consolidationFrom);
+    }
+
+    void finished(const Cloud& cloud, const Finish& finish) override {
+        put({*stage_,
+             {.hook = Hook::Finished,
+              .cloud = &cloud,
+              .cloudlet = finish.cloudlet,
+              .finish = &finish},
+             [](py::handle /*ignored*/) {},
+             finished_});
+    }
+
+private:
+    template <class Answer>
+    Answer ask(const Question& question, Answer (*read)(Stage&, py::handle)) {
+        Answer answer{};
+        const auto accept = [&](py::handle given) { answer = read(*stage_, given); };
+        put({*stage_, question, std::cref(accept), main_hook_});
+        return answer;
+    }
+
+    void put(const Call& call) {
+        if (context_.pause)
+            pauseFor(call, context_);
+        else
+            inPython([&] { call.putToPolicy(); });
+    }
+
+    /// The engine would count an exception as one failed run, and go on. So the task keeps it,
+    /// with its traceback, and the run ends as if it were stopped.
+    template <class Work>
+    void inPython(const Work& work) {
+        const py::gil_scoped_acquire gil;
+        try {
+            work();
+        } catch (const py::error_already_set&) {
+            if (context_.pause)
+                throw;
+            task_->fail();
+            throw Cancelled();
+        }
+    }
+
+    const PolicyContext& context_;
+    Remarks own_remarks_;
+    std::shared_ptr<Task> task_;
+    std::shared_ptr<Stage> stage_;
+    py::object main_hook_, finished_;
+    bool plans_ = false;
+};
+
+} // namespace
+
+void Call::putToPolicy() const {
+    const Stage::Turn turn(stage);
+    stage.open(question);
+    const std::unique_ptr<Stage, void (*)(Stage*)> closer(&stage, [](Stage* of) { of->close(); });
+    try {
+        try {
+            accept(hook(*argumentsOf(stage)));
+        } catch (const py::error_already_set& error) {
+            // A library's search runs until it is refused, and the best plan so far then counts.
+            if (question.hook != Hook::Plan ||
+                !error.matches(fromPackage("errors", "BudgetSpent"))) {
+                noteWhere(error, stage.context(), situationOf(*this));
+                throw;
+            }
+            accept(py::none());
+        }
+    } catch (const WrongAnswer& wrong) {
+        throw InputError(placeOfFunction(hook),
+                         fmt::format("{} ({})", wrong.what(), situationOf(*this)));
+    }
+}
+
+const Call* takePausedCall() {
+    return std::exchange(paused_call, nullptr);
+}
+
+std::string faultInHooks(py::handle policy, const std::string& role) {
+    std::vector<std::string> forms;
+    int found = 0;
+    for (const Hook hook : hooksOfRole(role)) {
+        forms.push_back(fmt::format("{}(self, {})", nameOf(hook), joined(argumentNames(hook))));
+        found += methodOf(policy, hook) ? 1 : 0;
+    }
+    if (found == 1)
+        return {};
+    return fmt::format("cannot be a {}; give it {}{}", role, forms.size() > 1 ? "either " : "",
+                       joined(forms, " or "));
+}
+
+std::unique_ptr<Hooks> hooksOfPolicy(const PolicyContext& context, Remarks& remarks,
+                                     const SharedObject& policy, const std::string& role,
+                                     std::shared_ptr<Task> task) {
+    auto hooks = std::make_unique<PythonHooks>(context, &remarks, std::move(task));
+    hooks->instantiate(policy, role);
+    return hooks;
+}
+
+std::unique_ptr<Hooks> hooksOfStepper(const PolicyContext& context, bool plans) {
+    auto hooks = std::make_unique<PythonHooks>(context, nullptr, nullptr);
+    hooks->leaveToStepper(plans);
+    return hooks;
+}
+
+} // namespace lotka::python

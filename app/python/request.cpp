@@ -1,0 +1,102 @@
+#include "app/python/request.hpp"
+
+#include "app/python/python_hooks.hpp"
+#include "engine/io/scenario_file.hpp"
+#include "engine/policies/hooks/answers.hpp"
+#include "engine/scenario/python_policies.hpp"
+
+#include <pybind11/stl/filesystem.h>
+
+namespace lotka::python {
+namespace {
+
+/// The policies that were given to the package. Any other name is looked up in `stored`.
+class GivenPolicies : public PythonPolicies {
+public:
+    GivenPolicies(const py::dict& given, std::shared_ptr<const PythonPolicies> stored,
+                  std::optional<bool> stepper_plans, std::shared_ptr<Task> task)
+        : stored_(std::move(stored)), stepper_plans_(stepper_plans), task_(std::move(task)) {
+        for (const auto& [name, policy] : given)
+            given_[name.cast<std::string>()] = {shared(py::reinterpret_borrow<py::object>(policy)),
+                                                nodeOf(policy.attr("defaults"))};
+    }
+
+    Node defaultsOf(const std::string& name) const override {
+        const auto found = given_.find(name);
+        return found != given_.end() ? found->second.defaults
+               : isStepper(name)     ? Node::map()
+                                     : stored_->defaultsOf(name);
+    }
+
+    HooksOfRun hooksOf(const std::string& name, const std::string& role,
+                       const Node& settings) const override {
+        if (isStepper(name))
+            return [plans = *stepper_plans_](const PolicyContext& context) {
+                return hooksOfStepper(context, plans);
+            };
+        const auto found = given_.find(name);
+        if (found == given_.end() && (given_.empty() || stored_->defaultsOf(name).isMap()))
+            return stored_->hooksOf(name, role, settings);
+        if (found == given_.end())
+            refuseName(name);
+        const SharedObject& policy = found->second.policy;
+        const py::gil_scoped_acquire gil;
+        if (const py::object type = policy->attr("known_class"); !type.is_none())
+            if (const std::string fault = faultInHooks(type, role); !fault.empty())
+                throw InputError({}, inQuotes(name) + " " + fault);
+        return [policy, role, task = task_](const PolicyContext& context) {
+            return keepingAnswers(context, [&](Remarks& remarks) {
+                return hooksOfPolicy(context, remarks, policy, role, task);
+            });
+        };
+    }
+
+private:
+    struct Given {
+        SharedObject policy;
+        Node defaults;
+    };
+
+    bool isStepper(const std::string& name) const { return stepper_plans_ && name == stepper_name; }
+
+    [[noreturn]] void refuseName(const std::string& name) const {
+        std::vector<std::string> names;
+        for (const auto& entry : given_)
+            names.push_back(entry.first);
+        throw InputError({}, "there is no " + inQuotes(name) + " in policies; " +
+                                 suggestion(name, names));
+    }
+
+    std::map<std::string, Given> given_;
+    std::shared_ptr<const PythonPolicies> stored_;
+    std::optional<bool> stepper_plans_;
+    std::shared_ptr<Task> task_;
+};
+
+} // namespace
+
+Request::Request(py::handle given, std::optional<bool> stepper_plans)
+    : origin_(originOf(given.attr("file").cast<std::filesystem::path>())),
+      tree_(nodeOf(given.attr("tree"))) {
+    origin_.stop = task_->stop();
+    origin_.python = std::make_shared<const GivenPolicies>(given.attr("policies"), origin_.python,
+                                                           stepper_plans, task_);
+    for (const auto& [path, value] : given.attr("edits").cast<py::dict>())
+        edits_.emplace_back(path.cast<std::string>(), nodeOf(value));
+}
+
+std::vector<std::string> Request::editedPaths() const {
+    std::vector<std::string> paths;
+    for (const auto& [path, value] : edits_)
+        paths.push_back(path);
+    return paths;
+}
+
+Node Request::tree(Problems& problems) const {
+    Node tree = tree_.isEmpty() ? loadTree(origin_, {}, problems) : tree_;
+    for (const auto& [path, value] : edits_)
+        applyGivenEdit(tree, path, value, origin_, problems);
+    return tree;
+}
+
+} // namespace lotka::python

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/python/values.hpp"
+
+#include <mutex>
+#include <stop_token>
+
+namespace lotka::python {
+
+/// Long work for the engine, which Ctrl+C or an exception in Python stops.
+class Task {
+public:
+    std::stop_token stop() const { return source_.get_token(); }
+
+    /// Runs `work` on this thread, without the GIL. If it was stopped, it raises the cause once
+    /// `work` has ended, so that finished runs are written first.
+    void run(const std::function<void()>& work);
+    /// Stops the work, for the exception that is being handled. The first such one is raised.
+    void fail();
+    /// For any thread, without the GIL: lets Python handle its signals, and calls `show`, unless
+    /// that is None.
+    void report(const py::object& show, std::size_t done, std::size_t total,
+                const std::string& text);
+
+private:
+    std::stop_source source_;
+    std::mutex mutex_;
+    std::exception_ptr failure_;
+};
+
+} // namespace lotka::python

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/policies/hooks/remarks.hpp"
+
+// The numbers of Answers are, in the order of asking:
+//
+//     at the start   1 if the policy has `finished`, or 0
+//     schedule       the VM
+//     plan           each cloudlet's VM; the order; and for the first batch, the search's record
+//     scale          the count of groups, each one's size + 1 or 0 for none; the size; the reason
+//     admit          1; or 0 and the reason
+//     route, place   the datacenter, or the host
+//     consolidate    the count of moves, each one's VM and host; the reason
+//     finished       0
+//
+// A text is its place in `texts`. Before any of these may come the remarks of that call.
+namespace lotka {
+
+using HookMaker = std::function<std::unique_ptr<Hooks>(Remarks&)>;
+
+/// What `make` makes, with its answers and remarks kept in the run's results.
+std::unique_ptr<Hooks> keepingAnswers(const PolicyContext& context, const HookMaker& make);
+
+/// The name under which the policy that is made with `context` keeps its answers.
+std::string answersKeyOf(const PolicyContext& context);
+
+/// Gives `answers` again, and throws InputError about `file` if they do not fit the run. For a
+/// rehearsal, which asks nothing, they may be null.
+std::unique_ptr<Hooks> replaying(const PolicyContext& context,
+                                 std::shared_ptr<const Answers> answers, bool plans,
+                                 const std::string& file);
+
+} // namespace lotka

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "engine/policies/fields.hpp"
+
+namespace lotka {
+namespace policies {
+class HostPlan;
+class Search;
+} // namespace policies
+
+enum class Hook : std::uint8_t {
+    Schedule,
+    Plan,
+    Scale,
+    Admit,
+    Route,
+    Place,
+    Consolidate,
+    Finished
+};
+
+/// The name of the user's function.
+constexpr const char* nameOf(Hook hook) {
+    return std::array{"schedule", "plan",  "scale",       "admit",
+                      "route",    "place", "consolidate", "finished"}
+        .at(static_cast<std::size_t>(hook));
+}
+
+/// The user's side of a policy: a Lua script, a Python object, or the answers that one gave before.
+/// hooked_policies.cpp makes a policy of any role from it. Each throws InputError for a wrong
+/// answer.
+class Hooks {
+public:
+    /// The most bytes that are kept of a reason or a log entry.
+    static constexpr std::size_t longest_text = 500;
+
+    Hooks() = default;
+    Hooks(const Hooks&) = delete;
+    Hooks& operator=(const Hooks&) = delete;
+    virtual ~Hooks() = default;
+
+    /// Whether a scheduler has `plan`, and not `schedule`.
+    virtual bool plans() = 0;
+    virtual bool hasFinished() = 0;
+    /// The settings that a scaler's limits are read from.
+    virtual Node limitsAmong(Node settings) { return settings; }
+
+    virtual VmId schedule(const Cloud& cloud, CloudletId cloudlet, std::span<const VmId> vms) = 0;
+    /// Leaves the plan as the search's best.
+    virtual void plan(policies::Search& search) = 0;
+    virtual Scaling scale(const fields::OfScaling& view) = 0;
+    /// The reason for refusing the cloudlet; nothing admits it.
+    virtual std::optional<std::string> admit(const Cloud& cloud, CloudletId cloudlet) = 0;
+    virtual std::size_t route(std::span<const Cloud> datacenters, std::span<const std::size_t> able,
+                              CloudletId cloudlet) = 0;
+    virtual std::uint32_t place(std::span<const Host> hosts, std::span<const std::uint32_t> fitting,
+                                const VmRequest& vm) = 0;
+    virtual Consolidation consolidate(const Cloud& cloud, const LoadHistory& history,
+                                      policies::HostPlan& plan) = 0;
+    virtual void finished(const Cloud& cloud, const Finish& finish) = 0;
+};
+
+/// The size that a scaler's answer stands for; nothing if it is no number of VMs.
+inline std::optional<std::int64_t> sizeFrom(double wanted) {
+    return std::isfinite(wanted) && wanted >= 0
+               ? std::optional(std::llround(std::min(wanted, 1.0 * limits::vms)))
+               : std::nullopt;
+}
+
+/// The names that a scaler may give sizes for.
+inline std::vector<std::string> groupNames(const Scenario& scenario) {
+    std::vector<std::string> names;
+    for (const VmGroup& group : scenario.vms)
+        names.push_back(group.name);
+    return names;
+}
+
+/// Whether the policy that is made with `context` sees a cloudlet's input and output.
+inline bool seesData(const PolicyContext& context) {
+    return context.scenario.hasTrips() || &context.choice == &context.scenario.router;
+}
+
+} // namespace lotka
