@@ -162,7 +162,7 @@ void Inspector::annotate() {
         noteRates(run->results, run->scenario->admission.settings, {"policies", "admission"},
                   notes);
     }
-    if (isUsersCode(shownTree()["policies"]["scheduler"].text("kind")))
+    if (shownTree()["policies"]["scheduler"].text("kind") == "script")
         notes[{"policies", "scheduler", "window_s"}] =
             tr("This and the rest apply to plan() only.");
     Problems problems = session_.problems();

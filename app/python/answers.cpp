@@ -206,7 +206,8 @@ policies::Schedule scheduleFrom(Stage& stage, py::handle plan, py::handle order)
 
 std::optional<policies::Schedule> planFrom(Stage& stage, py::handle answer) {
     if (answer.is_none()) {
-        if (askedOn(stage).planning->search.spent() <= askedOn(stage).planning->spent_before)
+        const Planning& planning = *askedOn(stage).planning;
+        if (planning.search.spent() <= planning.spent_before && !planning.search.isOver())
             refuseAnswer(stage, answer, "a plan, or evaluate some so that there is a best one");
         return std::nullopt;
     }

@@ -1,5 +1,5 @@
 #include "app/python/bindings.hpp"
-#include "app/python/values.hpp"
+#include "app/python/task.hpp"
 #include "engine/io/version.hpp"
 
 PYBIND11_MODULE(_core, module) {
@@ -7,6 +7,7 @@ PYBIND11_MODULE(_core, module) {
     module.doc() = "Lotka's engine. Use it through the package lotka.";
     module.attr("version") = std::string(lotka::programVersion());
     translateErrors();
+    py::module_::import("atexit").attr("register")(py::cpp_function(finishBeforeExit));
     bindViews(module);
     bindStudies(module);
     bindStepping(module);

@@ -33,6 +33,15 @@ py::object methodOf(py::handle policy, Hook hook) {
     return PyCallable_Check(method.ptr()) != 0 ? method : py::object();
 }
 
+std::set<Hook> hooksOfObject(py::handle policy) {
+    std::set<Hook> hooks;
+    for (auto hook = Hook::Schedule; hook <= Hook::Finished;
+         hook = static_cast<Hook>(static_cast<int>(hook) + 1))
+        if (methodOf(policy, hook))
+            hooks.insert(hook);
+    return hooks;
+}
+
 /// The first line of a function, if it is written in Python.
 Place placeOfFunction(py::handle function) {
     const py::object code = py::getattr(function, "__code__", py::none());
@@ -58,12 +67,25 @@ void noteWhere(const py::error_already_set& error, const PolicyContext& context,
                                           context.replication, situation)));
 }
 
+/// Makes the user's object, with the stage's settings.
+py::object instanceOn(Stage& stage, py::handle given) {
+    const Stage::Turn turn(stage);
+    try {
+        return given.attr("instance")(plainOf(stage.context().settings));
+    } catch (const py::error_already_set& error) {
+        noteWhere(error, stage.context(), "as it was made");
+        throw;
+    }
+}
+
 class PythonHooks : public Hooks {
 public:
     /// Without `remarks` of its maker's, it has its own.
-    PythonHooks(const PolicyContext& context, Remarks* remarks, std::shared_ptr<Task> task)
+    PythonHooks(const PolicyContext& context, Remarks* remarks, bool plans,
+                std::shared_ptr<Task> task)
         : context_(context), own_remarks_(context), task_(std::move(task)),
-          stage_(std::make_shared<Stage>(context, remarks ? *remarks : own_remarks_)) {}
+          stage_(std::make_shared<Stage>(context, remarks ? *remarks : own_remarks_)),
+          plans_(plans) {}
 
     ~PythonHooks() override {
         const py::gil_scoped_acquire gil;
@@ -72,26 +94,17 @@ public:
         main_hook_ = finished_ = {};
     }
 
-    void leaveToStepper(bool plans) { plans_ = plans; }
-
     /// Makes the user's object, and looks up its hooks.
     void instantiate(const SharedObject& given, const std::string& role) {
         inPython([&] {
-            const Stage::Turn turn(*stage_);
-            py::object policy;
-            try {
-                policy = given->attr("instance")(plainOf(context_.settings), context_.is_rehearsal);
-            } catch (const py::error_already_set& error) {
-                noteWhere(error, context_, "as it was made");
-                throw;
-            }
-            if (const std::string fault = faultInHooks(policy, role); !fault.empty())
-                throw InputError({}, inQuotes(context_.settings.text("name")) + " " + fault);
-            for (const Hook hook : hooksOfRole(role))
-                if (py::object method = methodOf(policy, hook)) {
-                    main_hook_ = std::move(method);
-                    plans_ = hook == Hook::Plan;
-                }
+            const py::object policy = instanceOn(*stage_, *given);
+            const Hook hook = plans_ ? Hook::Plan : hooksOfRole(role)[0];
+            main_hook_ = methodOf(policy, hook);
+            if (!main_hook_)
+                throw InputError({}, fmt::format("{} has {} with its defaults, and not with these "
+                                                 "settings; give it the same hooks always",
+                                                 inQuotes(context_.settings.text("name")),
+                                                 nameOf(hook)));
             finished_ = methodOf(policy, Hook::Finished);
         });
     }
@@ -201,7 +214,7 @@ private:
     std::shared_ptr<Task> task_;
     std::shared_ptr<Stage> stage_;
     py::object main_hook_, finished_;
-    bool plans_ = false;
+    bool plans_;
 };
 
 } // namespace
@@ -232,12 +245,31 @@ const Call* takePausedCall() {
     return std::exchange(paused_call, nullptr);
 }
 
-std::string faultInHooks(py::handle policy, const std::string& role) {
+std::set<Hook> hooksOfGiven(const std::string& name, py::handle policy) {
+    if (const py::object type = policy.attr("known_class"); !type.is_none())
+        return hooksOfObject(type);
+    const PolicyChoice choice{
+        Node::map({{"kind", Node::scalar("python")}, {"name", Node::scalar(name)}})};
+    const Scenario scenario;
+    Journal journal;
+    const double start_s = 0;
+    const PolicyContext context{.choice = choice,
+                                .settings = choice.settings,
+                                .scenario = scenario,
+                                .journal = journal,
+                                .now = start_s,
+                                .replication = 0,
+                                .is_rehearsal = true};
+    Remarks remarks(context);
+    return hooksOfObject(instanceOn(*std::make_shared<Stage>(context, remarks), policy));
+}
+
+std::string faultInHooks(const std::set<Hook>& hooks, const std::string& role) {
     std::vector<std::string> forms;
     int found = 0;
     for (const Hook hook : hooksOfRole(role)) {
         forms.push_back(fmt::format("{}(self, {})", nameOf(hook), joined(argumentNames(hook))));
-        found += methodOf(policy, hook) ? 1 : 0;
+        found += hooks.contains(hook) ? 1 : 0;
     }
     if (found == 1)
         return {};
@@ -247,16 +279,14 @@ std::string faultInHooks(py::handle policy, const std::string& role) {
 
 std::unique_ptr<Hooks> hooksOfPolicy(const PolicyContext& context, Remarks& remarks,
                                      const SharedObject& policy, const std::string& role,
-                                     std::shared_ptr<Task> task) {
-    auto hooks = std::make_unique<PythonHooks>(context, &remarks, std::move(task));
+                                     bool plans, std::shared_ptr<Task> task) {
+    auto hooks = std::make_unique<PythonHooks>(context, &remarks, plans, std::move(task));
     hooks->instantiate(policy, role);
     return hooks;
 }
 
 std::unique_ptr<Hooks> hooksOfStepper(const PolicyContext& context, bool plans) {
-    auto hooks = std::make_unique<PythonHooks>(context, nullptr, nullptr);
-    hooks->leaveToStepper(plans);
-    return hooks;
+    return std::make_unique<PythonHooks>(context, nullptr, plans, nullptr);
 }
 
 } // namespace lotka::python

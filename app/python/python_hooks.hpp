@@ -21,15 +21,17 @@ struct Call {
 /// run's own stack, as newer versions check where their stack is.
 const Call* takePausedCall();
 
-/// Why `policy`, an object or its class, cannot take the role, and what to do; or nothing.
-std::string faultInHooks(py::handle policy, const std::string& role);
+/// The hooks of a `lotka.policy.GivenPolicy`. Unless its class shows them, this makes an object.
+std::set<Hook> hooksOfGiven(const std::string& name, py::handle policy);
+/// Why a policy with these hooks cannot take the role, and what to do; or nothing.
+std::string faultInHooks(const std::set<Hook>& hooks, const std::string& role);
 
 /// Hooks that ask an object of `policy`, which is a `lotka.policy.GivenPolicy`. If Python raises
 /// outside a stepped run, `task` fails.
 std::unique_ptr<Hooks> hooksOfPolicy(const PolicyContext& context, Remarks& remarks,
                                      const SharedObject& policy, const std::string& role,
-                                     std::shared_ptr<Task> task);
-/// Hooks that leave each answer to whoever steps the run.
+                                     bool plans, std::shared_ptr<Task> task);
+/// Hooks that leave each answer to whoever steps the run. They also serve a rehearsal.
 std::unique_ptr<Hooks> hooksOfStepper(const PolicyContext& context, bool plans);
 
 } // namespace lotka::python

@@ -18,7 +18,8 @@ public:
         : stored_(std::move(stored)), stepper_plans_(stepper_plans), task_(std::move(task)) {
         for (const auto& [name, policy] : given)
             given_[name.cast<std::string>()] = {shared(py::reinterpret_borrow<py::object>(policy)),
-                                                nodeOf(policy.attr("defaults"))};
+                                                nodeOf(policy.attr("defaults")),
+                                                hooksOfGiven(name.cast<std::string>(), policy)};
     }
 
     Node defaultsOf(const std::string& name) const override {
@@ -26,6 +27,13 @@ public:
         return found != given_.end() ? found->second.defaults
                : isStepper(name)     ? Node::map()
                                      : stored_->defaultsOf(name);
+    }
+
+    bool plans(const std::string& name) const override {
+        const auto found = given_.find(name);
+        return found != given_.end() ? found->second.hooks.contains(Hook::Plan)
+               : isStepper(name)     ? *stepper_plans_
+                                     : stored_->plans(name);
     }
 
     HooksOfRun hooksOf(const std::string& name, const std::string& role,
@@ -39,14 +47,14 @@ public:
             return stored_->hooksOf(name, role, settings);
         if (found == given_.end())
             refuseName(name);
-        const SharedObject& policy = found->second.policy;
-        const py::gil_scoped_acquire gil;
-        if (const py::object type = policy->attr("known_class"); !type.is_none())
-            if (const std::string fault = faultInHooks(type, role); !fault.empty())
-                throw InputError({}, inQuotes(name) + " " + fault);
-        return [policy, role, task = task_](const PolicyContext& context) {
+        if (const std::string fault = faultInHooks(found->second.hooks, role); !fault.empty())
+            throw InputError({}, inQuotes(name) + " " + fault);
+        return [policy = found->second.policy, role, plans = role == "scheduler" && plans(name),
+                task = task_](const PolicyContext& context) {
+            if (context.is_rehearsal)
+                return hooksOfStepper(context, plans);
             return keepingAnswers(context, [&](Remarks& remarks) {
-                return hooksOfPolicy(context, remarks, policy, role, task);
+                return hooksOfPolicy(context, remarks, policy, role, plans, task);
             });
         };
     }
@@ -55,6 +63,7 @@ private:
     struct Given {
         SharedObject policy;
         Node defaults;
+        std::set<Hook> hooks;
     };
 
     bool isStepper(const std::string& name) const { return stepper_plans_ && name == stepper_name; }
@@ -73,6 +82,12 @@ private:
     std::shared_ptr<Task> task_;
 };
 
+bool hasValue(const Node& node, const std::string& value) {
+    return node.value == value || std::ranges::any_of(node.children, [&](const Node& child) {
+               return hasValue(child, value);
+           });
+}
+
 } // namespace
 
 Request::Request(py::handle given, std::optional<bool> stepper_plans)
@@ -83,6 +98,8 @@ Request::Request(py::handle given, std::optional<bool> stepper_plans)
                                                            stepper_plans, task_);
     for (const auto& [path, value] : given.attr("edits").cast<py::dict>())
         edits_.emplace_back(path.cast<std::string>(), nodeOf(value));
+    for (const py::handle name : given.attr("policies"))
+        policy_names_.push_back(name.cast<std::string>());
 }
 
 std::vector<std::string> Request::editedPaths() const {
@@ -90,6 +107,16 @@ std::vector<std::string> Request::editedPaths() const {
     for (const auto& [path, value] : edits_)
         paths.push_back(path);
     return paths;
+}
+
+void Request::requireUse(const Node& tree, Problems& problems) const {
+    if (policy_names_.empty() || hasValue(tree, "python"))
+        return;
+    problems.push_back({{"policies"},
+                        "the scenario has no policy in Python, so " + inQuotes(policy_names_[0]) +
+                            " would not run; give it a role, as in set={'policies.scheduler': "
+                            "{'kind': 'python', 'name': " +
+                            inQuotes(policy_names_[0]) + "}}"});
 }
 
 Node Request::tree(Problems& problems) const {

@@ -20,12 +20,15 @@ public:
     std::vector<std::string> editedPaths() const;
     /// Reads the scenario, and makes the edits. It needs no GIL.
     Node tree(Problems& problems) const;
+    /// Adds a problem if policies were given and `tree` names none, as others would then run.
+    void requireUse(const Node& tree, Problems& problems) const;
 
 private:
     std::shared_ptr<Task> task_ = std::make_shared<Task>();
     Origin origin_;
     Node tree_; ///< Empty if the scenario is the origin's file.
     std::vector<std::pair<std::string, Node>> edits_;
+    std::vector<std::string> policy_names_;
 };
 
 } // namespace lotka::python

@@ -120,8 +120,14 @@ struct DecisionView : View {};
 
 /// A view that lasts for the open question alone.
 template <class Kind>
-py::object viewNow(Stage& stage, std::uint32_t number = 0) {
+py::object viewNow(Stage& stage, std::uint32_t number) {
     return py::cast(Kind{{stage.shared_from_this(), stage.serial(), number}});
+}
+
+/// The same, of a subject that has no number, and so equals none of another question.
+template <class Kind>
+py::object viewNow(Stage& stage) {
+    return viewNow<Kind>(stage, stage.serial());
 }
 
 /// The view that `object` is, or null.

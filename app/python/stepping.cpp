@@ -196,7 +196,7 @@ private:
 
     /// The way from one cloudlet to the next is shorter than handing the GIL over would be.
     bool hasEndedAfterHalt() {
-        std::optional<py::gil_scoped_release> others_may_run;
+        std::optional<WithoutGil> others_may_run;
         if (!case_->isPerCloudlet())
             others_may_run.emplace();
         return simulation_->advance() == Simulation::Halt::Ended;
@@ -248,6 +248,10 @@ void bindStepping(py::module_& module) {
                                        return std::nullopt;
                                    return scenario.lowestPricePerSecond(scenario.unitGroup());
                                })
+        .def("fingerprint",
+             [](const Case& of, std::size_t replication) {
+                 return fingerprintOf(drawWorkload(of.scenario(), replication));
+             })
         .def("draw_workload", [](const Case& of, std::size_t replication) {
             return drawWorkload(of.scenario(), replication).size();
         });
@@ -260,8 +264,8 @@ void bindStepping(py::module_& module) {
         .def("accrued",
              [](SteppedRun& run) {
                  const Accrued sums = run.accrued();
-                 return py::make_tuple(sums.in_system_s, sums.cost, sums.vm_seconds, sums.late,
-                                       sums.completed);
+                 return py::make_tuple(sums.in_system_s, sums.cost, sums.vm_seconds,
+                                       std::llround(sums.late), std::llround(sums.completed));
              })
         .def("metrics", &SteppedRun::metrics)
         .def("table", &SteppedRun::table)

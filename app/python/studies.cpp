@@ -55,7 +55,7 @@ struct Outcome {
     py::bytes table(const std::string& file) const {
         std::string text;
         {
-            const py::gil_scoped_release others_may_run;
+            const WithoutGil others_may_run;
             if (const auto of_runs = std::ranges::find(runTables(), file, &RunTable::file);
                 of_runs != runTables().end())
                 writeTable(*of_runs, results, coreCount(),
@@ -67,14 +67,11 @@ struct Outcome {
         return text;
     }
 
-    void save(const fs::path& folder, const std::map<std::string, std::string>& new_names,
-              bool replace) const {
-        const py::gil_scoped_release others_may_run;
+    /// Any tables from Python must already be in the folder's `inputs`.
+    void save(const fs::path& folder, bool replace) const {
+        const WithoutGil others_may_run;
         prepareFolder(folder);
-        Node manifest = manifestOf(*study, folder, shard, results.stopped);
-        renameFiles(manifest, [&](const std::string& name) {
-            return new_names.contains(name) ? new_names.at(name) : name;
-        });
+        const Node manifest = manifestOf(*study, folder, shard, results.stopped);
         if (!replace)
             requireSameScenario(folder, manifestIn(folder), manifest);
         writeResults(folder, results, manifest, coreCount());
@@ -99,6 +96,7 @@ public:
         request_.task()->run([&] {
             Problems problems;
             Node tree = request_.tree(problems);
+            request_.requireUse(tree, problems);
             study_ = std::make_shared<const Study>(
                 checkStudy(std::move(tree), request_.origin(), request_.editedPaths(),
                            {jobs, skips_faulty_points}, std::move(problems)));
@@ -220,7 +218,7 @@ void bindStudies(py::module_& module) {
             SavedResults saved = readResults(folder);
             return Outcome{std::move(saved.results), shardOf(saved.manifest)};
         },
-        py::call_guard<py::gil_scoped_release>());
+        py::call_guard<WithoutGil>());
     module.def("copy_results", [](const fs::path& from, const fs::path& to, bool replace) {
         if (!replace)
             requireSameScenario(to, manifestIn(to), manifestIn(from));

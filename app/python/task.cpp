@@ -10,6 +10,18 @@
 namespace lotka::python {
 namespace {
 
+// The GIL guards these three.
+int spells_without_gil = 0;
+unsigned long exiting_thread = 0; ///< The one that runs `atexit`, once it has begun to.
+std::stop_source exit_stop;
+
+void raiseIfExiting() {
+    if (exiting_thread != 0 && exiting_thread != PyThread_get_thread_ident()) {
+        PyErr_SetNone(PyExc_SystemExit);
+        throw py::error_already_set();
+    }
+}
+
 std::atomic<unsigned> interrupts = 0;
 std::atomic<PyOS_sighandler_t> pythons_handler = nullptr;
 
@@ -61,15 +73,37 @@ private:
 
 } // namespace
 
+WithoutGil::WithoutGil() {
+    raiseIfExiting();
+    ++spells_without_gil;
+    thread_ = PyEval_SaveThread();
+}
+
+WithoutGil::~WithoutGil() {
+    PyEval_RestoreThread(thread_);
+    --spells_without_gil;
+}
+
+void finishBeforeExit() {
+    exiting_thread = PyThread_get_thread_ident();
+    std::exchange(exit_stop, {}).request_stop();
+    for (int waits = 0; spells_without_gil > 0 && waits < 1000; ++waits) {
+        const py::gil_scoped_release others_may_run;
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+}
+
 void Task::run(const std::function<void()>& work) {
     try {
+        const std::stop_callback at_exit(exit_stop.get_token(), [this] { source_.request_stop(); });
         const InterruptWatch watch(source_);
-        const py::gil_scoped_release others_may_run;
+        const WithoutGil others_may_run;
         work();
     } catch (...) {
         if (!source_.stop_requested())
             throw;
     }
+    raiseIfExiting();
     if (failure_)
         std::rethrow_exception(std::exchange(failure_, nullptr));
     if (PyErr_CheckSignals() != 0)

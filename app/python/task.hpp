@@ -7,6 +7,23 @@
 
 namespace lotka::python {
 
+/// Lets other threads run Python while it lasts. Python ends a daemon thread that asks for the GIL
+/// at exit by unwinding it, which aborts from within a destructor. So `finishBeforeExit` waits for
+/// these to end, and after it they raise SystemExit.
+class WithoutGil {
+public:
+    WithoutGil();
+    WithoutGil(const WithoutGil&) = delete;
+    WithoutGil& operator=(const WithoutGil&) = delete;
+    ~WithoutGil();
+
+private:
+    PyThreadState* thread_;
+};
+
+/// For `atexit`: stops the tasks of other threads, and gives them a few seconds to end.
+void finishBeforeExit();
+
 /// Long work for the engine, which Ctrl+C or an exception in Python stops.
 class Task {
 public:

@@ -3,6 +3,8 @@
 #include "app/python/answers.hpp"
 #include "engine/core/cancel.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 #include <system_error>
 
 namespace lotka::python {
@@ -94,6 +96,15 @@ py::dict dictOf(const Metrics& metrics) {
     for (const auto& [name, mean] : metrics.recorded.entries())
         add(name, mean);
     return values;
+}
+
+std::uint64_t fingerprintOf(const Workload& workload) {
+    std::size_t hash = 0;
+    for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet) {
+        boost::hash_combine(hash, workload.arrival_s[cloudlet]);
+        boost::hash_combine(hash, workload.length_mi[cloudlet]);
+    }
+    return hash;
 }
 
 SharedObject shared(py::object object) {

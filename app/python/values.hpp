@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/settings/node.hpp"
-#include "engine/model/metrics.hpp"
+#include "engine/workload/workload.hpp"
 
 #include <pybind11/pybind11.h>
 
@@ -26,6 +26,9 @@ py::str textOf(std::string_view text);
 py::list listOfProblems(const Problems& problems);
 /// Each metric that has a value, by name.
 py::dict dictOf(const Metrics& metrics);
+
+/// A number that is the same for two workloads if their arrivals and lengths are.
+std::uint64_t fingerprintOf(const Workload& workload);
 
 /// An object that any thread may let go of.
 using SharedObject = std::shared_ptr<const py::object>;

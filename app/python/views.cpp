@@ -1,6 +1,7 @@
 #include "app/python/answers.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/values.hpp"
+#include "engine/study/notes.hpp"
 
 #include <fmt/format.h>
 
@@ -111,7 +112,8 @@ void bindCloudlet(py::module_& module) {
     auto type = viewClass<CloudletView>(module, "Cloudlet", "A piece of work.");
     addFields(type, [](const CloudletView& view) {
         if (!hasJustFinished(view))
-            throw py::attribute_error("this is known only of the cloudlet that finished is given");
+            throw py::attribute_error(
+                "this field is known only in finished, of the cloudlet that it is given");
         const Question& asked = *view.stage->question();
         return fields::OfFinish{*asked.cloud, *asked.finish};
     });
@@ -329,6 +331,14 @@ void bindDecision(py::module_& module) {
     auto type = viewClass<DecisionView>(
         module, "Decision",
         "A question that a run puts to its policy. It has the hook's arguments as attributes.");
+    type.attr("__repr__") = py::cpp_function(
+        [](const DecisionView& view) {
+            return view.isLive() ? fmt::format("<Decision: {} at t = {:.6g} s>",
+                                               nameOf(view.stage->question()->hook),
+                                               view.stage->context().now)
+                                 : "<stale Decision>";
+        },
+        py::is_method(type));
     type.def_property_readonly(
         "hook", [](const DecisionView& view) { return nameOf(view.question("decision").hook); },
         "The hook that a policy would be asked through, such as `scale`.");
@@ -373,13 +383,24 @@ void bindRemarks(py::module_& module) {
         "Record a number from within a policy.\n\nThe timeline gets a column with the latest "
         "value, and the run a metric with the mean of those after the warm-up.");
     module.def(
-        "log", [](const std::string& text) { Stage::current("log").remarks().log(text); },
-        py::arg("text"), "Write a line to the run's decisions, from within a policy.");
+        "log",
+        [](const py::args& values) {
+            std::vector<std::string> words;
+            for (const py::handle value : values)
+                words.push_back(py::str(value));
+            Stage::current("log").remarks().log(joined(words, " "));
+        },
+        "Write the values to the run's decisions, as print would, from within a policy.");
     module.def(
         "rng", [] { return Stage::current("rng").rng(); },
         "The policy's own NumPy generator, which the scenario's seed and the replication decide.");
     module.def("warn",
                [](const std::string& text) { Stage::current("warn").remarks().warn(text); });
+    module.attr("seen_workload_warning") = std::string(seen_workload_warning);
+    module.def("current_workload", [] {
+        const PolicyContext& context = Stage::current("current_workload").context();
+        return fingerprintOf(drawWorkload(context.scenario, context.replication));
+    });
     module.def("current_draws", [] {
         const PolicyContext& context = Stage::current("current_draws").context();
         return py::make_tuple(context.scenario.seed, context.replication);

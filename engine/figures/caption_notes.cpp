@@ -75,6 +75,7 @@ std::string CaptionNotes::settingsNote() const {
     std::string note = lotka::settingsNote(
         differencesAmong(analysis_.settings(), {variants_.begin(), variants_.end()}));
     addSentence(note, variants_.size() > 1 ? tunedNote(analysis_) : "");
+    addSentence(note, seenWorkloadNote(analysis_, variants_, labels_));
     return note;
 }
 

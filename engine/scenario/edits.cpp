@@ -153,6 +153,13 @@ std::vector<std::string> filesNamedIn(Node tree) {
     return {names.begin(), names.end()};
 }
 
+bool isKeptTable(const fs::path& file) {
+    constexpr std::size_t stem_size = 22;
+    const std::string stem = file.stem().string();
+    return stem.size() == stem_size && stem.starts_with("table-") && file.extension() == ".csv" &&
+           file.parent_path().filename() == "inputs";
+}
+
 void renameFiles(Node& tree, const std::function<std::string(const std::string&)>& rename) {
     forEachValue(tree, "file", [&](std::string& name) { name = rename(name); });
 }

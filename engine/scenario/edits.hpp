@@ -20,6 +20,10 @@ void applyEdit(Node& tree, const Path& path, Node value, const Origin& origin);
 /// Every file name in `tree`, once each.
 std::vector<std::string> filesNamedIn(Node tree);
 
+/// Whether a file is a table that came from Python. Those have no home but the folder `inputs` of
+/// results, and are named after their content: "inputs/table-0123456789abcdef.csv".
+bool isKeptTable(const std::filesystem::path& file);
+
 /// Replaces each file name in `tree` with what `rename` makes of it.
 void renameFiles(Node& tree, const std::function<std::string(const std::string&)>& rename);
 

@@ -18,6 +18,19 @@ ScriptFile readScript(const fs::path& file, const std::stop_token& stop, std::si
     return {text, script::declaredParameters(file.string(), text, stop, instructions)};
 }
 
+/// Those of a search's settings that are neither stated nor in a script's text, with no default.
+Parameters unusedAmong(const Parameters& of_search, const Node& settings, const std::string& text) {
+    Parameters unused;
+    for (const Parameter& setting : of_search) {
+        if (setting.fallback.isEmpty() || settings.has(setting.key) ||
+            text.find(setting.key) != std::string::npos)
+            continue;
+        unused.push_back(setting);
+        unused.back().fallback = {};
+    }
+    return unused;
+}
+
 } // namespace
 
 Inputs::Stamp Inputs::stampOf(const fs::path& file) {
@@ -81,16 +94,28 @@ std::shared_ptr<const ScriptFile> Inputs::scriptWithoutWaiting(const fs::path& f
 
 Parameters Origin::ownParameters(const Node& settings) const {
     const std::string kind = lowercase(settings.text("kind"));
-    if (kind == "python") {
-        // An unknown policy is refused once, and not also for each of its settings.
-        const Node defaults = python ? python->defaultsOf(settings.text("name")) : Node();
-        return pythonParameters(defaults.isMap() ? defaults : settings, schema->policies());
-    }
-    if (kind != "script" || !settings["file"].isScalar())
+    if (kind != "python" && (kind != "script" || !settings["file"].isScalar()))
         return {};
-    const fs::path script = locate(settings.text("file"));
-    return (must_not_wait ? inputs->scriptWithoutWaiting(script) : inputs->script(script, stop))
-        ->parameters;
+    const Parameter* role = findParameter(schema->policies().fields, settings.key);
+    const Kind* declared = role ? role->findKind(kind) : nullptr;
+    const Parameters of_role = declared ? declared->parameters : Parameters();
+    const bool is_scheduler = settings.key == "scheduler";
+    if (kind == "python") {
+        const std::string& name = settings.text("name");
+        const Node defaults = python ? python->defaultsOf(name) : Node();
+        // An unknown policy is refused once, and not also for each of its settings.
+        if (!defaults.isMap())
+            return pythonParameters(settings, of_role);
+        if (is_scheduler && !python->plans(name))
+            return unusedAmong(of_role, settings, {}) + pythonParameters(defaults, {});
+        return pythonParameters(defaults, of_role);
+    }
+    const fs::path file = locate(settings.text("file"));
+    const auto script =
+        must_not_wait ? inputs->scriptWithoutWaiting(file) : inputs->script(file, stop);
+    return is_scheduler && script->text.find("plan") == std::string::npos
+               ? unusedAmong(of_role, settings, script->text) + script->parameters
+               : script->parameters;
 }
 
 } // namespace lotka

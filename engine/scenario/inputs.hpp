@@ -72,7 +72,9 @@ struct Origin {
     std::filesystem::path locate(const std::string& name) const {
         return file.parent_path() / name;
     }
-    /// What a `script` or `python` policy with these settings declares; nothing for any other.
+    /// What a `script` or `python` policy with these settings declares; nothing for any other. The
+    /// key of `settings` is its role. A scheduler without `plan` also declares that the settings of
+    /// a search have no default, so that nothing lists or tunes them.
     Parameters ownParameters(const Node& settings) const;
 };
 

@@ -5,11 +5,9 @@
 namespace lotka {
 namespace {
 
-Parameter declarationFor(const Node& fallback, const Parameter& policies) {
-    for (const Parameter& role : policies.fields)
-        if (const Kind* kind = role.findKind("python"))
-            if (const Parameter* known = findParameter(kind->parameters, fallback.key))
-                return Parameter(*known).byDefault(fallback.value);
+Parameter declarationFor(const Node& fallback, const Parameters& of_role) {
+    if (const Parameter* known = findParameter(of_role, fallback.key))
+        return Parameter(*known).byDefault(fallback.value);
     if (fallback.value == "true" || fallback.value == "false")
         return declare::flag(fallback.key, fallback.value == "true", "");
     const std::optional<double> number = parseNumber(fallback.value);
@@ -27,11 +25,11 @@ InputError needsPython(const std::string& name) {
                 "; pass its class in the policies of lotka.run, or open the results of such a run"};
 }
 
-Parameters pythonParameters(const Node& defaults, const Parameter& policies) {
+Parameters pythonParameters(const Node& defaults, const Parameters& of_role) {
     Parameters parameters;
     for (const Node& fallback : defaults.children)
         if (fallback.key != "kind" && fallback.key != "name")
-            parameters.push_back(declarationFor(fallback, policies));
+            parameters.push_back(declarationFor(fallback, of_role));
     return parameters;
 }
 

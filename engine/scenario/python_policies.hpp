@@ -19,6 +19,8 @@ public:
     /// A map from each parameter of the policy `name` to its default, in which a whole number has
     /// no point or exponent. It is empty, and no map, if the name is unknown.
     virtual Node defaultsOf(const std::string& name) const = 0;
+    /// Whether it has `plan`, and so as a scheduler has the settings of a search.
+    virtual bool plans(const std::string& name) const = 0;
     /// `settings` are those of the whole case, validated. Throws InputError if the policy `name`
     /// cannot take the role in that case.
     virtual HooksOfRun hooksOf(const std::string& name, const std::string& role,
@@ -28,8 +30,8 @@ public:
 /// The refusal of a policy that is neither given nor stored.
 InputError needsPython(const std::string& name);
 
-/// The declarations of a policy's `defaults`. One that is named like a setting of `python`
-/// policies, such as `interval_s`, is that setting with another default.
-Parameters pythonParameters(const Node& defaults, const Parameter& policies);
+/// The declarations of a policy's `defaults`. One that is named like a setting `of_role`, such as
+/// `interval_s`, is that setting with another default.
+Parameters pythonParameters(const Node& defaults, const Parameters& of_role);
 
 } // namespace lotka

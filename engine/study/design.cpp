@@ -14,6 +14,8 @@ namespace lotka {
 namespace {
 
 std::string labelOf(const Node& value) {
+    if (isKeptTable(value.value))
+        return std::filesystem::path(value.value).filename().string();
     if (value.children.empty())
         return value.isEmpty() ? "null" : value.value;
     std::vector<std::string> parts;
@@ -89,7 +91,9 @@ std::size_t Design::strideOf(std::size_t axis) const {
 std::vector<std::string> Design::labelsOf(std::size_t case_index) const {
     std::vector<std::string> labels{variants[variantOf(case_index)]};
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
-        labels.push_back(axes[axis].labels[stepOf(case_index, axis)]);
+        labels.push_back((axes[axis].labels_in_tables.empty()
+                              ? axes[axis].labels
+                              : axes[axis].labels_in_tables)[stepOf(case_index, axis)]);
     return labels;
 }
 

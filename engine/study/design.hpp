@@ -8,6 +8,8 @@ struct Axis {
     std::string path;
     std::vector<std::string> labels; ///< Its values as text.
     std::vector<Node> values;        ///< With a range written out.
+    /// In stored results, the labels that files had before the manifest was moved; or empty.
+    std::vector<std::string> labels_in_tables;
 };
 
 /// Which runs a scenario asks for. A point is one value on every axis, the last axis changing
@@ -41,7 +43,7 @@ struct Design {
     /// How far apart the points are that differ by one step on `axis`.
     std::size_t strideOf(std::size_t axis) const;
 
-    /// The variant's name, and the value on each axis.
+    /// The variant's name, and the value on each axis, as the CSV files of results have them.
     std::vector<std::string> labelsOf(std::size_t case_index) const;
     /// "alpha = 10, gamma = 20".
     std::string pointTitle(std::size_t case_index) const;

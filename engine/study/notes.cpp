@@ -80,6 +80,24 @@ bool hasTunedCaveat(const Node& tree) {
     return tree.text("description").find(tuned_caveat) != std::string::npos;
 }
 
+std::string seenWorkloadNote(const Analysis& analysis, const std::set<std::size_t>& variants,
+                             const std::vector<std::string>& names) {
+    const auto has_seen = [](const Run* run) {
+        return std::ranges::any_of(run->results.warnings, [](const std::string& warning) {
+            return warning.ends_with(seen_workload_warning);
+        });
+    };
+    std::vector<std::string> named;
+    for (const std::size_t variant : variants)
+        for (std::size_t point = 0; point < analysis.design().points(); ++point)
+            if (std::ranges::any_of(analysis.runsOf(analysis.design().caseOf(variant, point)),
+                                    has_seen)) {
+                named.push_back(names[variant]);
+                break;
+            }
+    return named.empty() ? "" : firstOf(named, 4) + " may have been trained on these workloads.";
+}
+
 std::string tunedNote(const Analysis& analysis) {
     const std::vector<Node>& settings = analysis.settings();
     return settings.size() > 1 && hasTunedCaveat(settings[0]) ? std::string(tuned_caveat) : "";

@@ -47,6 +47,14 @@ bool hasTunedCaveat(const Node& tree);
 /// That caveat, if the study has several variants and its description has it.
 std::string tunedNote(const Analysis& analysis);
 
+/// What an agent's run warns of, after its name, if it may have learned from that run's workload.
+constexpr std::string_view seen_workload_warning =
+    "runs a workload that its environment has run too, so it may have learned the answers; train "
+    "on other replications or another part of the file, or evaluate with another seed";
+/// Names those of the variants that have such a run. `names` are those of all variants.
+std::string seenWorkloadNote(const Analysis& analysis, const std::set<std::size_t>& variants,
+                             const std::vector<std::string>& names);
+
 /// "paired t-test, Holm's correction", or whatever else compares `variants` with `baseline`.
 /// `names` are those of all variants.
 std::string testsText(const Analysis& analysis, const std::vector<std::size_t>& variants,

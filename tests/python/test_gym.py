@@ -101,6 +101,7 @@ def test_an_agent_that_acts_as_mct_gives_its_bytes(web):
 
 
 def test_an_agent_that_acts_as_step_gives_its_bytes(web):
+    web["seed"] = 78
     web["policies"] = {
         "scaler": {"kind": "step", "interval_s": 7, "upper": 0.6, "lower": 0.2, "max_vms": 8}
     }
@@ -161,6 +162,7 @@ def test_a_masked_action_goes_to_the_next_vm_that_is_able(web):
         lotka.run(web, set={"policies.scheduler": env.policy(lambda _: 9), "seed": 2})
 
 
+@ignoring_warnings
 def test_observe_and_reward_can_be_replaced(three):
     env = SchedulingEnv(
         three,
@@ -176,15 +178,24 @@ def test_observe_and_reward_can_be_replaced(three):
 
 
 def test_training_meets_no_replication_of_a_study_unless_it_is_asked_to(web):
+    web["seed"] = 77
     env = SchedulingEnv(web)
     assert min(env.reset()[1]["replication"] for _ in range(50)) >= 1_000_000
     edits = {"policies.scheduler": env.policy(lambda _: 0)}
     lotka.run(web, set=edits)
-    assert env.reset(seed=1)[1] == {"replication": 1}
+    assert SchedulingEnv(web).reset(seed=1)[1] == {"replication": 1}
     with pytest.warns(lotka.LotkaWarning, match=r"environment has run too.*replication 1"):
         lotka.run(web, set=edits)
 
 
+def test_a_file_of_jobs_is_seen_in_every_replication(three):
+    policy = SchedulingEnv(three).policy(lambda _: 0)
+    with pytest.warns(lotka.LotkaWarning, match="Agent runs a workload that its environment"):
+        lotka.run(three, set={"policies.scheduler": policy, "seed": 2})
+    lotka.run(three, set={"policies.scheduler": lambda: policy(), "workload.0.cut_from_s": 1})
+
+
+@ignoring_warnings
 def test_misuse_gets_a_clear_error(three):
     env = SchedulingEnv(three)
     with pytest.raises(lotka.StaleError, match="call reset"):

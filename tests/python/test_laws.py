@@ -135,6 +135,8 @@ def test_stepping_gives_the_bytes_of_the_same_policy(random_scenarios, control):
         run, policy = lotka.Run(scenario, control, **options), Deaf()
         for decision in run:
             decisions += 1
+            if decisions % 23 == 0:  # A look midway changes nothing.
+                assert run.metrics["vm_seconds"] == pytest.approx(run.totals.vm_seconds)
             run.step(getattr(policy, decision.hook)(*decision.arguments))
         whole = lotka.run(scenario, **options | {"set": edits | {"replications": 1}})
         same_runs(run, whole)

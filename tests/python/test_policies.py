@@ -79,7 +79,7 @@ def test_finished_and_record_by_hand(three):
                 (cloudlet.number, cloudlet.vm, cloudlet.start_s, cloudlet.finish_s, cloudlet.late)
             )
             lotka.record("slowness", cloudlet.response_s)
-            lotka.log(f"{cloud.cloudlets} left")
+            lotka.log(cloud.cloudlets, "left")
 
     # The first takes 2 s on the fast VM. The second ties, and goes to the slow one, from 1 to 3 s.
     results = run_with(three | {"sample_s": 1}, "scheduler", Watcher)
@@ -115,6 +115,30 @@ def test_parameters_are_checked_and_swept(three):
 def test_a_class_may_stand_for_its_policy(three):
     edits = {"policies.scheduler": functools.partial(Picky, pick=1)}
     assert lotka.run(three, set=edits).runs.makespan_s[0] == 6
+
+
+def test_a_class_as_the_kind_keeps_the_other_settings(web):
+    web["policies"] = {"scaler": {"kind": "step", "interval_s": 5, "upper": 0.6, "lower": 0.2}}
+    same_runs(lotka.run(web, set={"policies.scaler.kind": Step}), lotka.run(web), ["runs"])
+
+
+def test_a_scheduler_without_plan_has_no_settings_of_a_search(three, tmp_path):
+    class Thrifty(Mct):
+        def __init__(self, budget=0):
+            assert budget == 0
+
+    for number, policy in enumerate((Thrifty, lambda: Thrifty())):
+        run_with(three, "scheduler", policy, out=tmp_path / str(number))
+        assert "evaluations" not in (tmp_path / str(number) / "manifest.yaml").read_text()
+    with pytest.warns(lotka.LotkaWarning, match="only to a policy with plan"):
+        run_with(three, "scheduler", Thrifty, {"window_s": 5})
+
+
+def test_policies_that_nothing_names_are_refused(web):
+    with pytest.raises(lotka.InputError, match="'scheduler' would not run; give it a role"):
+        lotka.run(web, policies={"scheduler": Mct})
+    with pytest.raises(lotka.InputError, match="each run needs its own"):
+        lotka.run(web, set={"policies.scheduler": Mct()})
 
 
 def test_each_run_has_its_own_object_and_draws(web):
@@ -273,6 +297,18 @@ def test_a_search_has_the_shared_evaluator_and_budget():
         [2, 8],
         [200, 8],
     ]
+
+
+@pytest.mark.parametrize("settings", [{}, {"evaluations": 5, "balance_weight": 1}])
+def test_a_search_gets_as_many_evaluations_as_a_built_in_one(settings):
+    def plan(cloudlets, vms, cloud):
+        while True:
+            cloud.search.score([vms[0]] * len(cloudlets))
+
+    built_in = lotka.run(BATCH, set={"policies.scheduler": {"kind": "gwo", **settings}})
+    own = run_with(BATCH, "scheduler", policy_of(plan=plan), settings)
+    spent = [results.table("convergence").evaluations.max() for results in (own, built_in)]
+    assert spent == [settings.get("evaluations", 100 * 6 * 2)] * 2
 
 
 def test_a_plan_gives_the_order_of_tasks():

@@ -1,4 +1,6 @@
 import os
+import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -44,7 +46,7 @@ def test_results_outlive_their_folders_replacement(web, tmp_path):
     with pytest.warns(lotka.LotkaWarning, match="replaced the study"):
         lotka.run(web, set={"replications": 3}, out=tmp_path, cloudlets=True)
     assert len(first.runs) == 2
-    with pytest.raises(lotka.StaleError, match="has been replaced"):
+    with pytest.raises(lotka.StaleError, match="was replaced"):
         first.table("cloudlets")
 
 
@@ -149,19 +151,71 @@ def test_a_frame_of_tasks_a_series_of_rates_and_a_matrix(tmp_path):
     assert lotka.run(scenario).runs.makespan_s[0] == 3
 
 
+def test_each_level_of_an_index_is_judged_alone():
+    jobs = pd.DataFrame({"arrival_s": [0, 100, 200], "length_mi": 1000})
+    doubled = jobs.set_index("length_mi", drop=False).set_index("arrival_s", append=True)
+    assert finishes(doubled) == [1, 101, 201]
+    assert finishes(pd.concat([jobs[:1], jobs[1:]], keys=[5, 9])) == [1, 101, 201]
+    with pytest.warns(lotka.LotkaWarning, match="index has no name, so it is left out"):
+        assert finishes(jobs.set_index("arrival_s").rename_axis(None)) == [1, 2, 3]
+
+
 def test_a_fault_in_a_frame_names_its_setting_and_row():
-    with pytest.raises(lotka.InputError, match=r"the DataFrame of workload.0.file, row 1 from 0"):
+    with pytest.raises(
+        lotka.InputError, match=r"the DataFrame of workload.0.file, row 1 from 0: column"
+    ):
         finishes(pd.DataFrame({"arrival_s": [0, 1, 2], "length_mi": [4, -2, 1]}))
 
 
 def test_results_keep_their_frames_and_can_be_moved(three, tmp_path):
+    table = three["workload"][0]["file"]
+    three["sweep"] = {"workload.0.file": [table, table[:2]]}
     lotka.run(three, out=tmp_path / "direct")
     lotka.run(three).save(tmp_path / "saved")
-    for name in ("direct", "saved"):
+    lotka.run(three, out=tmp_path / "gone/whole").save(tmp_path / "copied")
+    lotka.run(tmp_path / "gone/whole", out=tmp_path / "rerun")
+    for shard in range(2):
+        lotka.run(three, out=tmp_path / f"gone/{shard}", shard=f"{shard}/2")
+    cli("merge", tmp_path / "gone/0", tmp_path / "gone/1", "--out", tmp_path / "merged")
+    shutil.rmtree(tmp_path / "gone")
+    for name in ("direct", "saved", "copied", "rerun", "merged"):
         moved = (tmp_path / name).rename(tmp_path / f"{name} moved")
         again = cli("run", moved / "manifest.yaml", "--out", tmp_path / f"{name} again")
         assert (again.returncode, again.stderr) == (0, "")
         assert files_of(tmp_path / f"{name} again") == files_of(moved)
+
+
+def test_results_of_a_sweep_over_files_open_in_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder, length in (("x", 1), ("y", 2)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.csv").write_text(f"length_mi\n{length}\n")
+    sweep = {"workload.0.file": ["x/a.csv", "y/a.csv"]}
+    lotka.run({"vms": [{"mips": 1}], "workload": [{"file": "x/a.csv"}], "sweep": sweep}, out="x")
+    lotka.open("x").save("deep/copy")
+    runs = lotka.open("deep/copy").runs
+    assert runs.set_index("workload.0.file").makespan_s.to_dict() == {"x/a.csv": 1, "y/a.csv": 2}
+
+
+def test_results_can_pass_between_processes(web, tmp_path):
+    for results in (lotka.run(web), lotka.run(web, out=tmp_path)):
+        copy = pickle.loads(pickle.dumps(results))
+        assert str(copy) == str(results)
+        same_runs(copy, results, ("runs", "summary", "timeline"))
+
+
+@pytest.mark.parametrize("scheduler", ['"mct"', "Mine"])
+def test_a_program_may_end_while_a_daemon_thread_runs_a_study(web, scheduler):
+    code = f"""
+import threading, time, lotka
+class Mine:
+    def schedule(self, cloudlet, vms, cloud): return vms[0]
+edits = {{"replications": 900_000, "policies.scheduler": {scheduler}}}
+threading.Thread(target=lambda: lotka.run({web}, set=edits), daemon=True).start()
+time.sleep(0.7)
+"""
+    ended = subprocess.run([sys.executable, "-B", "-c", code], capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 class Fixed:
@@ -179,6 +233,9 @@ def test_a_policys_setting_is_tuned_for_what_it_records(web):
     tuning = lotka.tune(web, set=edits, policies={"mine": Fixed})
     assert lotka.run(tuning.scenario, policies={"mine": Fixed}).runs.miss.tolist() == [0, 0]
     assert len(tuning.trials) > 1
+    # A class that was given in place of a name comes back as it was given.
+    tuning = lotka.tune(web, set=edits | {"policies.scaler": {"kind": Fixed, "interval_s": 5}})
+    assert lotka.run(tuning.scenario).runs.miss.tolist() == [0, 0]
 
 
 def test_tuning_gives_the_files_of_the_command_line(tmp_path):
@@ -226,6 +283,10 @@ import sys, lotka
 print("gymnasium" in sys.modules, "libQt" in open("/proc/self/maps").read())
 """
     assert subprocess.check_output([sys.executable, "-B", "-c", code], text=True) == "False False\n"
+
+
+def test_the_package_has_the_engines_version():
+    assert f'\nversion = "{lotka.__version__}"' in (SOURCE / "pyproject.toml").read_text()
 
 
 def test_the_learner_in_numpy_learns(monkeypatch):

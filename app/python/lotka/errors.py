@@ -52,12 +52,9 @@ class InputError(Error, ValueError):
 
 
 class RunError(InputError):
-    """Runs of a study failed. `results` has the others, and lists these in `failures`."""
+    """Runs of a study failed. `results` has the others, and these in its table "failures"."""
 
     results: Results
-
-    def __reduce__(self) -> tuple[type[RunError], tuple[list[Problem]]]:
-        return RunError, (self.problems,)
 
 
 class StaleError(Error, RuntimeError):

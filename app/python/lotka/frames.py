@@ -6,6 +6,8 @@ import io
 import numbers
 from typing import TYPE_CHECKING, Any
 
+from lotka.errors import warn
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -14,33 +16,54 @@ _NAME_COLUMNS = ("variant", "baseline", "source", "group")
 
 
 def is_table(value: object) -> bool:
-    """Tell a DataFrame, a Series, a matrix, or another library's table from other values."""
-    return hasattr(value, "to_csv") or hasattr(value, "to_pandas") or getattr(value, "ndim", 0) == 2
+    """Tell a DataFrame, a Series, an array, or another library's table from other values."""
+    return hasattr(value, "to_pandas") or getattr(value, "ndim", 0) in (1, 2)
 
 
-def csv_of(table: Any) -> bytes:
+def csv_of(table: Any, setting: str) -> bytes:
     """Write a table so that Lotka's readers find in it what pandas has."""
     import pandas as pd
 
-    frame = pd.DataFrame(table.to_pandas() if hasattr(table, "to_pandas") else table).copy()
-    has_header = not isinstance(frame.columns, pd.RangeIndex)
-    # An index that only counts the rows, perhaps after a filter, is no data.
-    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
-        unnamed = "time" if frame.index.dtype.kind in "mMf" else "id"
-        names = [name or unnamed for name in frame.index.names]
-        repeats_a_column = any(name in frame.columns for name in frame.index.names)
-        frame = frame.rename_axis(names).reset_index(drop=repeats_a_column)
-        has_header = True
-    for position in range(frame.shape[1]):
-        if (column := frame.iloc[:, position]).dtype.kind == "m":
-            seconds = column.dt.total_seconds().map("{} s".format, na_action="ignore")
-            frame.isetitem(position, seconds.to_numpy())
-    # A header that is a number would be read as a row of data.
-    frame.columns = pd.Index([_header_of(label) for label in frame.columns])
-    return frame.to_csv(index=False, header=has_header, lineterminator="\n").encode()
+    frame = pd.DataFrame(table.to_pandas() if hasattr(table, "to_pandas") else table)
+    columns = [(_header_of(label), frame.iloc[:, i].array) for i, label in enumerate(frame.columns)]
+    of_index = []
+    for level in range(frame.index.nlevels):
+        values = frame.index.get_level_values(level)
+        if values.name is None and pd.api.types.is_integer_dtype(values):
+            _warn_if_times(values, setting)
+        elif values.name is None or values.name not in frame.columns:
+            unnamed = "time" if values.dtype.kind in "mMf" else "key" if level else "id"
+            of_index.append(
+                (_header_of(unnamed if values.name is None else values.name), values.array)
+            )
+    written = pd.DataFrame(
+        {i: _as_cells(values) for i, (_, values) in enumerate(of_index + columns)}
+    )
+    has_header = bool(of_index) or not isinstance(frame.columns, pd.RangeIndex)
+    header = [name for name, _ in of_index + columns] if has_header else False
+    return written.to_csv(index=False, header=header, lineterminator="\n").encode()
+
+
+def _warn_if_times(index: pd.Index[int], setting: str) -> None:
+    """Doubt an index that counts rows, and so is left out, if it could be times instead."""
+    if len(index) > 2 and len(steps := (index[1:] - index[:-1]).unique()) == 1 and steps[0] > 1:
+        warn(
+            f"the DataFrame of {setting}: its index has no name, so it is left out; if it holds "
+            "times, name it, as with rename_axis('time_s'), and if not, use reset_index(drop=True)"
+        )
+
+
+def _as_cells(values: Any) -> pd.Series[Any]:
+    import pandas as pd
+
+    column = pd.Series(values)
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds().map("{} s".format, na_action="ignore")
+    return column
 
 
 def _header_of(label: object) -> str:
+    """Name a column. A header that is a number would be read as a row of data."""
     if isinstance(label, tuple):
         return " ".join(map(str, label)).strip()
     return f"column {label}" if isinstance(label, numbers.Number) else str(label)

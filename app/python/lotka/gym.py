@@ -42,10 +42,13 @@ Observe = Callable[[Decision], ArrayLike | Mapping[str, float]]
 #: Makes a reward of what a step added to the totals, and of the next decision, if any.
 Reward = Callable[[Totals, Decision | None], SupportsFloat]
 
-_Sums = tuple[float, float, float, float, float]
-_NOTHING: _Sums = (0.0, 0.0, 0.0, 0.0, 0.0)
+_Sums = tuple[float, float, float, int, int]
+_NOTHING: _Sums = (0.0, 0.0, 0.0, 0, 0)
 #: No study has so many replications, so those from here on are never evaluated on.
 FIRST_TRAINING_REPLICATION = 1_000_000
+# For each scenario, known by its seed and its first workload: a byte for each replication below
+# that one, which is set once any environment of this process has been reset to it.
+_HAVE_RUN: dict[tuple[int, int], bytearray] = {}
 
 
 class Env(gymnasium.Env[Observation, SupportsIndex], gymnasium.utils.EzPickle, abc.ABC):
@@ -78,7 +81,8 @@ class Env(gymnasium.Env[Observation, SupportsIndex], gymnasium.utils.EzPickle, a
         self._run: _core.SteppedRun | None = None
         self._decision: Decision | None = None
         self._sums = _NOTHING
-        self._has_run = bytearray(FIRST_TRAINING_REPLICATION)
+        self._workload = case.fingerprint(0)
+        self._has_run = _HAVE_RUN.setdefault((case.seed, self._workload), bytearray())
         self.action_space = gymnasium.spaces.Discrete(actions)
         self.observation_names = names
         self.observation_space = gymnasium.spaces.Box(0, 1, (len(names),), np.float32)
@@ -96,6 +100,7 @@ class Env(gymnasium.Env[Observation, SupportsIndex], gymnasium.utils.EzPickle, a
         if replication is None:
             replication = FIRST_TRAINING_REPLICATION + int(self.np_random.random() * 2**52)
         elif replication < FIRST_TRAINING_REPLICATION:
+            self._has_run.extend(bytes(max(0, replication + 1 - len(self._has_run))))
             self._has_run[replication] = True
         self.close()
         self._run, decision = self._start(replication)
@@ -141,21 +146,17 @@ class Env(gymnasium.Env[Observation, SupportsIndex], gymnasium.utils.EzPickle, a
         """Make a policy for `lotka.run` of a function from an observation to an action.
 
         It observes, falls back and keeps its interval and limits as this environment does.
-        With `masks`, the function is also given the action masks. A run warns if this
-        environment has been reset to its replication, as the agent may have learned from it.
+        With `masks`, the function is also given the action masks. A run warns if an
+        environment like this one has run its workload, as the agent may have learned from it.
         """
         env = self
+        is_fixed = self._case.fingerprint(1) == self._workload
 
         class Agent:
             def __init__(self, **_settings: object) -> None:
                 self._has_fallen_back = False
-                seed, replication = _core.current_draws()
-                is_known = replication < FIRST_TRAINING_REPLICATION and env._has_run[replication]
-                if is_known and seed == env._case.seed:
-                    _core.warn(
-                        "runs a replication that its environment has run too; if the agent "
-                        "learned from that, train with reset() or evaluate with another seed"
-                    )
+                if env._has_seen_this_run(is_fixed):
+                    _core.warn(_core.seen_workload_warning)
 
             def decide(self, *_arguments: object) -> object:
                 decision = _core.current_decision()
@@ -198,6 +199,16 @@ class Env(gymnasium.Env[Observation, SupportsIndex], gymnasium.utils.EzPickle, a
 
     @abc.abstractmethod
     def _reward(self, before: _Sums, after: _Sums) -> float: ...
+
+    def _has_seen_this_run(self, is_fixed: bool) -> bool:
+        """Tell whether the run that a policy is being made for has a workload of the training.
+
+        A workload that `is_fixed`, as a file of jobs is, is the same in every replication.
+        """
+        if is_fixed:
+            return _core.current_workload() == self._workload
+        seed, replication = _core.current_draws()
+        return seed == self._case.seed and any(self._has_run[replication : replication + 1])
 
     def _checked(self, action: SupportsIndex) -> int:
         try:

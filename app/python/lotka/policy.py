@@ -27,6 +27,11 @@ class Evaluation(NamedTuple):
     cost: float
 
 
+def has_hooks(policy: object) -> bool:
+    """Tell whether a class or an object has the hook of any role."""
+    return any(hasattr(policy, hook) for hook in _HOOKS)
+
+
 def _type_of(parameter: inspect.Parameter) -> type | None:
     """Find the type of a setting, or None if the parameter cannot be one."""
     default = parameter.default
@@ -48,12 +53,12 @@ def _from_text(kind: type, text: str) -> object:
 class GivenPolicy:
     """A policy's maker, and the settings that it takes.
 
-    Each parameter whose default is a number, a truth or a text is a setting, which a
+    Each parameter whose default is an int, a float, a bool or a str is a setting, which a
     scenario can change, sweep and tune.
     """
 
     def __init__(self, name: str, maker: PolicyMaker) -> None:
-        if not inspect.isclass(maker) and any(hasattr(maker, hook) for hook in _HOOKS):
+        if not inspect.isclass(maker) and has_hooks(maker):
             raise InputError(
                 f"the policy {name!r} is an object, and each run needs its own; give its class, "
                 "or a function that returns one, such as lambda: agent"
@@ -63,9 +68,7 @@ class GivenPolicy:
         self._maker = maker
         inner = maker.func if isinstance(maker, functools.partial) else maker
         #: None if only an object can show which hooks it has.
-        self.known_class = (
-            inner if inspect.isclass(inner) and any(hasattr(inner, h) for h in _HOOKS) else None
-        )
+        self.known_class = inner if inspect.isclass(inner) and has_hooks(inner) else None
         self._types: dict[str, type] = {}
         #: Each setting's default, as the engine reads it.
         self.defaults: dict[str, str] = {}
@@ -85,9 +88,7 @@ class GivenPolicy:
                 self._types[key] = kind
                 self.defaults[key] = text.lower() if kind is bool else text
 
-    def instance(self, settings: Mapping[str, str], is_rehearsal: bool) -> object:
-        """Make the policy of one run. A check needs only its class, if that is known."""
-        if is_rehearsal and self.known_class:
-            return self.known_class
+    def instance(self, settings: Mapping[str, str]) -> object:
+        """Make the policy of one run."""
         given = {key: kind for key, kind in self._types.items() if key in settings}
         return self._maker(**{key: _from_text(kind, settings[key]) for key, kind in given.items()})

@@ -51,7 +51,8 @@ class Results:
     def __init__(
         self, outcome: _core.Outcome, folder: StrPath | None, request: Request | None = None
     ) -> None:
-        self._outcome = outcome
+        self._outcome: _core.Outcome | None = outcome
+        self._text = ""
         self._request = request
         #: Where its files are, if they were written.
         self.folder = None if folder is None or outcome.in_memory else Path(folder).absolute()
@@ -101,19 +102,28 @@ class Results:
         if self.folder:
             _core.copy_results(self._unchanged("manifest.yaml").parent, folder, replace)
             return
-        assert self._request is not None
-        names = {file: f"{INPUTS}/{table.name}" for file, table in self._request.tables.items()}
-        self._outcome.save(folder, names, replace)
+        if self._outcome is None or self._request is None:
+            raise StaleError(
+                "these results are a copy, which cannot be saved; give their study out"
+            )
         self._request.write_tables(Path(folder, INPUTS))
+        self._outcome.save(folder, replace)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave the engine's objects behind, so that results can pass between processes."""
+        csv = (
+            self._csv if self.folder else {file: self._csv_of(file) for file in _core.table_files()}
+        )
+        return vars(self) | {"_outcome": None, "_request": None, "_csv": csv, "_text": str(self)}
 
     def __str__(self) -> str:
-        return self._outcome.text
+        return self._outcome.text if self._outcome else self._text
 
     def __repr__(self) -> str:
-        return self._outcome.text
+        return str(self)
 
     def _csv_of(self, file: str) -> bytes:
-        if not self.folder:
+        if self._outcome and not self.folder:
             return self._outcome.table(file)
         return (
             self._unchanged(file).read_bytes() if file in self._stamps else self._csv.get(file, b"")
@@ -123,7 +133,9 @@ class Results:
         assert self.folder is not None
         file = self.folder / name
         if not os.path.exists(file) or _stamp_of(file) != self._stamps[name]:
-            raise StaleError(f"{file} has been replaced since these results; open the folder again")
+            raise StaleError(
+                f"{file} was replaced or moved since these results; open the folder again"
+            )
         return file
 
 

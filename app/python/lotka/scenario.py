@@ -16,7 +16,7 @@ from typing import Any
 
 from lotka import _core, frames
 from lotka.errors import DICT_NAME, InputError, Problem
-from lotka.policy import GivenPolicy, PolicyMaker
+from lotka.policy import GivenPolicy, PolicyMaker, has_hooks
 
 StrPath = str | os.PathLike[str]
 #: The path of a YAML file or of a folder of results, or what such a file would hold.
@@ -84,7 +84,8 @@ class Request:
         if not isinstance(edits or {}, Mapping) or not isinstance(policies or {}, Mapping):
             raise TypeError("set and policies are dicts, such as set={'replications': 20}")
         self._given = scenario, edits or {}
-        self._makers = dict(policies or {})
+        self._named = policies or {}
+        self._makers = dict(self._named)
         # The engine reads these four.
         self.file = Path.cwd() / DICT_NAME if isinstance(scenario, Mapping) else _file_of(scenario)
         self.tree: Plain = None
@@ -103,16 +104,13 @@ class Request:
         with contextlib.ExitStack() as stack:
             base = os.path.realpath(self.file.parent)
             if results is None:
-                self._tables_folder = stack.enter_context(
-                    tempfile.TemporaryDirectory(prefix="lotka-")
-                )
+                temporary = stack.enter_context(tempfile.TemporaryDirectory(prefix="lotka-"))
+                self._tables_folder = os.path.join(temporary, INPUTS)
             else:  # A relative name stays right when the results are moved.
                 self._tables_folder = os.path.relpath(os.path.realpath(Path(results, INPUTS)), base)
             scenario, edits = self._given
             self.tree = self.plain(scenario) if isinstance(scenario, Mapping) else None
-            self.edits = {
-                str(path): self.plain(value, (str(path),)) for path, value in edits.items()
-            }
+            self.edits = self._plain_entries(edits, ())
             self.policies = {str(name): GivenPolicy(name, m) for name, m in self._makers.items()}
             self.write_tables(Path(base, self._tables_folder))
             try:
@@ -140,13 +138,21 @@ class Request:
             problem = dataclasses.replace(problem, message=message.replace(name, title))
             if os.path.basename(problem.file) == table.name:
                 row = f", row {problem.line - 2} from 0" if problem.line > 1 else ""
-                problem = dataclasses.replace(problem, file=title + row, line=0, column=0)
+                message = re.sub(r"^row [\d,]+, ", "", problem.message)
+                problem = Problem(message, title + row, path=problem.path)
         return problem
 
     def restored(self, settings: Any) -> Any:
-        """Put the DataFrames back in place of their files."""
+        """Put the DataFrames and the classes back in place of their names."""
         if isinstance(settings, dict):
-            return {key: self.restored(value) for key, value in settings.items()}
+            entries = {key: self.restored(value) for key, value in settings.items()}
+            for key in (key for key in settings if key.rpartition(".")[2] == "kind"):
+                name = key.removesuffix("kind") + "name"
+                maker = self._makers.get(str(settings.get(name)))
+                if settings[key] == "python" and maker and settings[name] not in self._named:
+                    entries[key] = maker
+                    del entries[name]
+            return entries
         if isinstance(settings, list):
             return [self.restored(item) for item in settings]
         by_name = {table.name: table.given for table in self.tables.values()}
@@ -178,23 +184,33 @@ class Request:
         if isinstance(value, datetime.date):
             return value.isoformat()
         if isinstance(value, Mapping):
-            return {str(key): self.plain(item, (*path, str(key))) for key, item in value.items()}
+            return self._plain_entries(value, path)
         if isinstance(value, (list, tuple, range)):
             return [self.plain(item, (*path, str(i))) for i, item in enumerate(value)]
-        if callable(value):
+        if callable(value) or has_hooks(value):
             return {"kind": "python", "name": self._name_for(value)}
         wanted = "it as a file" if frames.is_table(value) else "a number, a text, a list or a dict"
         raise InputError(f"{setting}: a {type(value).__name__} is no setting here; give {wanted}")
 
+    def _plain_entries(self, entries: Mapping[Any, Any], path: tuple[str, ...]) -> dict[str, Plain]:
+        plain: dict[str, Plain] = {}
+        for key, value in ((str(key), value) for key, value in entries.items()):
+            if key.rpartition(".")[2] == "kind" and (callable(value) or has_hooks(value)):
+                plain[key] = "python"
+                plain[key.removesuffix("kind") + "name"] = self._name_for(value)
+            else:
+                plain[key] = self.plain(value, (*path, key))
+        return plain
+
     def _file_for(self, value: object, setting: str) -> str:
-        csv = frames.csv_of(value)
+        csv = frames.csv_of(value, setting)
         name = f"table-{hashlib.sha256(csv).hexdigest()[:16]}.csv"
         file = os.path.join(self._tables_folder, name)
         self.tables.setdefault(file, Table(setting, name, csv, value))
         return file
 
-    def _name_for(self, maker: PolicyMaker) -> str:
-        own = getattr(getattr(maker, "func", maker), "__name__", "")
+    def _name_for(self, maker: Any) -> str:
+        own = getattr(getattr(maker, "func", maker), "__name__", type(maker).__name__)
         name = stem = own if own.isidentifier() else "policy"
         for number in range(2, len(self._makers) + 3):
             if self._makers.setdefault(name, maker) is maker:

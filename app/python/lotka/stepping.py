@@ -33,8 +33,8 @@ class Totals(NamedTuple):
     cost: float
     vm_seconds: float
     #: Cloudlets and workflows that passed their deadline, or were lost before it.
-    late: float
-    completed: float
+    late: int
+    completed: int
 
 
 def load_case(

@@ -74,7 +74,7 @@ def run(
         study = _core.Study(request, _jobs_for(request, jobs), True)
         for problem in request.explained(study.warnings):
             warn(problem)
-        outcome = study.run(out, cloudlets, shard, resume, replace, show)
+        outcome = study.run(out, cloudlets, str(shard), resume, replace, show)
     results = Results(outcome, out, request)
     if outcome.replaced:
         warn(in_python_terms(outcome.replaced))

@@ -101,7 +101,8 @@ private:
             const bool is_telling = (whole && !field.is_rare) || given != field.fallback ||
                                     field.key == "count" || field.key == "pes" ||
                                     field.key == "sharing";
-            if (!given.isEmpty() && is_telling && field.key != "name" && field.key != "hosts")
+            if (!given.isEmpty() && is_telling && (field.key != "name" || declaration.kinds) &&
+                field.key != "hosts")
                 phrases.push_back(phraseOf(field, given, whole));
         }
         return joined(phrases, separator);

@@ -43,6 +43,21 @@ void adoptUnrecorded(OutputFolder& folder) {
     }
 }
 
+/// Copies a table from Python into the folder's own `inputs`, and returns its name there. Any other
+/// file keeps its name.
+std::string takeInKeptTable(const fs::path& folder, const std::string& name) {
+    const fs::path own = "inputs" / fs::path(name).filename();
+    if (!isKeptTable(name) || (!fs::exists(folder / own) && !fs::exists(folder / name)))
+        return name;
+    if (!fs::exists(folder / own)) {
+        prepareFolder(folder / own.parent_path());
+        AtomicFile copy(folder / own);
+        readBlocks(folder / name, [&](std::string_view block) { copy.write(block); });
+        copy.commit();
+    }
+    return own.generic_string();
+}
+
 bool hasFailed(const Run& run) {
     return !run.failure.empty();
 }
@@ -153,8 +168,9 @@ bool FolderWriter::holdsMoreThan(const StudyResults& results) const {
     }
 }
 
-std::string FolderWriter::finish(const StudyResults& results, const Node& manifest,
-                                 std::size_t jobs) {
+std::string FolderWriter::finish(const StudyResults& results, Node manifest, std::size_t jobs) {
+    renameFiles(manifest,
+                [&](const std::string& name) { return takeInKeptTable(folder_->path(), name); });
     if (!manifest["manifest"].has("shard")) {
         const Analysis analysis(results);
         std::array<std::string, summaries.size()> texts;

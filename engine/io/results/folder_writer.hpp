@@ -26,10 +26,10 @@ public:
     /// Whether the folder's results are more complete than these, which were stopped or have failed
     /// runs.
     bool holdsMoreThan(const StudyResults& results) const;
-    /// Adds the summaries and the manifest, and puts every file in its place. The tables and
-    /// figures of another study go. Returns a sentence on what was replaced, if that was another
-    /// study.
-    std::string finish(const StudyResults& results, const Node& manifest, std::size_t jobs);
+    /// Adds the summaries, the manifest and any tables from Python that it names, and puts every
+    /// file in its place. The tables and figures of another study go. Returns a sentence on what
+    /// was replaced, if that was another study.
+    std::string finish(const StudyResults& results, Node manifest, std::size_t jobs);
 
 private:
     std::unique_ptr<OutputFolder> folder_;

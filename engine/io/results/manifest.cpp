@@ -163,8 +163,28 @@ Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard s
                  Node::scalar(fmt::format("{}/{}", shard.index, shard.count)));
     if (stopped)
         tree.set({"manifest", "stopped"}, Node::scalar("true"));
+    // The name of a swept file changes with the manifest's folder, and its label in tables does
+    // not.
+    for (const Axis& axis : study.design.axes) {
+        if (filesNamedIn(Node::map({{axis.path, Node::list(axis.values)}})).empty())
+            continue;
+        Node labels = Node::list();
+        for (const std::string& label : axis.labels)
+            labels.children.push_back(Node::scalar(label));
+        tree.set({"manifest", "labels", axis.path + " in tables"}, std::move(labels));
+    }
     relocateFiles(tree, study.origin.file.parent_path(), folder);
     return tree;
+}
+
+Design designOfResults(const Node& manifest, const std::string& file, Problems& problems) {
+    Design design = designOf(manifest, file, problems);
+    for (Axis& axis : design.axes)
+        if (const Node& labels = manifest["manifest"]["labels"][axis.path + " in tables"];
+            labels.children.size() == axis.labels.size())
+            for (const Node& label : labels.children)
+                axis.labels_in_tables.push_back(label.value);
+    return design;
 }
 
 Problems changesSinceManifest(const Study& study) {

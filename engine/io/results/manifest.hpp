@@ -11,6 +11,9 @@ constexpr const char* manifest_name = "manifest.yaml";
 /// whole, and whether the results are of a shard or were stopped.
 Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard shard, bool stopped);
 
+/// The design of the results that a manifest is of, with the labels that their tables have.
+Design designOfResults(const Node& manifest, const std::string& file, Problems& problems);
+
 /// If the study was read from a manifest, warnings of what is no longer as it records.
 Problems changesSinceManifest(const Study& study);
 

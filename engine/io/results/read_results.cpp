@@ -50,7 +50,7 @@ SavedResults readResults(const fs::path& folder) {
     SavedResults saved{
         parseScenario(readText(manifest, limits::scenario_bytes), manifest.string())};
     Problems problems;
-    saved.results.design = designOf(saved.manifest, manifest.string(), problems);
+    saved.results.design = designOfResults(saved.manifest, manifest.string(), problems);
     if (hasErrors(problems))
         throw InputError(problems);
     saved.results.settings =

@@ -51,13 +51,14 @@ public:
                                       : Node::map();
     }
 
+    bool plans(const std::string& name) const override { return recordOf(name).flag("plans"); }
+
     HooksOfRun hooksOf(const std::string& name, const std::string& role,
                        const Node& settings) const override {
         if (recordOf(name).isEmpty())
             throw needsPython(name);
         return [self = shared_from_this(), case_index = caseOf(answeredPart(settings), name, role),
-                plans = role == "scheduler" &&
-                        recordOf(name).flag("plans")](const PolicyContext& context) {
+                plans = role == "scheduler" && plans(name)](const PolicyContext& context) {
             return replaying(context,
                              context.is_rehearsal ? nullptr : self->answersFor(case_index, context),
                              plans, (self->folder_ / answers_name).string());
@@ -78,7 +79,7 @@ private:
     void listCases() const {
         const Origin origin{.file = folder_ / manifest_name, .python = shared_from_this()};
         Problems ignored; // A case that has one matches nothing that can run.
-        design_ = designOf(manifest(), origin.file.string(), ignored);
+        design_ = designOfResults(manifest(), origin.file.string(), ignored);
         for (std::size_t i = 0; i < design_.cases(); ++i)
             cases_.push_back(answeredPart(
                 validated(treeOfCase(manifest(), design_, i, origin, ignored), origin, ignored)));

@@ -65,6 +65,7 @@ public:
 
 private:
     void explore(Search& search) override {
+        search.limitToBatch();
         // As in the built-in searches, random plans give the objectives their scales.
         if (!search.weighsMakespanOnly()) {
             std::vector<Schedule> sample(10);

@@ -14,13 +14,13 @@ void Remarks::log(std::string_view text) {
     if (logged_++ > limits::logged_decisions)
         return;
     text = cutTo(text, Hooks::longest_text);
-    context_.journal.log({context_.now, context_.choice.kind(), std::string(text)});
+    context_.journal.log({context_.now, speaker(), std::string(text)});
     if (kept_)
         kept_->numbers.insert(kept_->numbers.end(), {log_mark, numberOf(text)});
 }
 
 void Remarks::warn(const std::string& text) {
-    context_.journal.warn(text, {context_.now, context_.choice.kind(), text});
+    context_.journal.warn(text, {context_.now, speaker(), text});
     if (kept_)
         kept_->numbers.insert(kept_->numbers.end(), {warning_mark, numberOf(text)});
 }

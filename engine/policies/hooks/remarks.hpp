@@ -17,13 +17,17 @@ public:
     /// Returns why it cannot be recorded, and what to do; or nothing.
     [[nodiscard]] std::string record(const std::string& name, double value);
     void log(std::string_view text);
-    /// `text` follows the policy's kind in a sentence.
+    /// `text` follows the policy's name in a sentence.
     void warn(const std::string& text);
 
     /// The place of `text` among those that are kept, to which it is added if it is new.
     double numberOf(std::string_view text);
 
 private:
+    /// The name of a policy in Python, and otherwise its kind.
+    const std::string& speaker() const {
+        return context_.settings.text(context_.choice.isPython() ? "name" : "kind");
+    }
     const PolicyContext& context_;
     Answers* kept_;
     std::map<std::string, std::size_t, std::less<>> numbers_;

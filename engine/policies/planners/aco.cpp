@@ -106,9 +106,7 @@ public:
 
 private:
     void explore(Search& search) override {
-        const Evaluator& evaluator = search.evaluator();
-        search.limitTo(100.0 *
-                       static_cast<double>(evaluator.tasks() * evaluator.machines().size()));
+        search.limitToBatch();
         Colony(search, context_.settings).run();
     }
 };

@@ -15,8 +15,7 @@ private:
         const double mutation = settings.number("mutation");
         const Evaluator& evaluator = search.evaluator();
         Random& random = search.random();
-        search.limitTo(100.0 *
-                       static_cast<double>(evaluator.tasks() * evaluator.machines().size()));
+        search.limitToBatch();
 
         std::vector<Schedule> population(settings.count("population"));
         std::ranges::generate(population, [&] { return search.randomSchedule(); });

@@ -34,6 +34,10 @@ public:
     void spend(double evaluations);
     /// Lowers the budget, for a batch too small to need it all.
     void limitTo(double evaluations) { budget_ = std::min(budget_, evaluations); }
+    /// The limit of most searches, and of users' own: 100 for each pair of a task and a machine.
+    void limitToBatch() {
+        limitTo(100.0 * static_cast<double>(evaluator_.tasks() * evaluator_.machines().size()));
+    }
 
     /// Each task on a random machine, in order of level.
     Schedule randomSchedule() const;

@@ -25,7 +25,7 @@ Swarm::Swarm(Search& search, const Node& settings, const std::optional<Schedule>
     : search_(search), settings_(settings), particles_(settings.count("population")),
       schedule_(seed ? *seed : search.randomSchedule()) {
     const Evaluator& evaluator = search.evaluator();
-    search.limitTo(100.0 * static_cast<double>(evaluator.tasks() * evaluator.machines().size()));
+    search.limitToBatch();
     for (std::size_t task = 0; task < evaluator.tasks(); ++task)
         extents_.push_back(static_cast<double>(evaluator.choices(task).size()));
     const double pace = settings.number("max_velocity");

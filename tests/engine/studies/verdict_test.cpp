@@ -68,6 +68,13 @@ class VerdictTest : public QObject {
     }
 
 private slots:
+    void aCaptionNamesAnAgentThatMayHaveSeenItsWorkloads() {
+        StudyResults results = costing({10, 2}, {1, 1});
+        results.runs[1].results.warnings.push_back("Agent " + std::string(seen_workload_warning));
+        const StudyData data(Node::map(), {}, std::move(results));
+        VERIFY_CONTAINS(draw(data, "kind: bars, y: cost").caption,
+                        "b may have been trained on these workloads.");
+    }
     void theMarginIsAHundredth() {
         const StudyResults results = costing({1, 1, 1, 1}, {1, 0.99, 0.989, absent});
         for (std::size_t i = 0; i < 4; ++i)

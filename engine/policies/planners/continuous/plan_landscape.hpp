@@ -37,9 +37,7 @@ public:
 
 private:
     void explore(Search& search) override {
-        const Evaluator& evaluator = search.evaluator();
-        search.limitTo(100.0 *
-                       static_cast<double>(evaluator.tasks() * evaluator.machines().size()));
+        search.limitToBatch();
         PlanLandscape landscape(search);
         algorithm(landscape, context_.settings);
     }
