@@ -22,7 +22,7 @@ from lotka.gym import FIRST_TRAINING_REPLICATION, ScalingEnv
 from lotka.policy import PolicyMaker
 
 SCENARIO = Path(__file__).with_suffix(".yaml")
-LATE_PRICES = [0.002, 0.006, 0.02]
+LATE_PRICES = [0.01, 0.015, 0.02]
 STAGES = [40_960 * stage for stage in range(11)]
 
 

@@ -12,6 +12,9 @@ public:
     explicit ById(std::size_t expected = 0, T unset = T())
         : values_(expected, unset), unset_(unset) {}
 
+    /// Makes room without filling it, so that references hold for all numbers below `expected`.
+    void reserve(std::size_t expected) { values_.reserve(expected); }
+
     decltype(auto) operator[](std::size_t id) {
         if (id >= values_.size()) [[unlikely]]
             growTo(id);

@@ -223,8 +223,11 @@ Declared<Role> inPython(Declared<Role> policy) {
     const Parameter name = declare::text("name", "Its key in the policies of lotka.run. The "
                                                  "parameters of its class are set beside this one.")
                                .required();
-    policy.kind = {"python", "Your own rule, run from Python: " + policy.kind.help,
-                   Parameters{name} + policy.kind.parameters, false};
+    policy.kind = {
+        "python",
+        "Your own rule in Python, which alone can run it; results replay what it decided. Its " +
+            policy.kind.help,
+        Parameters{name} + policy.kind.parameters, false};
     return policy;
 }
 

@@ -11,7 +11,10 @@ Deliveries::Deliveries(RunContext& run, const Pools& pools, Executor& executor)
     const bool travels_to_vm = trips_.areOn() && !pools.router() && pools.datacenters().size() > 1;
     are_immediate_ = workload.runs.empty() && !state_.scenario.traits->keeps_plan &&
                      !travels_to_vm && !state_.is_open;
-    deliveries_ = ById<Delivery>(are_immediate_ ? 0 : workload.drawn);
+    if (state_.is_open) // It may be dropped after a few decisions.
+        deliveries_.reserve(workload.drawn);
+    else if (!are_immediate_)
+        deliveries_ = ById<Delivery>(workload.drawn);
     for (const WorkflowRun& workflow : workload.runs)
         for (CloudletId task = workflow.first; task < workflow.end(); ++task)
             deliveries_[task].parents_left =
