@@ -87,6 +87,7 @@ public:
           stage_(std::make_shared<Stage>(context, remarks ? *remarks : own_remarks_)),
           plans_(plans) {}
 
+    // NOLINTNEXTLINE(bugprone-exception-escape): taking the GIL throws only if Python is broken.
     ~PythonHooks() override {
         const py::gil_scoped_acquire gil;
         stage_->retire();

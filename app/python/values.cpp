@@ -26,10 +26,9 @@ void raise(const char* error, const std::string& message) {
 }
 
 void translateErrors() {
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
     py::register_local_exception_translator([](std::exception_ptr thrown) {
         try {
-            std::rethrow_exception(thrown);
+            std::rethrow_exception(std::move(thrown));
         } catch (const InputError& error) {
             setError(fromPackage("errors", "InputError")(listOfProblems(error.problems())));
         } catch (const WrongAnswer& error) {
