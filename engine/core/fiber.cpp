@@ -21,8 +21,8 @@ Fiber::Fiber(std::function<void()> body) {
     const boost::context::stack_context stack = allocator.allocate();
     other_stack_ = static_cast<const char*>(stack.sp) - stack.size;
     other_size_ = stack.size;
-    const auto enter = [this, body = std::move(body)](boost::context::fiber&& caller) {
-        other_ = std::move(caller);
+    const auto enter = [this, body = std::move(body)](boost::context::continuation&& maker) {
+        other_ = std::move(maker).resume(); // The body begins at the first `resume`.
         if (__sanitizer_finish_switch_fiber)
             __sanitizer_finish_switch_fiber(nullptr, &other_stack_, &other_size_);
         try {
@@ -35,7 +35,9 @@ Fiber::Fiber(std::function<void()> body) {
             __sanitizer_start_switch_fiber(nullptr, other_stack_, other_size_);
         return std::move(other_);
     };
-    other_ = {std::allocator_arg, {stack.sp, stack.size, stack}, allocator, enter};
+    other_ = boost::context::callcc(std::allocator_arg,
+                                    boost::context::preallocated(stack.sp, stack.size, stack),
+                                    allocator, enter);
 }
 
 Fiber::~Fiber() {

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <boost/context/fiber.hpp>
+#include <boost/context/continuation.hpp>
 
 #include <exception>
 #include <functional>
 
 namespace lotka {
 
-/// Runs a function on a stack of its own, so that it can hand control back and go on later.
+/// Runs a function on a stack of its own, so that it can hand control back and go on later, on
+/// any thread. It must not yield while it handles an exception.
 class Fiber {
 public:
     explicit Fiber(std::function<void()> body);
@@ -28,7 +29,8 @@ public:
 private:
     void switchStacks();
 
-    boost::context::fiber other_; ///< The side that is not running; empty once the body has ended.
+    /// The side that is not running; empty once the body has ended.
+    boost::context::continuation other_;
     std::exception_ptr thrown_;
     bool is_abandoned_ = false;
     // The stack of `other_`, which AddressSanitizer must be told at each switch.
