@@ -98,6 +98,13 @@ std::string seenWorkloadNote(const Analysis& analysis, const std::set<std::size_
     return named.empty() ? "" : firstOf(named, 4) + " may have been trained on these workloads.";
 }
 
+std::string seenWorkloadNote(const Analysis& analysis) {
+    std::set<std::size_t> all;
+    for (std::size_t variant = 0; variant < analysis.design().variants.size(); ++variant)
+        all.insert(variant);
+    return seenWorkloadNote(analysis, all, analysis.design().variants);
+}
+
 std::string tunedNote(const Analysis& analysis) {
     const std::vector<Node>& settings = analysis.settings();
     return settings.size() > 1 && hasTunedCaveat(settings[0]) ? std::string(tuned_caveat) : "";

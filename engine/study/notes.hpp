@@ -54,6 +54,8 @@ constexpr std::string_view seen_workload_warning =
 /// Names those of the variants that have such a run. `names` are those of all variants.
 std::string seenWorkloadNote(const Analysis& analysis, const std::set<std::size_t>& variants,
                              const std::vector<std::string>& names);
+/// The same for all variants, under their own names.
+std::string seenWorkloadNote(const Analysis& analysis);
 
 /// "paired t-test, Holm's correction", or whatever else compares `variants` with `baseline`.
 /// `names` are those of all variants.

@@ -1,3 +1,4 @@
+import itertools
 import os
 import pickle
 import shutil
@@ -73,6 +74,20 @@ def test_problems_have_their_place_cause_and_fix(web, tmp_path):
     web["loop"] = web
     with pytest.raises(lotka.InputError, match="32 levels"):
         lotka.run(web)
+
+
+def test_warnings_that_are_not_listed_are_counted(web):
+    class Wary:
+        def schedule(self, cloudlet, vms, cloud):
+            lotka._core.warn(f"has doubt {next(doubts) % 7}")
+            return vms[0]
+
+    doubts = itertools.count()
+    scheduler = {"kind": "python", "name": "Wary"}
+    with pytest.warns(lotka.LotkaWarning) as caught:
+        results = lotka.run(web, set={"policies.scheduler": scheduler}, policies={"Wary": Wary})
+    assert str(caught[-1].message).startswith("and 2 more;")
+    assert results.table("warnings").warning.nunique() == 7
 
 
 def test_warnings_point_at_the_callers_line(web):

@@ -81,6 +81,8 @@ def run(
     first_of_each = {message: (case, number) for message, case, number in outcome.warnings[::-1]}
     for message, (case, number) in list(first_of_each.items())[:_MOST_LISTED]:
         warn(f"{message} [{case}, replication {number}]")
+    if (rest := len(first_of_each) - _MOST_LISTED) > 0:
+        warn(f"and {rest:,} more; results.table('warnings') has them all")
     if failures := outcome.failures:
         problems = [
             Problem(f"{in_python_terms(message)} [{case}, replication {number}]")

@@ -45,6 +45,7 @@ std::string summaryLatex(const Analysis& analysis) {
     addSentence(table.caption, daggerNote(analysis));
     addSentence(table.caption, settingsNote(differencesAmong(analysis.settings())));
     addSentence(table.caption, tunedNote(analysis));
+    addSentence(table.caption, seenWorkloadNote(analysis));
     return tableLatex(table);
 }
 

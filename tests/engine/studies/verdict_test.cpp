@@ -71,6 +71,8 @@ private slots:
     void aCaptionNamesAnAgentThatMayHaveSeenItsWorkloads() {
         StudyResults results = costing({10, 2}, {1, 1});
         results.runs[1].results.warnings.push_back("Agent " + std::string(seen_workload_warning));
+        VERIFY_CONTAINS(summaryLatex(Analysis(results)),
+                        "b may have been trained on these workloads.");
         const StudyData data(Node::map(), {}, std::move(results));
         VERIFY_CONTAINS(draw(data, "kind: bars, y: cost").caption,
                         "b may have been trained on these workloads.");
