@@ -9,6 +9,9 @@ PYBIND11_MODULE(_core, module) {
     translateErrors();
     py::module_::import("atexit").attr("register")(py::cpp_function(finishBeforeExit));
     bindViews(module);
+    bindSearch(module);
+    bindDecision(module);
+    bindRemarks(module);
     bindStudies(module);
     bindStepping(module);
     bindVmSlots(module);

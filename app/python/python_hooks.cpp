@@ -53,10 +53,7 @@ Place placeOfFunction(py::handle function) {
 /// "in schedule, at t = 3 s, for cloudlet 7".
 std::string situationOf(const Call& call) {
     const Question& asked = call.question;
-    return fmt::format("in {}, at t = {:.10g} s{}", nameOf(asked.hook), call.stage.context().now,
-                       asked.cloudlet == no_cloudlet
-                           ? ""
-                           : ", for cloudlet " + asked.cloud->workload().idOf(asked.cloudlet));
+    return lotka::situationOf(asked.hook, call.stage.context().now, asked.cloud, asked.cloudlet);
 }
 
 void noteWhere(const py::error_already_set& error, const PolicyContext& context,

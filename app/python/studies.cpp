@@ -129,8 +129,8 @@ public:
         return listOfProblems(problems);
     }
 
-    /// The tuned scenario, the text of each table, a report, and a note on what was replaced. With
-    /// a folder that already holds this tuning, only the note is given.
+    /// The tuned scenario, the text of each table, a report, and a note on what was replaced. From
+    /// a folder that already holds this tuning, the scenario and the tables are read back.
     py::tuple tune(const std::optional<fs::path>& folder, bool resume, bool replace,
                    const py::object& show) const {
         Problems warnings;

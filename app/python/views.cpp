@@ -1,7 +1,6 @@
-#include "app/python/answers.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/values.hpp"
-#include "engine/study/notes.hpp"
+#include "app/python/view_class.hpp"
 
 #include <fmt/format.h>
 
@@ -30,26 +29,6 @@ void addFields(py::class_<Kind>& type, SubjectOf subjectOf) {
                 return toPython(get(subjectOf(view)));
             },
             field.help);
-}
-
-/// A class whose objects are told apart, and shown, by the number of their subject.
-template <class Kind>
-py::class_<Kind> viewClass(py::module_& module, const char* name, const char* help) {
-    py::class_<Kind> type(module, name, help);
-    type.attr("__module__") = "lotka";
-    type.def("__eq__", [](const Kind& view, py::handle other) {
-        const Kind* alike = asView<Kind>(other);
-        return alike && alike->stage == view.stage && alike->number == view.number;
-    });
-    type.def("__hash__", [](const Kind& view) { return view.number; });
-    type.def("__repr__", [name](py::handle self) {
-        if (!self.cast<const Kind&>().isLive())
-            return fmt::format("<stale {}>", name);
-        return py::hasattr(self, "number")
-                   ? fmt::format("<{} {}>", name, self.attr("number").cast<std::int64_t>())
-                   : fmt::format("<{}>", name);
-    });
-    return type;
 }
 
 /// The open question, if it is of `hook`. `what` names the fields that only that hook has.
@@ -277,138 +256,6 @@ void bindHost(py::module_& module) {
         py::arg("vm"), "In `consolidate`: the same, and the VM then counts against later `fits`.");
 }
 
-/// Spends an evaluation on a plan.
-double scoreOf(const SearchView& view, py::handle plan, py::handle order) {
-    view.question("search");
-    const policies::Schedule schedule = scheduleFrom(*view.stage, plan, order);
-    // Reading the plan ran Python, which may have ended the decision.
-    policies::Search& search = view.question("search").planning->search;
-    if (search.isOver())
-        raise("BudgetSpent", "the budget of evaluations is spent; stop when search.budget is 0");
-    return search.score(schedule);
-}
-
-void bindSearch(py::module_& module) {
-    auto type = viewClass<SearchView>(
-        module, "Search",
-        "The evaluator and the budget of one batch.\n\nA plan is a VM for each cloudlet, or a "
-        "position: a number for each, within `bounds`.");
-    type.def_property_readonly(
-        "budget",
-        [](const SearchView& view) {
-            return static_cast<std::int64_t>(view.question("search").planning->search.left());
-        },
-        "The evaluations that are left.");
-    type.def_property_readonly(
-        "bounds",
-        [](const SearchView& view) {
-            const Planning& planning = *view.question("search").planning;
-            return listOf(planning.search.evaluator().levelOrder(), [&](std::uint32_t task) {
-                const auto [low, high] = planning.landscape.box()[task];
-                return py::make_tuple(low, high);
-            });
-        },
-        "The least and the greatest number for each cloudlet. Its whole part picks among the VMs "
-        "with enough PEs.");
-    type.def(
-        "score", scoreOf, py::arg("plan"), py::arg("order") = py::none(),
-        "The plan's score, of which lower is better, for one evaluation. It raises BudgetSpent "
-        "if none is left.");
-    type.def(
-        "evaluate",
-        [](const SearchView& view, py::handle plan, py::handle order) {
-            const double score = scoreOf(view, plan, order);
-            const policies::Search& search = view.stage->question()->planning->search;
-            const Objectives& of = search.latest();
-            return fromPackage("policy", "Evaluation")(score, of.makespan_s, of.energy_kwh,
-                                                       of.load_stddev_s,
-                                                       search.mindsCost() ? of.cost : absent);
-        },
-        py::arg("plan"), py::arg("order") = py::none(), "As `score`, with each objective too.");
-}
-
-void bindDecision(py::module_& module) {
-    auto type = viewClass<DecisionView>(
-        module, "Decision",
-        "A question that a run puts to its policy. It has the hook's arguments as attributes.");
-    type.attr("__repr__") = py::cpp_function(
-        [](const DecisionView& view) {
-            return view.isLive() ? fmt::format("<Decision: {} at t = {:.6g} s>",
-                                               nameOf(view.stage->question()->hook),
-                                               view.stage->context().now)
-                                 : "<stale Decision>";
-        },
-        py::is_method(type));
-    type.def_property_readonly(
-        "hook", [](const DecisionView& view) { return nameOf(view.question("decision").hook); },
-        "The hook that a policy would be asked through, such as `scale`.");
-    type.def_property_readonly(
-        "time_s",
-        [](const DecisionView& view) {
-            view.question("decision");
-            return view.stage->context().now;
-        },
-        "The simulated time.");
-    type.def_property_readonly(
-        "arguments",
-        [](const DecisionView& view) {
-            view.question("decision");
-            return argumentsOf(*view.stage);
-        },
-        "The hook's arguments, in order.");
-    for (const char* name : {"cloudlet", "cloudlets", "vms", "cloud", "datacenters", "vm", "hosts"})
-        type.def_property_readonly(
-            name,
-            [name](const DecisionView& view) {
-                const Hook hook = view.question("decision").hook;
-                const std::vector<std::string>& names = argumentNames(hook);
-                const auto found = std::ranges::find(names, name);
-                if (found == names.end())
-                    throw py::attribute_error(fmt::format("{} has no {}; it is given {}",
-                                                          nameOf(hook), name, joined(names)));
-                return argumentOf(*view.stage, found - names.begin());
-            },
-            "The hook's argument of this name.");
-}
-
-void bindRemarks(py::module_& module) {
-    module.def(
-        "record",
-        [](const std::string& name, double value) {
-            if (const std::string fault = Stage::current("record").remarks().record(name, value);
-                !fault.empty())
-                throw py::value_error(fault);
-        },
-        py::arg("name"), py::arg("value"),
-        "Record a number from within a policy.\n\nThe timeline gets a column with the latest "
-        "value, and the run a metric with the mean of those after the warm-up.");
-    module.def(
-        "log",
-        [](const py::args& values) {
-            std::vector<std::string> words;
-            for (const py::handle value : values)
-                words.push_back(py::str(value));
-            Stage::current("log").remarks().log(joined(words, " "));
-        },
-        "Write the values to the run's decisions, as print would, from within a policy.");
-    module.def(
-        "rng", [] { return Stage::current("rng").rng(); },
-        "The policy's own NumPy generator, which the scenario's seed and the replication decide.");
-    module.def("warn",
-               [](const std::string& text) { Stage::current("warn").remarks().warn(text); });
-    module.attr("seen_workload_warning") = std::string(seen_workload_warning);
-    module.def("current_workload", [] {
-        const PolicyContext& context = Stage::current("current_workload").context();
-        return fingerprintOf(drawWorkload(context.scenario, context.replication));
-    });
-    module.def("current_draws", [] {
-        const PolicyContext& context = Stage::current("current_draws").context();
-        return py::make_tuple(context.scenario.seed, context.replication);
-    });
-    module.def("current_decision",
-               [] { return viewNow<DecisionView>(Stage::current("current_decision")); });
-}
-
 } // namespace
 
 void bindViews(py::module_& module) {
@@ -426,9 +273,6 @@ void bindViews(py::module_& module) {
     addFields(request, [](const RequestView& view) {
         return fields::OfRequest{*view.question("VM").request};
     });
-    bindSearch(module);
-    bindDecision(module);
-    bindRemarks(module);
 }
 
 } // namespace lotka::python

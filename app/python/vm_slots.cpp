@@ -39,7 +39,7 @@ public:
         *entry++ = static_cast<float>(pes) / static_cast<float>(cloud.widest());
         *entry++ = squashed(workload.dueOf(asked.cloudlet) - cloud.now(), typical_s);
         for (const Vm* vm : vms_) {
-            const bool is_able = vm && vm->pes >= pes;
+            const bool is_able = canTake(asked, vm);
             const double wait_s = is_able ? vm->freeAt(cloud.now()) - cloud.now() : infinity;
             const double run_s = is_able ? cloud.seconds(asked.cloudlet, vm->id) : infinity;
             *entry++ = is_able ? 1 : 0;

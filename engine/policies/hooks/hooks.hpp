@@ -2,6 +2,8 @@
 
 #include "engine/policies/fields.hpp"
 
+#include <fmt/format.h>
+
 namespace lotka {
 namespace policies {
 class HostPlan;
@@ -24,6 +26,13 @@ constexpr const char* nameOf(Hook hook) {
     return std::array{"schedule", "plan",  "scale",       "admit",
                       "route",    "place", "consolidate", "finished"}
         .at(static_cast<std::size_t>(hook));
+}
+
+/// When a hook was called, for an error. `cloud` may be null if there is no cloudlet.
+inline std::string situationOf(Hook hook, double now, const Cloud* cloud, CloudletId cloudlet) {
+    return fmt::format(
+        "in {}, at t = {:.10g} s{}", nameOf(hook), now,
+        cloudlet == no_cloudlet ? "" : ", for cloudlet " + cloud->workload().idOf(cloudlet));
 }
 
 /// The user's side of a policy: a Lua script, a Python object, or the answers that one gave before.

@@ -98,11 +98,7 @@ void Script::call(Hook hook, const Cloud* cloud, CloudletId cloudlet,
             sandbox_.pushHook(nameOf(hook));
             body(lua);
         },
-        [&] {
-            const std::string which =
-                cloudlet == no_cloudlet ? "" : ", for cloudlet " + cloud->workload().idOf(cloudlet);
-            return fmt::format(" (in {}, at t = {:.10g} s{})", nameOf(hook), context_.now, which);
-        });
+        [&] { return " (" + situationOf(hook, context_.now, cloud, cloudlet) + ")"; });
 }
 
 int Script::log(lua_State* lua) {
