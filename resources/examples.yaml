@@ -5,6 +5,10 @@
     autoscalers-tuned: Which autoscaler is cheapest once all are tuned?
     world-spot: Do spot VMs pay, once lost work is counted?
     script-scaler: Does a forecast beat reacting when VMs boot slowly?
+- task: Run services
+  examples:
+    services-shop: Which autoscaler runs a shop of six services cheapest?
+    services-storm: What ends a storm of retries?
 - task: Schedule jobs and workflows
   examples:
     searches: Which search shortens a workflow most on one budget?

@@ -36,6 +36,16 @@
   list: vms
   source: AWS's example on-demand price for US East, in USD. MIPS are taken as 3,000
   item: {name: c5-4xlarge, mips: 3000, pes: 16, ram_mb: 32768, price_per_hour: 0.68, billing_min_s: 60}
+- title: "Service: scaled"
+  list: services
+  source: An example. A call takes 20 ms on average, and a scaler can add nine VMs
+  item: {name: service, length_mi: {kind: exponential, mean: 20}}
+  vms: {count: 1, pool: 9, mips: 1000, boot_s: 20}
+- title: "Service: one server, as a database"
+  list: services
+  source: An example. It serves four calls at a time, each in 5 ms on average
+  item: {name: db, length_mi: {kind: exponential, mean: 10}}
+  vms: {count: 1, pes: 4, mips: 2000, sharing: space}
 - title: "Workload: a user base with peak hours"
   list: workload
   source: A day of users, as in CloudAnalyst
@@ -49,6 +59,16 @@
     asia: {arrival.peak_from_h: 1, arrival.peak_to_h: 3}
     africa: {arrival.peak_from_h: 21, arrival.peak_to_h: 23}
     oceania: {arrival.peak_from_h: 9, arrival.peak_to_h: 11}
+- title: "Workload: users who wait and retry"
+  list: workload
+  source: A closed loop. Each user thinks, sends a request, and waits for its answer
+  item:
+    name: visitors
+    users: 100
+    count: 20000
+    think_s: {kind: exponential, mean: 5}
+    length_mi: {kind: exponential, mean: 100}
+    client: {timeout_s: 3, retries: 2, backoff_s: 0.1}
 - title: "Workload: a stream"
   list: workload
   source: Poisson arrivals

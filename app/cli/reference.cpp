@@ -85,6 +85,7 @@ std::string sectionsOf(const Parameter& group, const std::string& path) {
 std::string scopeOf(const Metric& metric) {
     std::string text = "run";
     for (const auto& [part, words] : {std::pair(MetricScope::Cloudlets, ", source, category"),
+                                      std::pair(MetricScope::Service, ", service"),
                                       std::pair(MetricScope::Datacenter, ", datacenter"),
                                       std::pair(MetricScope::Group, ", VM group")})
         if (metric.existsFor(part))

@@ -1,6 +1,7 @@
 #include "app/document/parts.hpp"
 
 #include "app/document/network_edits.hpp"
+#include "app/document/service_edits.hpp"
 #include "app/document/structure.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
@@ -31,13 +32,17 @@ bool isDatacenter(const Path& path) {
     return path.size() == 2 && path[0] == "datacenters";
 }
 
+bool isService(const Path& path) {
+    return path.size() == 2 && path[0] == "services";
+}
+
 Node nameOfDatacenter(const Node& tree, const Path& datacenter) {
     return Node::scalar(nameOfItem(tree.at(datacenter), "datacenter", std::stoul(datacenter[1])));
 }
 
-/// The VM groups that are tied to the part, if it is a datacenter.
+/// The VM groups that are tied to the part, if it is a datacenter or a service.
 std::vector<Path> groupsTiedTo(const Node& tree, const Path& part) {
-    std::vector<Path> groups;
+    std::vector<Path> groups = groupsOfService(tree, part);
     for (std::size_t i = 0; isDatacenter(part) && i < tree["vms"].children.size(); ++i)
         if (tree["vms"].children[i]["datacenter"] == nameOfDatacenter(tree, part))
             groups.push_back(Path{"vms"} + i);
@@ -77,6 +82,8 @@ Node atSite(Node item, const std::string& list, const Node& tree, const Site& si
                                  ? Node()
                                  : Node::scalar(network.regions[regionOf(item, network)]));
     }
+    if (list == "workload")
+        item = sendingToService(std::move(item), tree);
     if (list == "vms" && !site.datacenter.empty())
         item.set({"datacenter"}, nameOfDatacenter(tree, site.datacenter));
     else if (std::ranges::none_of(tree["datacenters"].children, [&](const Node& known) {
@@ -98,11 +105,20 @@ Path addPart(Document& document, const std::string& list, const Node& item, cons
     return added;
 }
 
-constexpr std::array part_lists{"datacenters", "hosts", "vms", "workload"};
+constexpr std::array part_lists{"datacenters", "hosts", "vms", "services", "workload"};
 
-/// VM groups and hosts that come with a datacenter go into it.
-std::optional<Path> addParts(Document& document, const Node& parts, Site site) {
+/// VM groups and hosts that come with a datacenter go into it, and VM groups that come with one
+/// service are that service's.
+std::optional<Path> addParts(Document& document, Node parts, Site site) {
     std::optional<Path> first;
+    if (parts["services"].children.size() == 1) {
+        std::vector<Node> groups;
+        for (const Node& group : parts["vms"].children)
+            groups.push_back(atSite(group, "vms", document.shownTree(), site));
+        first = addService(document, parts["services"].children[0], groups);
+        parts.set({"services"}, {});
+        parts.set({"vms"}, {});
+    }
     for (const std::string list : part_lists) {
         for (const Node& item : parts[list].children) {
             const Path added = addPart(document, list, item, site);
@@ -130,6 +146,16 @@ const std::vector<Preset>& presets() {
 
 Path addPreset(Document& document, const Preset& preset, const Site& site) {
     const UndoStep step(document, Document::tr("Add %1").arg(qs(preset.item.text("name"))));
+    if (preset.list == "services") {
+        if (const std::optional<Path> taken =
+                turnVmsIntoService(document, preset.item.text("name")))
+            return *taken;
+        Node service = preset.item;
+        if (const Node tree = document.shownTree(); tree.has("workload") && !tree.has("services"))
+            service.set({"length_mi"}, {}); // The requests have theirs.
+        return addService(document, std::move(service),
+                          {atSite(preset.vms, "vms", document.shownTree(), site)});
+    }
     Node item = preset.item;
     for (const Node& edit : preset.in_region[site.region].children)
         item.set(parsePath(item, edit.key), edit);
@@ -149,14 +175,19 @@ Path datacenterOf(const Path& part) {
 
 Path duplicatePart(Document& document, const Path& part) {
     const Node tree = document.shownTree();
-    if (!isDatacenter(part))
+    if (!isDatacenter(part) && !isService(part))
         return duplicateItem(document, part);
-    const UndoStep step(document,
-                        Document::tr("Duplicate %1").arg(qs(nameOfDatacenter(tree, part).value)));
+    const UndoStep step(document, Document::tr("Duplicate %1").arg(qs(tree.at(part).text("name"))));
     return addParts(document, partsAt(tree, part), {}).value_or(part);
 }
 
 std::vector<std::string> removePart(Document& document, const Path& part) {
+    if (isService(part)) {
+        const UndoStep step(
+            document,
+            Document::tr("Delete %1").arg(qs(document.shownTree().at(part).text("name"))));
+        return removeService(document, part);
+    }
     if (!isDatacenter(part))
         return removeItem(document, part);
     const Node name = nameOfDatacenter(document.shownTree(), part);
@@ -165,6 +196,20 @@ std::vector<std::string> removePart(Document& document, const Path& part) {
         document, {"vms"}, [&](const Node& group) { return group["datacenter"] == name; });
     std::ranges::copy(removeItem(document, part), std::back_inserter(dropped));
     return dropped;
+}
+
+bool renamePart(Document& document, const Path& part, const std::string& name) {
+    const Node tree = document.shownTree();
+    const std::vector<Path> groups = groupsOfService(tree, part);
+    const Node named = Node::map({{"name", Node::scalar(name)}});
+    if (groups.empty() || tree.at(part).has("vms") || name.empty() ||
+        freeName(document, named, {{"services"}, {"vms"}}) != named["name"])
+        return renameItem(document, part, name);
+    const UndoStep step(document, Document::tr("Rename"));
+    renameItem(document, part, name);
+    renameItem(document, groups[0], name);
+    document.edit(part + "vms", {});
+    return true;
 }
 
 Path moveInto(Document& document, const Path& part, const Path& datacenter) {
@@ -179,6 +224,17 @@ Path moveInto(Document& document, const Path& part, const Path& datacenter) {
     const UndoStep step(document, Document::tr("Move %1").arg(qs(tree.at(part).text("name"))));
     removeItem(document, part);
     return addItem(document, datacenter + "hosts", tree.at(part));
+}
+
+void connectCall(Document& document, const Path& caller, const std::string& operation) {
+    const UndoStep step(document, Document::tr("Call %1").arg(qs(operation)));
+    addCall(document, caller, operation);
+}
+
+std::vector<std::string> disconnectCalls(Document& document, const Path& caller,
+                                         const std::string& service) {
+    const UndoStep step(document, Document::tr("Stop calling %1").arg(qs(service)));
+    return removeCalls(document, caller, service);
 }
 
 std::string textOfPart(const Document& document, const Path& part) {
@@ -223,8 +279,8 @@ Nature natureOf(const Node& source) {
 
 Node withTraitsOf(const Node& before, Node fresh) {
     fresh.set({"name"}, before["name"]);
-    for (const char* key :
-         {"region", "deadline_s", "category", "input_mb", "output_mb", "retries", "checkpoint"})
+    for (const char* key : {"region", "deadline_s", "category", "input_mb", "output_mb", "retries",
+                            "checkpoint", "service", "client"})
         if (!fresh.has(key))
             fresh.set({key}, before[key]);
     return fresh;

@@ -121,11 +121,22 @@ void renameVariant(Node& node, const std::string& before, const std::string& aft
 
 } // namespace
 
-Path addItem(Document& document, const Path& list, Node item) {
-    const std::size_t place = treeWith(document, list).at(list).children.size();
-    item.set({"name"}, freeNameFor(item, namesIn(document, list)));
+Node freeName(const Document& document, const Node& item, const std::vector<Path>& lists) {
+    std::set<std::string> taken;
+    for (const Path& list : lists)
+        taken.merge(namesIn(document, list));
+    return freeNameFor(item, taken);
+}
+
+void appendItem(Document& document, const Path& list, const Node& item) {
     changeList(document, list, Document::tr("Add %1").arg(qs(item.text("name"))),
                [&](Items& items) { items.push_back({item}); });
+}
+
+Path addItem(Document& document, const Path& list, Node item) {
+    const std::size_t place = treeWith(document, list).at(list).children.size();
+    item.set({"name"}, freeName(document, item, {list}));
+    appendItem(document, list, item);
     return list + place;
 }
 
@@ -139,8 +150,7 @@ Path addVariant(Document& document, Node variant, const std::string& original) {
 }
 
 Path duplicateItem(Document& document, const Path& item) {
-    const Node name =
-        freeNameFor(treeWith(document, item).at(item), namesIn(document, parentOf(item)));
+    const Node name = freeName(document, treeWith(document, item).at(item), {parentOf(item)});
     changeItem(document, item, Document::tr("Add %1").arg(qs(name.value)),
                [&](Items& items, Items::iterator original) {
                    items.insert(original + 1, {original->node})->node.set({"name"}, name);

@@ -7,6 +7,10 @@
 /// shown variant sees them. Those that return a path give the item's new one.
 namespace lotka {
 
+/// The item's name or, if one of `lists` has that in any variant, a numbered one.
+Node freeName(const Document& document, const Node& item, const std::vector<Path>& lists);
+/// Appends an item that has no name.
+void appendItem(Document& document, const Path& list, const Node& item);
 /// Appends `item`, changing its name if that is taken.
 Path addItem(Document& document, const Path& list, Node item);
 /// Appends a variant. If it is the first, the scenario as it is becomes one too, named `original`.

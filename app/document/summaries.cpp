@@ -1,4 +1,5 @@
 #include "app/document/structure.hpp"
+#include "engine/figures/system/service_sketch.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/study/design.hpp"
@@ -15,6 +16,8 @@ std::string numberIn(const Node& item, const char* key, double otherwise) {
 std::string sourceSummary(const Node& source) {
     const Node& arrival = source["arrival"];
     const std::string file = source.has("file") ? source.text("file") : arrival.text("file");
+    if (source.has("users"))
+        return source["users"].isScalar() ? numberIn(source, "users", 0) + " users" : "users";
     if (!file.empty())
         return std::filesystem::path(file).filename().string();
     if (source.has("workflow"))
@@ -48,6 +51,10 @@ std::string summaryOf(const std::string& list, const Node& item) {
         return sourceSummary(item);
     if (list == "variants")
         return variantSummary(item);
+    if (list == "services") {
+        const std::set<std::string> callees = calleesOf(item);
+        return callees.empty() ? "" : "→ " + joined({callees.begin(), callees.end()});
+    }
     if (list == "datacenters") {
         double hosts = 0;
         for (const Node& group : item["hosts"].children)
@@ -63,6 +70,7 @@ QString iconOfList(const std::string& list) {
     return list == "datacenters" ? "datacenter"
            : list == "hosts"     ? "host"
            : list == "vms"       ? "vm"
+           : list == "services"  ? "service"
            : list == "variants"  ? "variant"
            : list == "policies"  ? "policy"
            : list == "network"   ? "globe"

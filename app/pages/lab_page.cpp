@@ -97,13 +97,18 @@ private:
             QString("dQ/dt = δPQ − γQ = %1 PQ − %2 Q").arg(rate("delta"), rate("gamma")));
     }
 
-    /// The role of the chosen case's policy that has rates; empty if none has.
-    std::string roleWithRates() const {
-        for (const auto& [role, choice] : policy_roles)
-            if (session_.run() && (*session_.run()->scenario.*choice).settings.has("alpha") &&
-                (*session_.run()->scenario.*choice).settings.has("gamma"))
-                return role;
-        return {};
+    /// The path and the settings of the chosen case's first policy that has rates; empty if none
+    /// has.
+    std::pair<Path, Node> policyWithRates() const {
+        std::pair<Path, Node> found;
+        if (session_.run())
+            forEachPolicy(*session_.run()->scenario,
+                          [&](const Path& path, const PolicyChoice& choice) {
+                              if (found.first.empty() && choice.settings.has("alpha") &&
+                                  choice.settings.has("gamma"))
+                                  found = {path, choice.settings};
+                          });
+        return found;
     }
 
     static Node systemOf(const LvChoice& of) {
@@ -128,17 +133,12 @@ private:
             titles.push_back(std::move(title));
             sources_.push_back(systemOf(system));
         };
-        const std::string role = roleWithRates();
-        if (!role.empty()) {
+        const auto [policy, rates] = policyWithRates();
+        if (!policy.empty()) {
             const std::vector<Decision>& decisions = session_.run()->results.decisions;
             if (decision_ && *decision_ < decisions.size() && lvOf(decisions[*decision_]))
                 add("The decision at " + roundedText(decisions[*decision_].time_s) + " s",
                     *lvOf(decisions[*decision_]));
-            const Node& rates =
-                (*session_.run()->scenario.*
-                 std::ranges::find(policy_roles, role, &decltype(policy_roles)::value_type::first)
-                     ->second)
-                    .settings;
             const auto first = std::ranges::find_if(
                 decisions, [](const Decision& made) { return lvOf(made) != nullptr; });
             add("The scenario's rates",
@@ -149,7 +149,7 @@ private:
         add("The paper's case 1: VMs grow", {30, 1, 50, 1, 30, 50});
         add("The paper's case 2: stable", {150, 1, 80, 1, 80, 150});
         add("The paper's case 3: VMs shrink", {120, 1, 30, 1, 60, 80});
-        send_->setVisible(!role.empty());
+        send_->setVisible(!policy.empty());
         setItems(source_, titles,
                  is_changed_ ? static_cast<std::size_t>(std::max(source_->currentIndex(), 0)) : 0);
         if (!is_changed_)
@@ -163,12 +163,12 @@ private:
     }
 
     void send() {
-        const std::string role = roleWithRates();
+        const auto [policy, before] = policyWithRates();
         const Node rates = withDefaults(labParameter().fields, settings_);
         bench().document.undoStack().beginMacro(tr("Use the lab's rates"));
         for (const char* key : {"alpha", "gamma", "beta", "delta"})
-            if (session_.caseTree()["policies"][role].numberOr(key, 1) != rates.numberOr(key, 1))
-                session_.edit({"policies", role, key}, rates[key]);
+            if (before.numberOr(key, 1) != rates.numberOr(key, 1))
+                session_.edit(policy + key, rates[key]);
         bench().document.undoStack().endMacro();
         is_changed_ = false;
         emit bench().pageWanted(tr("Live"));

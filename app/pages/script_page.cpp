@@ -70,10 +70,12 @@ void ScriptPage::showModified() {
 
 void ScriptPage::showResult() {
     const LiveRun* run = session_.isCurrent() ? session_.run().get() : nullptr;
-    const auto is_this = [&](const auto& role) {
-        return (*run->scenario.*role.second).script_file == file_;
-    };
-    if (!run || file_.empty() || std::ranges::none_of(policy_roles, is_this))
+    bool has_run = false;
+    if (run && !file_.empty())
+        forEachPolicy(*run->scenario, [&](const Path& /*path*/, const PolicyChoice& choice) {
+            has_run = has_run || choice.script_file == file_;
+        });
+    if (!has_run)
         return result_->clear();
     const Metrics& metrics = run->results.metrics;
     if (run->scenario->consolidator.script_file == file_)

@@ -61,6 +61,8 @@ Figure pictureOf(const std::filesystem::path& file, const std::stop_token& stop)
     const auto run = liveRun(std::make_shared<const Scenario>(study.cases[0]), 0, stop);
     const char* kind =
         findRunFigure("workflow")->is_shown(*run->scenario, run->results) ? "workflow"
+        : run->results.metrics.timeouts > 0 && run->results.metrics.scaling_actions == 0 ? "goodput"
+        : !run->scenario->services.empty() ? "service-vms"
         : run->results.metrics.scaling_actions > 0 || run->results.cloudlets.size() > 2000 ? "fleet"
         : run->results.cloudlets.empty()                                                   ? "power"
                                          : "gantt";

@@ -6,6 +6,7 @@
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/policies/lv_choice.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/schema.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "engine/study/variant_edits.hpp"
 #include "widgets/controls.hpp"
@@ -17,13 +18,23 @@ namespace lotka {
 namespace {
 
 /// Says how often the policy had to put a rate of its own in place of α or γ.
-void noteRates(const Results& results, const Node& policy, const Path& path,
-               std::map<Path, QString>& notes) {
+void noteRates(const LiveRun& run, const Path& path, std::map<Path, QString>& notes) {
+    const Scenario& scenario = *run.scenario;
+    const auto own =
+        path[0] == "services" ? static_cast<std::uint32_t>(std::stoul(path[1])) : no_service;
+    const PolicySet& policies = scenario.policiesOf(own);
+    const Node& policy = (path.back() == "scaler" ? policies.scaler : policies.admission).settings;
+    const auto isBehind = [&](const Decision& decision) {
+        return decision.policy == policy.text("kind") &&
+               (decision.service == own ||
+                (own == no_service &&
+                 !scenario.services[decision.service].own_roles.contains(path.back())));
+    };
     for (const auto& [key, used] :
          {std::pair{"alpha", &LvChoice::alpha}, {"gamma", &LvChoice::gamma}}) {
         int decisions = 0, replaced = 0;
-        for (const Decision& decision : results.decisions) {
-            if (lvOf(decision) && decision.policy == policy.text("kind")) {
+        for (const Decision& decision : run.results.decisions) {
+            if (lvOf(decision) && isBehind(decision)) {
                 ++decisions;
                 replaced += (*lvOf(decision)).*used != policy.numberOr(key, absent) ? 1 : 0;
             }
@@ -35,6 +46,10 @@ void noteRates(const Results& results, const Node& policy, const Path& path,
                                     .arg(decisions - replaced)
                                     .arg(decisions);
     }
+}
+
+bool isPolicy(const Path& path) {
+    return !path.empty() && policyPathIn(path) == path;
 }
 
 void noteUnusedArrivals(const Scenario& scenario, std::map<Path, QString>& notes) {
@@ -61,7 +76,7 @@ Inspector::Inspector(Workbench& bench)
     connect(&session_, &Session::runChanged, this, &Inspector::annotate);
     // A variant that was just kept shares the policy, and would follow the next try.
     connect(&bench.history, &History::variantKept, this, [this] {
-        if (path_.size() > 1 && path_[0] == "policies")
+        if (isPolicy(path_))
             session_.setEditsOneVariant(true);
     });
 }
@@ -78,7 +93,7 @@ bool Inspector::canVary() const {
 }
 
 Path Inspector::partKey() const {
-    return path_.size() == 2 && path_[0] == "policies" ? path_ + "kind" : path_;
+    return isPolicy(path_) ? path_ + "kind" : path_;
 }
 
 const Node& Inspector::shownTree() const {
@@ -94,18 +109,22 @@ void Inspector::refresh() {
     const Parameter* declaration = &part->declaration;
     part_notes_ = part->notes;
     const bool is_list = declaration->type == Parameter::Type::List;
-    const bool is_role = path_.size() == 2 && path_[0] == "policies";
+    const bool is_role = isPolicy(path_);
+    const bool is_of_service = is_role && path_[0] == "services";
     const bool is_item = path_.size() > 1 && tree.at(parentOf(path_)).isList();
-    const bool is_missing =
-        is_item ? tree.at(path_).isEmpty() : path_.size() > 1 && path_[0] != "policies";
+    const bool is_missing = is_item ? tree.at(path_).isEmpty() : path_.size() > 1 && !is_role;
     title_->setText(
         path_.empty() ? tr("Scenario")
         : is_item     ? qs(spellPath(tree, path_)).section('.', static_cast<int>(path_.size()) - 1)
+        : is_of_service
+            ? tr("%1 of %2").arg(labelOf(*declaration), qs(tree["services"][path_[1]].text("name")))
         : path_[0] == "vms" ? tr("VMs")
                             : labelOf(*declaration));
     showText(hint_, is_missing ? tr("This variant does not have it.")
-                    : is_role  ? qs(declaration->help)
-                    : is_list  ? qs(declaration->help) + tr(" Use Add, under the outline.")
+                    : is_of_service && adjustsPolicy(tree, path_)
+                        ? tr("It follows the scenario's, except in what you change here.")
+                    : is_role ? qs(declaration->help)
+                    : is_list ? qs(declaration->help) + tr(" Use Add, under the outline.")
                     : path_ == Path{"sweep"}
                         ? tr("Every combination of these values runs, for every variant. The "
                              "arrows beside any slider add it here.")
@@ -158,13 +177,12 @@ void Inspector::annotate() {
     std::map<Path, QString> notes = part_notes_;
     if (const auto& run = session_.run()) {
         noteUnusedArrivals(*run->scenario, notes);
-        noteRates(run->results, run->scenario->scaler.settings, {"policies", "scaler"}, notes);
-        noteRates(run->results, run->scenario->admission.settings, {"policies", "admission"},
-                  notes);
+        if (isPolicy(path_) && (path_.back() == "scaler" || path_.back() == "admission"))
+            noteRates(*run, path_, notes);
     }
-    if (shownTree()["policies"]["scheduler"].text("kind") == "script")
-        notes[{"policies", "scheduler", "window_s"}] =
-            tr("This and the rest apply to plan() only.");
+    if (isPolicy(path_) && path_.back() == "scheduler" &&
+        policyAt(shownTree(), path_, builtInSchema()).text("kind") == "script")
+        notes[path_ + "window_s"] = tr("This and the rest apply to plan() only.");
     Problems problems = session_.problems();
     std::erase_if(problems, isNotBegun);
     form_->annotate(problems, notes, [this](const Path& path) { return standingOf(path); });
@@ -203,7 +221,7 @@ void Inspector::changeNature(Nature nature) {
 /// Five values, from half the present one to half as much again.
 void Inspector::sweep(const Path& path, const Parameter& parameter) {
     Document& document = session_.document();
-    const double now = parseNumber(shownTree().at(path).value)
+    const double now = parseNumber(settingAt(shownTree(), path, builtInSchema()).value)
                            .value_or(parseNumber(parameter.fallback.value).value_or(0));
     const double from = std::max(now > 0 ? now / 2 : parameter.slider_min, parameter.min);
     const double to = std::min(

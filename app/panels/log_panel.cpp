@@ -11,6 +11,22 @@
 #include <QToolButton>
 
 namespace lotka {
+namespace {
+
+/// Its source or, for a call, "request 7 → db/read, try 2".
+std::string senderOf(const Results& results, std::size_t number) {
+    const CloudletRecord& record = results.cloudlets[number];
+    if (!isCall(record.kind))
+        return sourceOf(results, number).name;
+    std::string text = "request " + idOf(sourceOf(results, record.request), record.request);
+    if (!results.operations.empty())
+        text += " → " + results.operations[record.operation].name;
+    return record.tries > 1 || results.operations.empty()
+               ? text + ", try " + std::to_string(record.tries)
+               : text;
+}
+
+} // namespace
 
 LogPanel::LogPanel(Workbench& bench) : session_(bench.session) {
     setObjectName("log");
@@ -107,19 +123,22 @@ void LogPanel::showRun() {
 
 void LogPanel::showDecisions(const std::shared_ptr<const LiveRun>& run) {
     decisions_->setRows(
-        {tr("Time (s)"), tr("Policy"), tr("VMs before"), tr("VMs after"), tr("Cloudlets"), "α", "γ",
-         tr("Reason")},
+        {tr("Time (s)"), run->results.services.empty() ? tr("Policy") : tr("Service: policy"),
+         tr("VMs before"), tr("VMs after"), tr("Cloudlets"), "α", "γ", tr("Reason")},
         run->results.decisions.size(),
         [run](std::size_t row, int column) {
             const Decision& made = run->results.decisions[row];
-            return std::array<TextTableModel::Cell, 8>{made.time_s,
-                                                       made.policy,
-                                                       made.vms_before,
-                                                       made.vms_after,
-                                                       made.cloudlets,
-                                                       lvOf(made) ? lvOf(made)->alpha : absent,
-                                                       lvOf(made) ? lvOf(made)->gamma : absent,
-                                                       made.reason}
+            return std::array<TextTableModel::Cell, 8>{
+                made.time_s,
+                made.service < run->results.services.size()
+                    ? run->results.services[made.service].name + ": " + made.policy
+                    : made.policy,
+                made.vms_before,
+                made.vms_after,
+                made.cloudlets,
+                lvOf(made) ? lvOf(made)->alpha : absent,
+                lvOf(made) ? lvOf(made)->gamma : absent,
+                made.reason}
                 .at(static_cast<std::size_t>(column));
         },
         tr("The actions of a scaler, a gate, a balancer or a script appear here."));
@@ -135,13 +154,13 @@ void LogPanel::showCloudlets(const std::shared_ptr<const LiveRun>& run) {
             const SourceRange& source = sourceOf(run->results, number);
             return std::array<TextTableModel::Cell, 8>{
                 TextTableModel::Cell(idOf(source, number), static_cast<double>(number)),
-                source.name,
+                senderOf(run->results, number),
                 record.vm == no_vm ? absent : record.vm,
                 record.arrival_s,
                 record.start_s,
                 record.finish_s,
                 std::string(nameOf(record.status)),
-                run->results.reasons[record.reason]}
+                std::string(reasonOf(run->results, record))}
                 .at(static_cast<std::size_t>(column));
         },
         tr("Each cloudlet of a run of up to %1 appears here.")
@@ -152,17 +171,19 @@ void LogPanel::showGroups(const std::shared_ptr<const LiveRun>& run) {
     QStringList headers{tr("Group")};
     for (const Metric& metric : cloudletMetrics())
         headers << qs(metric.label);
+    std::vector<std::pair<const char*, const NamedMetrics*>> groups;
+    for (const auto& [noun, list] : {std::pair("source ", &Results::sources),
+                                     {"category ", &Results::categories},
+                                     {"service ", &Results::services}})
+        for (const NamedMetrics& group : run->results.*list)
+            groups.emplace_back(noun, &group);
     groups_->setRows(
-        headers, run->results.sources.size() + run->results.categories.size(),
-        [run, currency = currencyOf(session_.document().tree())](
+        headers, groups.size(),
+        [run, groups, currency = currencyOf(session_.document().tree())](
             std::size_t row, int column) -> TextTableModel::Cell {
-            const Results& results = run->results;
-            const bool is_source = row < results.sources.size();
-            const NamedMetrics& group =
-                is_source ? results.sources[row] : results.categories[row - results.sources.size()];
+            const NamedMetrics& group = *groups[row].second;
             if (column == 0)
-                return (is_source ? "source " : "category ") +
-                       (group.name.empty() ? "(none)" : group.name);
+                return groups[row].first + (group.name.empty() ? "(none)" : group.name);
             const Metric& metric = cloudletMetrics()[static_cast<std::size_t>(column - 1)];
             const double value = metric.of(group.metrics);
             return {std::isnan(value) ? "" : valueText(metric, value, currency), value};

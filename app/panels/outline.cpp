@@ -68,6 +68,7 @@ QWidget* Outline::makeButtons() {
     for (const auto& [list, title] : {std::pair{"workload", tr("Workload")},
                                       {"policies", tr("Policy")},
                                       {"vms", tr("VMs")},
+                                      {"services", tr("Service")},
                                       {"datacenters", tr("Datacenter")},
                                       {"hosts", tr("Hosts")}})
         offerAdditions(
@@ -124,6 +125,8 @@ void Outline::addItems(const Path& list, int depth, std::vector<Entry>& all) con
                        are_variants && !lotka::isEnabled(item), true});
         if (list.back() == "datacenters")
             addItems(list + i + "hosts", depth + 1, all);
+        if (list.back() == "services")
+            addPoliciesOf(list + i, all);
     }
 }
 
@@ -139,6 +142,19 @@ void Outline::addPolicies(std::vector<Entry>& all) const {
     }
 }
 
+/// The roles that a service sets for itself or, while it is selected, all that it could.
+void Outline::addPoliciesOf(const Path& service, std::vector<Entry>& all) const {
+    const Node& seen = bench_.session.caseTree();
+    for (const Parameter& role : builtInSchema().policies().fields) {
+        const Path path = service + "policies" + role.key;
+        const bool is_own = !seen.at(path).isEmpty();
+        if (isServiceRole(role.key) && (is_own || startsWith(selection_, service)))
+            all.push_back({path, labelOf(role), 2, "policy",
+                           qs(role.kindOf(policyAt(seen, path, builtInSchema()))), qs(role.help),
+                           !is_own});
+    }
+}
+
 std::vector<Outline::Entry> Outline::entries() const {
     std::vector<Entry> all{{{}, tr("Scenario"), 0}};
     const auto addSection = [&](const char* list, const QString& title) {
@@ -151,6 +167,8 @@ std::vector<Outline::Entry> Outline::entries() const {
         addItems({list}, 1, all);
     };
     addSection("workload", tr("Workload"));
+    if (bench_.session.caseTree().has("services"))
+        addSection("services", tr("Services"));
     all.push_back({{"policies"}, tr("Policies"), 0});
     addPolicies(all);
     addSection("vms", tr("VMs"));
@@ -232,7 +250,7 @@ std::size_t Outline::holderOf(const Path& path) const {
 }
 
 void Outline::select(const Path& path) {
-    selection_ = path.size() >= 2 && path[0] == "policies" ? Path{path[0], path[1]} : path;
+    selection_ = policyPathIn(path).empty() ? path : policyPathIn(path);
     refresh();
 }
 

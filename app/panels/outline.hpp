@@ -40,6 +40,7 @@ private:
     void choose(const QTreeWidgetItem* item);
     void addItems(const Path& list, int depth, std::vector<Entry>& all) const;
     void addPolicies(std::vector<Entry>& all) const;
+    void addPoliciesOf(const Path& service, std::vector<Entry>& all) const;
     std::vector<Entry> entries() const;
     void refresh();
     void rebuild();

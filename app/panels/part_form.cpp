@@ -1,8 +1,10 @@
 #include "app/panels/part_form.hpp"
 
 #include "app/document/network_edits.hpp"
+#include "app/document/service_edits.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
+#include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
 #include "engine/study/design.hpp"
 #include "widgets/qt_text.hpp"
@@ -75,6 +77,10 @@ void tailorSource(PartForm& form) {
         arrival.kinds = std::make_shared<const std::vector<Kind>>(std::move(kinds));
     }
     const bool has_file = nature == Nature::Table || nature == Nature::WorkflowFile;
+    if (form.value.has("users"))
+        fields.holdBack({"arrival"});
+    if (form.value.has("service"))
+        fields.holdBack({"length_mi"});
     if (has_file)
         fields.holdBack({"count", "arrival", "length_mi"});
     else if (nature == Nature::Series || form.value["arrival"].text("kind") == "daily")
@@ -85,6 +91,17 @@ void tailorSource(PartForm& form) {
     Parameters& all = form.declaration.fields;
     all.insert(all.begin() + 1, natureParameter());
     form.value.set({PartForm::nature_key}, Node::scalar(static_cast<double>(nature)));
+}
+
+/// Its policies have rows of their own in the outline.
+void tailorService(PartForm& form, const std::vector<std::string>& operations) {
+    std::erase_if(form.declaration.fields,
+                  [](const Parameter& field) { return field.key == "policies"; });
+    Tailor fields(form);
+    for (Parameter* calls :
+         {&fields["calls"],
+          &*std::ranges::find(fields["operations"].fields[0].fields, "calls", &Parameter::key)})
+        std::ranges::find(calls->fields[0].fields, "to", &Parameter::key)->choices = operations;
 }
 
 /// A row for each role, which chooses its policy and says what it decides.
@@ -113,10 +130,12 @@ void listPaths(const Node& root, const Path& path, std::vector<Path>& paths) {
 } // namespace
 
 std::optional<PartForm> partForm(const Node& tree, const Path& path, const Origin& origin) {
-    std::optional<Parameter> declaration = parameterAt(tree, path, origin);
+    const bool is_policy = !path.empty() && policyPathIn(path) == path;
+    std::optional<Parameter> declaration =
+        parameterAt(tree, is_policy ? Path{"policies", path.back()} : path, origin);
     if (!declaration)
         return std::nullopt;
-    PartForm form{std::move(*declaration), tree.at(path)};
+    PartForm form{std::move(*declaration), settingAt(tree, path, *origin.schema)};
     if (path == Path{"policies"})
         tailorPolicies(form);
     if (path.size() != 2 || !form.value.isMap())
@@ -131,8 +150,12 @@ std::optional<PartForm> partForm(const Node& tree, const Path& path, const Origi
             names.push_back(nameOfItem(datacenter, "datacenter", names.size()));
         Tailor(form).offer("datacenter", names, names.size() > 1, "any");
     }
-    if (path[0] == "workload")
+    if (path[0] == "workload") {
+        Tailor(form).offer("service", operationsIn(tree), true, "choose one");
         tailorSource(form);
+    }
+    if (path[0] == "services")
+        tailorService(form, operationsIn(tree));
     return form;
 }
 

@@ -131,7 +131,7 @@ Scaling scalingFrom(Stage& stage, py::handle answer) {
         scaling.vms = sizeOf(stage, answer, wanted);
         return scaling;
     }
-    const std::vector<std::string> names = groupNames(askedOn(stage).cloud->scenario());
+    const std::vector<std::string> names = groupNames(*askedOn(stage).cloud);
     scaling.by_group.resize(names.size());
     for (const auto& [key, size] : wanted.attr("copy")().cast<py::dict>()) {
         const auto name = py::str(key).cast<std::string>();

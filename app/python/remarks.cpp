@@ -33,7 +33,7 @@ void bindRemarks(py::module_& module) {
     module.attr("seen_workload_warning") = std::string(seen_workload_warning);
     module.def("current_workload", [] {
         const PolicyContext& context = Stage::current("current_workload").context();
-        return fingerprintOf(drawWorkload(context.scenario, context.replication));
+        return fingerprintOf(context.scenario, context.replication);
     });
     module.def("current_draws", [] {
         const PolicyContext& context = Stage::current("current_draws").context();

@@ -17,9 +17,10 @@ namespace {
 /// One variant of a scenario, without its sweep, in which one role is left to whoever steps it.
 class Case {
 public:
-    /// `control` is a role, or "planner" for a scheduler that plans. `settings` are for its policy.
+    /// `control` is a role, or "planner" for a scheduler that plans. With `service`, it is that
+    /// service's role alone. `settings` are for its policy.
     Case(py::handle given, const std::optional<std::string>& variant, const std::string& control,
-         py::handle settings)
+         const std::optional<std::string>& service, py::handle settings)
         : request_(given, control == "planner"),
           role_(control == "planner" ? "scheduler" : control),
           is_per_cloudlet_(control == "scheduler" || control == "admission" ||
@@ -27,20 +28,27 @@ public:
         request_.task()->run([&, of_policy = nodeOf(settings)] {
             Problems problems;
             Node tree = treeOfVariant(variant, problems);
-            tree.set({"policies", role_}, stepperIn(tree, control, of_policy));
+            Path path{"policies", role_};
+            if (service) {
+                service_ = serviceNamed(tree, *service);
+                path = Path{"services"} + std::size_t{service_} + "policies" + role_;
+            }
+            tree.set(path, stepperAt(tree, path, control, of_policy));
             study_ = checkStudy(std::move(tree), request_.origin(), {}, {}, std::move(problems));
         });
     }
 
     const Scenario& scenario() const { return study_.cases[0]; }
     const std::string& variant() const { return variant_; }
+    /// The one whose role is stepped, or `no_service`.
+    std::uint32_t service() const { return service_; }
     bool isPerCloudlet() const { return is_per_cloudlet_; }
     py::list warnings() const { return listOfProblems(study_.warnings); }
     /// Those of the stepper's policy, with their defaults.
     py::object settings() const {
         const auto* role =
             std::ranges::find(policy_roles, role_, [](const auto& of) { return of.first; });
-        return plainOf((scenario().*role->second).settings);
+        return plainOf((scenario().policiesOf(service_).*role->second).settings);
     }
 
 private:
@@ -62,9 +70,27 @@ private:
         return of_variant;
     }
 
+    std::uint32_t serviceNamed(const Node& tree, const std::string& name) const {
+        const Place file{request_.origin().file.string()};
+        if (!isServiceRole(role_))
+            throw InputError(file, "the " + role_ + " is set for all services together; leave service out");
+        std::vector<std::string> names;
+        for (const Node& service : tree["services"].children)
+            names.push_back(service.text("name"));
+        const auto found = std::ranges::find(names, name);
+        if (found == names.end())
+            throw InputError(file, names.empty()
+                                       ? "there are no services; leave service out"
+                                       : fmt::format("there is no service {}; {}", inQuotes(name),
+                                                     suggestion(name, names)));
+        return static_cast<std::uint32_t>(found - names.begin());
+    }
+
     /// The stepper takes over the interval of the policy that it replaces, and those of its stated
     /// settings that it has too: a scaler's limits, or a search's window, budget and weights.
-    Node stepperIn(const Node& tree, const std::string& control, const Node& settings) const {
+    Node stepperAt(Node tree, const Path& path, const std::string& control,
+                   const Node& settings) const {
+        tree.set({"policies", role_}, policyAt(tree, path, builtInSchema()));
         Problems ignored; // Those that still matter are found again.
         const Node replaced = validated(tree, request_.origin(), ignored)["policies"][role_];
         const Parameter& role = *findParameter(builtInSchema().policies().fields, role_);
@@ -81,6 +107,7 @@ private:
 
     Request request_;
     std::string role_, variant_;
+    std::uint32_t service_ = no_service;
     bool is_per_cloudlet_;
     Study study_;
 };
@@ -231,7 +258,7 @@ bool hasDeadlines(const Scenario& scenario) {
 void bindStepping(py::module_& module) {
     py::class_<Case, std::shared_ptr<Case>>(module, "Case")
         .def(py::init<py::handle, const std::optional<std::string>&, const std::string&,
-                      py::handle>())
+                      const std::optional<std::string>&, py::handle>())
         .def_property_readonly("warnings", &Case::warnings)
         .def_property_readonly("settings", &Case::settings)
         .def_property_readonly("seed", [](const Case& of) { return of.scenario().seed; })
@@ -239,18 +266,26 @@ void bindStepping(py::module_& module) {
                                [](const Case& of) { return of.scenario().duration_s.has_value(); })
         .def_property_readonly("has_deadlines",
                                [](const Case& of) { return hasDeadlines(of.scenario()); })
-        .def_property_readonly("most_vms",
-                               [](const Case& of) { return of.scenario().possibleWorkers(); })
+        .def_property_readonly("services",
+                               [](const Case& of) {
+                                   std::vector<std::string> names;
+                                   for (const Service& service : of.scenario().services)
+                                       names.push_back(service.name);
+                                   return names;
+                               })
+        .def_property_readonly(
+            "most_vms", [](const Case& of) { return of.scenario().possibleWorkers(of.service()); })
         .def_property_readonly("vm_price_per_s",
                                [](const Case& of) -> std::optional<double> {
                                    const Scenario& scenario = of.scenario();
                                    if (!hasPrices(scenario))
                                        return std::nullopt;
-                                   return scenario.lowestPricePerSecond(scenario.unitGroup());
+                                   return scenario.lowestPricePerSecond(
+                                       scenario.unitGroup(of.service()));
                                })
         .def("fingerprint",
              [](const Case& of, std::size_t replication) {
-                 return fingerprintOf(drawWorkload(of.scenario(), replication));
+                 return fingerprintOf(of.scenario(), replication);
              })
         .def("draw_workload", [](const Case& of, std::size_t replication) {
             return drawWorkload(of.scenario(), replication).size();

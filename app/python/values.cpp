@@ -1,5 +1,7 @@
 #include "app/python/values.hpp"
 
+#include "engine/workload/call_graph.hpp"
+
 #include "app/python/answers.hpp"
 #include "engine/core/cancel.hpp"
 
@@ -97,11 +99,27 @@ py::dict dictOf(const Metrics& metrics) {
     return values;
 }
 
-std::uint64_t fingerprintOf(const Workload& workload) {
+std::uint64_t fingerprintOf(const Scenario& scenario, std::size_t replication) {
+    const Workload workload = drawWorkload(scenario, replication);
     std::size_t hash = 0;
     for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet) {
         boost::hash_combine(hash, workload.arrival_s[cloudlet]);
         boost::hash_combine(hash, workload.length_mi[cloudlet]);
+    }
+    if (!scenario.hasRequests())
+        return hash;
+    const CallGraph graph(scenario, replication);
+    for (std::uint64_t draw = 0; draw < 256; ++draw) {
+        const std::uint64_t key = subKey(graph.keyOfSource(0), draw);
+        for (const Source& source : scenario.workload)
+            for (const char* setting : {"think_s", "length_mi"})
+                if (source.isClosedLoop())
+                    boost::hash_combine(hash, Distribution(source.settings[setting]).drawFor(key));
+        for (const CallGraph::Work& work : graph.works()) {
+            boost::hash_combine(hash, work.lengthOf(key, 0));
+            for (const CallGraph::Step& step : work.steps)
+                boost::hash_combine(hash, step.isMadeBy(key));
+        }
     }
     return hash;
 }

@@ -27,8 +27,9 @@ py::list listOfProblems(const Problems& problems);
 /// Each metric that has a value, by name.
 py::dict dictOf(const Metrics& metrics);
 
-/// A number that is the same for two workloads if their arrivals and lengths are.
-std::uint64_t fingerprintOf(const Workload& workload);
+/// A number that is the same for two replications if their arrivals, lengths and calls are. Of what
+/// is drawn as a run goes, it takes a sample.
+std::uint64_t fingerprintOf(const Scenario& scenario, std::size_t replication);
 
 /// An object that any thread may let go of.
 using SharedObject = std::shared_ptr<const py::object>;

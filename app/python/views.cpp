@@ -164,12 +164,13 @@ void bindCloud(py::module_& module) {
     auto group = viewClass<GroupView>(module, "Group", "A VM group, in `scale`.");
     addFields(group, [](const GroupView& view) {
         const fields::OfScaling& of = scalingOf(view, "group");
-        return fields::OfGroup{of.cloud, of.cloud.scenario().vms[view.number],
+        return fields::OfGroup{of.cloud, *of.cloud.groups()[view.number],
                                of.group_sizes[view.number]};
     });
 
     auto type = viewClass<CloudView>(
-        module, "Cloud", "The VMs and cloudlets of a policy: all, or one datacenter's.");
+        module, "Cloud",
+        "The VMs and cloudlets of a policy: all, or those of one service or datacenter.");
     addFields(type, [](const CloudView& view) { return fields::OfCloud{cloudOf(view, "cloud")}; });
     addFields(type, [](const CloudView& view) -> const fields::OfScaling& {
         return scalingOf(view, "cloud");
@@ -196,9 +197,8 @@ void bindCloud(py::module_& module) {
         "groups",
         [](const CloudView& view) {
             py::dict groups;
-            for (std::uint32_t i = 0;
-                 const VmGroup& each : scalingOf(view, "cloud").cloud.scenario().vms)
-                groups[py::str(each.name)] = viewNow<GroupView>(*view.stage, i++);
+            for (std::uint32_t i = 0; const VmGroup* each : scalingOf(view, "cloud").cloud.groups())
+                groups[py::str(each->name)] = viewNow<GroupView>(*view.stage, i++);
             return groups;
         },
         "In `scale`: each VM group, by its name.");

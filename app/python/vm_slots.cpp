@@ -95,7 +95,7 @@ private:
     }
 
     static bool canTake(const Question& asked, const Vm* vm) {
-        return vm && vm->pes >= asked.cloud->workload().pes[asked.cloudlet];
+        return vm && vm->hasPlace() && vm->pes >= asked.cloud->workload().pes[asked.cloudlet];
     }
 
     /// Puts the ready VMs in their slots.
@@ -104,24 +104,26 @@ private:
         if (asked.hook != Hook::Schedule)
             throw py::value_error("only a decision of schedule has VMs in slots");
         const Scenario& scenario = asked.cloud->scenario();
-        if (scenario.possibleWorkers() > vms_.size())
+        const std::size_t most =
+            scenario.possibleWorkers(asked.cloud->service().value_or(no_service));
+        if (most > vms_.size())
             throw InputError({scenario.file},
                              fmt::format("the agent knows {}, and this scenario can have {}; make "
                                          "its environment from a scenario with as many",
-                                         counted(vms_.size(), "VM"), scenario.possibleWorkers()));
-        // Starting VMs are numbered by group, tenants among them.
-        std::size_t starting = 0, tenants = 0;
-        tenants_before_.clear();
+                                         counted(vms_.size(), "VM"), most));
+        // Starting VMs are numbered by group, with tenants and other services' VMs among them.
+        std::size_t starting = 0, others = 0;
+        others_before_.clear();
         for (const VmGroup& group : scenario.vms) {
-            tenants_before_.push_back(tenants);
+            others_before_.push_back(others);
             starting += group.count;
-            tenants += group.isTenant() ? group.count : 0;
+            others += group.service != asked.cloud->service().value_or(0) ? group.count : 0;
         }
         std::ranges::fill(vms_, nullptr);
         for (const VmId id : asked.cloud->ready())
             if (const Vm& vm = asked.cloud->vm(id); vm.original < starting)
-                vms_[vm.original - tenants_before_[scenario.indexOf(*vm.group)]] = &vm;
-        std::size_t slot = starting - tenants;
+                vms_[vm.original - others_before_[scenario.indexOf(*vm.group)]] = &vm;
+        std::size_t slot = starting - others;
         for (const VmId id : asked.cloud->ready()) {
             if (const Vm& vm = asked.cloud->vm(id); vm.original >= starting) {
                 while (vms_[slot % vms_.size()])
@@ -132,8 +134,8 @@ private:
         return asked;
     }
 
-    std::vector<const Vm*> vms_;              ///< By slot. It holds for one call.
-    std::vector<std::size_t> tenants_before_; ///< By group.
+    std::vector<const Vm*> vms_;             ///< By slot. It holds for one call.
+    std::vector<std::size_t> others_before_; ///< By group.
 };
 
 } // namespace

@@ -153,8 +153,8 @@ void Session::compute(const Request& request, const std::stop_token& stop,
     };
     const auto runFirst = [&](const Node& case_tree, const Scenario& scenario,
                               const Problems& own) {
-        if (!filesNamedIn(case_tree["policies"])
-                 .empty()) // A slow script's parameters are known only now.
+        // A slow script's parameters are known only now.
+        if (!filesNamedIn(Node::list({case_tree["policies"], case_tree["services"]})).empty())
             post([this, case_tree] { setCaseTree(case_tree); });
         if (hasErrors(own))
             report(own);

@@ -65,18 +65,22 @@ void Workbench::keepFigure(const Node& declaration) {
 }
 
 void Workbench::remove(const Path& part) {
-    if (part.size() == 2 && part[0] == "policies")
+    if (!part.empty() && policyPathIn(part) == part)
         return session.edit(part, {});
     if (!isItem(isStudyWide(part) ? document.tree() : session.caseTree(), part))
         return;
-    if (const std::vector<std::string> dropped = removePart(document, part); !dropped.empty())
+    noteDropped(removePart(document, part));
+}
+
+void Workbench::noteDropped(const std::vector<std::string>& dropped) {
+    if (!dropped.empty())
         emit noticed(tr("The variants and the sweep no longer set %1. Undo brings it all back.")
                          .arg(qs(joined(dropped))));
 }
 
 void Workbench::rename(const Path& item, const std::string& name) {
     session.setEditsOneVariant(false); // A source with another name would meet other draws.
-    if (!renameItem(document, item, name))
+    if (!renamePart(document, item, name))
         emit noticed(tr("Another item is already named %1. Choose a different name.")
                          .arg(qs(inQuotes(name))));
 }

@@ -26,6 +26,8 @@ public:
     void keepFigure(const Node& declaration);
     /// Removes an item of a list, or a policy, and says what else that changed.
     void remove(const Path& part);
+    /// Says which edits of the variants and the sweep went with something that was removed.
+    void noteDropped(const std::vector<std::string>& dropped);
     /// Says so, and changes nothing, if another item has that name.
     void rename(const Path& item, const std::string& name);
     /// Asks for a format and a folder under `anchor`, and exports the results there.

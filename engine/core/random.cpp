@@ -6,8 +6,20 @@
 
 namespace lotka {
 
+std::uint64_t streamKey(std::uint64_t seed, std::size_t replication, std::string_view name) {
+    return hashOf(fmt::format("{}/{}/{}", seed, replication, name));
+}
+
+[[gnu::flatten]] double KeyedRandom::exponential(double mean) {
+    return mean * boost::random::exponential_distribution<double>()(*this);
+}
+
+double KeyedRandom::normal(double mean, double stddev) {
+    return mean + stddev * boost::random::normal_distribution<double>()(*this);
+}
+
 Random::Random(std::uint64_t seed, std::size_t replication, std::string_view name)
-    : engine_(hashOf(fmt::format("{}/{}/{}", seed, replication, name))) {}
+    : engine_(streamKey(seed, replication, name)) {}
 
 [[gnu::flatten]] double Random::exponential(double mean) {
     return mean * boost::random::exponential_distribution<double>()(engine_);

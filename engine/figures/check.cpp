@@ -11,19 +11,43 @@ namespace lotka {
 namespace {
 
 /// The stems of the files that results have, which no figure or table may take.
-bool isReserved(const std::string& name) {
-    static const std::set<std::string> stems{
-        "runs",      "timeline",    "decisions",  "responses", "convergence", "pareto",
-        "cloudlets", "failures",    "timing",     "summary",   "comparison",  "setup",
-        "figures",   "manifest",    "migrations", "hosts",     "tuned",       "trials",
-        "front",     "sensitivity", "answers"};
+bool isReserved(const std::string& name, const Node& tree) {
+    const auto makesRequests = [](const Node& source) {
+        return source.has("service") || source.has("users") || source.has("client");
+    };
+    if (name == "services" || name == "requests") // Only a scenario that has them writes these.
+        return std::ranges::any_of(tree["workload"].children, makesRequests);
+    static const std::set<std::string> stems{"runs",
+                                             "timeline",
+                                             "decisions",
+                                             "responses",
+                                             "convergence",
+                                             "pareto",
+                                             "cloudlets",
+                                             "failures",
+                                             "timing",
+                                             "summary",
+                                             "comparison",
+                                             "setup",
+                                             "figures",
+                                             "manifest",
+                                             "migrations",
+                                             "hosts",
+                                             "tuned",
+                                             "trials",
+                                             "front",
+                                             "sensitivity",
+                                             "answers",
+                                             "service_timeline",
+                                             "service_responses"};
     return stems.contains(name) || std::ranges::any_of(run_parts, [&](const Part& part) {
                return name + ".csv" == part.file;
            });
 }
 
-void checkName(const Node& item, const Path& path, std::set<std::string>& taken,
+void checkName(const Node& tree, const Path& path, std::set<std::string>& taken,
                Reporter& reporter) {
+    const Node& item = tree.at(path);
     const std::string name = lowercase(item.text("name"));
     if (!item.has("name"))
         return;
@@ -31,7 +55,7 @@ void checkName(const Node& item, const Path& path, std::set<std::string>& taken,
         reporter.error(path + "name",
                        "it names files, here and in LaTeX, so use up to 100 letters, "
                        "digits, - and _ alone; set a label or a caption for the rest");
-    else if (isReserved(name))
+    else if (isReserved(name, tree))
         reporter.error(path + "name", name + " is the name of a file of results; choose another");
     else if (!taken.insert(name).second)
         reporter.error(path + "name",
@@ -141,7 +165,7 @@ Problems checkPresentation(const Node& tree, const std::string& file,
             const Path path = Path{list} + i;
             if (!tree.at(path).isMap())
                 continue;
-            checkName(tree.at(path), path, taken, reporter);
+            checkName(tree, path, taken, reporter);
             checkLabels(tree, path + "labels", dimensions, reporter);
             if (list == "figures")
                 checkFigure(tree, path, dimensions, style, reporter);

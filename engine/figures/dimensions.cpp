@@ -84,6 +84,7 @@ Dimensions dimensionsOf(const Study& study) {
     fill("source", &Scenario::workload);
     fill("datacenter", &Scenario::datacenters);
     fill("group", &Scenario::vms);
+    fill("service", &Scenario::services);
     std::ranges::find(dimensions, "category", &Dimension::key)->is_open = true;
     dimensions.may_record = std::ranges::any_of(study.cases, [](const Scenario& scenario) {
         return anyPolicy(scenario, &PolicyChoice::mayRecord);
@@ -233,6 +234,11 @@ std::size_t CellReader::caseOf(const CellIndex& cell) const {
                  .empty())
             return design.caseOf(variant, point);
     return design.caseOf(selection_.levels[0].at(0), point);
+}
+
+const std::string* CellReader::serviceOf(const CellIndex& cell) const {
+    const std::size_t dimension = dimensions_.ofServices();
+    return cell[dimension] == any_level ? nullptr : &dimensions_[dimension].levels[cell[dimension]];
 }
 
 Reading CellReader::readingOf(const CellIndex& cell, const Metric& metric) const {

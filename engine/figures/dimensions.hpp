@@ -26,6 +26,13 @@ struct Dimensions : std::vector<Dimension> {
     std::span<const Metric> recorded() const {
         return recorded_metrics ? recorded_metrics->all() : std::span<const Metric>();
     }
+    /// The place of the dimension `service`.
+    std::size_t ofServices() const {
+        return static_cast<std::size_t>(
+            std::ranges::find_if(
+                *this, [](const Dimension& each) { return each.part && each.key == "service"; }) -
+            begin());
+    }
     /// What stands for `name` in a check, if only a run can show whether it is recorded; or null.
     const Metric* yetToBeRecorded(std::string_view name) const;
 };
@@ -92,6 +99,8 @@ public:
         : analysis_(analysis), dimensions_(dimensions), selection_(selection) {}
 
     std::size_t caseOf(const CellIndex& cell) const;
+    /// The name of the cell's service; null if it is of the whole run.
+    const std::string* serviceOf(const CellIndex& cell) const;
     /// Each replication's value, or with a `baseline` its difference in percent.
     std::vector<double> values(const CellIndex& cell, const Metric& metric,
                                std::optional<std::size_t> baseline = {}) const;

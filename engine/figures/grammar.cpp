@@ -96,10 +96,12 @@ Parameters panelFields() {
         automatic(choice("kind", kinds, "What to draw.")),
         forKinds(names("y", "A metric or several; for a timeline, its columns.").labelled("y"),
                  kindsThat(&FigureKind::takesY)),
-        forKinds(text("x", "variant, an axis of the sweep, source, category, datacenter, group or "
-                           "metric. For a scatter, a metric.")
-                     .labelled("x"),
-                 of_means),
+        forKinds(
+            text("x",
+                 "variant, an axis of the sweep, source, category, datacenter, group, service or "
+                 "metric. For a scatter, a metric.")
+                .labelled("x"),
+            of_means),
         withResults(text("series", "What colours tell apart, or a heat map's rows. As for x.")
                         .labelled("Colours by")),
         withResults(text("facet", "A panel for each of these. As for x.").labelled("Panels by")),

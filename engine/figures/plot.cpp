@@ -43,6 +43,15 @@ public:
         }
         if (facet)
             plot_.facets.push_back(*facet);
+        // Without a scaler of the whole, a figure of one scaler has a panel for each service's.
+        const std::size_t services = plot_.dimensions.ofServices();
+        if (const RunFigure* of_run = runFigure();
+            of_run && of_run->by_service == RunFigure::ByService::Always &&
+            !plot_.dimensions[services].levels.empty() && !settings["where"].has("service") &&
+            std::ranges::count(used, services) == 0) {
+            used.push_back(services);
+            plot_.facets.push_back(services);
+        }
         plot_.selection = names_.select(settings["where"], used, plot_.style);
         std::vector<std::size_t>& shown =
             plot_.selection.levels.emplace_back(plot_.quantities.size());
@@ -63,6 +72,10 @@ public:
     }
 
 private:
+    const RunFigure* runFigure() const {
+        return plot_.shows(Plot::Data::Run) ? findRunFigure(plot_.kind().name) : nullptr;
+    }
+
     std::optional<std::size_t> role(const char* key) {
         const Node& name = plot_.settings[key];
         return name.isEmpty()           ? std::nullopt
@@ -104,8 +117,12 @@ private:
     void refuseParts() {
         const bool has_metrics = std::ranges::all_of(
             plot_.quantities, [](const Quantity& quantity) { return quantity.metric != nullptr; });
+        const bool splits_by_service =
+            plot_.shows(Plot::Data::Timeline) || plot_.shows(Plot::Data::Distribution) ||
+            (runFigure() && runFigure()->by_service != RunFigure::ByService::Never);
         for (std::size_t i = 0; i < plot_.dimensions.size() && !has_metrics; ++i)
-            if (plot_.dimensions[i].part && plot_.selection.levels[i] != std::vector{any_level})
+            if (plot_.dimensions[i].part && plot_.selection.levels[i] != std::vector{any_level} &&
+                !(splits_by_service && i == plot_.dimensions.ofServices()))
                 names_.error({},
                              fmt::format("this figure is of whole runs, and cannot be split by {}; "
                                          "show a metric, as bars for instance",
@@ -186,8 +203,7 @@ private:
     void giveRoles() {
         chooseX();
         placeQuantities();
-        const RunFigure* of_run =
-            plot_.shows(Plot::Data::Run) ? findRunFigure(plot_.kind().name) : nullptr;
+        const RunFigure* of_run = runFigure();
         const auto isNamed = [&](std::size_t i) {
             const Node& where = plot_.settings["where"];
             return where.has(plot_.dimensions[i].key) || where.has(plot_.dimensions[i].name);

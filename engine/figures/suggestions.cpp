@@ -128,6 +128,19 @@ std::vector<Suggestion> suggestionsFor(const Analysis& analysis) {
                    false, Scope::Point});
     all.push_back({"Cloudlets over time", "timeline-cloudlets",
                    declared({{"kind", "timeline"}, {"y", "cloudlets"}}), false, Scope::Point});
+    if (const Results* first = analysis.firstRun(0); first && !first->services.empty()) {
+        all.push_back({"Utilization of each service", "service-utilization",
+                       declared({{"kind", "bars"}, {"y", "utilization"}, {"x", "service"}}), false,
+                       Scope::Point});
+        if (first->services.size() <= 12)
+            all.push_back({"VMs of each service", "service-timeline-vms",
+                           declared({{"kind", "timeline"}, {"y", "vms"}, {"facet", "service"}}),
+                           false, Scope::Point});
+    }
+    if (has("timeouts"))
+        all.push_back({"Goodput over time", "timeline-goodput",
+                       declared({{"kind", "timeline"}, {"y", "goodput_per_s"}}), false,
+                       Scope::Point});
     if (has("sla_violation_rate"))
         all.push_back({"Cost against SLA", "cost-against-sla",
                        declared({{"kind", "scatter"},

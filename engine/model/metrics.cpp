@@ -16,6 +16,7 @@ constexpr MetricScope of_run = MetricScope::Run;
 constexpr MetricScope of_cloudlets = MetricScope::Cloudlets;
 constexpr MetricScope of_datacenter = MetricScope::Datacenter;
 constexpr MetricScope of_group = MetricScope::Group;
+constexpr MetricScope of_service = MetricScope::Service;
 
 struct MetricUnit {
     constexpr explicit MetricUnit(Measure without_unit) : measure(without_unit) {}
@@ -79,6 +80,10 @@ std::span<const Metric> datacenterMetrics() {
 
 std::span<const Metric> groupMetrics() {
     return metricsFor<MetricScope::Group>();
+}
+
+std::span<const Metric> serviceMetrics() {
+    return metricsFor<MetricScope::Service>();
 }
 
 const Metric* findMetric(std::string_view name) {

@@ -27,6 +27,7 @@ enum class MetricScope : std::uint8_t {
     Cloudlets = 2, ///< Those of one source or category.
     Datacenter = 4,
     Group = 8, ///< The VMs of one group.
+    Service = 16,
 };
 
 /// What a metric measures, where that decides how it is shown.
@@ -73,6 +74,8 @@ std::span<const Metric> cloudletMetrics();
 std::span<const Metric> datacenterMetrics();
 /// Those that also exist for one VM group.
 std::span<const Metric> groupMetrics();
+/// Those that also exist for one service.
+std::span<const Metric> serviceMetrics();
 /// One of Lotka's own, or null.
 const Metric* findMetric(std::string_view name);
 /// Throws std::out_of_range for an unknown name.

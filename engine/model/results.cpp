@@ -29,6 +29,11 @@ std::string idOf(const SourceRange& source, std::size_t number) {
     return std::to_string(number);
 }
 
+std::string_view reasonOf(const Results& results, const CloudletRecord& record) {
+    return record.is_unheard ? std::string_view("its sender had stopped waiting")
+                             : results.reasons[record.reason];
+}
+
 std::string_view nameOf(Status status) {
     return status == Status::Completed  ? "completed"
            : status == Status::Rejected ? "rejected"

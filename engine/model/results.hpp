@@ -35,6 +35,7 @@ struct Decision {
     double cloudlets = absent;
     double moved = absent;
     std::any detail; ///< Whatever the policy attaches, for the views that know its type.
+    std::uint32_t service = no_service; ///< The service whose policy decided.
 };
 
 struct Point {
@@ -47,6 +48,19 @@ struct Point {
 /// A cloudlet is `Expected` if the run ended before it arrived. No metric counts it then.
 enum class Status : std::uint8_t { Expected, Unfinished, Completed, Rejected };
 
+/// A request runs nowhere. Each of its tries is a call, and so is each call that one of those
+/// makes.
+enum class CloudletKind : std::uint8_t {
+    Plain,
+    Request,
+    Call,   ///< Its operation calls no other.
+    Caller, ///< A call whose operation has calls of its own.
+};
+
+constexpr bool isCall(CloudletKind kind) {
+    return kind >= CloudletKind::Call;
+}
+
 struct CloudletRecord {
     double arrival_s = absent;
     double start_s = absent; ///< Its first.
@@ -54,6 +68,7 @@ struct CloudletRecord {
     VmId vm = no_vm;          ///< Where it first started.
     std::uint32_t reason = 0; ///< In `Results::reasons`.
     Status status = Status::Expected;
+    CloudletKind kind = CloudletKind::Plain;
     std::uint16_t category = 0; ///< In `Results::category_names`.
     VmId last_vm = no_vm;       ///< Where it last ran: `vm`, unless it moved after it had started.
     double length_mi = absent;  ///< On each PE.
@@ -61,6 +76,13 @@ struct CloudletRecord {
     std::uint32_t datacenter = 0; ///< That of `last_vm`, in `Results::datacenter_names`.
     double answered_s = absent;
     std::uint32_t attempts = 0; ///< Its first start, and each after a loss.
+    /// A request's tries. A call has its place among the tries of its sender, from 1.
+    std::uint32_t tries = 0;
+    // These are a call's alone. The first two are numbers of cloudlets.
+    std::uint32_t request = 0;
+    std::uint32_t caller = 0;    ///< The call that made it, or its request.
+    std::uint32_t operation = 0; ///< In `Results::operations`.
+    bool is_unheard = false;     ///< It completed, but its sender had stopped waiting.
 };
 
 /// A stretch of one cloudlet's time on one VM.
@@ -171,6 +193,27 @@ struct NamedMetrics {
     Metrics metrics;
 };
 
+struct OperationName {
+    std::string name, service;
+};
+
+/// One service over time. Its fields mean what those of Results do.
+struct ServiceHistory {
+    std::string name;
+    std::vector<Sample> timeline;
+    Sample last_sample;
+    std::vector<Point> signal;
+    std::vector<Point> distribution;
+};
+
+/// How many tries one entry of `calls`, or one source, sent to a service.
+struct CallFlow {
+    std::uint32_t from; ///< A service, or a source if `is_from_source`.
+    bool is_from_source;
+    std::uint32_t to;
+    double tries;
+};
+
 /// Sums from the start of a run, which can be read while it goes on.
 struct Accrued {
     double vm_seconds = 0;
@@ -202,7 +245,8 @@ struct Results {
     std::vector<NamedMetrics> categories;
     std::vector<NamedMetrics>
         datacenters; ///< Of `datacenterMetrics`; empty unless `splitsByDatacenter`.
-    std::vector<NamedMetrics> groups; ///< Of `groupMetrics`, for each VM group.
+    std::vector<NamedMetrics> groups;   ///< Of `groupMetrics`, for each VM group.
+    std::vector<NamedMetrics> services; ///< Of `serviceMetrics`.
     double horizon_s = 0;
     std::vector<std::string> reasons{""}; ///< Why cloudlets were rejected or unfinished.
 
@@ -210,6 +254,9 @@ struct Results {
     Sample last_sample;              ///< At the horizon, which is seldom on the timeline's grid.
     std::vector<Point> signal;       ///< The scaler's reading over time.
     std::vector<Point> distribution; ///< A response time, and the share of responses up to it.
+    /// For the first `limits::sampled_services`. Kept with the timeline.
+    std::vector<ServiceHistory> service_histories;
+    std::vector<CallFlow> call_flows; ///< Kept with `Recording::loads`.
     std::vector<Decision> decisions;
     SearchRecord search;
     std::vector<RecordedSeries> recorded;
@@ -233,6 +280,7 @@ struct Results {
     std::vector<std::string> warnings; ///< What only this run's draws could show.
 
     std::vector<std::string> datacenter_names, category_names; ///< Kept with `cloudlets`.
+    std::vector<OperationName> operations;                     ///< Kept with `cloudlets`.
     std::vector<Flow> flows; ///< For every pair, by source; empty unless the scenario has trips.
 
     // Kept with the timeline, if hosts are shared.
@@ -246,5 +294,7 @@ const SourceRange& sourceOf(const Results& results, std::size_t number);
 /// The input file's own id where it has one, and otherwise the cloudlet's number.
 std::string idOf(const SourceRange& source, std::size_t number);
 std::string_view nameOf(Status status);
+/// Why a cloudlet did not complete, or why its completing was of no use; otherwise empty.
+std::string_view reasonOf(const Results& results, const CloudletRecord& record);
 
 } // namespace lotka

@@ -4,13 +4,13 @@
 #include "engine/core/text.hpp"
 #include "engine/model/network.hpp"
 #include "engine/model/series.hpp"
+#include "engine/model/services.hpp"
 #include "engine/model/trace.hpp"
 #include "engine/model/vm_loads.hpp"
 
 #include <algorithm>
-#include <array>
+#include <climits>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -123,7 +123,12 @@ struct VmGroup : VmSpec {
     std::optional<VmLoad> load;
     double lifetime_s = infinity; ///< Of a tenant.
     bool waits_for_host = false;
-    Node spot_lifetime_s; ///< A number or a distribution; empty unless its VMs are taken back.
+    Node spot_lifetime_s;      ///< A number or a distribution; empty unless its VMs are taken back.
+    int concurrency = INT_MAX; ///< The places on each VM.
+    /// The service that it runs. Without services, all workers have 0. Tenants have `no_service`.
+    std::uint32_t service = 0;
+
+    bool limitsPlaces() const { return concurrency < INT_MAX; }
 
     /// It asks for its load, and takes no cloudlets.
     bool isTenant() const { return load.has_value(); }
@@ -151,43 +156,15 @@ struct Source {
     double retries = infinity;
     std::optional<CheckpointRule> checkpoint;
     double delay_s = 0; ///< Added to its file's times, to put it on one clock with other sources.
-};
+    std::optional<std::uint32_t> operation; ///< What it calls, in `Scenario::operations`.
+    Client client;
+    std::optional<Series> users; ///< How many there are over time, if it is a closed loop.
 
-class Hooks;
-class Policy;
-struct PolicyContext;
-
-/// Whether a policy of this kind is nothing without code of the user's.
-inline bool isUsersCode(std::string_view kind) {
-    return kind == "script" || kind == "python";
-}
-
-struct PolicyChoice {
-    Node settings; ///< Validated: `kind` and every parameter that applies.
-    std::string script_file;
-    std::string script_text;
-    /// Makes the policy for one run. It is empty for `none`.
-    std::function<std::unique_ptr<Policy>(const PolicyContext&)> make;
-    /// For `python`: makes the user's side of the policy for one run.
-    std::function<std::unique_ptr<Hooks>(const PolicyContext&)> make_hooks;
-    std::vector<std::string> own_keys; ///< For `python`: the settings that the user's code takes.
-
-    const std::string& kind() const { return settings.text("kind"); }
-    bool isPython() const { return kind() == "python"; }
-    /// False if it is sure never to record a value.
-    bool mayRecord() const { return isPython() || script_text.find("record") != std::string::npos; }
-};
-
-/// What the simulator, and `check`, must know of a scheduler.
-struct SchedulerTraits {
-    /// For a BatchScheduler: it is given whole workflows as they arrive, and must put parents
-    /// before their children. It may use booting VMs. Each VM keeps the plan's order, and runs one
-    /// cloudlet on a PE at a time.
-    bool keeps_plan = false;
-    bool binds_vms = false;    ///< A cloudlet runs only on the VM that its table names.
-    bool queues_on_vms = true; ///< It may send a cloudlet to a VM that is full.
-    bool leases_vms = false;   ///< It takes VMs from the pools, by `requestVms`.
-    bool runs_fleet = false;   ///< It leases, moves and releases VMs, by `changeFleet`.
+    bool isClosedLoop() const { return settings.has("users"); }
+    /// True if each of its arrivals is a request, whose tries are cloudlets of their own.
+    bool makesRequests() const {
+        return isClosedLoop() || settings.has("service") || settings.has("client");
+    }
 };
 
 enum class Transfers { BetweenVms, BetweenDatacenters, None };
@@ -199,7 +176,7 @@ struct Elasticity {
 };
 
 /// Everything that a run depends on, checked and with its files read.
-struct Scenario {
+struct Scenario : PolicySet {
     std::string name;
     std::string file;
     std::uint64_t seed = 1;
@@ -209,14 +186,24 @@ struct Scenario {
     std::vector<Datacenter> datacenters;
     std::vector<VmGroup> vms;
     std::vector<Source> workload;
-#define ROLE(Interface, key, ...) PolicyChoice key;
-#include "engine/model/roles.inc"
-    std::optional<SchedulerTraits> traits; ///< Absent if the scheduler cannot be made.
-    std::optional<double> duration_s;      ///< The run ends exactly then.
+    std::vector<Service> services;
+    std::vector<Operation> operations;
+    std::optional<double> duration_s; ///< The run ends exactly then.
     std::optional<Elasticity> elasticity;
     Network network;
     MigrationModel migration;
     Prices unstated_prices; ///< Where there is no datacenter, or it states none.
+
+    bool hasRequests() const { return std::ranges::any_of(workload, &Source::makesRequests); }
+    bool hasClosedLoops() const { return std::ranges::any_of(workload, &Source::isClosedLoop); }
+    /// The policies of a service or, without services, the scenario's own.
+    const PolicySet& policiesOf(std::uint32_t service) const {
+        return service < services.size() ? services[service].policies : *this;
+    }
+
+    // No service has a scheduler with either of these traits.
+    bool keepsPlans() const { return services.empty() && traits && traits->keeps_plan; }
+    bool bindsVms() const { return services.empty() && traits && traits->binds_vms; }
 
     /// Whether cloudlets travel to their datacenters, and count until their answers are back.
     bool hasTrips() const {
@@ -285,12 +272,17 @@ struct Scenario {
         return anyHosts([](const HostGroup& group) { return group.power.has_value(); });
     }
     bool hasTenants() const { return std::ranges::any_of(vms, &VmGroup::isTenant); }
-    /// The first group that takes cloudlets. Demand and supply are counted in its VMs.
-    const VmGroup& unitGroup() const {
+    /// The first group of a service, or the first that takes cloudlets. Demand and supply are
+    /// counted in its VMs.
+    const VmGroup& unitGroup(std::uint32_t service = no_service) const {
+        if (service < services.size())
+            return vms[services[service].groups.front()];
         const auto found = std::ranges::find(vms, false, &VmGroup::isTenant);
         return found == vms.end() ? vms.front() : *found;
     }
-    bool movesVms() const { return consolidator.make || (traits && traits->runs_fleet); }
+    bool movesVms() const {
+        return consolidator.make || (services.empty() && traits && traits->runs_fleet);
+    }
     /// Whether a VM may get less than it asks for, so that its host has to be shared out.
     bool sharesHosts() const {
         return !datacenters.empty() &&
@@ -306,35 +298,56 @@ struct Scenario {
         return total;
     }
 
-    /// The most VMs that can take cloudlets at once.
-    std::size_t possibleWorkers() const {
+    /// The most VMs that can take cloudlets at once: of one service, or of all.
+    std::size_t possibleWorkers(std::uint32_t service = no_service) const {
         std::size_t total = 0;
         for (const VmGroup& group : vms)
-            total += group.workers();
+            total += service == no_service || group.service == service ? group.workers() : 0;
         return total;
     }
 
-    /// The PEs of the widest VM that can be leased.
-    int widestPossible() const {
+    /// The PEs of the widest VM that can be leased: of one service, or of any.
+    int widestPossible(std::uint32_t service = no_service) const {
         int widest = 0;
-        for (const VmGroup& group : vms)
-            if (!group.isTenant() &&
-                (group.count > 0 || (group.pool > 0 && scaler.kind() != "none")))
+        const auto widen = [&](const VmGroup& group) {
+            if (group.service != no_service &&
+                (group.count > 0 ||
+                 (group.pool > 0 && policiesOf(group.service).scaler.kind() != "none")))
                 widest = std::max(widest, group.pes);
+        };
+        if (service < services.size())
+            std::ranges::for_each(services[service].groups,
+                                  [&](std::uint32_t i) { widen(vms[i]); });
+        else
+            std::ranges::for_each(vms, widen);
         return widest;
     }
 };
 
-/// Each key under `policies`, and where a Scenario keeps that choice.
-constexpr auto policy_roles = std::to_array<std::pair<const char*, PolicyChoice Scenario::*>>({
-#define ROLE(Interface, key, ...) {#key, &Scenario::key},
-#include "engine/model/roles.inc"
-});
+/// Calls `visit(path, choice)` for each top-level policy, and then for those that services state
+/// for themselves.
+template <class Visit>
+void forEachPolicy(const Scenario& scenario, const Visit& visit) {
+    for (const auto& [role, choice] : policy_roles)
+        visit(Path{"policies", role}, scenario.*choice);
+    for (std::size_t i = 0; i < scenario.services.size(); ++i)
+        for (const auto& [role, choice] : policy_roles)
+            if (scenario.services[i].own_roles.contains(role))
+                visit(Path{"services"} + i + "policies" + role,
+                      scenario.services[i].policies.*choice);
+}
 
 /// Whether any policy of the scenario passes `test`.
 inline bool anyPolicy(const Scenario& scenario, bool (PolicyChoice::*test)() const) {
-    return std::ranges::any_of(policy_roles,
-                               [&](const auto& role) { return (scenario.*role.second.*test)(); });
+    bool passes = false;
+    forEachPolicy(scenario, [&](const Path& /*path*/, const PolicyChoice& choice) {
+        passes = passes || (choice.*test)();
+    });
+    return passes;
 }
+
+/// The scenario as one service sees it: with its policies and its VM groups, and without sources.
+/// It serves checks and figures, and cannot be run.
+Scenario seenByService(const Scenario& scenario, std::size_t service);
 
 } // namespace lotka

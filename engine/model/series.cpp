@@ -23,6 +23,20 @@ std::size_t Series::stepAt(double time_s) const {
     return std::ranges::upper_bound(from_s, time_s + cut_from_s_) - from_s.begin() - 1;
 }
 
+double Series::nextStep(double time_s) const {
+    const std::vector<double>& from_s = steps_->from_s;
+    const auto next = std::ranges::upper_bound(from_s, time_s, {},
+                                               [&](double row_s) { return row_s - cut_from_s_; });
+    return next == from_s.end() ? infinity : *next - cut_from_s_;
+}
+
+double Series::lastsUntil(double least) const {
+    double end_s = infinity;
+    for (std::size_t step = steps_->values.size(); step-- > 0 && steps_->values[step] < least;)
+        end_s = steps_->from_s[step] - cut_from_s_;
+    return std::max(end_s, 0.0);
+}
+
 std::string Series::whyShort() const {
     return "the series ends after " + roundedText(std::max(0.0, steps_->end_s - cut_from_s_)) +
            " s, and its last value holds from then on; lengthen it, or shorten the run, if that "

@@ -34,6 +34,11 @@ public:
     /// Exact: 2 until 10 s and 5 after that make 10 + 25 from 5 to 15 s.
     double integral(double from_s, double to_s) const;
 
+    /// The first time after `time_s` at which a row begins; infinite if none does.
+    double nextStep(double time_s) const;
+    /// The time from which the value is below `least` for ever; infinite if the last one is not.
+    double lastsUntil(double least) const;
+
     /// The time in the file that is time 0 of a run.
     double origin() const { return steps_->origin_s + cut_from_s_; }
     void skip(double seconds) { cut_from_s_ += seconds; }

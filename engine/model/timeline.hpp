@@ -17,7 +17,10 @@ struct Sample {
 #undef COLUMN
     double completed = 0;      ///< So far.
     double response_sum_s = 0; ///< Over those completed so far.
-    Recorded recorded;         ///< The latest value that policies recorded under each name.
+    // Sums so far, in a run with requests.
+    double tries = 0;
+    double used_mi = 0, leased_mi = 0; ///< Of a service.
+    Recorded recorded;                 ///< The latest value that policies recorded under each name.
 };
 
 struct TimelineColumn {

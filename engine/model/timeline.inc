@@ -13,4 +13,8 @@ COLUMN(arrivals_per_s, absent, "Arrivals", "1/s", "With `elasticity`: the rate o
 COLUMN(supply_vms, absent, "Supply", "VMs", "With `elasticity`: the ready MIPS, in the same VMs as the demand.")
 COLUMN(active_hosts, absent, "Active hosts", "", "Hosts with a VM, or with one on its way.")
 COLUMN(hosts_down, absent, "Hosts down", "", "With failures: the hosts that have failed or are in an outage.")
+COLUMN(calling, absent, "Waiting for calls", "", "With services: the calls that have done their own work, and wait for the calls that they made.")
+COLUMN(tries_per_s, absent, "Tries", "1/s", "With requests: the rate of their tries since the last sample. For a service, that of its calls.")
+COLUMN(goodput_per_s, absent, "Goodput", "1/s", "With requests: the rate at which they completed since the last sample. For a service, that of its calls.")
+COLUMN(response_s, absent, "Response", "s", "With requests: the mean response of those that completed since the last sample. For a service, that of its calls.")
 // clang-format on

@@ -19,7 +19,8 @@ public:
             for (const Parameter& limit : ScalingLimits::parameters())
                 if (policy.make && !findParameter(policy.kind.parameters, limit.key))
                     policy.kind.parameters.push_back(limit);
-        entries_[role_key<Role>].push_back({std::move(policy.kind), policy.make, policy.check});
+        entries_[role_key<Role>].push_back(
+            {std::move(policy.kind), policy.make, policy.check, policy.needs_demand});
     }
 
     /// The `policies` map of a scenario: one setting for each role, with a kind for each policy.

@@ -7,8 +7,8 @@
 namespace lotka::policies {
 namespace {
 
-void checkBalancer(const Scenario& scenario, const SchedulerTraits& traits, Reporter& reporter) {
-    const Path path{"policies", "balancer"};
+void checkBalancer(const Scenario& scenario, const SchedulerTraits& traits, const Path& path,
+                   Reporter& reporter) {
     const std::string& scheduler = scenario.scheduler.kind();
     if (traits.keeps_plan)
         reporter.warn(
@@ -39,7 +39,11 @@ void checkRouter(const Scenario& scenario, Reporter& reporter) {
 /// A scenario that says `scaler: none` is taken to be a baseline, and to mean it.
 void checkPools(const Scenario& scenario, Reporter& reporter) {
     for (std::size_t i = 0; i < scenario.vms.size(); ++i)
-        if (scenario.vms[i].pool > 0 && !reporter.isStated({"policies", "scaler"}))
+        if (const VmGroup& group = scenario.vms[i];
+            group.pool > 0 && group.service != no_service &&
+            scenario.policiesOf(group.service).scaler.kind() == "none" &&
+            !reporter.isStated({"policies", "scaler"}) &&
+            !reporter.isStated(Path{"services"} + group.service + "policies" + "scaler"))
             reporter.warn(Path{"vms"} + i + "pool", "no policy leases from it, so it has no "
                                                     "effect; choose a scaler, or say scaler: none");
 }
@@ -47,7 +51,8 @@ void checkPools(const Scenario& scenario, Reporter& reporter) {
 /// Refuses a batch that is sure to be too large before its cloudlets are drawn.
 void checkPlanSize(const Scenario& scenario, Reporter& reporter) {
     if (scenario.admission.kind() != "none" || scenario.router.kind() != "none" ||
-        scenario.scaler.kind() != "none" || scenario.hasTrips() || scenario.hasFailures())
+        scenario.scaler.kind() != "none" || scenario.hasTrips() || scenario.hasFailures() ||
+        scenario.hasRequests())
         return;
     std::size_t vms = 0;
     for (const VmGroup& group : scenario.vms)
@@ -70,13 +75,14 @@ bool departsFromDefault(const Scenario& scenario, const Parameter& setting) {
     return !value.isEmpty() && parseNumber(value.value) != parseNumber(setting.fallback.value);
 }
 
-void checkSchedulerSettings(const Scenario& scenario, const Kind& kind, Reporter& reporter) {
+void checkSchedulerSettings(const Scenario& scenario, const Kind& kind, const Path& of_scheduler,
+                            Reporter& reporter) {
     const PolicyChoice& choice = scenario.scheduler;
     const bool is_arrival_script = isUsersCode(choice.kind()) && !scenario.traits->keeps_plan;
     for (const Parameter& setting : kind.parameters) {
         if (!setting.isNumeric() || !departsFromDefault(scenario, setting))
             continue;
-        const Path path{"policies", "scheduler", setting.key};
+        const Path path = of_scheduler + setting.key;
         // A script may read any setting from `params`.
         if (is_arrival_script && choice.script_text.find(setting.key) == std::string::npos &&
             std::ranges::count(choice.own_keys, setting.key) == 0)
@@ -88,52 +94,147 @@ void checkSchedulerSettings(const Scenario& scenario, const Kind& kind, Reporter
     }
 }
 
-} // namespace
-
-std::optional<SchedulerTraits> traitsOfScheduler(const Scenario& scenario,
+std::optional<SchedulerTraits> traitsOfScheduler(const Scenario& scenario, PoolKey pool,
                                                  const std::stop_token& stop) {
     Journal journal;
     const double now = 0;
     try {
         return PolicyFactory(scenario, journal, now, {.stop = stop, .is_rehearsal = true})
-            .make<Scheduler>()
+            .make<Scheduler>(pool)
             ->traits();
     } catch (const InputError&) {
         return std::nullopt;
     }
 }
 
-void checkPolicies(const Scenario& scenario, const Catalogue& catalogue, Reporter& reporter) {
+/// Why a scheduler cannot take this scenario's requests, after its name; null if it can.
+const char* whyNoRequests(const Scenario& scenario, const SchedulerTraits& traits) {
+    const bool has_services = !scenario.services.empty();
+    if (!scenario.hasRequests())
+        return nullptr;
+    if (traits.binds_vms)
+        return " follows a table's VM for each cloudlet, and a request's tries have none";
+    if (traits.runs_fleet)
+        return " leases a VM for each task by its deadline, and knows nothing of tries or calls";
+    if (traits.keeps_plan && has_services)
+        return " plans whole batches and workflows ahead, and a service's calls come one by one";
+    if (traits.reads_ahead && (has_services || scenario.hasClosedLoops()))
+        return " needs every length before the run, and calls and users draw theirs as they go";
+    return nullptr;
+}
+
+/// Checks the policies that run the VMs of `seen`: the whole scenario, or what one service sees of
+/// it. `pathOf` says where a role's policy is stated.
+void checkPoliciesOfVms(const Scenario& scenario, const Scenario& seen, const Catalogue& catalogue,
+                        const std::function<Path(const char*)>& pathOf, Reporter& reporter) {
     for (const auto& [role, choice] : policy_roles)
-        if (const auto own_check = catalogue.find(role, scenario.*choice).check)
-            own_check(scenario, {"policies", role}, reporter);
-    const bool routes = scenario.router.kind() != "none";
-    if (routes)
-        checkRouter(scenario, reporter);
-    const std::optional<SchedulerTraits>& traits = scenario.traits;
+        if (const auto own_check = catalogue.find(role, seen.*choice).check;
+            own_check && isServiceRole(role))
+            own_check(seen, pathOf(role), reporter);
+    if (scenario.hasClosedLoops() && catalogue.find("scaler", seen.scaler).needs_demand)
+        reporter.error(pathOf("scaler"),
+                       seen.scaler.kind() +
+                           " goes by the demand, and a closed loop has none, as its "
+                           "users wait for their answers; choose a scaler that reads "
+                           "a signal, or give the source an arrival");
+    const std::optional<SchedulerTraits>& traits = seen.traits;
     if (!traits)
         return;
-    if (routes && traits->binds_vms)
-        reporter.error({"policies", "scheduler"},
-                       scenario.scheduler.kind() +
-                           " fixes each cloudlet's VM, which leaves a router nothing to choose; "
-                           "set the router to none");
-    if (scenario.scaler.settings.text("scope") == "datacenter") {
-        const Path scope{"policies", "scaler", "scope"};
+    const std::string& scheduler = seen.scheduler.kind();
+    if (const char* cause = whyNoRequests(scenario, *traits))
+        return reporter.error(pathOf("scheduler"),
+                              scheduler + cause + "; choose another, such as least-connections");
+    if (seen.router.kind() != "none" && traits->binds_vms)
+        reporter.error(pathOf("scheduler"),
+                       scheduler + " fixes each cloudlet's VM, which leaves a router nothing to "
+                                   "choose; set the router to none");
+    if (seen.scaler.settings.text("scope") == "datacenter") {
+        const Path scope = pathOf("scaler") + "scope";
         if (traits->binds_vms)
-            reporter.error(scope, scenario.scheduler.kind() +
-                                      " needs VMs in the order of their numbers; remove this");
-        else if (scenario.datacenters.size() < 2)
+            reporter.error(scope,
+                           scheduler + " needs VMs in the order of their numbers; remove this");
+        else if (seen.datacenters.size() < 2)
             reporter.warn(scope, "there are not two datacenters, so it has no effect; remove it");
     }
-    if (scenario.balancer.kind() != "none")
-        checkBalancer(scenario, *traits, reporter);
-    if (scenario.scaler.kind() == "none" && !traits->leases_vms)
-        checkPools(scenario, reporter);
+    if (seen.balancer.kind() != "none")
+        checkBalancer(seen, *traits, pathOf("balancer"), reporter);
     if (traits->keeps_plan)
-        checkPlanSize(scenario, reporter);
-    checkSchedulerSettings(scenario, catalogue.find("scheduler", scenario.scheduler).kind,
-                           reporter);
+        checkPlanSize(seen, reporter);
+    checkSchedulerSettings(seen, catalogue.find("scheduler", seen.scheduler).kind,
+                           pathOf("scheduler"), reporter);
+}
+
+/// A service's own policy is reported where it stands. A shared one is warned of only where that
+/// holds for every service that uses it, as a scaler may well be meant for some of them.
+void checkServices(const Scenario& scenario, const Catalogue& catalogue, Reporter& reporter) {
+    std::map<std::string, std::size_t> users; // By role: the services that use the shared policy.
+    std::vector<std::pair<Problem, std::size_t>>
+        shared; // Each with the services that it is true of.
+    for (std::size_t i = 0; i < scenario.services.size(); ++i) {
+        const Service& service = scenario.services[i];
+        for (const auto& [role, choice] : policy_roles)
+            users[role] += service.own_roles.contains(role) ? 0 : 1;
+        const auto pathOf = [&](const char* role) {
+            return service.own_roles.contains(role) ? Path{"services"} + i + "policies" + role
+                                                    : Path{"policies", role};
+        };
+        Problems found;
+        Reporter apart = reporter.into(found);
+        checkPoliciesOfVms(scenario, seenByService(scenario, i), catalogue, pathOf, apart);
+        for (const Problem& problem : found) {
+            if (const auto same =
+                    std::ranges::find(shared, problem, &decltype(shared)::value_type::first);
+                same != shared.end())
+                ++same->second;
+            else if (shared.size() < Reporter::most_kept)
+                shared.emplace_back(problem, 1);
+        }
+    }
+    for (const auto& [problem, services] : shared)
+        if (problem.path[0] == "services" || problem.severity == Severity::Error ||
+            services == users[problem.path[1]])
+            reporter.take(problem);
+    for (const auto& [role, count] : users)
+        if (count == 0 && reporter.isStated({"policies", role}) &&
+            std::ranges::all_of(
+                std::views::iota(0UL, scenario.services.size()), [&](std::size_t i) {
+                    const Node& own = reporter.stated(Path{"services"} + i + "policies" + role);
+                    return own.isScalar() || own.has("kind");
+                }))
+            reporter.warn({"policies", role},
+                          "every service has its own, so this has no effect; remove it, or theirs");
+}
+
+} // namespace
+
+void findTraits(Scenario& scenario, const std::stop_token& stop) {
+    scenario.traits = traitsOfScheduler(scenario, {}, stop);
+    for (std::uint32_t i = 0; Service & service : scenario.services) {
+        service.policies.traits = service.own_roles.contains("scheduler")
+                                      ? traitsOfScheduler(scenario, {i}, stop)
+                                      : scenario.traits;
+        ++i;
+    }
+}
+
+void checkPolicies(const Scenario& scenario, const Catalogue& catalogue, Reporter& reporter) {
+    for (const auto& [role, choice] : policy_roles)
+        if (const auto own_check = catalogue.find(role, scenario.*choice).check;
+            own_check && !isServiceRole(role))
+            own_check(scenario, {"policies", role}, reporter);
+    if (scenario.router.kind() != "none")
+        checkRouter(scenario, reporter);
+    if (scenario.services.empty())
+        checkPoliciesOfVms(
+            scenario, scenario, catalogue,
+            [](const char* role) {
+                return Path{"policies", role};
+            },
+            reporter);
+    else
+        checkServices(scenario, catalogue, reporter);
+    if (scenario.traits && !scenario.traits->leases_vms)
+        checkPools(scenario, reporter);
 }
 
 } // namespace lotka::policies

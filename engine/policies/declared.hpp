@@ -15,6 +15,7 @@ struct Declared {
     std::function<std::unique_ptr<Role>(const PolicyContext&)> make;
     /// Reports what in a scenario does not suit the policy, whose settings are at `path`.
     void (*check)(const Scenario& scenario, const Path& path, Reporter& reporter) = nullptr;
+    bool needs_demand = false; ///< It reads `Cloud::offeredLoad`.
 };
 
 /// The maker of a policy that is constructed from the context, or from nothing.

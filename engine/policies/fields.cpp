@@ -26,6 +26,21 @@ const Source& sourceOf(const OfCloudlet& it) {
     return it.cloud.scenario().workload[workload(it).source[it.id]];
 }
 
+Value operationOf(const OfCloudlet& it) {
+    const std::vector<Operation>& operations = it.cloud.scenario().operations;
+    const Call* call = it.cloud.callOf(it.id);
+    return call && !operations.empty() ? valueOf(operations[call->work().number].name) : Value();
+}
+
+/// A call comes from its caller's datacenter.
+std::size_t regionOf(const OfCloudlet& it) {
+    const Call* call = it.cloud.callOf(it.id);
+    const std::vector<Datacenter>& datacenters = it.cloud.scenario().datacenters;
+    return call && call->from_datacenter < datacenters.size()
+               ? datacenters[call->from_datacenter].region
+               : sourceOf(it).region;
+}
+
 /// A task has what is left of its workflow's deadline.
 Value deadlineOf(const OfCloudlet& it) {
     const Workload& all = workload(it);

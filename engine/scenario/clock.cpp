@@ -84,13 +84,16 @@ void alignClocks(const Node& settings, Scenario& scenario, Reporter& reporter) {
     const double workload_date_s = alignSources(scenario);
     // By whether they are dated, and by their cut_from_s as it is written.
     std::map<std::pair<bool, std::string>, std::vector<StatedSeries>> alike;
+    const auto add = [&](std::optional<Series>& series, const Path& path) {
+        if (series && !series->file().empty())
+            alike[{series->steps().origin_s >= least_unix_time_s,
+                   settings.at(path).text("cut_from_s")}]
+                .push_back({&*series, path});
+    };
+    if (scenario.workload.size() == settings["workload"].children.size())
+        for (std::size_t i = 0; i < scenario.workload.size(); ++i)
+            add(scenario.workload[i].users, Path{"workload"} + i + "users");
     for (std::size_t i = 0; i < scenario.datacenters.size(); ++i) {
-        const auto add = [&](std::optional<Series>& series, const Path& path) {
-            if (series && !series->file().empty())
-                alike[{series->steps().origin_s >= least_unix_time_s,
-                       settings.at(path).text("cut_from_s")}]
-                    .push_back({&*series, path});
-        };
         add(scenario.datacenters[i].carbon_g_per_kwh, Path{"datacenters"} + i + "carbon_g_per_kwh");
         add(scenario.datacenters[i].price_per_kwh, Path{"datacenters"} + i + "prices" + "kwh");
     }

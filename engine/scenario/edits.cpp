@@ -2,6 +2,7 @@
 
 #include "engine/core/settings/validate.hpp"
 #include "engine/scenario/schema.hpp"
+#include "engine/scenario/sections.hpp"
 
 #include <set>
 
@@ -81,12 +82,55 @@ void forEachValue(Node& node, const std::string& key,
     }
 }
 
+/// Carries the new names of services, operations and VM groups to the settings that name them.
+void followServices(const Node& before, Node& after,
+                    const std::function<std::optional<Path>(Path)>& follow) {
+    const auto newName = [&](const Path& item) {
+        const std::optional<Path> path = follow(item);
+        return (path && after.at(*path).has("name") ? after.at(*path) : before.at(item))
+            .text("name");
+    };
+    std::map<std::string, std::string> groups, operations;
+    for (std::size_t i = 0; i < before["vms"].children.size(); ++i)
+        if (const std::optional<Path> moved = follow(Path{"vms"} + i))
+            groups.emplace(
+                nameOfItem(before["vms"].children[i], stemOfList("vms"), i),
+                nameOfItem(after.at(*moved), stemOfList("vms"), std::stoul(moved->back())));
+    std::map<Path, std::string> implied_groups;
+    for (std::size_t i = 0; const Node& service : before["services"].children) {
+        const Path path = Path{"services"} + i++;
+        const std::string& name = service.text("name");
+        operations.emplace(name, newName(path));
+        for (std::size_t j = 0; const Node& operation : service["operations"].children)
+            operations.emplace(name + "/" + operation.text("name"),
+                               newName(path) + "/" + newName(path + "operations" + j++));
+        if (const std::optional<Path> moved = follow(path);
+            moved && !after.at(*moved).has("vms") && !service.has("vms") && groups.contains(name) &&
+            groups[name] != newName(path))
+            implied_groups.emplace(*moved + "vms", groups[name]);
+    }
+    const auto renameBy = [](const std::map<std::string, std::string>& names) {
+        return [&](std::string& name) { name = names.contains(name) ? names.at(name) : name; };
+    };
+    if (after.has("services")) {
+        forEachValue(after.child("services"), "vms", renameBy(groups));
+        forEachValue(after.child("services"), "to", renameBy(operations));
+    }
+    for (const char* section : {"workload", "variants"})
+        if (after.has(section) && after.has("services"))
+            forEachValue(after.child(section), "service", renameBy(operations));
+    for (const auto& [path, group] : implied_groups)
+        after.set(path, Node::list({Node::scalar(group)}));
+}
+
 } // namespace
 
 std::optional<Parameter> parameterAt(const Node& tree, const Path& path, const Origin& origin) {
     const Parameter* declaration = &origin.schema->scenario;
     const Node* node = &tree;
     Parameters kind_fields;
+    const Path policy_path = policyPathIn(path);
+    const Node policy = policy_path.empty() ? Node() : policyAt(tree, policy_path, *origin.schema);
     for (const std::string& step : path) {
         if (declaration->type == Type::List) {
             declaration = declaration->fields.data();
@@ -101,7 +145,8 @@ std::optional<Parameter> parameterAt(const Node& tree, const Path& path, const O
         }
         if (!declaration)
             return std::nullopt;
-        node = &(*node)[step];
+        node =
+            std::cmp_equal(&step - path.data() + 1, policy_path.size()) ? &policy : &(*node)[step];
     }
     return *declaration;
 }
@@ -138,9 +183,17 @@ void applyEdit(Node& tree, const Path& path, Node value, const Origin& origin) {
             parent->type == Type::Kinded && !settings.has("kind") ? parent->kindOf(settings) : "";
         !kind.empty())
         settings.set({"kind"}, Node::scalar(kind));
-    const auto before = keysInUse(*parent, settings, origin);
+    // A service's policy without a kind has the keys of the scenario's.
+    const auto withInherited = [&](const Node& own) {
+        if (parent_path != policyPathIn(path) || own.has("kind"))
+            return own;
+        tree.set(parent_path, own);
+        return policyAt(tree, parent_path, *origin.schema);
+    };
+    const auto before = keysInUse(*parent, withInherited(settings), origin);
     settings.set({path.back()}, std::move(value));
-    if (const auto after = meaningfulKeys(*parent, settings, origin); before && after)
+    if (const auto after = meaningfulKeys(*parent, withInherited(settings), origin);
+        before && after)
         std::erase_if(settings.children, [&](const Node& entry) {
             return before->contains(entry.key) && !after->contains(entry.key);
         });
@@ -199,6 +252,7 @@ std::vector<std::string> restructure(Node& tree, Node changed,
             path && changed.at(*path).has("name"))
             renamed.emplace(tree["datacenters"].children[i].text("name"),
                             changed.at(*path).text("name"));
+    followServices(tree, changed, follow);
     forEachValue(changed, "datacenter",
                  [&](std::string& name) { name = renamed.contains(name) ? renamed[name] : name; });
     tree = std::move(changed);

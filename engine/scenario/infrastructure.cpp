@@ -86,6 +86,8 @@ VmGroup readVms(const Node& item, std::size_t index, const std::vector<std::stri
         readDrawnBoot(item["boot_s"], group, Path{"vms"} + index + "boot_s", reporter);
 
     readTenancy(item, group);
+    group.concurrency = static_cast<int>(item.numberOr("concurrency", INT_MAX));
+    group.service = group.isTenant() ? no_service : 0;
     if (item.has("datacenter")) {
         const std::string& name = item.text("datacenter");
         group.datacenter = std::ranges::find(datacenters, name) - datacenters.begin();
@@ -129,6 +131,8 @@ std::string stemOfList(const std::string& list) {
     return list == "workload"      ? "source"
            : list == "datacenters" ? "datacenter"
            : list == "variants"    ? "variant"
+           : list == "services"    ? "service"
+           : list == "operations"  ? "operation"
                                    : list;
 }
 

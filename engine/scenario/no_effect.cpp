@@ -10,7 +10,7 @@ namespace {
 void checkWarmup(const Scenario& scenario, Reporter& reporter) {
     if (scenario.warmup_s == 0 || scenario.workload.empty())
         return;
-    double last_s = 0;
+    double last_s = scenario.hasClosedLoops() ? infinity : 0;
     for (const Source& source : scenario.workload)
         last_s = std::max(last_s, lastArrivalOf(source));
     if (scenario.warmup_s >= scenario.duration_s.value_or(infinity))
@@ -35,11 +35,12 @@ void checkDuration(const Scenario& scenario, double duration_s, Reporter& report
             group.count > 0 && group.start_s + group.boot_s >= duration_s)
             reporter.warn(Path{"vms"} + i, "the run ends at duration_s before these VMs are ready; "
                                            "start them sooner, or lengthen duration_s");
-    for (const auto& [role, choice] : policy_roles)
-        if ((scenario.*choice).settings.numberOr("interval_s", 0) >= duration_s)
-            reporter.warn({"policies", role, "interval_s"},
+    forEachPolicy(scenario, [&](const Path& path, const PolicyChoice& choice) {
+        if (choice.settings.numberOr("interval_s", 0) >= duration_s)
+            reporter.warn(path + "interval_s",
                           "the run ends at duration_s before its first decision, so it has no "
                           "effect; shorten this");
+    });
 }
 
 void checkHosts(const HostGroup& group, const Path& path, Reporter& reporter) {
@@ -69,11 +70,16 @@ void warnOfNoEffect(const Scenario& scenario, Reporter& reporter) {
             reporter.warn(Path{"vms"} + i + "start_s",
                           "it applies only to starting VMs and the group has none, so it has no "
                           "effect; remove it");
+    for (std::size_t i = 0; i < scenario.vms.size(); ++i)
+        if (scenario.vms[i].isTenant() && scenario.vms[i].limitsPlaces())
+            reporter.warn(Path{"vms"} + i + "concurrency",
+                          "VMs with a load take no cloudlets, so it has no effect; remove it");
     for (std::size_t i = 0; i < scenario.workload.size() && !scenario.hasFailures(); ++i)
         if (scenario.workload[i].retries < infinity)
-            reporter.warn(
-                Path{"workload"} + i + "retries",
-                "no VM can be lost, so it has no effect; add failures, outages or lifetime_s");
+            reporter.warn(Path{"workload"} + i + "retries",
+                          "no VM can be lost, so it has no effect; add failures, outages or "
+                          "lifetime_s, or for "
+                          "retries after a timeout write client: {retries: ...}");
     if (scenario.transfers != Transfers::BetweenVms &&
         std::ranges::none_of(scenario.workload, isWorkflow))
         reporter.warn({"transfers"},

@@ -8,22 +8,6 @@
 namespace lotka {
 namespace {
 
-/// A setting that is either like `plain` or a map that names a file.
-Parameter numberOrSeries(Parameter plain) {
-    using namespace declare;
-    Parameter result = kinded(
-        plain.key, plain.help,
-        {{"series",
-          "Values over time. Each holds until the next, and the last for ever. Time 0 is the first "
-          "time that all series cover.",
-          stepsParameters()}});
-    result.implied_kind = "series";
-    result.unit = plain.unit;
-    result.label = plain.label;
-    result.fields.push_back(std::move(plain));
-    return std::move(result).rare();
-}
-
 /// Whether it has a row and a column for each region.
 bool checkLatencies(const Node& matrix, const std::vector<std::string>& regions,
                     Reporter& reporter) {
@@ -96,25 +80,6 @@ private:
         return 0;
     }
 
-    std::optional<Series> seriesAt(const Path& path, const std::string& format) {
-        const Node& setting = settings_.at(path);
-        if (setting.isEmpty())
-            return std::nullopt;
-        if (setting.isScalar())
-            return Series(parseNumber(setting.value).value_or(0));
-        try {
-            const std::shared_ptr<const Trace> file =
-                origin_.inputs->trace(origin_.locate(setting.text("file")),
-                                      tableOptionsOf(setting, format), origin_.stop);
-            reporter_.adopt(path + "file", file->notes);
-            return Series({file, &file->steps}, setting.text("file"),
-                          setting.numberOr("cut_from_s", 0));
-        } catch (const InputError& error) {
-            reporter_.adopt(path + "file", error.problems());
-            return std::nullopt;
-        }
-    }
-
     void readDatacenter(Datacenter& datacenter, const Path& path) {
         const Node& item = settings_.at(path);
         datacenter.region = regionAt(path);
@@ -122,8 +87,8 @@ private:
         datacenter.pue = item.numberOr("pue", 1);
         const Path carbon = path + "carbon_g_per_kwh";
         const Path price = path + "prices" + "kwh";
-        datacenter.carbon_g_per_kwh = seriesAt(carbon, "carbon");
-        datacenter.price_per_kwh = seriesAt(price, "prices");
+        datacenter.carbon_g_per_kwh = readSeries(settings_, carbon, "carbon", origin_, reporter_);
+        datacenter.price_per_kwh = readSeries(settings_, price, "prices", origin_, reporter_);
         if (datacenter.carbon_g_per_kwh &&
             std::ranges::min(datacenter.carbon_g_per_kwh->steps().values) < 0)
             reporter_.error(carbon, "the series has a value below 0; check its column");
@@ -223,6 +188,25 @@ Parameters sitePriceParameters() {
         numberOrSeries(
             number("kwh", "The price of electricity. It makes energy_cost, a part of cost.")
                 .labelled("Per kWh"))};
+}
+
+std::optional<Series> readSeries(const Node& settings, const Path& path, const std::string& format,
+                                 const Origin& origin, Reporter& reporter) {
+    const Node& setting = settings.at(path);
+    if (setting.isEmpty())
+        return std::nullopt;
+    if (setting.isScalar())
+        return Series(parseNumber(setting.value).value_or(0));
+    try {
+        const std::shared_ptr<const Trace> file = origin.inputs->trace(
+            origin.locate(setting.text("file")), tableOptionsOf(setting, format), origin.stop);
+        reporter.adopt(path + "file", file->notes);
+        return Series({file, &file->steps}, setting.text("file"),
+                      setting.numberOr("cut_from_s", 0));
+    } catch (const InputError& error) {
+        reporter.adopt(path + "file", error.problems());
+        return std::nullopt;
+    }
 }
 
 Network readNetwork(const Node& settings, Reporter& reporter) {

@@ -28,6 +28,9 @@ public:
             scenario_.datacenters.clear();
             scenario_.vms.clear();
         }
+        if (!scenario_.vms.empty() && isSound({"services"}))
+            readServices(settings_, scenario_, reporter_);
+        readPoliciesOfServices();
         const bool has_tenants = std::ranges::any_of(
             settings_["vms"].children, [](const Node& group) { return group.has("load"); });
         if (isSound({"vms"}) && !has_tenants && settings_["workload"].children.empty() &&
@@ -46,14 +49,16 @@ public:
         readFailures(settings_, scenario_, reporter_);
         alignClocks(settings_, scenario_, reporter_);
         warnOfMissingRates(scenario_, reporter_);
-        if (!scenario_.vms.empty() && isSound({"workload"}) && isSound({"policies"})) {
-            scenario_.traits = policies::traitsOfScheduler(scenario_, origin_.stop);
+        if (!scenario_.vms.empty() && isSound({"workload"}) && isSound({"policies"}) &&
+            isSound({"services"})) {
+            policies::findTraits(scenario_, origin_.stop);
+            checkRequests(scenario_, reporter_);
             policies::checkPolicies(scenario_, origin_.schema->catalogue, reporter_);
             checkMigration(scenario_, reporter_);
             checkTicks();
             warnOfNoEffect(scenario_, reporter_);
         }
-        if (scenario_.placement.make && isSound({"vms"}))
+        if (scenario_.placement.make && isSound({"vms"}) && isSound({"services"}))
             attempt({"policies", "placement"},
                     [&] { checkPlacement(scenario_, reporter_, origin_.stop); });
         return std::move(scenario_);
@@ -96,22 +101,37 @@ private:
     }
 
     void readPolicies() {
-        for (const auto& [role, choice] : policy_roles) {
-            const Path path{"policies", role};
-            if (!isSound(path))
-                continue;
-            PolicyChoice& policy = scenario_.*choice;
-            policy.settings = settings_.at(path);
-            policy.make = origin_.schema->catalogue.find(role, policy).make;
-            if (policy.isPython())
-                attempt(path + "name", [&] { bindPython(policy, path.back()); });
-            if (policy.kind() != "script")
-                continue;
-            policy.script_file = origin_.locate(policy.settings.text("file")).string();
-            attempt(path + "file", [&] {
-                policy.script_text = origin_.inputs->script(policy.script_file, origin_.stop)->text;
-            });
+        for (const auto& [role, choice] : policy_roles)
+            readPolicy({"policies", role}, scenario_.*choice);
+    }
+
+    void readPoliciesOfServices() {
+        for (std::size_t i = 0; i < scenario_.services.size(); ++i) {
+            Service& service = scenario_.services[i];
+            service.policies = scenario_;
+            for (const auto& [role, choice] : policy_roles) {
+                if (const Path path = Path{"services"} + i + "policies" + role;
+                    !settings_.at(path).isEmpty()) {
+                    service.own_roles.insert(role);
+                    readPolicy(path, service.policies.*choice = {});
+                }
+            }
         }
+    }
+
+    void readPolicy(const Path& path, PolicyChoice& policy) {
+        if (!isSound(path))
+            return;
+        policy.settings = settings_.at(path);
+        policy.make = origin_.schema->catalogue.find(path.back().c_str(), policy).make;
+        if (policy.isPython())
+            attempt(path + "name", [&] { bindPython(policy, path.back()); });
+        if (policy.kind() != "script")
+            return;
+        policy.script_file = origin_.locate(policy.settings.text("file")).string();
+        attempt(path + "file", [&] {
+            policy.script_text = origin_.inputs->script(policy.script_file, origin_.stop)->text;
+        });
     }
 
     /// If it throws, the policy is left without a maker, so that no later check makes it.
@@ -140,12 +160,18 @@ private:
         Source source{nameOfItem(settings, "source", index), settings, readFile(settings, path),
                       readFile(settings["arrival"], path + "arrival"),
                       readFile(settings["runtimes"], path + "runtimes")};
-        if (!isSound(path))
+        if (isSound(path) && isSound({"services"}) && !scenario_.vms.empty())
+            readRequests(settings_, path, origin_, scenario_, source, reporter_);
+        if (!isSound(path) || (source.isClosedLoop() && !source.users))
             return;
         endEndlessArrivals(source, scenario_.duration_s);
         checkSource(source, path, reporter_);
         if (!std::ranges::all_of(scenario_.vms, &VmGroup::isTenant))
-            checkWidths(source, scenario_.widestPossible(), path, reporter_);
+            checkWidths(source,
+                        scenario_.widestPossible(
+                            source.operation ? scenario_.operations[*source.operation].service
+                                             : no_service),
+                        path, reporter_);
         const std::size_t vms = scenario_.possibleVms();
         const Trace* matrix = source.runtimes ? source.runtimes.get() : source.trace.get();
         if (const std::size_t columns = matrix ? matrix->matrix_vms : 0; columns > 0 && vms > 0) {
@@ -184,12 +210,11 @@ private:
             if (const std::string refusal = tooManyDraws(scenario_.vms[i], lasts_s);
                 !refusal.empty())
                 reporter_.error(Path{"vms"} + i + "load" + "interval_s", refusal);
-        for (const auto& [role, choice] : policy_roles)
-            if (const double interval_s =
-                    (scenario_.*choice).settings.numberOr("interval_s", infinity);
+        forEachPolicy(scenario_, [&](const Path& path, const PolicyChoice& choice) {
+            if (const double interval_s = choice.settings.numberOr("interval_s", infinity);
                 lasts_s / interval_s > limits::ticks)
-                reporter_.error({"policies", role, "interval_s"},
-                                tooManyTicks(interval_s, lasts_s));
+                reporter_.error(path + "interval_s", tooManyTicks(interval_s, lasts_s));
+        });
     }
 
     const Origin& origin_;
@@ -212,8 +237,18 @@ void requireKnownVersion(const Node& tree, const std::string& file) {
 
 Node validated(const Node& tree, const Origin& origin, Problems& problems) {
     Reporter reporter(tree, origin.file.string(), problems);
+    Node inherited;
+    for (std::size_t i = 0; i < tree["services"].children.size(); ++i) {
+        for (const Node& own : tree["services"].children[i]["policies"].children) {
+            if (const Path path = Path{"services"} + i + "policies" + own.key;
+                adjustsPolicy(tree, path)) {
+                inherited = inherited.isEmpty() ? tree : std::move(inherited);
+                inherited.set(path, policyAt(tree, path, *origin.schema));
+            }
+        }
+    }
     return validate(
-        origin.schema->scenario, tree,
+        origin.schema->scenario, inherited.isEmpty() ? tree : inherited,
         [&](const Node& settings) { return origin.ownParameters(settings); }, reporter);
 }
 

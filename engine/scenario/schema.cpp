@@ -142,6 +142,13 @@ Parameter vms() {
                 "used: only from its first cloudlet's start to its last one's finish, "
                 "as workflow papers do.")
              .rare(),
+         integer("concurrency",
+                 "The most cloudlets on one VM at once, with the calls that wait there for others. "
+                 "Work that finds no place waits for one. Unlimited if left out.")
+             .atLeast(1)
+             .atMost(limits::cloudlets)
+             .slider(1, 200)
+             .rare(),
          integer("slots", "Cloudlets that fit in its memory. More slow it down by swapping.")
              .rare()
              .atLeast(1)
@@ -196,8 +203,8 @@ Parameter scenarioWith(const Parameter& policies) {
                     .atMost(1)
                     .byDefault(Elasticity().utilization)})
              .ifUnset("off"),
-         networkParameter(), datacenters(), vms(), migrationParameter(), workloadParameter(),
-         policies,
+         networkParameter(), datacenters(), vms(), migrationParameter(),
+         servicesParameter(policies), workloadParameter(), policies,
          list("variants", "Versions of the scenario to compare. The first is the baseline.",
               group("variant", "A version of the scenario.",
                     {name(),
@@ -221,6 +228,31 @@ Parameter scenarioWith(const Parameter& policies) {
 
 Schema::Schema(Catalogue of_policies)
     : catalogue(std::move(of_policies)), scenario(scenarioWith(catalogue.parameter())) {}
+
+bool adjustsPolicy(const Node& tree, const Path& path) {
+    const Node& own = tree.at(path);
+    return path[0] == "services" && isServiceRole(path.back()) &&
+           (own.isEmpty() || (own.isMap() && !own.has("kind")));
+}
+
+Node policyAt(const Node& tree, const Path& path, const Schema& schema) {
+    if (!adjustsPolicy(tree, path))
+        return tree.at(path);
+    const Node& shared = tree["policies"][path.back()];
+    Node policy = shared.isMap() ? shared : Node::map();
+    policy.set({"kind"},
+               Node::scalar(findParameter(schema.policies().fields, path.back())->kindOf(shared)));
+    for (const Node& setting : tree.at(path).children)
+        policy.set({setting.key}, setting);
+    return policy;
+}
+
+Node settingAt(const Node& tree, const Path& path, const Schema& schema) {
+    const Path policy = policyPathIn(path);
+    return policy.empty()
+               ? tree.at(path)
+               : policyAt(tree, policy, schema).at({path.begin() + std::ssize(policy), path.end()});
+}
 
 const Schema& builtInSchema() {
     static const Schema schema((Catalogue()));

@@ -20,4 +20,13 @@ struct Schema {
 /// The schema with Lotka's own policies.
 const Schema& builtInSchema();
 
+/// Whether the policy at `path` is a service's that names no kind: one that is the scenario's own,
+/// with whatever settings it changes.
+bool adjustsPolicy(const Node& tree, const Path& path);
+/// The policy at `path` as it is written, with what it takes from the scenario's own if it
+/// `adjustsPolicy`.
+Node policyAt(const Node& tree, const Path& path, const Schema& schema);
+/// The setting at any path, which within a policy is as `policyAt` has it.
+Node settingAt(const Node& tree, const Path& path, const Schema& schema);
+
 } // namespace lotka

@@ -52,6 +52,9 @@ Parameter networkParameter();
 Parameters siteParameters();
 Parameters sitePriceParameters();
 
+/// The number or the file at `path`, in the reader's `format`; nothing if it is unset or at fault.
+std::optional<Series> readSeries(const Node& settings, const Path& path, const std::string& format,
+                                 const Origin& origin, Reporter& reporter);
 /// Reads a validated `network`. It has no regions if there is none, or if it is at fault.
 Network readNetwork(const Node& settings, Reporter& reporter);
 /// Gives the scenario's datacenters and sources their sites, from the validated tree.
@@ -65,6 +68,27 @@ Parameter lifetimeParameter();
 
 /// Gives the scenario's hosts, datacenters, VMs and sources what the validated tree says of them.
 void readFailures(const Node& settings, Scenario& scenario, Reporter& reporter);
+
+// In services.cpp.
+
+/// `policies` is the scenario's own, of which a service may have some roles.
+Parameter servicesParameter(const Parameter& policies);
+
+/// Reads the validated `services`, but for their policies, and gives each VM group its service. The
+/// scenario is left without services if they are at fault.
+void readServices(const Node& settings, Scenario& scenario, Reporter& reporter);
+/// The place in `Scenario::operations` of what the setting at `path` names.
+std::optional<std::uint32_t> findOperation(const Scenario& scenario, const std::string& name,
+                                           const Path& path, Reporter& reporter);
+
+// In clients.cpp.
+
+Client readClient(const Node& settings, const Path& path, Reporter& reporter);
+/// Gives a source its service, its client and its users, and reports what does not go with those.
+void readRequests(const Node& settings, const Path& path, const Origin& origin,
+                  const Scenario& scenario, Source& source, Reporter& reporter);
+/// Reports a workload that makes too many calls, and settings that need a demand which it lacks.
+void checkRequests(const Scenario& scenario, Reporter& reporter);
 
 // In clock.cpp.
 

@@ -4,10 +4,23 @@
 
 namespace lotka {
 
+Cloud::Cloud(const RunState& state, PoolKey key)
+    : state_(&state), totals_(&state.totalsOf(key)), key_(key) {
+    if (key.service)
+        for (const std::uint32_t group : scenario().services[*key.service].groups)
+            groups_.push_back(&scenario().vms[group]);
+    else
+        for (const VmGroup& group : scenario().vms)
+            groups_.push_back(&group);
+}
+
 Arrived Cloud::arrived() const {
-    for (auto next = static_cast<CloudletId>(drawn_.cloudlets);
-         next < workload().drawn && workload().originOf(next) <= now(); ++next)
-        drawn_.add(workload(), next);
+    if (key_.service)
+        return state_->services[*key_.service].born;
+    for (; next_drawn_ < workload().drawn && workload().originOf(next_drawn_) <= now();
+         ++next_drawn_)
+        if (!workload().isRequest(next_drawn_))
+            drawn_.add(workload(), next_drawn_);
     return {drawn_.cloudlets + state_->born.cloudlets, drawn_.work_mi + state_->born.work_mi};
 }
 

@@ -18,12 +18,18 @@ public:
     /// Without `keeps_log`, it keeps only warnings, recorded values and answers.
     Journal(Results& results, bool keeps_log) : results_(&results), keeps_log_(keeps_log) {}
 
+    /// For the policies of one service. It marks their decisions, and keeps their signal apart.
+    Journal(Journal& of_run, std::uint32_t service)
+        : results_(of_run.results_), keeps_log_(of_run.keeps_log_), of_run_(&of_run),
+          service_(service) {}
+
     /// False if no log is kept, so that a policy can skip composing its reasons.
     bool enabled() const { return keeps_log_; }
 
     void log(Decision decision) {
         if (!enabled() || results_->decisions.size() > limits::logged_decisions)
             return;
+        decision.service = service_;
         if (results_->decisions.size() == limits::logged_decisions)
             decision = {decision.time_s, "lotka",
                         "the log is full, so later decisions are not listed"};
@@ -40,8 +46,13 @@ public:
 
     /// Records a scaler's reading. If several scalers read at one time, the first is kept.
     void signal(double time_s, double value) {
-        if (enabled() && std::exchange(read_s_, time_s) != time_s)
-            thinner_.offer(results_->signal, readings_++, [&] { return Point{time_s, value}; });
+        if (!enabled() || std::exchange(read_s_, time_s) == time_s ||
+            (of_run_ && service_ >= results_->service_histories.size()))
+            return;
+        thinner_.offer(of_run_ ? results_->service_histories[service_].signal : results_->signal,
+                       readings_++, [&] {
+                           return Point{time_s, value};
+                       });
     }
 
     /// Keeps the first search of the run.
@@ -56,7 +67,7 @@ public:
 
     /// A new, empty list for the answers of one policy. It stays in place until `takeAnswers`.
     Answers& newAnswers(std::string policy) {
-        return answers_.emplace_back(Answers{std::move(policy)});
+        return (of_run_ ? of_run_ : this)->answers_.emplace_back(Answers{std::move(policy)});
     }
     std::vector<Answers> takeAnswers() {
         return {std::make_move_iterator(answers_.begin()), std::make_move_iterator(answers_.end())};
@@ -65,6 +76,8 @@ public:
 private:
     Results* results_ = nullptr;
     bool keeps_log_ = false;
+    Journal* of_run_ = nullptr;
+    std::uint32_t service_ = no_service;
     std::set<std::string> topics_;
     Thinner thinner_{limits::drawn_samples};
     std::size_t readings_ = 0;

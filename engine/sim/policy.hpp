@@ -29,6 +29,7 @@ struct PolicyContext {
     std::function<void()> pause;
     /// True if the policy is made only to check the scenario, and no cloudlet will come.
     bool is_rehearsal = false;
+    const char* role = ""; ///< Its key under `policies`.
 
     /// The start of this policy's own random stream.
     Random random() const { return {scenario.seed, replication, stream_name}; }
@@ -54,7 +55,7 @@ public:
     /// Opts in to `finished`.
     virtual bool watchesFinishes() const { return false; }
     /// A cloudlet has completed at this instant, with its answer back. A policy of one datacenter
-    /// hears only of those that ran there.
+    /// or service hears only of those that ran there.
     virtual void finished(const Cloud& /*cloud*/, const Finish& /*finish*/) {}
 };
 
@@ -96,8 +97,9 @@ struct FleetChange {
     std::string reason;
 };
 
-/// Under a router each datacenter has its own scheduler. It is given only cloudlets that one of its
-/// ready VMs is wide enough for. Derive from one of the three styles below.
+/// Each service has its own scheduler and, under a router, one in each datacenter. It is given only
+/// cloudlets that one of its ready VMs is wide enough for. Derive from one of the three styles
+/// below.
 class Scheduler : public Policy {
 public:
     virtual SchedulerTraits traits() const { return {}; }
@@ -112,8 +114,8 @@ public:
 /// Decides as each cloudlet arrives.
 class ArrivalScheduler : public Scheduler {
 public:
-    /// One of `vms`, the candidates. `no_vm` keeps the cloudlet at the broker until more VMs are
-    /// ready.
+    /// One of `vms`, the candidates that have a free place. `no_vm` keeps the cloudlet at the
+    /// broker until more VMs are ready.
     virtual VmId schedule(const Cloud& cloud, CloudletId cloudlet, std::span<const VmId> vms) = 0;
     /// Why a cloudlet that was kept at the broker never ran.
     virtual std::string whyKept(const Cloud& /*cloud*/, CloudletId /*cloudlet*/) const {
@@ -177,9 +179,10 @@ struct Scaling {
     std::string reason;
     double signal = absent;
     std::any detail; ///< It becomes `Decision::detail`.
-    /// In place of `vms`: a size for each VM group, or nothing for one that stays as it is.
+    /// In place of `vms`: a size for each of `Cloud::groups`, or nothing for one that stays as it
+    /// is.
     std::vector<std::optional<std::int64_t>> by_group;
-    /// `vms` is a capacity, in VMs of `Scenario::unitGroup`, which VMs of any size may make up.
+    /// `vms` is a capacity, in VMs of `Cloud::unit`, which VMs of any size may make up.
     bool is_capacity = false;
 };
 
@@ -232,17 +235,17 @@ public:
     virtual void hostChanged(std::span<const Host> /*hosts*/, std::uint32_t /*host*/) {}
 };
 
-/// A role's key under `policies`, and where a Scenario keeps its choice.
+/// A role's key under `policies`, and where a PolicySet keeps its choice.
 template <class Role>
 constexpr const char* role_key = nullptr;
 template <class Role>
-constexpr PolicyChoice Scenario::*role_choice = nullptr;
+constexpr PolicyChoice PolicySet::*role_choice = nullptr;
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses.
 #define ROLE(Interface, key, ...)                                                                  \
     template <>                                                                                    \
     inline constexpr const char* role_key<Interface> = #key;                                       \
     template <>                                                                                    \
-    inline constexpr auto role_choice<Interface> = &Scenario::key;
+    inline constexpr auto role_choice<Interface> = &PolicySet::key;
 // NOLINTEND(bugprone-macro-parentheses)
 #include "engine/model/roles.inc"
 

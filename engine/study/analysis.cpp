@@ -11,7 +11,8 @@ namespace {
 /// Whether a run's value of a headline metric tells enough to earn it a column.
 bool earnsColumn(const Metric& metric, const Metrics& run) {
     const double value = metric.of(run);
-    if (metric.name == "rejected" || metric.name == "unfinished" || metric.name == "vms_unplaced")
+    if (metric.name == "rejected" || metric.name == "unfinished" || metric.name == "vms_unplaced" ||
+        metric.name == "timeouts")
         return value >= 1;
     if (metric.name == "served_share")
         return value < 1 - 1e-9;
@@ -72,7 +73,7 @@ void Analysis::findShares() {
 void Analysis::estimateMissingShares() {
     for (std::size_t i = 0; i < design().cases(); ++i) {
         const auto meanOf = [&](const char* name) { return estimateOf(i, metricNamed(name)).mean; };
-        auto& [served, work, tenants] = static_cast<std::array<double, 3>&>(shares_[i]);
+        auto& [served, work, tenants, users] = static_cast<std::array<double, 4>&>(shares_[i]);
         if (meanOf("arrived") > 0)
             work = meanOf("completed") / meanOf("arrived");
         else if (meanOf("arrived") == 0)
@@ -80,7 +81,7 @@ void Analysis::estimateMissingShares() {
     }
     findBestShares();
     for (std::size_t i = 0; i < design().cases(); ++i)
-        for (std::size_t measure = 1; measure < share_metrics.size(); ++measure)
+        for (std::size_t measure = 1; measure < counted_measure; ++measure)
             shares_[i][measure] /= best_shares_[design().pointOf(i)][measure];
 }
 
@@ -102,9 +103,10 @@ void Analysis::findDraws() {
 std::vector<const Metric*> Analysis::headlineMetrics() const {
     std::vector<const Metric*> shown;
     for (const std::string_view name :
-         {"completed", "rejected", "unfinished", "served_share", "work_share", "tenant_share",
-          "vms_unplaced", "makespan_s", "response_mean_s", "sla_violation_rate", "vm_seconds",
-          "cost", "energy_kwh", "under_time", "over_time", "vm_migrations", "slatah", "slav",
+         {"completed",          "rejected",      "unfinished",    "served_share", "work_share",
+          "tenant_share",       "user_requests", "vms_unplaced",  "makespan_s",   "response_mean_s",
+          "sla_violation_rate", "timeouts",      "vm_seconds",    "cost",         "energy_kwh",
+          "under_time",         "over_time",     "vm_migrations", "slatah",       "slav",
           "slav_cloudsim"}) {
         const Metric& metric = metricNamed(name);
         const auto earns = [&](const Run& run) {
@@ -147,6 +149,12 @@ Score Analysis::scoreOf(std::size_t case_index, const Reading& reading, Shares r
     Score score{estimate(values(case_index, reading)), run_counts_[case_index]};
     if (!gainsByDoingLess(*reading.metric))
         return score;
+    // Where the sweep changes the workload, a count of requests says nothing across its points.
+    if (std::ranges::any_of(design().axes, [](const Axis& axis) {
+            return axis.path.starts_with("workload") || axis.path == "duration_s" ||
+                   axis.path == "warmup_s";
+        }))
+        rivals[counted_measure] = absent;
     rivals.raiseTo(best_shares_[design().pointOf(case_index)]);
     score.served = servedBeside(shares_[case_index], rivals);
     // Dropping much of a small source hardly shows in the share of the whole run.

@@ -3,6 +3,7 @@
 #include "engine/study/earlier_defaults.hpp"
 
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
 
 #include <fmt/format.h>
@@ -58,7 +59,7 @@ Path pathOfEdit(const Node& tree, const std::string& dotted) {
 }
 
 bool isPolicyParameter(const Path& path) {
-    return path.size() == 3 && path[0] == "policies" && path[2] != "kind";
+    return path.size() > 2 && policyPathIn(path) == parentOf(path) && path.back() != "kind";
 }
 
 /// The entries of `tree` that `wanted` takes. The others, which may be long, are never copied.
@@ -148,7 +149,7 @@ bool hasMeaning(const Node& tree, const Path& path, const Origin& origin) {
     const std::optional<Parameter> parameter = parameterAt(tree, path, origin);
     if (!parameter || !parameter->condition)
         return parameter.has_value();
-    const Node& siblings = tree.at(parentOf(path));
+    const Node siblings = settingAt(tree, parentOf(path), *origin.schema);
     const Parameter parent = *parameterAt(tree, parentOf(path), origin);
     const Kind* kind = parent.kinds ? parent.findKind(lowercase(parent.kindOf(siblings))) : nullptr;
     return parameter->appliesTo(withDefaults(kind ? kind->parameters : parent.fields, siblings));

@@ -127,7 +127,7 @@ void addDifferences(const SettingByVariant& setting, const Parameter* declaratio
         found.push_back(std::move(difference));
     for (const auto& [kind, maps] : maps_by_kind)
         addEntryDifferences(maps, declaration, path, found);
-    if (maps_by_kind.size() > 1 && path.size() == 2 && path[0] == "policies")
+    if (maps_by_kind.size() > 1 && path == policyPathIn(path))
         addDifferencesAcrossKinds(setting, declaration, path, found);
     for (const auto& [step, item] : childrenOf(lists))
         addDifferences(item, declaration ? declaration->fields.data() : nullptr, path + step, true,
@@ -146,7 +146,10 @@ std::vector<Node> variantSettings(const Node& tree, const Design& design, const 
 }
 
 std::string Difference::setting() const {
-    return joined({path.begin() + (isPolicy() && path.size() > 1 ? 1 : 0), path.end()}, ".");
+    Path steps = path;
+    if (isPolicy() && path.back() != "policies")
+        steps.erase(steps.begin() + (path[0] == "services" ? 2 : 0));
+    return joined(steps, ".");
 }
 
 std::vector<Difference> differencesAmong(const std::vector<Node>& settings,

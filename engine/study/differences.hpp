@@ -24,7 +24,10 @@ struct Difference {
     std::vector<Value> values;
     bool spans_kinds = false; ///< It is a setting that policies of several kinds have.
 
-    bool isPolicy() const { return path.at(0) == "policies"; }
+    bool isPolicy() const {
+        return path.at(0) == "policies" ||
+               (path[0] == "services" && path.size() > 2 && path[2] == "policies");
+    }
     /// True of all but policies, and of the bounds of the fleet, which only a scaler can state.
     bool isOfTheWorld() const {
         return !isPolicy() || path.back() == "min_vms" || path.back() == "max_vms";

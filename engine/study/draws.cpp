@@ -20,7 +20,8 @@ bool hasDrawnSetting(const Node& item) {
 Draws::Draws(const Node& settings) : seed_(settings.numberOr("seed", 1)) {
     for (std::size_t i = 0; const Node& source : settings["workload"].children) {
         const std::string name = nameOfItem(source, "source", i++);
-        if (hasDrawnSetting(source) || source.has("workflow"))
+        // A request's calls are drawn from its source's name.
+        if (hasDrawnSetting(source) || source.has("workflow") || source.has("service"))
             streams_["workload"].insert(name);
     }
     for (std::size_t i = 0; const Node& group : settings["vms"].children) {

@@ -14,6 +14,10 @@ struct LiveRun {
     std::optional<double> progress; ///< The share completed, while it is still computing.
     std::size_t replication = 0;
 
+    /// Set if this is only one service's part of a run: that run, and the service's place in it.
+    std::shared_ptr<const LiveRun> whole;
+    std::uint32_t service = no_service;
+
     bool isPartial() const { return progress.has_value(); }
 };
 
@@ -26,5 +30,12 @@ std::shared_ptr<const LiveRun> liveRun(std::shared_ptr<const Scenario> scenario,
 /// The curves of a run that is still computing.
 std::shared_ptr<const LiveRun> partialRun(std::shared_ptr<const Scenario> scenario,
                                           const Results& so_far, double done);
+
+/// One service's metrics, curves and decisions, as if they were those of a run.
+Results resultsOfService(const Results& whole, const std::string& name);
+/// The same of a LiveRun, with the scenario as the service sees it. Null if there is no such
+/// service.
+std::shared_ptr<const LiveRun> runOfService(std::shared_ptr<const LiveRun> whole,
+                                            const std::string& name);
 
 } // namespace lotka

@@ -23,6 +23,8 @@ constexpr auto run_parts = std::to_array<Part>(
       cloudletMetrics},
      {"datacenter", "Datacenter", "datacenters.csv", &Results::datacenters, MetricScope::Datacenter,
       datacenterMetrics},
-     {"group", "VM group", "groups.csv", &Results::groups, MetricScope::Group, groupMetrics}});
+     {"group", "VM group", "groups.csv", &Results::groups, MetricScope::Group, groupMetrics},
+     {"service", "Service", "services.csv", &Results::services, MetricScope::Service,
+      serviceMetrics}});
 
 } // namespace lotka

@@ -41,14 +41,16 @@ Problems mergeProblems(const std::vector<Problems>& by_case, const Design& desig
 void reportUnusedAxis(const Study& study, const std::string& dotted, Problems& problems) {
     std::set<std::string> keys;
     const Path path = parsePath(study.tree, dotted);
+    const std::string role = policyPathIn(path).back();
     for (const Scenario& scenario : study.cases)
-        for (const auto& [role, choice] : policy_roles)
-            for (const Node& setting :
-                 role == path[1] ? (scenario.*choice).settings.children : std::vector<Node>())
-                keys.insert(setting.key);
+        forEachPolicy(scenario, [&](const Path& of_policy, const PolicyChoice& choice) {
+            if (of_policy == Path{"policies", role} || startsWith(path, of_policy))
+                for (const Node& setting : choice.settings.children)
+                    keys.insert(setting.key);
+        });
     Reporter(study.tree, study.origin.file.string(), problems)
         .error({"sweep", dotted},
-               fmt::format("no variant's {} uses {}; {}", path[1], inQuotes(path.back()),
+               fmt::format("no variant's {} uses {}; {}", role, inQuotes(path.back()),
                            suggestion(path.back(), {keys.begin(), keys.end()})));
 }
 
@@ -88,10 +90,13 @@ void reportAxes(const Study& study, const std::vector<std::vector<bool>>& swept,
 /// Where variants are named after their policies, warns of one that runs another policy.
 void reportMisleadingNames(const Study& study, Problems& problems) {
     const Design& design = study.design;
-    const auto uses = [&](std::size_t variant, PolicyChoice Scenario::*choice) {
+    const auto uses = [&](std::size_t variant, PolicyChoice PolicySet::*choice) {
         for (std::size_t point = 0; point < design.points(); ++point)
-            if ((study.cases[design.caseOf(variant, point)].*choice).kind() ==
-                design.variants[variant])
+            if (const Scenario& scenario = study.cases[design.caseOf(variant, point)];
+                (scenario.*choice).kind() == design.variants[variant] ||
+                std::ranges::any_of(scenario.services, [&](const Service& service) {
+                    return (service.policies.*choice).kind() == design.variants[variant];
+                }))
                 return true;
         return false;
     };

@@ -21,8 +21,9 @@ std::string Served::byWhat() const {
 
 Served servedBeside(const Shares& own, const Shares& best) {
     for (std::size_t measure = 0; measure < own.size(); ++measure)
-        if (const Served served{own[measure], best[measure], measure}; served.isShort())
-            return served;
+        if (const double whole = measure == counted_measure ? best[measure] : 1;
+            Served{own[measure] / whole, best[measure] / whole}.isShort())
+            return {own[measure] / whole, best[measure] / whole, measure};
     return {own[0], best[0]};
 }
 

@@ -13,7 +13,11 @@ constexpr double served_margin = 0.01;
 
 /// The metrics that say how much was served. Each is held against its own best, as each can hide
 /// what another shows: dropping one large job hardly lowers a count.
-inline constexpr std::array share_metrics{"served_share", "work_share", "tenant_share"};
+inline constexpr std::array share_metrics{"served_share", "work_share", "tenant_share",
+                                          "user_requests"};
+/// The one of those that is a count, and is taken as a share of the best. A closed loop loses no
+/// request by being slow: its users send fewer.
+constexpr std::size_t counted_measure = 3;
 
 /// A mean of each of `share_metrics`.
 struct Shares : std::array<double, share_metrics.size()> {

@@ -9,13 +9,14 @@ namespace lotka {
 namespace {
 
 bool isWithinPolicy(const Path& path) {
-    return path.size() > 1 && path[0] == "policies";
+    return !policyPathIn(path).empty();
 }
 
-/// The kind of the policy in `role`, and its file if it is a script.
-std::pair<std::string, std::string> policyOf(const Node& tree, const std::string& role) {
-    const Node& policy = tree["policies"][role];
-    const Parameter* declared = findParameter(builtInSchema().policies().fields, role);
+/// The kind of the policy that `path` leads into, and its file if it is a script.
+std::pair<std::string, std::string> policyOf(const Node& tree, const Path& path) {
+    const Node policy = policyAt(tree, policyPathIn(path), builtInSchema());
+    const Parameter* declared =
+        findParameter(builtInSchema().policies().fields, policyPathIn(path).back());
     return {declared ? lowercase(declared->kindOf(policy)) : "", policy.text("file")};
 }
 
@@ -35,7 +36,7 @@ bool lacksHolder(const Node& shown, Path path, const Node& other, Path own, cons
 Node gistOf(const Node& tree, const Path& path, const Origin& origin) {
     const bool is_kind = path.back() == "kind";
     const Path whole = is_kind ? parentOf(path) : path;
-    const Node& stated = tree.at(whole);
+    const Node stated = settingAt(tree, whole, *origin.schema);
     const std::optional<Parameter> parameter = parameterAt(tree, whole, origin);
     if (!parameter || whole == Path{"policies"})
         return stated;
@@ -67,7 +68,7 @@ std::optional<Path> sharedSetting(const Node& shown, const Path& path, const Nod
     if (!own || (!siblings.isEmpty() && siblings == other.at(parentOf(*own))))
         return own;
     if (isWithinPolicy(path) && std::ranges::count(terms_of_contest, path.back()) == 0 &&
-        policyOf(shown, path[1]) != policyOf(other, path[1]))
+        policyOf(shown, path) != policyOf(other, *own))
         return std::nullopt;
     if (other.at(*own).isEmpty() &&
         (lacksHolder(shown, path, other, *own, origin) || !hasMeaning(other, *own, origin)))
@@ -136,7 +137,7 @@ bool editSwept(Node& tree, const Design& design, std::size_t case_index, const P
     // A setting that only the swept kind has would be an error in the scenario. An axis of one
     // value reaches just the kinds that have it.
     const Node unswept = treeOfVariant(tree, design.itemOf(design.variantOf(case_index)), origin);
-    if (!isWithinPolicy(path) || !isSwept(tree, path[1]) || path.size() != 3 ||
+    if (path.size() != 3 || path[0] != "policies" || !isSwept(tree, path[1]) ||
         hasMeaning(unswept, path, origin))
         return false;
     tree.set({"sweep", spellPath(seen, path)}, value.isEmpty() ? Node() : Node::list({value}));

@@ -18,6 +18,7 @@ bool takesWholeNumbers(const Node& tree, const std::string& dotted) {
         try {
             Node edited = Node::map({{"datacenters", tree["datacenters"]},
                                      {"vms", tree["vms"]},
+                                     {"services", tree["services"]},
                                      {"workload", tree["workload"]},
                                      {"policies", tree["policies"]}});
             for (const Node& edit : edits.children)

@@ -55,7 +55,9 @@ void addEdits(const Node& before, const Node& after, const Path& path, std::vect
                std::ranges::equal(before.children, after.children, {}, nameOf, nameOf)) {
         for (std::size_t i = 0; i < after.children.size(); ++i)
             addEdits(before.children[i], after.children[i], path + i, edits);
-    } else if (path == Path{"policies"} && before.isEmpty()) {
+    } else if (before.isEmpty() && after.isMap() &&
+               (path.back() == "policies" ||
+                (path == policyPathIn(path) && path[0] == "services" && !after.has("kind")))) {
         addEdits(Node::map(), after, path, edits);
     } else {
         edits.emplace_back(path, after);

@@ -30,11 +30,15 @@ struct Aim {
     Metric metricOf(std::size_t column) const { return ownOrRecordedMetric(nameOf(column)); }
     /// Whether the served share is the goal or has a limit, and so is reported as those are.
     bool namesShare() const { return !share_columns.empty() && share_columns[0] < columns(); }
-    /// The mean of the shares that a run has; 0 if it has none.
+    bool isCount(std::size_t column) const {
+        return share_columns.size() > counted_measure && column == share_columns[counted_measure];
+    }
+    /// The mean of the shares that a run has; 0 if it has none. A count goes by its logarithm,
+    /// whose differences are shares.
     double servedIn(const Measures& run) const {
         double sum = 0, count = 0;
         for (const std::size_t column : share_columns) {
-            sum += std::fmax(run[column], 0);
+            sum += std::fmax(isCount(column) ? std::log(run[column]) : run[column], 0);
             count += std::isnan(run[column]) ? 0 : 1;
         }
         return count > 0 ? sum / count : 0;

@@ -15,7 +15,12 @@ public:
         Problems ignored;
         complete_ = validated(own, origin_, ignored);
         usual_ = policyKnobs(own, origin_);
-        for (const char* part : {"policies", "vms", "datacenters", "workload"})
+        // Each service can be tuned by itself, also where it has the scenario's scaler.
+        for (std::size_t i = 0; i < complete_["services"].children.size(); ++i)
+            if (const Path scaler = Path{"services"} + i + "policies" + "scaler";
+                complete_.at(scaler).isEmpty())
+                complete_.set(scaler, Node(complete_["policies"]["scaler"]));
+        for (const char* part : {"policies", "vms", "datacenters", "workload", "services"})
             addWithin({part});
     }
 
@@ -55,7 +60,7 @@ private:
         if (found && found->type == Parameter::Type::Kinded && !found->fields.empty())
             found = Parameter(
                 found->fields[0]); // A quantity that may be drawn varies as its plain number.
-        const bool is_of_policy = path[0] == "policies";
+        const bool is_of_policy = !policyPathIn(path).empty();
         const std::string dotted = spellPath(complete_, path);
         if (!found || !(found->isNumeric() || vary_.has(dotted) ||
                         (is_of_policy && found->type == Parameter::Type::Choice)))
@@ -70,7 +75,7 @@ private:
         made.by_default = made.by_default || offer.by_default;
         made.is_listed = made.is_listed || offer.is_listed;
         made.has_range = made.has_range && offer.has_range;
-        if (const std::string& kind = complete_["policies"][path[1]].text("kind");
+        if (const std::string& kind = complete_.at(policyPathIn(path)).text("kind");
             is_of_policy && std::ranges::count(kinds_[dotted], kind) == 0)
             kinds_[dotted].push_back(kind);
     }
@@ -80,7 +85,9 @@ private:
         const bool is_usual = path[0] == "policies"
                                   ? !parameter.is_rare && (has_slider || !parameter.isNumeric())
                                   : path.size() == 3 && path[0] == "vms" && path[2] == "count";
-        const std::string owner = titleOfSetting(complete_, {path[0], path[1]}, origin_);
+        const Path policy = policyPathIn(path);
+        const std::string owner =
+            titleOfSetting(complete_, policy.empty() ? Path{path[0], path[1]} : policy, origin_);
         const std::string title = titleOfSetting(complete_, path, origin_);
         Offer offer{knobOver(dotted, parameter, complete_.at(path)),
                     owner,
@@ -88,7 +95,8 @@ private:
                     parameter.help,
                     parameter.isNumeric(),
                     std::ranges::count(usual_, dotted, &Knob::path) > 0,
-                    is_usual || vary_.has(dotted),
+                    is_usual || vary_.has(dotted) ||
+                        std::ranges::count(usual_, dotted, &Knob::path) > 0,
                     has_slider || !parameter.isNumeric()};
         if (!offer.has_range) { // From half its value to twice that.
             const double value = parseNumber(complete_.at(path).value).value_or(0);

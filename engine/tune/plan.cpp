@@ -147,16 +147,18 @@ private:
         for (const Parameter& role : plan_.origin.schema->policies().fields)
             for (const Kind& kind : *role.kinds)
                 for (const Parameter& parameter : kind.parameters)
-                    if (others_vary && dotted == "policies." + role.key + "." + parameter.key)
+                    if (const std::string shared = "policies." + role.key + "." + parameter.key;
+                        others_vary && (dotted == shared || (dotted.starts_with("services.") &&
+                                                             dotted.ends_with("." + shared))))
                         return reporter_.warn(
                             {"tune", "vary", dotted},
                             "no variant that runs has this setting, so it is passed over");
         reporter_.error({"tune", "vary", dotted}, whyUnused(dotted));
     }
 
-    static Node valueIn(const Node& tree, const std::string& dotted) {
+    Node valueIn(const Node& tree, const std::string& dotted) const {
         try {
-            const Node& value = tree.at(parsePath(tree, dotted));
+            const Node value = settingAt(tree, parsePath(tree, dotted), *plan_.origin.schema);
             return value.has("kind") ? Node::scalar(value.text("kind")) : value;
         } catch (const InputError&) {
             return {};
@@ -220,7 +222,8 @@ private:
             try {
                 const Path parent = parentOf(parsePath(tree, dotted));
                 const Node complete = validated(tree, plan_.origin, problems);
-                for (const Node& sibling : complete.at(parent).children)
+                const Node siblings = settingAt(complete, parent, *plan_.origin.schema);
+                for (const Node& sibling : siblings.children)
                     keys.insert(sibling.key);
             } catch (const InputError& error) {
                 fault = error.problems()[0].message;
@@ -365,15 +368,23 @@ std::vector<Knob> policyKnobs(const Node& tree_of_case, const Origin& origin) {
     Problems ignored;
     const Node complete = validated(tree_of_case, origin, ignored);
     std::vector<Knob> knobs;
-    for (const Node& policy : complete["policies"].children) {
-        for (const Node& value : policy.children) {
-            const Path path{"policies", policy.key, value.key};
-            const std::optional<Parameter> parameter = parameterAt(complete, path, origin);
-            if (parameter && parameter->isNumeric() && !parameter->is_rare &&
-                parameter->slider_max > parameter->slider_min)
-                knobs.push_back(knobOver(joined(path, "."), *parameter, value));
+    const auto addKnobs = [&](const Path& holder) {
+        for (const Node& policy : complete.at(holder).children) {
+            // What a service takes from the scenario's policy is tuned there.
+            const bool adjusts = adjustsPolicy(tree_of_case, holder + policy.key);
+            for (const Node& value : policy.children) {
+                const Path path = holder + policy.key + value.key;
+                const std::optional<Parameter> parameter = parameterAt(complete, path, origin);
+                if (parameter && parameter->isNumeric() && !parameter->is_rare &&
+                    parameter->slider_max > parameter->slider_min &&
+                    !(adjusts && tree_of_case.at(path).isEmpty()))
+                    knobs.push_back(knobOver(spellPath(complete, path), *parameter, value));
+            }
         }
-    }
+    };
+    addKnobs({"policies"});
+    for (std::size_t i = 0; i < complete["services"].children.size(); ++i)
+        addKnobs(Path{"services"} + i + "policies");
     return knobs;
 }
 

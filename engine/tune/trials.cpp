@@ -164,7 +164,8 @@ std::vector<double> Trials::shortfalls(TrialId id, Draws draws) const {
         std::vector<double> gaps;
         double sum = absent;
         for (std::size_t i = 0; i < std::min(own.size(), best.size()); ++i) {
-            const double gap = best[i][column] - own[i][column];
+            const double gap = (best[i][column] - own[i][column]) /
+                               (aim().isCount(column) ? std::max(best[i][column], 1.0) : 1);
             gaps.push_back(std::isnan(gap) ? 0 : gap);
             sum = std::isnan(sum) ? gap : sum + gaps.back();
         }

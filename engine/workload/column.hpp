@@ -46,6 +46,14 @@ public:
         values_[index] = value;
     }
 
+    /// Does as `set`, but keeps just one value for as long as that is enough.
+    void change(std::size_t index, T value) {
+        if (varies())
+            values_[index] = value;
+        else if (value != values_[0]) [[unlikely]]
+            set(index, value);
+    }
+
     /// Position i takes the value that was at `order[i]`.
     void reorder(std::span<const std::uint32_t> order) {
         if (!varies())

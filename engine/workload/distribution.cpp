@@ -18,8 +18,8 @@ WeightedChoice::WeightedChoice(std::size_t count, std::vector<double> weights)
     std::partial_sum(cumulative_.begin(), cumulative_.end(), cumulative_.begin());
 }
 
-std::size_t WeightedChoice::draw(Random& random) const {
-    const double point = random.uniform() * cumulative_.back();
+std::size_t WeightedChoice::indexAt(double share) const {
+    const double point = share * cumulative_.back();
     return std::upper_bound(cumulative_.begin(), cumulative_.end() - 1, point) -
            cumulative_.begin();
 }
@@ -92,7 +92,7 @@ Distribution::Distribution(const Node& setting, bool whole)
         first_ = first;
         second_ = second;
     };
-    if (setting.isScalar()) {
+    if (!setting.isMap()) {
         first_ = parseNumber(setting.value).value_or(0);
     } else if (kind == "uniform") {
         const double half = whole ? 0.5 : 0;
@@ -114,7 +114,8 @@ Distribution::Distribution(const Node& setting, bool whole)
     }
 }
 
-inline double Distribution::drawOnce(Random& random) const {
+template <class Draws>
+inline double Distribution::drawOnce(Draws& random) const {
     switch (shape_) {
     case Shape::Uniform:
         return random.uniform(first_, second_);
@@ -155,7 +156,8 @@ inline double Distribution::drawOnce(Random& random) const {
     }
 }
 
-[[gnu::noinline]] double Distribution::draw(Random& random) const {
+template <class Draws>
+[[gnu::noinline]] double Distribution::draw(Draws& random) const {
     if (shape_ == Shape::Constant)
         return first_;
     for (int attempt = 0; attempt < 10'000; ++attempt) {
@@ -168,5 +170,8 @@ inline double Distribution::drawOnce(Random& random) const {
     throw InputError(
         {}, "a distribution drew 10,000 values in a row that were not above 0; move it up");
 }
+
+template double Distribution::draw(Random&) const;
+template double Distribution::draw(KeyedRandom&) const;
 
 } // namespace lotka

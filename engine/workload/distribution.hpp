@@ -12,9 +12,11 @@ namespace lotka {
 class WeightedChoice {
 public:
     WeightedChoice(std::size_t count, std::vector<double> weights);
-    std::size_t draw(Random& random) const;
+    std::size_t draw(auto& random) const { return indexAt(random.uniform()); }
 
 private:
+    std::size_t indexAt(double share) const;
+
     std::vector<double> cumulative_;
 };
 
@@ -28,11 +30,18 @@ public:
     /// Reports what the declarations cannot say about the validated `setting`.
     static void check(const Node& setting, const Path& path, Reporter& reporter);
 
-    /// With `whole`, draws are whole numbers, and a uniform range includes both ends.
+    /// With `whole`, draws are whole numbers, and a uniform range includes both ends. A setting
+    /// that is not given is 0.
     explicit Distribution(const Node& setting, bool whole = false);
 
-    /// A draw of 0 or less is drawn again.
-    double draw(Random& random) const;
+    /// A draw of 0 or less is drawn again. `Draws` is Random or KeyedRandom.
+    template <class Draws>
+    double draw(Draws& random) const;
+    /// The value that belongs to `key`.
+    double drawFor(std::uint64_t key) const {
+        KeyedRandom random(key);
+        return shape_ == Shape::Constant ? first_ : draw(random);
+    }
     /// Adds `count` draws to `values`.
     void drawMany(std::size_t count, Random& random, StopPoll& poll,
                   std::vector<double>& values) const;
@@ -40,7 +49,8 @@ public:
 private:
     enum class Shape { Constant, Uniform, Exponential, Normal, Lognormal, Pareto, Weibull, Choice };
 
-    double drawOnce(Random& random) const;
+    template <class Draws>
+    double drawOnce(Draws& random) const;
 
     Shape shape_ = Shape::Constant;
     double first_ = 0;

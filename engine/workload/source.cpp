@@ -83,7 +83,7 @@ void warnOfUnusedSettings(const Source& source, const Path& path, Reporter& repo
 void checkLengths(const Source& source, const Path& path, Reporter& reporter) {
     const Trace* trace = source.trace.get();
     const bool has_own = isWorkflow(source) || (trace && trace->hasLengths());
-    if (!has_own && !source.settings.has("length_mi"))
+    if (!has_own && !source.settings.has("length_mi") && !source.settings.has("service"))
         reporter.error(
             path + "length_mi",
             trace ? "it is missing, and the file has no lengths; give a number or a distribution"
@@ -160,6 +160,8 @@ ReadOptions readOptionsOf(const Node& settings) {
     for (const char* key : {"length_mi", "pes"})
         if (settings.has(key))
             options.supplied.insert(key);
+    if (settings.has("service"))
+        options.supplied.insert("length_mi");
     if (const Node& arrival = settings["arrival"];
         (arrival.has("kind") && arrival.text("kind") != "at") || arrival.numberOr("time_s", 0) != 0)
         options.supplied.insert("arrival_s");
@@ -184,7 +186,7 @@ void checkSource(const Source& source, const Path& path, Reporter& reporter) {
     if (settings.has("file") && settings.has("workflow"))
         reporter.error(path + "workflow",
                        "a source is either read from a file or generated; remove one");
-    for (const char* key : {"length_mi", "deadline_s", "pes", "ram_mb", "category"})
+    for (const char* key : {"length_mi", "deadline_s", "pes", "ram_mb", "category", "think_s"})
         Distribution::check(settings[key], path + key, reporter);
     checkLengths(source, path, reporter);
     if (source.trace)
@@ -261,8 +263,8 @@ void endEndlessArrivals(Source& source, std::optional<double> duration_s) {
     const Node& arrival = source.settings["arrival"];
     const std::string& kind = arrival.text("kind");
     const bool has_rows = source.trace && !isWorkflow(source);
-    if (countOf(source) || has_rows || source.rates || kind == "at" || arrival.has("to_s") ||
-        (!duration_s && kind != "daily"))
+    if (source.isClosedLoop() || countOf(source) || has_rows || source.rates || kind == "at" ||
+        arrival.has("to_s") || (!duration_s && kind != "daily"))
         return;
     const double from_s = arrival.number("from_s");
     source.settings.set(
@@ -280,7 +282,7 @@ double lastArrivalOf(const Source& source) {
                        source.settings.numberOr("time_scale", 1) +
                    source.delay_s;
     }
-    return count == 0U
+    return count == 0U || source.isClosedLoop()
                ? 0
                : expectedLastArrival(source, count ? static_cast<double>(*count) : infinity);
 }
@@ -313,6 +315,8 @@ std::vector<std::uint32_t> selectRows(const Source& source) {
 
 double expectedCloudlets(const Source& source) {
     const std::optional<std::size_t> count = countOf(source);
+    if (source.isClosedLoop())
+        return static_cast<double>(count.value_or(0));
     const double arrivals =
         std::min(count ? static_cast<double>(*count) : infinity, expectedArrivals(source));
     if (isWorkflow(source))

@@ -30,7 +30,8 @@ void checkWidths(const Source& source, int widest_vm, const Path& path, Reporter
 /// Arrivals that have neither a count nor an end of their own end with the run's `duration_s`.
 /// Without one, a user base lasts a day.
 void endEndlessArrivals(Source& source, std::optional<double> duration_s);
-/// When its last cloudlet or workflow arrives; about when, if that is drawn. 0 if it has none.
+/// When its last cloudlet or workflow arrives; about when, if that is drawn. 0 if it has none, or
+/// is a closed loop.
 double lastArrivalOf(const Source& source);
 
 /// The time after its stamp within which each row of the source's file arrives; 0 for at once.
@@ -42,7 +43,7 @@ std::optional<std::size_t> countOf(const Source& source);
 /// The rows of the source's file that are left after cutting by time and count, each as many times
 /// as it repeats.
 std::vector<std::uint32_t> selectRows(const Source& source);
-/// About how many cloudlets it gives.
+/// About how many cloudlets or requests it gives; for a closed loop, its `count` or else 0.
 double expectedCloudlets(const Source& source);
 
 } // namespace lotka

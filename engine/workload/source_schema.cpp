@@ -53,6 +53,7 @@ Parameter categoryParameter() {
 Parameter workloadParameter() {
     using namespace declare;
     const auto has_file = [](const Node& source) { return source.has("file"); };
+    const auto has_users = [](const Node& source) { return source.has("users"); };
     const auto may_draw_lengths = [](const Node& source) {
         return source.has("file") ? mayBeIn(source, {"csv", "log"}) : !source.has("workflow");
     };
@@ -71,6 +72,19 @@ Parameter workloadParameter() {
     spread.fallback = {};
     Parameters fields{
         text("name", "Names its results and its random streams.").ifUnset("none"),
+        text("service",
+             "The service that its requests go to, or SERVICE/OPERATION. Required if there "
+             "are services.")
+            .rare(),
+        numberOrSeries(integer("users",
+                               "Makes it a closed loop: each user thinks, sends a request, "
+                               "waits for the outcome, and thinks again.")
+                           .atMost(limits::users)
+                           .slider(1, 1000)),
+        Distribution::parameter(
+            seconds("think_s", "A user's pause before each request.").byDefault(0).slider(0, 60))
+            .byDefault(0)
+            .when("with users", has_users),
         file("file", "A trace to read, in place of drawing cloudlets."),
         memberParameter(),
         choice("format", {"auto", "csv", "swf", "dax", "wfformat", "etc", "log", "dot", "pegasus"},
@@ -87,10 +101,10 @@ Parameter workloadParameter() {
         integer("count", "How many cloudlets or workflows arrive; of a file, its first rows.")
             .ifUnset("no limit")
             .atMost(limits::cloudlets),
-        arrivalParameter(),
+        arrivalParameter().when("without users", std::not_fn(has_users)),
         Distribution::parameter(
-            number("length_mi",
-                   "Instructions on each PE, in millions. Required, unless a file has them.")
+            number("length_mi", "Instructions on each PE, in millions. Required, unless a file or "
+                                "its service has them.")
                 .ifUnset("required")
                 .in("MI")
                 .atLeast(0))
@@ -112,6 +126,7 @@ Parameter workloadParameter() {
             .when("to cloudlets, not tasks",
                   [](const Node& source) { return !namesWorkflow(source); }),
         categoryParameter(),
+        clientParameter(),
         number("reference_mips", "The speed at which the run times were measured.")
             .labelled("Reference speed")
             .in("MIPS")

@@ -118,6 +118,8 @@ Parameters seriesParameters() {
            tableParameters();
 }
 
+namespace {
+
 Parameters stepsParameters() {
     Parameters parameters =
         Parameters{
@@ -127,6 +129,23 @@ Parameters stepsParameters() {
     std::erase_if(parameters,
                   [](const Parameter& parameter) { return parameter.key == "columns"; });
     return parameters;
+}
+
+} // namespace
+
+Parameter numberOrSeries(Parameter plain) {
+    using namespace declare;
+    Parameter result = kinded(
+        plain.key, plain.help,
+        {{"series",
+          "Values over time. Each holds until the next, and the last for ever. Time 0 is the first "
+          "time that all series cover.",
+          stepsParameters()}});
+    result.implied_kind = "series";
+    result.unit = plain.unit;
+    result.label = plain.label;
+    result.fields.push_back(std::move(plain));
+    return std::move(result).rare();
 }
 
 ReadOptions tableOptionsOf(const Node& settings, std::string format) {

@@ -11,8 +11,8 @@ Parameter memberParameter();
 Parameters tableParameters();
 /// Those, with the member and the columns of a series of rates, carbon, prices or loads.
 Parameters seriesParameters();
-/// All the settings of a series of carbon or prices.
-Parameters stepsParameters();
+/// A setting that is either like `plain` or a map that names a file of values over time.
+Parameter numberOrSeries(Parameter plain);
 
 /// `settings` is the validated map that names the file. Throws InputError for a malformed `where`
 /// or `units`.

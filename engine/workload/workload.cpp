@@ -29,7 +29,7 @@ public:
             addWorkflows();
         else if (source_.trace)
             addRows(*source_.trace);
-        else
+        else if (!source_.isClosedLoop())
             addGenerated();
 
         range_.count = static_cast<std::uint32_t>(workload_.size() - range_.first);
@@ -43,6 +43,10 @@ public:
         fill(workload_.vm, "vm", &Trace::vm, no_vm);
         fillCategories();
         workload_.source.append(static_cast<std::uint32_t>(workload_.sources.size()), range_.count);
+        workload_.kind.append(source_.makesRequests() ? CloudletKind::Request : CloudletKind::Plain,
+                              range_.count);
+        workload_.service.append(
+            source_.operation ? scenario_.operations[*source_.operation].service : 0, range_.count);
         workload_.run.append(0, workload_.size() - workload_.run.size());
         workload_.runtime_s.append(nullptr, workload_.size() - workload_.runtime_s.size());
         workload_.sources.push_back(std::move(range_));
@@ -274,7 +278,8 @@ void sortByArrival(Workload& workload, const std::stop_token& stop) {
     };
     reorder(workload.arrival_s, workload.length_mi, workload.deadline_s, workload.ram_mb,
             workload.pes, workload.vm, workload.source, workload.category, workload.run,
-            workload.runtime_s, workload.input_mb, workload.output_mb);
+            workload.runtime_s, workload.input_mb, workload.output_mb, workload.kind,
+            workload.service);
     // The tasks of a workflow share an arrival, so they are still together and in order.
     for (CloudletId cloudlet = 0; cloudlet < workload.size() && !workload.runs.empty(); ++cloudlet)
         if (workload.isTask(cloudlet) &&
@@ -284,20 +289,19 @@ void sortByArrival(Workload& workload, const std::stop_token& stop) {
 
 } // namespace
 
-CloudletId Workload::add(const NewCloudlet& born, double time_s) {
-    arrival_s.append(time_s);
-    length_mi.append(born.length_mi);
-    pes.append(born.pes);
-    deadline_s.append(born.deadline_s);
-    source.append(born.source);
+CloudletId Workload::extend() {
+    const auto repeatFirst = [](auto&... columns) { (columns.append(columns[0]), ...); };
+    repeatFirst(arrival_s, length_mi, pes, deadline_s, source, category, input_mb, output_mb,
+                ram_mb, kind, service);
     vm.append(no_vm);
-    category.append(born.category);
-    input_mb.append(born.input_mb);
-    output_mb.append(born.output_mb);
-    ram_mb.append(0.0);
     run.append(0U);
     runtime_s.append(nullptr);
     return static_cast<CloudletId>(size() - 1);
+}
+
+void Workload::listNumbers() {
+    while (numbers.size() < size())
+        numbers.push_back(static_cast<std::uint32_t>(numbers.size()));
 }
 
 double Workload::milestoneOf(CloudletId cloudlet) const {
@@ -316,7 +320,7 @@ Workload drawWorkload(const Scenario& scenario, std::size_t replication,
     for (const Source& source : scenario.workload)
         SourceDrawer(workload, scenario, source, replication, stop).add();
     sortByArrival(workload, stop);
-    workload.drawn = workload.size();
+    workload.known = workload.drawn = workload.size();
     for (WorkflowRun& run : workload.runs)
         run.arrival_s = workload.arrival_s[run.first];
     return workload;

@@ -30,10 +30,14 @@ struct NewCloudlet {
     std::uint32_t source = 0;
     std::uint16_t category = 0; ///< In `Workload::categories`.
     double input_mb = 0, output_mb = 0;
+    double ram_mb = 0;
+    CloudletKind kind = CloudletKind::Plain;
+    std::uint32_t service = 0;
 };
 
 /// The cloudlets of one run: first those that were drawn before it, by arrival and then by number,
-/// and then those that were born during it.
+/// and then those that were born during it. A call, or a closed loop's request, takes the position
+/// of one that is over, so that a run's memory does not grow with them.
 struct Workload {
     Column<double> arrival_s;  ///< For a task, its workflow's, until its last parent finishes.
     Column<double> length_mi;  ///< Per PE.
@@ -47,16 +51,44 @@ struct Workload {
     Column<std::uint32_t> run;       ///< 1 + its place in `runs`; 0 if it is no task.
     Column<const double*> runtime_s; ///< Its row of a run-time matrix, or null.
 
-    std::vector<std::uint32_t>
-        numbers; ///< Empty if the cloudlets arrive in the order of their numbers.
+    Column<CloudletKind> kind;
+    Column<std::uint32_t> service; ///< Where it runs; 0 without services.
+
+    /// By position. It ends where all further cloudlets have their position as their number.
+    std::vector<std::uint32_t> numbers;
     std::vector<SourceRange> sources;
     std::vector<std::string> categories{""};
     std::vector<WorkflowRun> runs;
 
     std::size_t drawn = 0; ///< How many were drawn before the run.
 
+    std::size_t known = 0; ///< How many there have been so far, which is the next one's number.
+
+    /// The positions.
     std::size_t size() const { return arrival_s.size(); }
-    CloudletId add(const NewCloudlet& born, double time_s);
+    /// Adds a position, which `put` must fill.
+    CloudletId extend();
+    /// Puts a cloudlet that will arrive at `time_s` in a new position, or in one that is over.
+    void put(CloudletId cloudlet, const NewCloudlet& born, double time_s) {
+        arrival_s.change(cloudlet, time_s);
+        length_mi.change(cloudlet, born.length_mi);
+        pes.change(cloudlet, born.pes);
+        deadline_s.change(cloudlet, born.deadline_s);
+        source.change(cloudlet, born.source);
+        category.change(cloudlet, born.category);
+        input_mb.change(cloudlet, born.input_mb);
+        output_mb.change(cloudlet, born.output_mb);
+        ram_mb.change(cloudlet, born.ram_mb);
+        kind.change(cloudlet, born.kind);
+        service.change(cloudlet, born.service);
+        if (cloudlet >= numbers.size() && cloudlet != known) [[unlikely]]
+            listNumbers();
+        if (cloudlet < numbers.size())
+            numbers[cloudlet] = static_cast<std::uint32_t>(known);
+        ++known;
+    }
+    bool isRequest(CloudletId cloudlet) const { return kind[cloudlet] == CloudletKind::Request; }
+    bool isCall(CloudletId cloudlet) const { return lotka::isCall(kind[cloudlet]); }
     /// Every cloudlet needs one PE, and none has a run-time matrix.
     bool isPlain() const {
         return !pes.varies() && pes[0] == 1 && !runtime_s.varies() && !runtime_s[0];
@@ -66,9 +98,13 @@ struct Workload {
     std::uint32_t numberOf(CloudletId cloudlet) const {
         return cloudlet < numbers.size() ? numbers[cloudlet] : cloudlet;
     }
+    /// Sorts by arrival, and within one instant by age.
+    std::pair<double, std::uint32_t> arrivalOrderOf(CloudletId cloudlet) const {
+        return {arrival_s[cloudlet], cloudlet < drawn ? cloudlet : numberOf(cloudlet)};
+    }
     std::string idOf(CloudletId cloudlet) const {
         return cloudlet < drawn ? lotka::idOf(sources[source[cloudlet]], numberOf(cloudlet))
-                                : std::to_string(cloudlet);
+                                : std::to_string(numberOf(cloudlet));
     }
     const std::string& categoryOf(CloudletId cloudlet) const {
         return categories[category[cloudlet]];
@@ -89,6 +125,10 @@ struct Workload {
     /// the workflow's deadline: of a chain of 10 s and 30 s that is due in 60 s, the first has 15
     /// s.
     double milestoneOf(CloudletId cloudlet) const;
+
+private:
+    /// Extends `numbers` to every position.
+    void listNumbers();
 };
 
 /// Draws the cloudlets of one replication. They depend on nothing but the seed and the sources.

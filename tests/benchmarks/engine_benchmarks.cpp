@@ -107,7 +107,7 @@ void sweep(benchmark::State& state) {
 
 void evaluator(benchmark::State& state) {
     const Scenario scenario = loadStudy(exampleFile("workflows.yaml")).cases[0];
-    RunState run_state(scenario, drawWorkload(scenario, 0));
+    RunState run_state(scenario, drawWorkload(scenario, 0), 0, false);
     for (const VmGroup& group : scenario.vms) {
         for (std::size_t i = 0; i < group.count; ++i) {
             Vm& vm = run_state.vms.emplace_back(static_cast<VmId>(run_state.vms.size()), group);
@@ -115,7 +115,7 @@ void evaluator(benchmark::State& state) {
             vm.host = vm.datacenter = vm.id % 3;
         }
     }
-    const Cloud cloud(run_state, std::nullopt);
+    const Cloud cloud(run_state, {});
     std::vector<CloudletId> batch(run_state.workload.size());
     std::iota(batch.begin(), batch.end(), 0);
     policies::Evaluator scorer(cloud, batch, {});

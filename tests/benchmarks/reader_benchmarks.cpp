@@ -1,11 +1,11 @@
 #include "engine/workload/readers/trace_file.hpp"
+#include "tests/benchmarks/peak_memory.hpp"
 
 #include <QTemporaryDir>
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
 #include <fstream>
-#include <malloc.h>
 
 namespace {
 
@@ -24,16 +24,11 @@ void readMillionRows(benchmark::State& state, const char* name, const char* head
         out << fmt::format(fmt::runtime(row), i, i / 60 % 60, i % 60, 1000.25 + i % 7919,
                            i % 10 == 0 ? "" : std::to_string(i - 1));
     out.close();
-    malloc_trim(0);
-    std::ofstream("/proc/self/clear_refs") << 5; // Linux then counts the peak from here.
+    const PeakMemory memory(state);
     for ([[maybe_unused]] auto turn : state)
         if (readOpened(openTraceFile(file), {}).rows != rows)
             state.SkipWithError("rows were lost");
     state.counters["MB"] = static_cast<double>(std::filesystem::file_size(file)) / 1e6;
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word;)
-        if (double peak_kb = 0; word == "VmHWM:" && status >> peak_kb)
-            state.counters["peak_MB"] = peak_kb / 1000;
 }
 
 } // namespace

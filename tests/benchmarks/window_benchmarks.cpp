@@ -83,6 +83,17 @@ private:
     QElapsedTimer since_pulse_;
 };
 
+void moveSlider(benchmark::State& state, Bench& bench, const char* setting) {
+    auto* slider = bench.window.findChild<QWidget*>(setting)->findChild<QSlider*>();
+    for ([[maybe_unused]] auto turn : state) {
+        slider->setSliderDown(true);
+        slider->setValue(slider->maximum() / 5 +
+                         (slider->value() + 7) % (slider->maximum() * 3 / 5));
+        Bench::waitUntil([&] { return bench.window.session().isCurrent(); });
+    }
+    state.counters["longest_block_ms"] = bench.longest_block_ms;
+}
+
 /// From moving γ on the tour until its four figures are painted: alone (0), with its three
 /// other variants overlaid (1), and with a slider that moves all four (2).
 void sliderMove(benchmark::State& state) {
@@ -90,16 +101,18 @@ void sliderMove(benchmark::State& state) {
     bench.choose("company", state.range(0) > 0 ? 1 : 0);
     if (state.range(0) == 2)
         bench.window.session().setEditsOneVariant(false);
-    auto* slider = bench.window
-                       .findChild<QWidget*>(state.range(0) == 2 ? "policies.scaler.interval_s"
-                                                                : "policies.scaler.gamma")
-                       ->findChild<QSlider*>();
-    for ([[maybe_unused]] auto turn : state) {
-        slider->setSliderDown(true);
-        slider->setValue(slider->maximum() / 5 +
-                         (slider->value() + 7) % (slider->maximum() * 3 / 5));
-        Bench::waitUntil([&] { return bench.window.session().isCurrent(); });
-    }
+    moveSlider(state, bench,
+               state.range(0) == 2 ? "policies.scaler.interval_s" : "policies.scaler.gamma");
+}
+
+/// From moving γ on the shop until its figures are painted: the call graph (0), or each service's
+/// curves and phase plane (1).
+void shopSliderMove(benchmark::State& state) {
+    Bench bench;
+    bench.window.files().open(exampleFile("services-shop.yaml"), false);
+    bench.settle();
+    bench.choose("view", static_cast<int>(state.range(0)));
+    moveSlider(state, bench, "policies.scaler.gamma");
 }
 
 /// One frame of a million cloudlets, on the figures of scaling (0), of the schedule (1), or of
@@ -256,6 +269,7 @@ figures:
 
 BENCHMARK(redrawStored)->UseRealTime()->Iterations(3);
 BENCHMARK(sliderMove)->DenseRange(0, 2)->UseRealTime();
+BENCHMARK(shopSliderMove)->DenseRange(0, 1)->UseRealTime()->Iterations(20);
 BENCHMARK(playback)->DenseRange(0, 2)->UseRealTime()->Iterations(60);
 BENCHMARK(closeDuringARun)->UseRealTime()->Iterations(2);
 BENCHMARK(designTenThousandHosts)->UseRealTime();

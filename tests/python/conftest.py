@@ -55,6 +55,26 @@ def web():
 
 
 @pytest.fixture
+def chain():
+    """Four requests a second ask 0.4 VMs of a service named 1, and 4 of the cart behind it."""
+    return {
+        "vms": [{"name": "1", "pool": 3, "mips": 10}, {"name": "cart", "pool": 5, "mips": 1}],
+        "services": [
+            {"name": "1", "length_mi": 1, "calls": [{"to": "cart"}]},
+            {"name": "cart", "length_mi": 1},
+        ],
+        "workload": [
+            {
+                "service": "1",
+                "count": 400,
+                "deadline_s": 9,
+                "arrival": {"kind": "periodic", "every_s": 0.25},
+            }
+        ],
+    }
+
+
+@pytest.fixture
 def three():
     """Cloudlets of 4, 2 and 6 MI at 0, 1 and 2 s, for one VM of 1 MIPS and one of 2."""
     import pandas as pd

@@ -121,7 +121,9 @@ def test_an_agent_that_acts_as_step_gives_its_bytes(web):
 def test_returns_are_the_metrics_that_they_sum(random_scenarios):
     reached = set()
     for number, scenario in enumerate(random_scenarios):
-        env = SchedulingEnv(scenario, set={"warmup_s": None})
+        tree = lotka.load(scenario)
+        service = tree["services"][-1]["name"] if "services" in tree else None
+        env = SchedulingEnv(scenario, service=service, set={"warmup_s": None})
         rng = np.random.default_rng(number)
 
         def agent(_seen, env=env, rng=rng):
@@ -135,9 +137,9 @@ def test_returns_are_the_metrics_that_they_sum(random_scenarios):
             reached.add("responses")
 
         # With one deadline for all and no cut, the SLA rate is of every cloudlet of the stream.
-        stream = lotka.load(scenario)["workload"][0] | {"deadline_s": 6}
+        stream = tree["workload"][0] | {"deadline_s": 6}
         edits = {"workload": [stream], "duration_s": None, "policies.scheduler": "mct"}
-        env = ScalingEnv(scenario, late_price=0.25, interval_s=3, set=edits)
+        env = ScalingEnv(scenario, late_price=0.25, service=service, interval_s=3, set=edits)
         total, (*_, info) = play(env, lambda seen, env=env: agent(seen, env), 0)
         metrics = info["metrics"]
         late = metrics.get("sla_violation_rate", 0) * metrics["arrived"]
@@ -186,6 +188,29 @@ def test_training_meets_no_replication_of_a_study_unless_it_is_asked_to(web):
     assert SchedulingEnv(web).reset(seed=1)[1] == {"replication": 1}
     with pytest.warns(lotka.LotkaWarning, match=r"environment has run too.*replication 1"):
         lotka.run(web, set=edits)
+
+
+def test_a_closed_loop_is_seen_only_in_its_own_replications():
+    def users(think_s):
+        source = {"users": 2, "count": 9, "think_s": think_s, "length_mi": 1}
+        return {"seed": 78, "vms": [{"mips": 1}], "workload": [source]}
+
+    drawn, fixed = users({"kind": "exponential", "mean": 1}), users(1)
+    lotka.run(drawn, set={"policies.scheduler": SchedulingEnv(drawn).policy(lambda _: 0)})
+    with pytest.warns(lotka.LotkaWarning, match="Agent runs a workload that its environment"):
+        lotka.run(fixed, set={"policies.scheduler": SchedulingEnv(fixed).policy(lambda _: 0)})
+
+
+@ignoring_warnings
+def test_an_agent_runs_one_service(chain):
+    with pytest.raises(lotka.InputError, match="give service as one of '1', 'cart'"):
+        ScalingEnv(chain)
+    assert SchedulingEnv(chain, service="cart").action_space.n == 6
+    env = ScalingEnv(chain, service="cart", changes=(0, 1), interval_s=5)
+    *_, info = play(env, lambda _: 1, 0)[1]
+    results = lotka.run(chain, set={"services.cart.policies.scaler": env.policy(lambda _: 1)})
+    assert list(results.table("services").peak_vms) == [1, 6]
+    assert results.runs.vm_seconds[0] == info["metrics"]["vm_seconds"]
 
 
 def test_a_file_of_jobs_is_seen_in_every_replication(three):

@@ -1,5 +1,7 @@
 """Policies in Python, on the scenarios that are drawn from every feature at once."""
 
+import collections
+
 import pytest
 
 import lotka
@@ -8,6 +10,7 @@ from conftest import cli, files_of, same_runs
 pytestmark = pytest.mark.filterwarnings("ignore::lotka.LotkaWarning")
 
 ROLES = ("admission", "router", "scheduler", "scaler", "placement", "consolidator")
+ROLES_OF_SERVICES = ("admission", "router", "scheduler", "scaler")  # Each has its own policy.
 
 LUA = """
 turn = 0
@@ -101,7 +104,8 @@ def every_role(scenario, policy):
 def test_python_equals_lua_and_is_replayed_without_python(random_scenarios, tmp_path):
     tables = set()
     for number, scenario in enumerate(random_scenarios):
-        twin, hook = (OnArrival, LUA_SCHEDULE) if number % 3 else (Planning, LUA_PLAN)
+        plans = number % 3 == 0 and "services" not in lotka.load(scenario)
+        twin, hook = (Planning, LUA_PLAN) if plans else (OnArrival, LUA_SCHEDULE)
         script = tmp_path / f"{number}.lua"
         script.write_text(LUA + hook)
         in_lua = lotka.run(
@@ -115,7 +119,7 @@ def test_python_equals_lua_and_is_replayed_without_python(random_scenarios, tmp_
         assert cli("run", out / "manifest.yaml", "--cloudlets", "--out", again).returncode == 0
         assert files_of(again) == files_of(out), scenario
         tables |= set(files_of(out))
-    assert {"answers.csv", "migrations.csv", "pareto.csv", "datacenters.csv"} <= tables
+    assert {"answers.csv", "migrations.csv", "pareto.csv", "services.csv"} <= tables
 
 
 @pytest.mark.parametrize("control", [*ROLES, "planner"])
@@ -127,16 +131,18 @@ def test_stepping_gives_the_bytes_of_the_same_policy(random_scenarios, control):
     for scenario in random_scenarios:
         edits = every_role(scenario, {"kind": "python", "name": "deaf"})
         role = "scheduler" if control == "planner" else control
-        if f"policies.{role}" not in edits:
+        services = len(lotka.load(scenario).get("services", ()))
+        if f"policies.{role}" not in edits or (services and control == "planner"):
             continue
         if role == "scheduler":  # With a router there is one for each datacenter.
             edits["policies.router"] = "none"
         options = {"set": edits, "policies": {"deaf": Deaf}, "cloudlets": True}
-        run, policy = lotka.Run(scenario, control, **options), Deaf()
+        run, of_service = lotka.Run(scenario, control, **options), collections.defaultdict(Deaf)
         for decision in run:
             decisions += 1
             if decisions % 23 == 0:  # A look midway changes nothing.
                 assert run.metrics["vm_seconds"] == pytest.approx(run.totals.vm_seconds)
+            policy = of_service[decision.cloud.service if role in ROLES_OF_SERVICES else None]
             run.step(getattr(policy, decision.hook)(*decision.arguments))
         whole = lotka.run(scenario, **options | {"set": edits | {"replications": 1}})
         same_runs(run, whole)

@@ -28,7 +28,8 @@ def test_a_run_writes_the_files_of_the_command_line(tmp_path):
 @pytest.mark.parametrize("name", ["runs", "summary", "comparison", "timeline", "cloudlets"])
 def test_frames_equal_the_files_however_they_are_got(web, tmp_path, name):
     written = lotka.run(web, set={"variants": TWO}, out=tmp_path, cloudlets=True)
-    expected = pd.read_csv(tmp_path / f"{name}.csv", float_precision="round_trip")
+    names = {"service": str, "operation": str}
+    expected = pd.read_csv(tmp_path / f"{name}.csv", float_precision="round_trip", dtype=names)
     in_memory = lotka.run(web, set={"variants": TWO}, cloudlets=True)
     for results in (written, in_memory, lotka.open(tmp_path)):
         pd.testing.assert_frame_equal(results.table(name), expected, check_exact=True)

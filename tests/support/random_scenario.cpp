@@ -11,11 +11,13 @@ namespace {
 class Dice {
 public:
     explicit Dice(std::size_t seed)
-        : is_plain(seed % 5 == 4), random_(seed, 0, "scenario"), has_network(!is_plain && toss()),
-          has_prices(toss()), has_power(!is_plain && toss()), has_failures(!is_plain && toss()),
+        : is_plain(seed % 5 == 4), has_requests(!is_plain && seed % 3 == 1),
+          has_services(has_requests && seed % 9 != 1), has_users(has_requests && seed % 2 == 0),
+          random_(seed, 0, "scenario"), has_network(!is_plain && toss()), has_prices(toss()),
+          has_power(!is_plain && toss()), has_failures(!is_plain && toss()),
           has_wide_vm(!is_plain && toss()) {}
 
-    const bool is_plain;
+    const bool is_plain, has_requests, has_services, has_users;
 
 private:
     Random random_;
@@ -58,6 +60,7 @@ public:
                       : any({"time", "time, slots: 2, swap_s: 0.01", "space", "space-backfill"}));
         text += any({"", "", ", boot_s: 3", ", boot_s: {kind: uniform, min: 1, max: 6}"});
         text += number > 0 ? maybe(", start_s: 7") : "";
+        text += has_requests ? any({"", ", concurrency: 1", ", concurrency: 3"}) : "";
         if (datacenters > 0 && below(4) == 0)
             text += fmt::format(", datacenter: d{}", below(datacenters));
         if (has_prices) {
@@ -95,7 +98,41 @@ public:
         const std::string pes =
             ", pes: {kind: choice, values: [1, 2, 3, 4], weights: [9, 3, 2, 1]}";
         text += has_wide_vm ? pes : feature(pes);
+        text += has_services ? ", service: front" + client() : has_requests ? client() : "";
         return text + extrasOfSource();
+    }
+
+    std::string users() {
+        std::string text = "name: users, count: 30, deadline_s: 15, users: ";
+        text += any({"4", "{file: users.csv}"});
+        text += ", think_s: " + any({"1", "{kind: exponential, mean: 4}"});
+        text += has_services ? ", service: " + any({"mid", "db/read"})
+                             : ", length_mi: {kind: exponential, mean: 8}";
+        text += maybe(", category: {kind: choice, values: [high, shopper]}");
+        return text + client() + extrasOfSource();
+    }
+
+    /// Front has the length of its requests. It calls mid and db, and mid calls db.
+    std::vector<std::string> services(bool has_wide_group) {
+        std::string front = fmt::format("name: front, vms: [v0{}]", has_wide_group ? ", wide" : "");
+        front += ", calls: [{to: mid, share: 0.7" + client() + "}";
+        front += ", {to: [db/read, db/write]" + client() + "}]";
+        std::string mid =
+            "name: mid, vms: v1, length_mi: " + any({"2", "{kind: exponential, mean: 5}"});
+        mid += maybe(", calls: [{to: db/write, times: 2" + client() + "}]");
+        std::vector<std::string> all{
+            front, mid,
+            "name: db, vms: v2, operations: [{name: read, length_mi: 1}, {name: "
+            "write, length_mi: {kind: uniform, min: 1, max: 9}}]"};
+        for (std::string& service : all) {
+            service += any({"", "", ", latency_ms: 250"});
+            std::vector<std::string> own;
+            for (const char* role : {"admission", "scheduler", "balancer", "scaler"})
+                if (below(4) == 0)
+                    own.push_back(policy(role));
+            service += own.empty() ? "" : ", policies: {" + joined(own) + "}";
+        }
+        return all;
     }
 
     /// From the files of `writeFiles`.
@@ -124,7 +161,7 @@ public:
     std::string policy(const std::string& role) {
         const Kind& kind =
             random_.pick(*findParameter(builtInSchema().policies().fields, role)->kinds);
-        if (kind.name == "bound" || kind.name == "python")
+        if (kind.name == "bound" || kind.name == "python" || refusesRequests(kind))
             return policy(role);
         std::string text = "kind: " + kind.name;
         if (isUsersCode(kind.name))
@@ -148,6 +185,28 @@ public:
     }
 
 private:
+    bool refusesRequests(const Kind& kind) const {
+        const auto isAny = [&](std::initializer_list<const char*> names) {
+            return std::ranges::count(names, kind.name) > 0;
+        };
+        const bool plans = isAny({"heft"}) || (findParameter(kind.parameters, "evaluations") &&
+                                               !isUsersCode(kind.name));
+        return (has_requests && isAny({"eres"})) || (has_services && plans) ||
+               ((has_services || has_users) && isAny({"acs3o", "rb2b"})) ||
+               (has_users && isAny({"ideal", "static"}));
+    }
+
+    std::string client() {
+        std::string text = "timeout_s: " + any({"2", "5", "12", "1000"});
+        if (toss()) {
+            text += ", retries: " + any({"1", "3"});
+            text += any({"", ", backoff_s: 1", ", backoff_s: 0.5, backoff_factor: 2"});
+            text += maybe(", retry_budget: 0.5");
+        }
+        text += maybe(", cancels: true");
+        return below(4) == 0 ? "" : ", client: {" + text + "}";
+    }
+
     std::string region() {
         return has_network ? ", region: " + any({"europe", "asia", "africa"}) : "";
     }
@@ -186,7 +245,7 @@ RandomScenario::RandomScenario(std::size_t seed) {
     general.push_back(fmt::format("seed: {}", seed));
     general.push_back(dice.any({"", "", "duration_s: 70"}));
     general.push_back(dice.maybe("warmup_s: 5"));
-    general.push_back(dice.maybe("elasticity: {window_s: 10}"));
+    general.push_back(dice.has_users ? "" : dice.maybe("elasticity: {window_s: 10}"));
     general.push_back(dice.maybe("sample_s: 7"));
     general.push_back(dice.feature("transfers: between-datacenters"));
     general.emplace_back(dice.has_network ? "network: world" : "");
@@ -196,7 +255,7 @@ RandomScenario::RandomScenario(std::size_t seed) {
                                                  : dice.below(4);
     for (std::size_t i = 0; i < sites; ++i)
         datacenters.push_back(dice.datacenter(i));
-    for (std::size_t i = 0; i < 2; ++i)
+    for (std::size_t i = 0; i < (dice.has_services ? 3 : 2); ++i)
         vms.push_back(dice.vmGroup(i, sites));
     if (sites > 0 && dice.has_wide_vm)
         vms.push_back("name: wide, count: 0, pool: 1, pes: 4, mips: 4, ram_mb: " +
@@ -204,13 +263,18 @@ RandomScenario::RandomScenario(std::size_t seed) {
     if (sites > 0 && !dice.is_plain && dice.toss())
         vms.push_back(dice.tenants());
     workload.push_back(dice.stream());
-    if (!dice.is_plain && dice.toss())
+    if (!dice.is_plain && !dice.has_services && dice.toss())
         workload.push_back(dice.workflows());
-    if (!dice.is_plain && dice.below(3) == 0)
+    if (!dice.is_plain && !dice.has_services && dice.below(3) == 0)
         workload.push_back(dice.imported());
+    if (dice.has_users)
+        workload.push_back(dice.users());
+    if (dice.has_services)
+        services = dice.services(sites > 0 && dice.has_wide_vm);
 
-    policies.push_back(!dice.is_plain && dice.below(12) == 0 ? "scheduler: {kind: eres}"
-                                                             : dice.policy("scheduler"));
+    policies.push_back(!dice.is_plain && !dice.has_requests && dice.below(12) == 0
+                           ? "scheduler: {kind: eres}"
+                           : dice.policy("scheduler"));
     const bool runs_fleet = policies[0].find("eres") != std::string::npos;
     for (const char* role : {"admission", "router", "balancer", "scaler", "placement"})
         if (const std::string_view name = role;
@@ -229,6 +293,7 @@ void RandomScenario::writeFiles(const Folder& folder) {
         log += fmt::format("h - - [01/May/2024:08:00:{}0 +0000] \"GET / HTTP/1.1\" {} 5\n",
                            request / 4, request % 3 == 0 ? 404 : 200);
     folder.write("requests.log", log);
+    folder.write("users.csv", "time_s,users\n0,2\n10,6\n30,1\n50,3\n");
     folder.write("hits.json", R"([{"metric": {"pod": "a"}, "values": [[0, "3"], [20, "2"]]},)"
                               R"({"metric": {"pod": "b"}, "values": [[5, "1"], [25, "4"]]}])");
     folder.write("tasks.json",
@@ -242,8 +307,8 @@ void RandomScenario::writeFiles(const Folder& folder) {
     writeScript("admission", "function admit(cloudlet, cloud) return cloud.waiting < 15 end");
     writeScript("router", "function route(_, sites) return sites[math.random(#sites)] end");
     folder.write("scheduler.lua", "function schedule(_, vms) return vms[math.random(#vms)] end");
-    writeScript("scaler",
-                "function scale() return {v0 = math.random(4), v1 = math.random(0, 3)} end");
+    writeScript("scaler", "function scale(cloud) return cloud.service and math.random(4) or "
+                          "{v0 = math.random(4), v1 = math.random(0, 3)} end");
     writeScript("placement", "function place(_, hosts) return hosts[#hosts] end");
     writeScript("consolidator", R"(
 function consolidate(hosts)
@@ -255,7 +320,8 @@ end)");
 
 std::string RandomScenario::yaml() const {
     return joined(general, "\n") + "\n" + listOf("datacenters", datacenters) + listOf("vms", vms) +
-           listOf("workload", workload) + "policies:\n  " + joined(policies, "\n  ") + "\n";
+           listOf("services", services) + listOf("workload", workload) + "policies:\n  " +
+           joined(policies, "\n  ") + "\n";
 }
 
 } // namespace lotka::test

@@ -8,7 +8,8 @@ namespace lotka::test {
 std::string anyOf(Random& random, std::initializer_list<const char*> choices);
 
 /// A small scenario that is drawn from every feature at once. Each feature is in about half of the
-/// scenarios, and one in five is a plain stream of cloudlets. A new feature is added here.
+/// scenarios, and one in five is a plain stream of cloudlets. A third of the others have requests,
+/// and most of those services. A new feature is added here.
 struct RandomScenario {
     explicit RandomScenario(std::size_t seed);
 
@@ -19,7 +20,7 @@ struct RandomScenario {
     std::string yaml() const;
 
     // The lines or items of each part, as YAML. Every item has a name.
-    std::vector<std::string> general, datacenters, vms, workload, policies;
+    std::vector<std::string> general, datacenters, vms, services, workload, policies;
 };
 
 } // namespace lotka::test

@@ -19,6 +19,8 @@ const char* iconOf(const Diagram::Card& card) {
     switch (card.kind) {
     case CardKind::Source:
         return "workload";
+    case CardKind::Service:
+        return "service";
     case CardKind::Policy:
         return "policy";
     case CardKind::Vms:
@@ -113,8 +115,8 @@ QColor DiagramPainter::colourOf(const Diagram::Card& card) const {
     return look_.colour(!card.facts.bottleneck.empty()  ? bottleneck_colour
                         : card.kind == CardKind::Source ? 2
                         : card.kind == CardKind::Policy ? 6
-                        : card.kind == CardKind::Vms    ? 0
-                                                        : 7);
+                        : card.kind == CardKind::Vms || card.kind == CardKind::Service ? 0
+                                                                                       : 7);
 }
 
 void DiagramPainter::paint(QPainter& painter) const {
@@ -209,7 +211,8 @@ void DiagramPainter::paintTexts(QPainter& painter, const Diagram::Card& card) co
 
 /// For VMs a bar of the mean, and a paler one of the peak; for hosts a cell each.
 void DiagramPainter::paintLoad(QPainter& painter, const Diagram::Card& card) const {
-    if (card.kind != CardKind::Vms && card.kind != CardKind::Hosts)
+    if (card.kind != CardKind::Vms && card.kind != CardKind::Hosts &&
+        card.kind != CardKind::Service)
         return;
     QRectF bar = lineOf(card, 3).translated(0, 0.15 * em_);
     bar.setHeight(0.36 * em_);
@@ -255,7 +258,10 @@ QPointF DiagramPainter::portOf(const Diagram::Arrow& arrow, bool is_start) const
     const auto own = is_start ? &Diagram::Arrow::from : &Diagram::Arrow::to;
     const auto other = is_start ? &Diagram::Arrow::to : &Diagram::Arrow::from;
     const auto heightOf = [&](const Diagram::Arrow& of) {
-        return std::pair(boxOf(diagram_.cards[of.*other]).center().y(), of.*other);
+        const Diagram::Box& next = of.passages.empty() ? diagram_.cards[of.*other].box
+                                   : is_start          ? of.passages.front()
+                                                       : of.passages.back();
+        return std::pair(next.y + next.height / 2, of.*other);
     };
     double sharing = 0, above = 0;
     for (const Diagram::Arrow& each : diagram_.arrows) {
@@ -264,7 +270,8 @@ QPointF DiagramPainter::portOf(const Diagram::Arrow& arrow, bool is_start) const
         above += shares && heightOf(each) < heightOf(arrow) ? 1 : 0;
     }
     const QRectF box = boxOf(diagram_.cards[arrow.*own]);
-    const double pitch = std::min(1.1 * em_, (box.height() - em_) / sharing);
+    const double pitch =
+        std::min((arrow.is_call && !is_start ? 1.5 : 1.1) * em_, (box.height() - em_) / sharing);
     return {is_start || loops(arrow) ? box.right() : box.left(),
             box.center().y() + (above - (sharing - 1) / 2) * pitch};
 }
@@ -298,15 +305,24 @@ void DiagramPainter::paintArrow(QPainter& painter, const Diagram::Arrow& arrow) 
     const double width = (0.09 + 0.24 * arrow.share) * em_;
     const double head = 0.42 * em_ + width;
     // The label stands on a level stretch at the end that is not shared: the source, or the VMs.
-    const bool is_from_source = diagram_.cards[arrow.from].column == 0;
+    const bool is_from_source = diagram_.cards[arrow.from].column == 0 && !arrow.is_call;
     const double edge = boxOf(diagram_.cards[diagram_.rootOf(arrow.to)]).left();
-    const double level = arrow.label.empty() ? 0 : 3.3 * em_;
+    const double level = arrow.label.empty() ? 0 : (arrow.is_call ? 2.3 : 3.3) * em_;
     const QPointF start(from.x() + (is_from_source ? level : 0), from.y());
     const QPointF end(std::min(tip.x() - head, edge - (is_from_source ? 0 : level)), tip.y());
-    const QPointF bend(std::max(std::abs(end.x() - start.x()) / 2, em_), 0);
     QPainterPath path(from);
+    const auto curveTo = [&](QPointF next) {
+        const QPointF at = path.currentPosition();
+        const QPointF bend(std::max(std::abs(next.x() - at.x()) / 2, em_), 0);
+        path.cubicTo(at + bend, next - bend, next);
+    };
     path.lineTo(start);
-    path.cubicTo(start + bend, end - bend, end);
+    for (const Diagram::Box& passage : arrow.passages) {
+        const double y = (passage.y + passage.height / 2) * em_;
+        curveTo({passage.x * em_, y});
+        path.lineTo(passage.right() * em_, y);
+    }
+    curveTo(end);
     path.lineTo(tip - QPointF(0.8 * head, 0));
     painter.strokePath(path, QPen(look_.tint(ink, 0.5), width,
                                   arrow.is_placement ? Qt::DashLine : Qt::SolidLine, Qt::FlatCap));

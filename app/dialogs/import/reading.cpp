@@ -62,8 +62,9 @@ Parameter Import::parameter() const {
     if (isWork(format))
         return workloadParameter().fields[0];
     const Parameter load = loadParameter();
-    return declare::group(
-        "source", "", format == "loads" ? load.findKind("file")->parameters : stepsParameters());
+    return declare::group("source", "",
+                          format == "loads" ? load.findKind("file")->parameters
+                                            : numberOrSeries({}).findKind("series")->parameters);
 }
 
 bool isWork(const std::string& format) {

@@ -85,9 +85,15 @@ QRect Canvas::countBoxOf(const Path& path) const {
 
 QRect Canvas::handleBox() const {
     const Diagram::Card* card = selected();
-    if (!card || card->kind != Diagram::Card::Kind::Vms ||
-        std::ranges::count(diagram_.cards, Diagram::Card::Kind::Datacenter, &Diagram::Card::kind) <
-            2)
+    using Kind = Diagram::Card::Kind;
+    const auto count = [&](Kind kind) {
+        return std::ranges::count(diagram_.cards, kind, &Diagram::Card::kind);
+    };
+    const bool has_choice = card && (card->kind == Kind::Vms ? count(Kind::Datacenter) > 1
+                                     : card->kind == Kind::Service
+                                         ? count(Kind::Service) > 1
+                                         : card->kind == Kind::Source && count(Kind::Service) > 0);
+    if (!has_choice)
         return {};
     const QRect box = boxOf(selection_);
     return {box.right() - 5, box.center().y() - 6, 13, 13};
@@ -169,7 +175,9 @@ bool Canvas::event(QEvent* event) {
     const std::optional<std::size_t> card = cardAt(help->pos());
     QToolTip::showText(help->globalPos(),
                        handleBox().contains(help->pos())
-                           ? tr("Drag this to a datacenter, to keep these VMs there.")
+                           ? (selected()->kind == Diagram::Card::Kind::Vms
+                                  ? tr("Drag this to a datacenter, to keep these VMs there.")
+                                  : tr("Drag this to a service, to call it."))
                        : card ? plainAsRich(describe(diagram_.cards[*card]))
                               : QString(),
                        this);

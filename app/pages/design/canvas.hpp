@@ -26,7 +26,8 @@ public:
     // In the widget's pixels, and empty if there is no such card.
     QRect boxOf(const Path& path) const;
     QRect countBoxOf(const Path& path) const;
-    /// The dot on the selected VM group, which can be dragged to a datacenter.
+    /// The dot on the selected card. A VM group's can be dragged to a datacenter, and a source's or
+    /// a service's to a service.
     QRect handleBox() const;
     /// The datacenter at a pixel; empty if there is none.
     Path datacenterAt(QPointF position) const;
@@ -46,6 +47,8 @@ signals:
     void placed(const lotka::Path& part, QPointF corner, int gesture);
     /// VMs or hosts have been dragged into a datacenter, or with an empty one out of theirs.
     void connected(const lotka::Path& part, const lotka::Path& datacenter);
+    /// The dot of a source or a service has been dragged to a service, at this pixel.
+    void called(const lotka::Path& caller, const lotka::Path& service, QPoint position);
     void renamed(const lotka::Path& part, const QString& name);
     void counted(const lotka::Path& setting, const QString& count);
     /// A button of the palette has been dropped at this pixel.
@@ -87,6 +90,7 @@ private:
     void paintDrag(QPainter& painter, const DiagramPainter& cards) const;
 
     // In canvas_input.cpp.
+    Path targetOf(const Drag& drag) const;
     void endDrag(const Drag& drag);
     void step(QPointF direction);
     void nudge(QPointF direction);
@@ -96,7 +100,7 @@ private:
     Diagram diagram_;
     QString note_;
     Path selection_;
-    Path target_; ///< The datacenter that a drag would end in.
+    Path target_; ///< The datacenter or the service that a drag would end in.
     double zoom_ = 1;
     QPointF shift_;
     bool fits_ = true;

@@ -69,10 +69,20 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
         const QPointF corner = snapped(drag.start + placeOf(at) - placeOf(drag.from));
         diagram_.moveTo(drag.card, corner.x(), corner.y());
     }
-    target_ = drag.kind != Drag::Kind::Pan && goesInDatacenters(diagram_.cards[drag.card])
-                  ? datacenterAt(at)
-                  : Path();
+    target_ = targetOf(drag);
     update();
+}
+
+Path Canvas::targetOf(const Drag& drag) const {
+    if (drag.kind == Drag::Kind::Pan)
+        return {};
+    if (goesInDatacenters(diagram_.cards[drag.card]))
+        return datacenterAt(drag.at);
+    const std::optional<std::size_t> under = cardAt(drag.at);
+    return drag.kind == Drag::Kind::Connect && under && under != drag.card &&
+                   diagram_.cards[*under].kind == Card::Kind::Service
+               ? diagram_.cards[*under].path
+               : Path();
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {
@@ -85,15 +95,18 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void Canvas::endDrag(const Drag& drag) {
-    const Path datacenter = std::exchange(target_, {});
+    const Path target = std::exchange(target_, {});
     if (drag.kind == Drag::Kind::Pan)
         return;
     const Card card = diagram_.cards[drag.card];
     const Path home = card.parent ? diagram_.cards[*card.parent].path : Path();
-    if (drag.kind == Drag::Kind::Move && datacenter.empty()) {
+    if (drag.kind == Drag::Kind::Connect && !goesInDatacenters(card)) {
+        if (!target.empty())
+            emit called(card.path, target, drag.at.toPoint());
+    } else if (drag.kind == Drag::Kind::Move && target.empty()) {
         emit placed(card.path, {card.box.x, card.box.y}, 0);
-    } else if (datacenter != home && (!datacenter.empty() || drag.kind == Drag::Kind::Carry)) {
-        emit connected(card.path, datacenter);
+    } else if (target != home && (!target.empty() || drag.kind == Drag::Kind::Carry)) {
+        emit connected(card.path, target);
         if (fits_ || drag.kind == Drag::Kind::Move)
             fit();
     }
@@ -168,7 +181,7 @@ void Canvas::beginTyping(bool of_count) {
     if (!card || card->path.size() < 2 || card->kind == Card::Kind::Policy ||
         card->kind == Card::Kind::Rest)
         return;
-    types_count_ = of_count && !card->count.empty();
+    types_count_ = of_count && !card->count_path.empty();
     typed_ = types_count_ ? card->count_path : card->path;
     QRect box = boxOf(selection_).adjusted(4, 3, -4, 0);
     box.setSize({std::max(box.width(), 80), typing_->sizeHint().height()});

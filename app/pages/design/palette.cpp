@@ -21,6 +21,7 @@ Palette::Palette(Workbench& bench) : bench_(bench) {
     for (const auto& [list, title] : {std::pair<std::string, QString>{"workload", tr("Workload")},
                                       {"policies", tr("Policy")},
                                       {"vms", tr("VMs")},
+                                      {"services", tr("Service")},
                                       {"datacenters", tr("Datacenter")},
                                       {"hosts", tr("Hosts")},
                                       {"network", tr("Regions")}}) {

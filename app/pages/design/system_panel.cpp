@@ -1,9 +1,11 @@
 #include "app/pages/design/system_panel.hpp"
 
+#include "app/document/service_edits.hpp"
 #include "app/document/structure.hpp"
 #include "app/pages/design/canvas.hpp"
 #include "app/pages/design/palette.hpp"
 #include "engine/figures/suggestions.hpp"
+#include "engine/figures/system/service_sketch.hpp"
 #include "engine/figures/system/system_diagram.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "widgets/controls.hpp"
@@ -26,9 +28,16 @@ QString nextStepFor(const Node& tree) {
             "Drag a Workload and VMs here from the buttons above, or click those.\n\n"
             "A Datacenter adds hosts, energy and prices. Regions put users and "
             "datacenters on a map of the world.");
+    const std::vector<Node>& services = tree["services"].children;
+    const bool lacks_calls =
+        services.size() > 1 && std::ranges::all_of(services, [](const Node& service) {
+            return calleesOf(service).empty();
+        });
     return !has_work          ? SystemPanel::tr("Add a Workload, and it will run.")
            : !tree.has("vms") ? SystemPanel::tr("Add VMs, and it will run.")
-                              : QString();
+           : lacks_calls
+               ? SystemPanel::tr("Select a service, and drag its dot to one that it calls.")
+               : QString();
 }
 
 } // namespace
@@ -52,6 +61,7 @@ SystemPanel::SystemPanel(Workbench& bench, Palette& palette)
         emit bench_.partWanted(moveInto(document_, part, datacenter));
         refresh();
     });
+    connect(canvas_, &Canvas::called, this, &SystemPanel::call);
     connect(canvas_, &Canvas::renamed, this, [this](const Path& part, const QString& name) {
         bench_.rename(part, name.toStdString());
     });
@@ -159,7 +169,7 @@ void SystemPanel::fillMenu(QMenu* menu) {
     const Diagram::Card* card = canvas_->selected();
     const std::optional<Path> part = item();
     for (QAction* action : part ? of_item_ : std::vector<QAction*>())
-        if (action != of_item_[0] || !card->count.empty())
+        if (action != of_item_[0] || !card->count_path.empty())
             menu->addAction(action);
     if (part &&
         (card->kind == Diagram::Card::Kind::Vms || card->kind == Diagram::Card::Kind::Hosts)) {
@@ -178,12 +188,57 @@ void SystemPanel::fillMenu(QMenu* menu) {
         if (card->kind == Diagram::Card::Kind::Vms)
             offer(tr("Any datacenter"), {});
     }
+    if (part &&
+        (card->kind == Diagram::Card::Kind::Source || card->kind == Diagram::Card::Kind::Service))
+        offerChangesOfCalls(*menu, *part);
     if (part || (card && card->kind == Diagram::Card::Kind::Policy))
         menu->addAction(delete_);
     menu->addSeparator();
     for (QAction* action : of_all_)
         if (action != tidy_ || document_.tree().has("canvas"))
             menu->addAction(action);
+}
+
+void SystemPanel::offerCalls(QMenu& menu, const Path& caller,
+                             const std::vector<std::string>& operations) {
+    for (const std::string& operation : operations)
+        menu.addAction(asMenuText(qs(operation)), this,
+                       [this, caller, operation] { connectCall(document_, caller, operation); })
+            ->setObjectName("call " + qs(operation));
+}
+
+void SystemPanel::offerChangesOfCalls(QMenu& menu, const Path& caller) {
+    const Node& tree = bench_.session.caseTree();
+    const bool is_service = caller[0] == "services";
+    std::vector<std::string> operations = operationsIn(tree);
+    std::erase_if(operations, [&](const std::string& operation) {
+        return is_service && serviceIn(operation) == tree.at(caller).text("name");
+    });
+    if (!operations.empty())
+        offerCalls(*menu.addMenu(is_service ? tr("Call") : tr("Send to")), caller, operations);
+    const std::set<std::string> callees = calleesOf(tree.at(caller));
+    if (!is_service || callees.empty())
+        return;
+    QMenu* called = menu.addMenu(tr("Stop calling"));
+    for (const std::string& callee : callees)
+        called
+            ->addAction(asMenuText(qs(callee)), this,
+                        [this, caller, callee] {
+                            bench_.noteDropped(disconnectCalls(document_, caller, callee));
+                        })
+            ->setObjectName("stop calling " + qs(callee));
+}
+
+/// If the service has several operations, a menu asks which is meant.
+void SystemPanel::call(const Path& caller, const Path& service, QPoint position) {
+    const std::vector<std::string> operations = operationsOf(bench_.session.caseTree().at(service));
+    if (operations.size() == 1)
+        return connectCall(document_, caller, operations[0]);
+    auto* menu = new QMenu(this);
+    menu->setObjectName("operations");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    offerCalls(*menu, caller, operations);
+    menu->popup(canvas_->mapToGlobal(position));
 }
 
 void SystemPanel::place(const Path& part, QPointF corner, int gesture) {

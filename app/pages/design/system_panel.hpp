@@ -33,6 +33,10 @@ private:
     void addCommands();
     void addTools();
     void fillMenu(QMenu* menu);
+    /// Adds an action for each of `operations`, which has `caller` call it.
+    void offerCalls(QMenu& menu, const Path& caller, const std::vector<std::string>& operations);
+    void offerChangesOfCalls(QMenu& menu, const Path& caller);
+    void call(const Path& caller, const Path& service, QPoint position);
     void place(const Path& part, QPointF corner, int gesture);
     void paste();
     void keep();

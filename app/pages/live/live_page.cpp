@@ -1,4 +1,5 @@
 #include "app/pages/live/datacenter_view.hpp"
+#include "app/pages/live/live_figures.hpp"
 #include "app/pages/live/metric_tiles.hpp"
 #include "app/pages/live/transport.hpp"
 #include "app/pages/page.hpp"
@@ -17,54 +18,6 @@ namespace lotka {
 namespace {
 
 enum Company { Alone, Overlaid, SideBySide };
-constexpr const char* datacenter_view = "Datacenter";
-
-bool isInView(const RunFigure& kind, const std::string& view, const LiveRun& run) {
-    return std::ranges::count(kind.views, view) > 0 && kind.is_shown(*run.scenario, run.results);
-}
-
-/// The views that have something to show of the run, the most telling first.
-std::vector<std::string> viewsOf(const LiveRun& run) {
-    const auto shows = [&](const char* name) {
-        return findRunFigure(name)->is_shown(*run.scenario, run.results);
-    };
-    std::vector<std::string> views;
-    if (run.scenario->workload.empty())
-        return shows("recorded") ? std::vector<std::string>{datacenter_view, "Recorded"}
-                                 : std::vector<std::string>{datacenter_view};
-    if (shows("workflow"))
-        views.emplace_back("Workflow");
-    if (shows("phase-plane"))
-        views.emplace_back("Scaling");
-    views.insert(views.end(), {"Schedule", datacenter_view});
-    for (const RunFigure& kind : runFigureCatalogue())
-        for (const std::string& view : kind.views)
-            if (view != "Scaling" && view != "Workflow" &&
-                !(view == "Search" && views[0] == "Workflow") && isInView(kind, view, run) &&
-                std::ranges::count(views, view) == 0)
-                views.push_back(view);
-    return views;
-}
-
-/// A panel for each run, on the same axes.
-Figure sideBySide(const RunFigure& kind, std::vector<NamedRun> runs, const RunView& view) {
-    Figure figure{.name = kind.name,
-                  .title = kind.title,
-                  .columns = runs.size() > 4 ? (runs.size() + 1) / 2 : runs.size()};
-    std::ranges::sort(runs, {}, &NamedRun::colour);
-    Range time{0, 0};
-    for (const NamedRun& run : runs) {
-        Figure& panel = figure.panels.emplace_back(
-            overlaid(kind, {run}, {.until_s = view.until_s, .stop = view.stop}));
-        panel.title = run.name;
-        panel.x_group = panel.y_group = 1;
-        time = unionOf(time, {0, run.run->results.horizon_s});
-    }
-    for (Figure& panel : figure.panels)
-        if (panel.is_timed)
-            panel.x.range = time;
-    return figure;
-}
 
 /// One run, as it follows the edits: its headline metrics, a view of figures, and playback.
 class LivePage : public Page {
@@ -74,7 +27,7 @@ public:
         setItems(company_, {"Hidden", "Overlaid", "Side by side"}, Alone);
         replication_->setObjectName("replication");
         replication_->setAccessibleName(tr("Replication"));
-        for (QComboBox* box : {view_, variant_, company_, point_}) {
+        for (QComboBox* box : {view_, service_, variant_, company_, point_}) {
             box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
             box->setMinimumContentsLength(6);
             box->setMinimumWidth(90);
@@ -82,10 +35,11 @@ public:
         status_->setObjectName("status");
         grid_->setSpacing(8);
         QBoxLayout* layout = column({tiles_, status_, transport_}, this);
-        layout->insertLayout(0, row({labelled(tr("View"), view_), labelled(tr("Variant"), variant_),
-                                     labelled(tr("Other variants"), company_),
-                                     labelled(tr("Point of the sweep"), point_), nullptr,
-                                     labelled(tr("Replication"), replication_)}));
+        layout->insertLayout(
+            0, row({labelled(tr("View"), view_), labelled(tr("Service"), service_),
+                    labelled(tr("Variant"), variant_), labelled(tr("Other variants"), company_),
+                    labelled(tr("Point of the sweep"), point_), nullptr,
+                    labelled(tr("Replication"), replication_)}));
         layout->insertLayout(2, grid_, 1);
         layout->setContentsMargins(10, 8, 10, 6);
         layout->setSpacing(8);
@@ -122,7 +76,11 @@ private:
             connect(view, &FigureView::levelDragged, this,
                     [this](const std::string& setting, double value) {
                         session_.edit(
-                            {"policies", "scaler", setting},
+                            (service_->currentIndex() > 0
+                                 ? Path{"services"} +
+                                       static_cast<std::size_t>(service_->currentIndex() - 1)
+                                 : Path()) +
+                                "policies" + "scaler" + setting,
                             Node::scalar(fmt::format("{:.{}g}", value, value < 1 ? 2 : 3)),
                             gesture_);
                     });
@@ -150,6 +108,10 @@ private:
             chosen_view_ = view_->currentText().toStdString();
             draw();
         });
+        connect(service_, &QComboBox::activated, this, [this](int index) {
+            chooseService(index > 0 ? service_->currentText().toStdString() : "");
+        });
+        connect(&bench(), &Workbench::partSelected, this, &LivePage::followSelection);
         connect(company_, &QComboBox::activated, this, [this] {
             askForCompany();
             emit bench().achieved("overlay");
@@ -172,6 +134,7 @@ private:
         connect(&bench(), &Workbench::decisionChosen, this, &LivePage::showDecision);
         connect(&bench().document, &Document::replaced, this, [this] {
             chosen_view_.clear();
+            chosen_service_.clear();
             zoomAll(std::nullopt);
         });
     }
@@ -215,6 +178,34 @@ private:
         replication_->setValue(static_cast<int>(session_.replication()));
     }
 
+    void showServices() {
+        const LiveRun* run = session_.run().get();
+        std::vector<std::string> names{tr("All").toStdString()};
+        for (std::size_t i = 0; run && i < run->results.service_histories.size(); ++i)
+            names.push_back(run->results.service_histories[i].name);
+        const auto chosen = std::find(names.begin() + 1, names.end(), chosen_service_);
+        setItems(service_, names,
+                 chosen == names.end() ? 0 : static_cast<std::size_t>(chosen - names.begin()));
+        service_->parentWidget()->setVisible(names.size() > 1);
+    }
+
+    void chooseService(std::string name) {
+        chosen_service_ = std::move(name);
+        showServices();
+        showStatus();
+        draw();
+    }
+
+    /// The sliders of a service stand beside its curves, and those of a shared policy beside all.
+    void followSelection(const Path& part) {
+        if (part == std::exchange(selection_, part) || part.size() < 2)
+            return;
+        if (part[0] == "services")
+            chooseService(session_.caseTree()["services"][part[1]].text("name"));
+        else if (part[0] == "policies" && !chosen_service_.empty())
+            chooseService({});
+    }
+
     void showRun() {
         const LiveRun* run = session_.run().get();
         const LiveRun* previous = session_.previous().get();
@@ -226,7 +217,7 @@ private:
         if (run && (!run->isPartial() || chosen_view_.empty())) {
             std::vector<std::string> views = viewsOf(*run);
             // A variant without a scaler is seen as the others are.
-            if (chosen_view_ == "Scaling" && std::ranges::count(views, chosen_view_) == 0)
+            if (chosen_view_ == scaling_view && std::ranges::count(views, chosen_view_) == 0)
                 views.insert(views.begin(), chosen_view_);
             if (std::ranges::count(views, chosen_view_) == 0 ||
                 views[0] != std::exchange(best_view_, views[0]))
@@ -240,6 +231,7 @@ private:
                 static_cast<std::size_t>(std::ranges::find(views, chosen_view_) - views.begin()));
         }
         view_->parentWidget()->setVisible(run != nullptr);
+        showServices();
         showStatus();
         draw();
     }
@@ -259,6 +251,10 @@ private:
         else if (company() != Alone && session_.design().variants.size() > Session::most_others + 1)
             text = tr("The first %1 variants are shown. Compare has them all.")
                        .arg(Session::most_others + 1);
+        else if (run && run->scenario->services.size() > LiveFigures::most_services &&
+                 figures().splitsByService())
+            text = tr("The first %1 services are shown. Choose another under Service.")
+                       .arg(LiveFigures::most_services);
         showText(status_, text);
         tiles_->setEnabled(!is_stale);
     }
@@ -268,8 +264,12 @@ private:
         if (!run || decision >= run->results.decisions.size())
             return;
         decision_ = decision;
+        if (const std::uint32_t service = run->results.decisions[decision].service;
+            service != no_service)
+            chosen_service_ = run->scenario->services[service].name;
+        showServices();
         if (lvOf(run->results.decisions[decision]))
-            view_->setCurrentText(qs(chosen_view_ = "Scaling"));
+            view_->setCurrentText(qs(chosen_view_ = scaling_view));
         for (const auto& [kind, view] : figures_)
             view->setTimeCursor(run->results.decisions[decision].time_s);
         showStatus();
@@ -278,18 +278,10 @@ private:
 
     /// Puts the figures of the chosen view in the grid.
     void arrange(const LiveRun* run) {
-        std::vector<const RunFigure*> kinds;
-        for (const RunFigure& kind : runFigureCatalogue())
-            if (run ? isInView(kind, chosen_view_, *run) : kinds.empty())
-                kinds.push_back(&kind);
+        const std::vector<const RunFigure*> kinds =
+            run ? figures().kinds() : std::vector{runFigureCatalogue().data()};
         const bool has_datacenter =
             run && chosen_view_ == datacenter_view && company() != SideBySide;
-        if (company() == SideBySide)
-            std::ranges::stable_partition(
-                kinds, [](const RunFigure* kind) { return !kind->follows_time; });
-        kinds.resize(std::min<std::size_t>(kinds.size(), company() == SideBySide ? 2
-                                                         : has_datacenter        ? 3
-                                                                                 : 6));
         const std::tuple shape{kinds, has_datacenter, company() == SideBySide};
         if (std::exchange(shape_, shape) == shape)
             return;
@@ -299,9 +291,10 @@ private:
         }
         constexpr int width = 6;
         const auto count = static_cast<int>(kinds.size());
-        const int first_row = has_datacenter                         ? 0
-                              : company() == SideBySide || count < 3 ? 1
-                                                                     : count / 2;
+        const bool has_graph = count > 0 && kinds[0] == findRunFigure("call-graph");
+        const int first_row = has_datacenter                                      ? 0
+                              : company() == SideBySide || has_graph || count < 3 ? 1
+                                                                                  : count / 2;
         if (has_datacenter)
             grid_->addWidget(datacenter_, 0, 0, 1, width);
         for (int i = 0; i < count; ++i) {
@@ -313,13 +306,12 @@ private:
             grid_->itemAt(i)->widget()->show();
         for (int column = 0; column < width; ++column)
             grid_->setColumnStretch(column, 1);
-        grid_->setRowStretch(0, has_datacenter ? 3 : 2);
+        grid_->setRowStretch(0, has_datacenter || has_graph ? 3 : 2);
         grid_->setRowStretch(1, count > first_row ? 2 : 0);
         grid_->activate();
     }
 
-    /// What the figures are made from, on any thread.
-    std::function<Figure(const RunFigure&, const std::stop_token&)> maker() const {
+    LiveFigures figures() const {
         const Design& design = session_.design();
         std::vector<NamedRun> runs{
             {design.variants.size() > 1 ? design.variants[session_.variant()] : "now",
@@ -336,20 +328,16 @@ private:
                                        : Node());
         if (company() != SideBySide)
             std::ranges::copy(bench().history.pinned(), std::back_inserter(runs));
-        return [runs, where, previous = session_.previous(), until_s = transport_->time(),
-                decision = decision_, in_panels = company() == SideBySide](
-                   const RunFigure& kind, const std::stop_token& stop) {
-            const RunView view{previous.get(), until_s, decision, 0, stop};
-            Figure figure = in_panels ? sideBySide(kind, runs, view) : overlaid(kind, runs, view);
-            showInUsualUnits(figure);
-            Node own = where;
-            if (!in_panels && !kind.overlays && own["variant"].isList())
-                own.set({"variant"}, Node::scalar(runs[0].name));
-            figure.declaration = Node::map({{"kind", Node::scalar(kind.name)},
-                                            {"facet", in_panels ? Node::scalar("variant") : Node()},
-                                            {"where", own.children.empty() ? Node() : own}});
-            return figure;
-        };
+        return {.view = chosen_view_,
+                .runs = std::move(runs),
+                .is_side_by_side = company() == SideBySide,
+                .service = service_->currentIndex() > 0 ? chosen_service_ : "",
+                .previous = session_.previous(),
+                .tree = service_->count() > 1 ? std::make_shared<const Node>(session_.caseTree())
+                                              : nullptr,
+                .where = std::move(where),
+                .until_s = transport_->time(),
+                .decision = decision_};
     }
 
     void draw() {
@@ -364,11 +352,11 @@ private:
             return figures_.at(kinds[0])->setFigure(
                 {.note = "Nothing has run yet. Add VMs and a workload on the Design page, or open "
                          "an example from Start."});
-        const LatestJob::Job work = [this, run, make = maker(), shown = kinds,
+        const LatestJob::Job work = [this, run, source = figures(), shown = kinds,
                                      with_hosts = has_datacenter](const std::stop_token& stop,
                                                                   const LatestJob::Post& post) {
             for (const RunFigure* kind : shown)
-                post([this, kind, figure = make(*kind, stop)]() mutable {
+                post([this, kind, figure = source.make(*kind, stop)]() mutable {
                     figures_.at(kind)->showUntil(transport_->time());
                     figures_.at(kind)->setFigure(std::move(figure));
                 });
@@ -389,10 +377,10 @@ private:
     void followTime() {
         if (!session_.run() || !isVisible())
             return;
-        const auto make = maker();
+        const LiveFigures source = figures();
         for (const RunFigure* kind : std::get<0>(shape_)) {
             if (kind->follows_time)
-                figures_.at(kind)->setFigure(make(*kind, {}));
+                figures_.at(kind)->setFigure(source.make(*kind, {}));
             figures_.at(kind)->showUntil(transport_->time());
         }
         if (datacenter_->isVisible())
@@ -401,6 +389,7 @@ private:
 
     Session& session_;
     QComboBox* view_ = comboBox("view", tr("What to look at"), 10);
+    QComboBox* service_ = comboBox("service", tr("The service whose curves to show"), 10);
     QComboBox* variant_ = comboBox("variant", tr("The variant to show and edit"), 12);
     QComboBox* company_ = comboBox("company", tr("Whether to show the other variants too"), 13);
     QComboBox* point_ = comboBox("point", tr("The point of the sweep to show"), 17);
@@ -413,7 +402,8 @@ private:
     std::map<const RunFigure*, FigureView*> figures_;
     /// The figures in the grid, whether the hosts are above them, and whether they have panels.
     std::tuple<std::vector<const RunFigure*>, bool, bool> shape_;
-    std::string chosen_view_, best_view_;
+    std::string chosen_view_, best_view_, chosen_service_;
+    Path selection_;
     Target decision_;
     int gesture_ = -1'000'000; ///< Clear of those of the forms and the YAML page.
     LatestJob job_;

@@ -26,6 +26,9 @@ class Cloudlet:
     region: Final[str | None]
     input_mb: Final[float | None]
     output_mb: Final[float | None]
+    operation: Final[str | None]
+    request: Final[int | None]
+    tries: Final[int | None]
     vm: Final[int | None]
     level: Final[int | None]
     start_s: Final[float]
@@ -51,6 +54,7 @@ class Vm:
     free_at_s: Final[float]
     cloudlets: Final[int]
     running: Final[int]
+    calling: Final[int]
     free_pes: Final[int]
     backlog_mi: Final[float]
     load_mips: Final[float]
@@ -67,7 +71,9 @@ class Group:
     price_per_s: Final[float]
 
 class Cloud:
-    """The VMs and cloudlets of a policy: all, or one datacenter's."""
+    """The VMs and cloudlets of a policy: all, or those of one service or datacenter."""
+
+    service: Final[str | None]
 
     time_s: Final[float]
     vms: Final[int]
@@ -238,10 +244,17 @@ class Case:
     seed: Final[int]
     has_duration: Final[bool]
     has_deadlines: Final[bool]
+    services: Final[list[str]]
     most_vms: Final[int]
     vm_price_per_s: Final[float | None]
     def __init__(
-        self, request: Request, variant: str | None, control: str, settings: Plain, /
+        self,
+        request: Request,
+        variant: str | None,
+        control: str,
+        service: str | None,
+        settings: Plain,
+        /,
     ) -> None: ...
     def fingerprint(self, replication: int, /) -> int: ...
     def draw_workload(self, replication: int, /) -> int: ...

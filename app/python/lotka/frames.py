@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # These hold the user's names, which stay text even if they look like numbers.
-_NAME_COLUMNS = ("variant", "baseline", "source", "group")
+_NAME_COLUMNS = ("variant", "baseline", "source", "group", "service", "operation")
 
 
 def is_table(value: object) -> bool:

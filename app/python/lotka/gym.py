@@ -271,6 +271,8 @@ class SchedulingEnv(Env):
 
     Args:
         scenario: A path or a dict, as for `lotka.run`. Its sweep is left aside.
+        service: The service that the agent runs, if there are services. The others keep their
+            policies, and the reward is still that of the whole system.
         observe: Replaces the observation. It is given the `lotka.Decision`.
         observation_space: The bounds of what `observe` returns; by default those of float32.
         reward: Replaces the reward. It is given the step's `lotka.Totals` and the next decision.
@@ -286,6 +288,7 @@ class SchedulingEnv(Env):
         self,
         scenario: Scenario,
         *,
+        service: str | None = None,
         observe: Observe | None = None,
         observation_space: gymnasium.spaces.Box | None = None,
         reward: Reward | None = None,
@@ -294,7 +297,8 @@ class SchedulingEnv(Env):
         policies: Mapping[str, PolicyMaker] | None = None,
     ) -> None:
         gymnasium.utils.EzPickle.__init__(self, **_arguments_among(locals()))
-        case = load_case(scenario, "scheduler", variant, set, None, policies)
+        case = load_case(scenario, "scheduler", service, variant, set, None, policies)
+        _require_service(case, service)
         if case.most_vms == 0:
             raise InputError("no VM takes cloudlets; add a group without a load")
         self._slots = _core.VmSlots(case.most_vms)
@@ -344,6 +348,7 @@ class ScalingEnv(Env):
         scenario: Scenario,
         late_price: float | None = None,
         *,
+        service: str | None = None,
         changes: Sequence[int] = (-4, -2, -1, 0, 1, 2, 4),
         interval_s: float | None = None,
         observe: Observe | None = None,
@@ -361,7 +366,8 @@ class ScalingEnv(Env):
         if late_price is not None and not 0 <= late_price < math.inf:
             raise InputError(f"late_price is {late_price}; give a finite price of 0 or more")
         settings = {} if interval_s is None else {"interval_s": interval_s}
-        case = load_case(scenario, "scaler", variant, set, settings, policies)
+        case = load_case(scenario, "scaler", service, variant, set, settings, policies)
+        _require_service(case, service)
         price_per_s = case.vm_price_per_s
         self._cost_field = Totals._fields.index("vm_seconds" if price_per_s is None else "cost")
         hourly = 3600 * (1 if price_per_s is None else price_per_s)
@@ -421,6 +427,13 @@ class ScalingEnv(Env):
                 "others; state it for all, even if it is 0"
             )
         return -cost - self.late_price * (after[3] - before[3])
+
+
+def _require_service(case: _core.Case, service: str | None) -> None:
+    """Refuse an agent for several services, whose steps would be mixed up in one episode."""
+    if service is None and len(case.services) > 1:
+        names = ", ".join(map(repr, case.services))
+        raise InputError(f"an environment runs one service; give service as one of {names}")
 
 
 def _squashed(amount: float, scale: float) -> float:

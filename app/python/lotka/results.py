@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # These grow with the cloudlets, and so stay on disk until they are asked for.
-_LARGE_FILES = ("cloudlets.csv", "answers.csv")
+_LARGE_FILES = ("cloudlets.csv", "requests.csv", "answers.csv")
 
 
 def read_table(name: str, files: Iterable[str], csv_of: Callable[[str], bytes]) -> pd.DataFrame:
@@ -29,7 +29,7 @@ def read_table(name: str, files: Iterable[str], csv_of: Callable[[str], bytes]) 
         raise InputError(f"there is no table {name!r}; {fix}")
     if csv := csv_of(f"{stem}.csv"):
         return frames.frame_of(csv)
-    if stem == "cloudlets":
+    if stem == "cloudlets" or (stem == "requests" and not csv_of("cloudlets.csv")):
         raise InputError("these results have no row for each cloudlet; run with cloudlets=True")
     import pandas as pd
 

@@ -40,6 +40,7 @@ class Totals(NamedTuple):
 def load_case(
     scenario: Scenario,
     control: Control,
+    service: str | None,
     variant: str | None,
     edits: Mapping[str, Any] | None,
     settings: Mapping[str, Any] | None,
@@ -50,7 +51,7 @@ def load_case(
         raise InputError(f"control is {control!r}; choose one of {', '.join(get_args(Control))}")
     request = Request(scenario, edits, policies)
     with request.staged():
-        case = _core.Case(request, variant, control, request.plain(settings or {}))
+        case = _core.Case(request, variant, control, service, request.plain(settings or {}))
     for problem in request.explained(case.warnings):
         warn(problem)
     return case
@@ -76,6 +77,9 @@ class Run:
         control: The role. You take the place of its policy, and keep that one's interval and
             limits, or its window and budget.
         replication: The same number gives the same workload as in a study.
+        service: The one service whose role you take. Without it you take the scenario's, and so
+            decide for each service that has no policy of its own; `decision.cloud.service`
+            says for which.
         variant: The name of a variant; by default the first.
         set: Dotted paths and their new values.
         settings: Your own for the role, such as `{"interval_s": 60}`.
@@ -89,13 +93,14 @@ class Run:
         control: Control = "scaler",
         replication: int = 0,
         *,
+        service: str | None = None,
         variant: str | None = None,
         set: Mapping[str, Any] | None = None,
         settings: Mapping[str, Any] | None = None,
         policies: Mapping[str, PolicyMaker] | None = None,
         cloudlets: bool = False,
     ) -> None:
-        self._case = load_case(scenario, control, variant, set, settings, policies)
+        self._case = load_case(scenario, control, service, variant, set, settings, policies)
         self._keeps_cloudlets = cloudlets
         self._steps = 0
         self._run = self._start(replication)

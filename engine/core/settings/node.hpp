@@ -82,6 +82,11 @@ public:
     }
     /// Whether the user wrote the setting, rather than leaving it to its default.
     bool isStated(const Path& path) const { return !root_.at(path).isEmpty(); }
+    /// The setting as the user wrote it.
+    const Node& stated(const Path& path) const { return root_.at(path); }
+    /// A reporter on the same tree that collects in `problems`, from which `take` can pick.
+    Reporter into(Problems& problems) const { return {root_, file_, problems}; }
+    void take(const Problem& problem) { problems_.push_back(problem); }
     /// Adds the problems of a file that the setting at `path` names.
     void adopt(const Path& path, const Problems& problems);
 

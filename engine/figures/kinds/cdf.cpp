@@ -5,7 +5,9 @@ namespace lotka {
 Figure cdfPanel(const PanelMaker& maker, const CellIndex& base) {
     const bool of_cloudlets = maker.plot.quantityOf(base).metric == nullptr;
     Figure panel{.x = maker.quantityAxis(base),
-                 .y = {.title = of_cloudlets ? "Share of cloudlets" : "Share of replications",
+                 .y = {.title = !of_cloudlets                  ? "Share of replications"
+                                : maker.reader.serviceOf(base) ? "Share of calls"
+                                                               : "Share of cloudlets",
                        .range = Range{0, 1.02},
                        .measure = Measure::Share}};
     panel.x.logarithmic = of_cloudlets;

@@ -136,7 +136,16 @@ const Results* PanelMaker::resultsOf(const CellIndex& cell) const {
     noteRun(cell);
     if (data.design().replications > 1)
         caveat(fmt::format("Replication {}.", plot.selection.replication));
-    return found == runs.end() ? nullptr : &(*found)->results;
+    return found == runs.end() ? nullptr : partOf((*found)->results, cell);
+}
+
+const Results* PanelMaker::partOf(const Results& whole, const CellIndex& cell) const {
+    const std::string* service = reader.serviceOf(cell);
+    if (!service)
+        return &whole;
+    if (whole.services.size() > limits::sampled_services)
+        caveat("Only the first " + counted(limits::sampled_services, "service") + " have curves.");
+    return &of_services_.emplace_back(resultsOfService(whole, *service));
 }
 
 std::string PanelMaker::replicationsNote() const {

@@ -4,6 +4,8 @@
 #include "engine/figures/plot.hpp"
 #include "engine/figures/study_data.hpp"
 
+#include <deque>
+
 namespace lotka {
 
 /// What each kind of figure draws one panel with. Values stay in their metrics' own units.
@@ -59,6 +61,8 @@ public:
     std::string starOf(const CellIndex& cell) const;
     /// Replication 0, or the one that `where` names, if its results are there.
     const Results* resultsOf(const CellIndex& cell) const;
+    /// `whole` or, if the cell is a service's, that service's part of it.
+    const Results* partOf(const Results& whole, const CellIndex& cell) const;
     void caveat(const std::string& sentence) const { addSentence(whole_.caption, sentence); }
     /// Says what the values so far rest on, and what their variants differ in.
     void noteBasis() const;
@@ -71,6 +75,7 @@ private:
     Figure& whole_;
     Shares rivals_; ///< The best in the panel, if it compares points of the sweep.
     mutable CaptionNotes notes_;
+    mutable std::deque<Results> of_services_; ///< What `partOf` has returned.
     mutable bool any_interval_ = false, any_masked_short_ = false;
 };
 

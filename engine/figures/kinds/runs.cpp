@@ -35,9 +35,15 @@ Figure runPanel(const PanelMaker& maker, const CellIndex& base) {
     std::vector<NamedRun> runs;
     for (const CellIndex& cell : maker.along(maker.plot.series, base)) {
         maker.noteRun(cell);
-        runs.push_back({maker.seriesOf(cell), maker.colourOf(cell),
-                        maker.data.replay(maker.reader.caseOf(cell), replication, maker.stop)});
+        std::shared_ptr<const LiveRun> run =
+            maker.data.replay(maker.reader.caseOf(cell), replication, maker.stop);
+        if (const std::string* service = maker.reader.serviceOf(cell))
+            run = runOfService(run, *service);
+        if (run)
+            runs.push_back({maker.seriesOf(cell), maker.colourOf(cell), std::move(run)});
     }
+    if (runs.empty())
+        return {.note = "This variant does not have the service."};
     if (maker.data.design().replications > 1)
         maker.caveat(fmt::format("Replication {}.", replication));
     Problems ignored; // The run has shown that there are none.

@@ -37,8 +37,9 @@ std::vector<const Results*> timelinesOf(const PanelMaker& maker, const CellIndex
         const std::size_t i = maker.reader.caseOf(cell);
         const std::vector<const Run*>& all = maker.data.analysis().runsOf(i);
         for (const Run* run : all)
-            if (!run->results.timeline.empty())
-                runs.push_back(&run->results);
+            if (const Results* results = maker.partOf(run->results, cell);
+                !results->timeline.empty())
+                runs.push_back(results);
         const bool lacks_runs = all.size() < maker.data.analysis().replications();
         const std::string whose = lacks_runs ? " for " + maker.data.design().titleOf(i) : "";
         maker.caveat(

@@ -92,13 +92,13 @@ Figure timedFigure(const LiveRun& run, std::string y_title) {
             .is_timed = true};
 }
 
-std::vector<Point> overTime(const Results& results,
+std::vector<Point> overTime(const std::vector<Sample>& timeline,
                             const std::function<double(const Sample&)>& value) {
-    const std::size_t stride = results.timeline.size() / (limits::drawn_samples + 1) + 1;
+    const std::size_t stride = timeline.size() / (limits::drawn_samples + 1) + 1;
     std::vector<Point> points;
-    points.reserve(results.timeline.size() / stride + 1);
-    for (std::size_t i = 0; i < results.timeline.size(); i += stride)
-        points.push_back({results.timeline[i].time_s, value(results.timeline[i])});
+    points.reserve(timeline.size() / stride + 1);
+    for (std::size_t i = 0; i < timeline.size(); i += stride)
+        points.push_back({timeline[i].time_s, value(timeline[i])});
     return points;
 }
 

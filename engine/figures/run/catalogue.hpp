@@ -23,6 +23,10 @@ struct RunFigure {
     static bool always(const Scenario& /*scenario*/, const Results& /*results*/) { return true; }
     static bool never(const Scenario& /*scenario*/, const Results& /*results*/) { return false; }
 
+    /// Whether it can be drawn from `runOfService`. With `Always`, a run with services has no
+    /// other.
+    enum class ByService : std::uint8_t { Never, IfAsked, Always };
+
     const char* name;
     const char* title;
     Figure (*make)(const LiveRun&, const RunView&);
@@ -31,6 +35,12 @@ struct RunFigure {
     Test is_exported = never;       ///< Whether a study that declares no figures writes it.
     bool overlays = false;          ///< Several runs can share it, each with its lead line.
     bool follows_time = false;      ///< It is made again for each moment of playback.
+    ByService by_service = ByService::Never;
+
+    RunFigure splitting(ByService how = ByService::IfAsked) && {
+        by_service = how;
+        return std::move(*this);
+    }
 };
 
 std::span<const RunFigure> runFigureCatalogue();
@@ -48,8 +58,12 @@ Figure overlaid(const RunFigure& kind, const std::vector<NamedRun>& runs, RunVie
 /// An empty plot over the run's time.
 Figure timedFigure(const LiveRun& run, std::string y_title);
 /// A point for each sample of the timeline, or for every few of a very long one.
-std::vector<Point> overTime(const Results& results,
+std::vector<Point> overTime(const std::vector<Sample>& timeline,
                             const std::function<double(const Sample&)>& value);
+inline std::vector<Point> overTime(const Results& results,
+                                   const std::function<double(const Sample&)>& value) {
+    return overTime(results.timeline, value);
+}
 double leasedVms(const Sample& sample);
 double presentCloudlets(const Sample& sample);
 

@@ -32,7 +32,9 @@ bool hasDemand(const Scenario& scenario, const Results& /*results*/) {
 } // namespace
 
 RunFigure demand() {
-    return {"demand", "Demand and supply", demandFigure, {"Scaling"}, hasDemand, hasDemand, true};
+    return RunFigure{"demand",  "Demand and supply", demandFigure, {"Scaling"},
+                     hasDemand, hasDemand,           true}
+        .splitting();
 }
 
 } // namespace lotka::figures

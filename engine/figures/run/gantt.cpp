@@ -1,6 +1,7 @@
 #include "engine/figures/run/catalogue.hpp"
 
 #include "engine/core/cancel.hpp"
+#include "engine/figures/run/vm_rows.hpp"
 
 #include <set>
 
@@ -36,19 +37,32 @@ void packLanes(Spans row, float top, float height, std::size_t most_lanes, Spans
     }
 }
 
-/// Each cloudlet's colour: by source, or with one source of workflows, whether it is on a critical
-/// path.
-std::vector<Colour> coloursOf(const Results& results, Figure& figure) {
+/// Each cloudlet's colour: by service, else by source, or with one source of workflows, whether it
+/// is on a critical path.
+std::vector<Colour> coloursOf(const Scenario& scenario, const Results& results, Figure& figure) {
+    constexpr std::size_t last_colour = 7;
     std::vector<Colour> colours(results.cloudlets.size());
-    if (results.ranges.size() > 1) {
-        for (std::size_t i = 0; i < results.ranges.size(); ++i) {
-            const auto colour = static_cast<Colour>(std::min<std::size_t>(i, 7));
-            std::fill_n(colours.begin() + results.ranges[i].first, results.ranges[i].count, colour);
-            if (i <= 7)
-                figure.span_names.emplace_back(
-                    i == 7 && results.ranges.size() > 8 ? "other sources" : results.ranges[i].name,
-                    colour);
-        }
+    const auto colourOf = [&](std::size_t i) {
+        return static_cast<Colour>(std::min(i, last_colour));
+    };
+    const auto name = [&](const auto& parts, const char* others) {
+        for (std::size_t i = 0; i < std::min(parts.size(), last_colour + 1); ++i)
+            figure.span_names.emplace_back(
+                i == last_colour && parts.size() > i + 1 ? others : parts[i].name, colourOf(i));
+    };
+    if (!scenario.services.empty()) {
+        name(scenario.services, "other services");
+        std::ranges::transform(results.cloudlets, colours.begin(), [&](const CloudletRecord& call) {
+            return colourOf(scenario.operations[call.operation].service);
+        });
+        return colours;
+    }
+    if (scenario.workload.size() > 1) {
+        name(scenario.workload, "other sources");
+        for (const SourceRange& range : results.ranges)
+            std::fill_n(colours.begin() + range.first, range.count,
+                        colourOf(std::ranges::find(scenario.workload, range.name, &Source::name) -
+                                 scenario.workload.begin()));
         return colours;
     }
     std::size_t first = 0;
@@ -64,7 +78,8 @@ std::vector<Colour> coloursOf(const Results& results, Figure& figure) {
 /// A row for each VM, split into lanes where its cloudlets overlap.
 Figure ganttFigure(const LiveRun& run, const RunView& view) {
     const std::stop_token& stop = view.stop;
-    const Results& results = run.results;
+    const LiveRun& whole = run.whole ? *run.whole : run;
+    const Results& results = whole.results;
     Figure figure = timedFigure(run, "VM");
     if (results.cloudlets.empty()) {
         figure.note = run.isPartial() ? "It appears when the run ends."
@@ -72,13 +87,18 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
                                             counted(LiveRun::most_recorded, "cloudlet") + ".";
         return figure;
     }
-    const std::vector<Colour> colours = coloursOf(results, figure);
+    const std::vector<Colour> colours = coloursOf(*whole.scenario, results, figure);
+    const VmRows rows_of_vms(run);
+    if (run.whole)
+        figure.span_names = {{run.scenario->name, static_cast<Colour>(std::min(run.service, 7U))}};
     std::vector<Spans> work(1), data(1);
     StopPoll poll(stop);
     const auto add = [&](std::vector<Spans>& rows, const Stint& stint, Colour colour) {
         poll();
-        rows.resize(std::max<std::size_t>(rows.size(), stint.vm + 1));
-        rows[stint.vm].push_back({stint.from_s, stint.to_s, 0, 0, colour});
+        if (const std::optional<std::size_t> row = rows_of_vms.of(stint.vm)) {
+            rows.resize(std::max(rows.size(), *row + 1));
+            rows[*row].push_back({stint.from_s, stint.to_s, 0, 0, colour});
+        }
     };
     std::set<std::uint32_t> swapped;
     // Where sources or the critical path have the colours, a loss takes the ink.
@@ -95,7 +115,8 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
     }
     for (std::uint32_t i = 0; i < results.cloudlets.size(); ++i)
         if (const CloudletRecord& record = results.cloudlets[i];
-            record.status == Status::Completed && !swapped.contains(i))
+            (record.status == Status::Completed || isCall(record.kind)) &&
+            !std::isnan(record.finish_s) && !swapped.contains(i))
             add(work, {i, record.vm, record.start_s, record.finish_s}, colours[i]);
     for (const Stint& transfer : results.transfers)
         add(data, transfer, faint);
@@ -113,7 +134,7 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
     if (!results.transfers.empty())
         figure.span_names.emplace_back("data on its way", faint);
     figure.spans = std::make_shared<const Spans>(std::move(spans));
-    figure.y = {.title = "VM",
+    figure.y = {.title = rows_of_vms.title(),
                 .range = Range{-0.5, static_cast<double>(work.size()) - 0.5},
                 .whole = true,
                 .reversed = true};
@@ -123,8 +144,9 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
 } // namespace
 
 RunFigure gantt() {
-    return {"gantt",           "Schedule",       ganttFigure, {"Schedule", "Workflow"},
-            RunFigure::always, RunFigure::always};
+    return RunFigure{"gantt",           "Schedule",       ganttFigure, {"Schedule", "Workflow"},
+                     RunFigure::always, RunFigure::always}
+        .splitting();
 }
 
 } // namespace lotka::figures

@@ -1,6 +1,7 @@
 #include "engine/figures/run/catalogue.hpp"
 
 #include "engine/core/limits.hpp"
+#include "engine/figures/run/vm_rows.hpp"
 
 namespace lotka::figures {
 namespace {
@@ -23,25 +24,27 @@ bool hasPower(const Scenario& /*scenario*/, const Results& results) {
 
 /// A heat map, with a dot where a VM received a migration.
 Figure vmLoadFigure(const LiveRun& run, const RunView& /*view*/) {
-    const Results& results = run.results;
+    const Results& results = (run.whole ? *run.whole : run).results;
     Figure figure = timedFigure(run, "VM");
     if (results.loads.size() < 2)
         return figure;
+    const VmRows rows(run);
     const std::size_t vms = results.loads.back().vms.size();
     const std::size_t stride = results.loads.size() / 400 + 1;
-    figure.y = {.title = "VM",
-                .range = Range{-0.5, static_cast<double>(vms) - 0.5},
-                .whole = true,
-                .reversed = true};
     figure.cells = {{.title = "PEs asked per PE"},
                     (results.loads.size() - 1) / stride + 1,
                     results.loads[stride].time_s};
-    for (std::size_t vm = 0; vm < vms; ++vm)
-        for (std::size_t i = 0; i < results.loads.size(); i += stride)
+    for (VmId vm = 0; vm < vms; ++vm)
+        for (std::size_t i = 0; rows.of(vm) && i < results.loads.size(); i += stride)
             figure.cells.values.push_back(
                 vm < results.loads[i].vms.size() ? results.loads[i].vms[vm] : absent);
+    const std::size_t shown = figure.cells.values.size() / figure.cells.columns;
+    figure.y = {.title = rows.title(),
+                .range = Range{-0.5, static_cast<double>(shown) - 0.5},
+                .whole = true,
+                .reversed = true};
     if (vms == limits::sampled_vms)
-        figure.note = "The first " + counted(vms, "VM") + ".";
+        figure.note = "The first " + counted(vms, "VM") + (run.whole ? " of the run." : ".");
     if (results.migrations.empty())
         return figure;
     const std::size_t every = results.migrations.size() / 2000 + 1;
@@ -51,8 +54,8 @@ Figure vmLoadFigure(const LiveRun& run, const RunView& /*view*/) {
         1,
         1.3});
     for (std::size_t i = 0; i < results.migrations.size(); i += every)
-        moves.dots.push_back(
-            {{results.migrations[i].time_s, static_cast<double>(results.migrations[i].to)}});
+        if (const std::optional<std::size_t> row = rows.of(results.migrations[i].to))
+            moves.dots.push_back({{results.migrations[i].time_s, static_cast<double>(*row)}});
     return figure;
 }
 
@@ -76,11 +79,16 @@ Figure partitionFigure(const LiveRun& run, const RunView& /*view*/) {
 Figure queueFigure(const LiveRun& run, const RunView& /*view*/) {
     Figure figure = timedFigure(run, "Cloudlets");
     figure.y.whole = true;
+    const auto add = [&](const std::string& name, std::vector<Point> points) {
+        if (std::ranges::any_of(points, [](Point point) { return point.y > 0; }))
+            figure.lines.push_back(
+                {name, std::move(points), static_cast<Colour>(figure.lines.size())});
+    };
     for (std::size_t i = 0; i < run.results.queue_names.size(); ++i)
-        if (auto points = loadOverTime(run.results, &LoadSample::queues, i);
-            std::ranges::any_of(points, [](Point point) { return point.y > 0; }))
-            figure.lines.push_back({run.results.queue_names[i], std::move(points),
-                                    static_cast<Colour>(figure.lines.size())});
+        add(run.results.queue_names[i], loadOverTime(run.results, &LoadSample::queues, i));
+    if (run.whole)
+        add("waiting to run", overTime(run.results, &Sample::waiting));
+    add("waiting for calls", overTime(run.results, &Sample::calling));
     if (figure.lines.empty() && !run.isPartial())
         figure.note = "No cloudlet was waiting at any sample.";
     return figure;
@@ -99,8 +107,9 @@ Figure powerFigure(const LiveRun& run, const RunView& /*view*/) {
 } // namespace
 
 RunFigure vmLoad() {
-    return {"vm-load",    "Load on each VM", vmLoadFigure,
-            {"Schedule"}, RunFigure::always, RunFigure::always};
+    return RunFigure{"vm-load",    "Load on each VM", vmLoadFigure,
+                     {"Schedule"}, RunFigure::always, RunFigure::always}
+        .splitting();
 }
 
 RunFigure partitionLoad() {
@@ -110,7 +119,9 @@ RunFigure partitionLoad() {
 }
 
 RunFigure queues() {
-    return {"queues", "Queues", queueFigure, {"Schedule"}, RunFigure::always, RunFigure::always};
+    return RunFigure{"queues",     "Queues",          queueFigure,
+                     {"Schedule"}, RunFigure::always, RunFigure::always}
+        .splitting();
 }
 
 RunFigure power() {

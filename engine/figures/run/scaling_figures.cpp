@@ -11,6 +11,8 @@ namespace {
 
 using LineStyle = Figure::Line::Style;
 
+constexpr std::size_t most_exported_services = 12; // Each has a panel.
+
 std::vector<Point> phasePath(const Results& results, double until_s) {
     const std::size_t stride = results.timeline.size() / 2000 + 1;
     std::vector<Point> path;
@@ -83,7 +85,9 @@ bool isScaled(const Scenario& scenario, const Results& /*results*/) {
 }
 
 bool hasPhases(const Scenario& scenario, const Results& results) {
-    return results.metrics.scaling_actions > 0 || scenario.admission.kind() == "lv-gate";
+    return (results.metrics.scaling_actions > 0 &&
+            scenario.services.size() <= most_exported_services) ||
+           scenario.admission.kind() == "lv-gate";
 }
 
 Figure fleetFigure(const LiveRun& run, const RunView& view) {
@@ -177,7 +181,7 @@ Figure responseFigure(const LiveRun& run, const RunView& view) {
              const Point& point : points)
             marks.dots.push_back({point});
     std::set<double> deadlines;
-    for (const Source& source : run.scenario->workload)
+    for (const Source& source : run.scenario->workload) // A service's part has no sources.
         if (const double deadline_s = source.settings.numberOr("deadline_s", absent);
             deadline_s > 0 && deadlines.size() < 3 && deadlines.insert(deadline_s).second)
             addLevel(figure, "deadline " + roundedText(deadline_s) + " s", deadline_s,
@@ -189,30 +193,38 @@ Figure responseFigure(const LiveRun& run, const RunView& view) {
 
 RunFigure fleet() {
     const auto has_cloudlets = [](const Scenario& scenario, const Results& /*results*/) {
-        return !scenario.workload.empty();
+        return scenario.possibleWorkers() > 0 &&
+               !(scenario.workload.empty() && scenario.hasTenants());
     };
-    return {"fleet",       "VMs and cloudlets", fleetFigure, {"Scaling", "Datacenter"},
-            has_cloudlets, has_cloudlets,       true};
+    return RunFigure{"fleet",       "VMs and cloudlets", fleetFigure, {"Scaling", "Datacenter"},
+                     has_cloudlets, has_cloudlets,       true}
+        .splitting();
 }
 
 RunFigure phasePlane() {
-    return {"phase-plane", "Phase plane", phaseFigure, {"Scaling"},
-            isScaled,      hasPhases,     true,        true};
+    return RunFigure{"phase-plane", "Phase plane", phaseFigure, {"Scaling"},
+                     isScaled,      hasPhases,     true,        true}
+        .splitting(RunFigure::ByService::Always);
 }
 
 RunFigure scalerSignal() {
-    return {"signal",    "The scaler's signal", signalFigure,
-            {"Scaling"}, RunFigure::always,     RunFigure::always};
+    const auto fits = [](const Scenario& scenario, const Results& /*results*/) {
+        return scenario.services.size() <= most_exported_services;
+    };
+    return RunFigure{"signal",    "The scaler's signal", signalFigure,
+                     {"Scaling"}, RunFigure::always,     fits}
+        .splitting(RunFigure::ByService::Always);
 }
 
 RunFigure response() {
-    return {"response",
-            "Response time",
-            responseFigure,
-            {"Scaling", "Schedule"},
-            RunFigure::always,
-            RunFigure::always,
-            true};
+    return RunFigure{"response",
+                     "Response time",
+                     responseFigure,
+                     {"Services", "Scaling", "Schedule"},
+                     RunFigure::always,
+                     RunFigure::always,
+                     true}
+        .splitting();
 }
 
 } // namespace lotka::figures

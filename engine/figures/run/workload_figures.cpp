@@ -2,7 +2,7 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/figures/run/catalogue.hpp"
-#include "engine/workload/workload.hpp"
+#include "engine/workload/call_graph.hpp"
 
 #include <fmt/format.h>
 
@@ -29,10 +29,27 @@ std::vector<Point> histogram(const Workload& workload, Range range, StopPoll& po
     return points;
 }
 
-} // namespace
+/// The first tries of a service's calls, as a workload of their own.
+Workload callsTo(std::uint32_t service, const Scenario& scenario, const Workload& requests,
+                 StopPoll poll) {
+    const CallGraph graph(scenario, 0);
+    Workload calls;
+    for (CloudletId request = 0; request < requests.size(); ++request) {
+        poll();
+        graph.forEachCall(requests, request, graph.keyOf(requests, request),
+                          [&](const CallGraph::Unhindered& call) {
+                              if (call.service != service || calls.size() == limits::cloudlets)
+                                  return;
+                              calls.arrival_s.append(requests.arrival_s[request]);
+                              calls.length_mi.append(call.length_mi);
+                              calls.pes.append(call.pes);
+                          });
+    }
+    return calls;
+}
 
-WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop) {
-    const Workload workload = drawWorkload(scenario, 0, stop);
+WorkloadView viewOf(const Scenario& scenario, const Workload& workload,
+                    const std::stop_token& stop) {
     if (workload.size() == 0)
         return {};
     const auto workOf = [&](CloudletId cloudlet) {
@@ -106,18 +123,78 @@ WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop)
     return view;
 }
 
+/// A line for each of the first services. Its load is a share of its own starting VMs.
+WorkloadView viewOfServices(const Scenario& scenario, const Workload& requests,
+                            const std::stop_token& stop) {
+    constexpr std::uint32_t most_drawn = 8;
+    WorkloadView all;
+    for (std::uint32_t i = 0; i < std::min<std::size_t>(scenario.services.size(), most_drawn);
+         ++i) {
+        WorkloadView own = viewOf(seenByService(scenario, i),
+                                  callsTo(i, scenario, requests, StopPoll(stop)), stop);
+        for (Figure WorkloadView::*part : {&WorkloadView::load, &WorkloadView::lengths}) {
+            std::vector<Figure::Line> lines = std::exchange((own.*part).lines, {});
+            if (lines.empty())
+                continue;
+            if (part == &WorkloadView::load)
+                for (Point& point : lines[0].points)
+                    point.y /= lines[1].points[0].y;
+            lines[0].name = scenario.services[i].name;
+            lines[0].colour = static_cast<Colour>(i);
+            if ((all.*part).lines.empty())
+                all.*part = own.*part;
+            (all.*part).lines.push_back(std::move(lines[0]));
+        }
+    }
+    all.load.y = {.title = "Load on its starting VMs", .measure = Measure::Share};
+    all.lengths.y.title = "Calls";
+    all.lengths.note = scenario.services.size() > most_drawn
+                           ? "The first " + counted(most_drawn, "service") + "."
+                           : "";
+    all.load.note = all.load.lines.empty() ? "All of it arrives at once." : all.lengths.note;
+    return all;
+}
+
+} // namespace
+
+WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop,
+                          std::uint32_t service) {
+    const Workload workload = drawWorkload(scenario, 0, stop);
+    WorkloadView view = scenario.services.empty() || workload.size() == 0
+                            ? viewOf(scenario, workload, stop)
+                        : service == no_service
+                            ? viewOfServices(scenario, workload, stop)
+                            : viewOf(seenByService(scenario, service),
+                                     callsTo(service, scenario, workload, StopPoll(stop)), stop);
+    for (Figure* figure : {&view.load, &view.lengths})
+        if (scenario.hasClosedLoops())
+            figure->note =
+                (workload.size() == 0 ? "" : figure->note + " ") +
+                "A closed loop is not shown: what its users send depends on the answers.";
+    return view;
+}
+
 namespace figures {
+namespace {
+
+WorkloadView viewOfRun(const LiveRun& run, const RunView& view) {
+    return workloadView(*(run.whole ? *run.whole : run).scenario, view.stop, run.service);
+}
+
+} // namespace
 
 RunFigure offeredLoad() {
-    return {"offered-load", "Offered load", [](const LiveRun& run, const RunView& view) {
-                return workloadView(*run.scenario, view.stop).load;
-            }};
+    return RunFigure{
+        "offered-load", "Offered load",
+        [](const LiveRun& run, const RunView& view) { return viewOfRun(run, view).load; }}
+        .splitting();
 }
 
 RunFigure lengths() {
-    return {"lengths", "Lengths", [](const LiveRun& run, const RunView& view) {
-                return workloadView(*run.scenario, view.stop).lengths;
-            }};
+    return RunFigure{
+        "lengths", "Lengths",
+        [](const LiveRun& run, const RunView& view) { return viewOfRun(run, view).lengths; }}
+        .splitting();
 }
 
 } // namespace figures

@@ -14,6 +14,8 @@ struct WorkloadView {
     Figure lengths{.title = "Lengths", .note = "Add a workload to see its lengths."};
 };
 
-WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop);
+/// Of one service or, without one, of all.
+WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop,
+                          std::uint32_t service = no_service);
 
 } // namespace lotka

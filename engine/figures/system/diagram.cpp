@@ -10,6 +10,7 @@ namespace {
 using CardKind = Diagram::Card::Kind;
 
 constexpr double column_gap = 6.6;
+constexpr double call_gap = 4.8; ///< Between the columns of a call graph, which has more of them.
 constexpr double card_gap = 0.9;
 constexpr double inner_gap = 0.45;
 
@@ -23,6 +24,7 @@ double emsOf(const std::string& text, double each) {
 double widthOf(const Diagram::Card& card) {
     const double least = card.kind == CardKind::Policy || card.kind == CardKind::Rest ? 9.5
                          : card.kind == CardKind::Source                              ? 12
+                         : card.kind == CardKind::Service                             ? 11.5
                          : card.kind == CardKind::Group                               ? 0
                                                                                       : 14.5;
     const double head = 2.6 + emsOf(card.title, 0.6) + emsOf(card.count, 0.6);
@@ -41,6 +43,7 @@ double heightOf(const Diagram::Card& card) {
         return 2 * Diagram::line + 1.2;
     case CardKind::Source:
         return 3 * Diagram::line + 0.8;
+    case CardKind::Service:
     case CardKind::Vms:
     case CardKind::Hosts:
         break;
@@ -53,18 +56,57 @@ public:
     explicit Arranger(Diagram& diagram) : diagram_(diagram), cards_(diagram.cards) {}
 
     void arrange(const Node& places) {
-        std::map<int, std::vector<std::size_t>> columns;
+        std::map<int, std::vector<Slot>> columns;
         for (const std::size_t root : diagram_.childrenOf({})) {
             measure(root);
-            columns[cards_[root].column].push_back(root);
+            columns[cards_[root].column].push_back({root});
+        }
+        bool has_calls = false;
+        for (Diagram::Arrow& arrow : diagram_.arrows) {
+            has_calls = has_calls || arrow.is_call;
+            for (int column = cards_[arrow.from].column + 1;
+                 arrow.is_call && !isMoved(arrow, places) && column < cards_[arrow.to].column;
+                 ++column)
+                columns[column].push_back({arrow.from, &arrow});
         }
         double x = 0;
-        for (const auto& [number, column] : columns)
-            x += stack(column, x) + column_gap;
+        for (auto& [number, column] : columns) {
+            if (has_calls && number > 0)
+                std::ranges::stable_sort(column, {},
+                                         [&](const Slot& slot) { return pullOn(slot); });
+            x += stack(column, x) + (has_calls ? call_gap : column_gap);
+        }
         keepPlaces(places);
     }
 
 private:
+    /// A place in a column: for a card, or for a call that passes through, so that it crosses none.
+    struct Slot {
+        std::size_t card;
+        Diagram::Arrow* passing = nullptr;
+    };
+
+    bool isMoved(const Diagram::Arrow& arrow, const Node& places) const {
+        return places.has(cards_[diagram_.rootOf(arrow.from)].key) ||
+               places.has(cards_[arrow.to].key);
+    }
+
+    /// The mean height of where a slot's calls come from. In that order, few of them cross.
+    double pullOn(const Slot& slot) const {
+        const auto heightOfLast = [&](const Diagram::Arrow& arrow) {
+            const Diagram::Box& box =
+                arrow.passages.empty() ? cards_[arrow.from].box : arrow.passages.back();
+            return box.y + box.height / 2;
+        };
+        if (slot.passing)
+            return heightOfLast(*slot.passing);
+        double sum = 0, count = 0;
+        for (const Diagram::Arrow& arrow : diagram_.arrows) {
+            sum += arrow.is_call && arrow.to == slot.card ? heightOfLast(arrow) : 0;
+            count += arrow.is_call && arrow.to == slot.card ? 1 : 0;
+        }
+        return count > 0 ? sum / count : infinity;
+    }
     void measure(std::size_t index) {
         const std::vector<std::size_t> children = diagram_.childrenOf(index);
         Diagram::Card& card = cards_[index];
@@ -101,16 +143,24 @@ private:
     }
 
     /// One above the other, around y = 0. Returns their width.
-    double stack(const std::vector<std::size_t>& column, double x) {
+    double stack(const std::vector<Slot>& column, double x) {
+        constexpr double passage_height = 0.5;
+        const auto heightOfSlot = [&](const Slot& slot) {
+            return slot.passing ? passage_height : cards_[slot.card].box.height;
+        };
         double width = 0, height = -card_gap;
-        for (const std::size_t card : column) {
-            width = std::max(width, cards_[card].box.width);
-            height += cards_[card].box.height + card_gap;
+        for (const Slot& slot : column) {
+            width = std::max(width, slot.passing ? 0 : cards_[slot.card].box.width);
+            height += heightOfSlot(slot) + card_gap;
         }
-        for (double y = -height / 2; const std::size_t card : column) {
-            widen(card, width);
-            diagram_.moveTo(card, x, y);
-            y += cards_[card].box.height + card_gap;
+        for (double y = -height / 2; const Slot& slot : column) {
+            if (slot.passing) {
+                slot.passing->passages.push_back({x, y, width, passage_height});
+            } else {
+                widen(slot.card, width);
+                diagram_.moveTo(slot.card, x, y);
+            }
+            y += heightOfSlot(slot) + card_gap;
         }
         return width;
     }
@@ -180,11 +230,15 @@ void layOut(Diagram& diagram, const Node& places) {
     Arranger(diagram).arrange(places);
     Diagram::Box& bounds = diagram.bounds;
     bounds = diagram.cards.empty() ? Diagram::Box() : diagram.cards[0].box;
-    for (const Diagram::Card& card : diagram.cards) {
-        const double x = std::min(bounds.x, card.box.x), y = std::min(bounds.y, card.box.y);
-        bounds = {x, y, std::max(bounds.right(), card.box.right()) - x,
-                  std::max(bounds.bottom(), card.box.bottom()) - y};
-    }
+    const auto include = [&](const Diagram::Box& box) {
+        const double x = std::min(bounds.x, box.x), y = std::min(bounds.y, box.y);
+        bounds = {x, y, std::max(bounds.right(), box.right()) - x,
+                  std::max(bounds.bottom(), box.bottom()) - y};
+    };
+    for (const Diagram::Card& card : diagram.cards)
+        include(card.box);
+    for (const Diagram::Arrow& arrow : diagram.arrows)
+        std::ranges::for_each(arrow.passages, include);
 }
 
 } // namespace lotka

@@ -13,6 +13,7 @@ struct PartFacts {
     std::string brief;         ///< In one or two, for the map.
     std::string details;       ///< A line for each metric.
     std::string bottleneck;    ///< Why the part holds the system back; empty if it does not.
+    std::string count;         ///< In place of the card's own, at a moment of playback.
     double load = absent;      ///< Its utilization.
     double peak = absent;      ///< The same, in its busiest window.
     double cloudlets = absent; ///< Those that a source gave, or that a VM group finished.
@@ -31,7 +32,16 @@ struct Diagram {
     };
 
     struct Card {
-        enum class Kind : std::uint8_t { Source, Policy, Vms, Hosts, Datacenter, Group, Rest };
+        enum class Kind : std::uint8_t {
+            Source,
+            Service,
+            Policy,
+            Vms,
+            Hosts,
+            Datacenter,
+            Group,
+            Rest
+        };
 
         Kind kind;
         Path path;       ///< Of the part in the scenario.
@@ -55,6 +65,8 @@ struct Diagram {
         std::string label;
         double share = 0;          ///< Of all the work, which sets its width.
         bool is_placement = false; ///< It says where VMs are, and carries no work.
+        bool is_call = false;      ///< It leads to a service.
+        std::vector<Box> passages; ///< Where it crosses the columns between its ends.
     };
 
     static constexpr double padding = 0.6;

@@ -1,6 +1,7 @@
 #include "engine/figures/system/system_diagram.hpp"
 
 #include "engine/figures/run/catalogue.hpp"
+#include "engine/figures/system/service_sketch.hpp"
 #include "engine/model/shown_unit.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
@@ -17,6 +18,9 @@ constexpr std::size_t most_stacked = 8;
 
 enum Stage : std::uint8_t { SourceStage, PolicyStage, FreeVmStage, DatacenterStage };
 
+/// Until `withCalls` puts them in their places, the columns of services come after all stages.
+constexpr int first_service_column = 10;
+
 std::string sizeText(const Node& item) {
     const double pes = item.numberOr("pes", 1);
     return fmt::format("{} PE{} at {} MIPS", roundedText(pes), pes == 1 ? "" : "s",
@@ -27,6 +31,8 @@ std::string sourceText(const Node& source) {
     const Node& arrival = source["arrival"];
     const std::string file = source.has("file") ? source.text("file") : arrival.text("file");
     const std::string kind = lowercase(arrival.isScalar() ? arrival.value : arrival.text("kind"));
+    if (source.has("users"))
+        return "users who wait";
     if (!file.empty())
         return std::filesystem::path(file).filename().string();
     if (source.has("workflow"))
@@ -42,14 +48,19 @@ public:
 
     Diagram sketch() && {
         addList({"workload"}, {}, [this](const Path& path) { addSource(path); });
+        if (!services_.empty())
+            addServices();
         addPolicies();
         for (std::size_t i = 0; i < tree_["vms"].children.size(); ++i)
-            groups_in_[homeOf(tree_["vms"].children[i])].push_back(Path{"vms"} + i);
+            if (!groups_in_services_.contains(i) || tree_.has("datacenters"))
+                groups_in_[homeOf(tree_["vms"].children[i])].push_back(Path{"vms"} + i);
         addCapped(groups_in_[std::nullopt], {}, [this](const Path& path) { addVms(path, {}); });
         addList({"datacenters"}, {}, [this](const Path& path) { addDatacenter(path); });
         gather(SourceStage, "workload", "Workload");
         gather(FreeVmStage, "vms", "VMs");
         gather(DatacenterStage, "datacenters", "Datacenters");
+        if (!services_.empty())
+            return std::move(*this).withCalls();
         addArrows();
         // In a column of their own, groups that are tied to no datacenter would hide others'
         // arrows.
@@ -59,11 +70,19 @@ public:
         return std::move(diagram_);
     }
 
+    Diagram sketchCalls() && {
+        addList({"workload"}, {}, [this](const Path& path) { addSource(path); });
+        addServices();
+        gather(SourceStage, "workload", "Workload");
+        return std::move(*this).withCalls();
+    }
+
 private:
     using Adder = std::function<void(const Path&)>;
 
     std::size_t add(Card card) {
         card.facts = facts_.of(card.key);
+        card.count = card.facts.count.empty() ? card.count : card.facts.count;
         diagram_.cards.push_back(std::move(card));
         return diagram_.cards.size() - 1;
     }
@@ -122,7 +141,9 @@ private:
         Card card = cardOf(Card::Kind::Source, path, sourceText(source), SourceStage);
         if (source.has("region"))
             card.detail += ", " + source.text("region");
-        if (source["arrival"].has("peak_users"))
+        if (source["users"].isScalar())
+            card.count_path = path + "users";
+        else if (source["arrival"].has("peak_users"))
             card.count_path = path + "arrival" + "peak_users";
         else if (source.has("count"))
             card.count_path = path + "count";
@@ -130,6 +151,60 @@ private:
             card.count =
                 "× " + roundedText(parseNumber(tree_.at(card.count_path).value).value_or(absent));
         add(std::move(card));
+    }
+
+    /// A service with one VM group shows and edits that group's count.
+    void addServices() {
+        addList({"services"}, {}, [this](const Path& path) {
+            const ServiceSketch& service = services_[std::stoul(path.back())];
+            Card card = cardOf(Card::Kind::Service, path, service.detail,
+                               first_service_column + service.depth);
+            double count = 0;
+            for (const std::size_t group : service.groups)
+                count += tree_["vms"].children[group].numberOr("count", 1);
+            card.count = "× " + roundedText(count);
+            if (service.groups.size() == 1)
+                card.count_path = Path{"vms"} + service.groups[0] + "count";
+            add(std::move(card));
+        });
+        for (const ServiceSketch& service : services_)
+            if (service.groups.size() == 1)
+                groups_in_services_.insert(service.groups[0]);
+    }
+
+    /// Joins the callers to their services, which stand between the sources and the machines.
+    Diagram withCalls() && {
+        std::vector<Card>& cards = diagram_.cards;
+        std::map<std::string, std::size_t> services;
+        int last_column = 0;
+        for (std::size_t i = 0; i < cards.size(); ++i) {
+            if (cards[i].column >= first_service_column) {
+                services[cards[i].title] = i;
+                last_column = std::max(last_column, cards[i].column - first_service_column + 1);
+            }
+        }
+        for (Card& card : cards)
+            card.column = card.column >= first_service_column
+                              ? card.column - first_service_column + 1
+                          : card.column <= PolicyStage ? 0
+                                                       : last_column + 1;
+        double most = 0;
+        for (std::size_t i = 0; i < cards.size(); ++i) {
+            for (const std::string& name : calleesOf(tree_.at(cards[i].path))) {
+                if (!services.contains(name) || services[name] == i)
+                    continue;
+                const auto tries = facts_.calls.find({cards[i].key, cards[services[name]].key});
+                join(i, services[name], tries == facts_.calls.end() ? absent : tries->second);
+            }
+        }
+        for (const Diagram::Arrow& arrow : diagram_.arrows)
+            most = std::fmax(most, arrow.cloudlets);
+        for (Diagram::Arrow& arrow : diagram_.arrows) {
+            arrow.is_call = true;
+            arrow.label = facts_.rateText(arrow.cloudlets);
+            arrow.share = most > 0 ? 0.7 * std::fmax(arrow.cloudlets, 0) / most : 0;
+        }
+        return std::move(diagram_);
     }
 
     void addPolicies() {
@@ -266,6 +341,8 @@ private:
 
     const Node& tree_;
     const SystemFacts& facts_;
+    std::vector<ServiceSketch> services_ = sketchServices(tree_);
+    std::set<std::size_t> groups_in_services_; ///< Those that a service's card stands for.
     Diagram diagram_;
     std::size_t policies_ = 0;
     std::map<std::optional<std::size_t>, std::vector<Path>> groups_in_; ///< By datacenter.
@@ -315,13 +392,23 @@ Diagram systemDiagram(const Node& tree, const SystemFacts& facts, const Node& pl
     return diagram;
 }
 
+Diagram callDiagram(const Node& tree, const SystemFacts& facts) {
+    Diagram diagram = Sketcher(tree, facts).sketchCalls();
+    layOut(diagram, {});
+    return diagram;
+}
+
 Figure systemFigure(Diagram diagram) {
     Figure figure{
         .name = "system", .title = "The system", .x = {.hidden = true}, .y = {.hidden = true}};
     if (std::ranges::any_of(diagram.arrows,
                             [](const Diagram::Arrow& arrow) { return !arrow.label.empty(); }))
-        figure.caption = "Arrows give the cloudlets that each source offered and each VM group "
-                         "finished, over the time in which they arrived.";
+        figure.caption =
+            diagram.arrows[0].is_call
+                ? "Arrows give the rate of calls, retries included. A service's card gives "
+                  "its utilization and its mean response, with the calls that it makes."
+                : "Arrows give the cloudlets that each source offered and each VM group "
+                  "finished, over the time in which they arrived.";
     figure.paper.width_in = Paper::two_columns_in;
     if (!diagram.cards.empty())
         figure.diagram = std::make_shared<const Diagram>(std::move(diagram));

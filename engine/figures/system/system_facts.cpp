@@ -1,5 +1,6 @@
 #include "engine/figures/system/system_facts.hpp"
 
+#include "engine/figures/system/service_facts.hpp"
 #include "engine/model/shown_unit.hpp"
 #include "engine/scenario/layout.hpp"
 
@@ -9,10 +10,6 @@
 
 namespace lotka {
 namespace {
-
-std::string wholePercent(double share) {
-    return share > 0 && share < 0.005 ? "<1%" : fmt::format("{:.0f}%", 100 * share);
-}
 
 /// The means of up to 48 equal stretches.
 std::vector<float> inBuckets(const std::vector<double>& shares) {
@@ -63,8 +60,9 @@ public:
         addGroups();
         addDatacenters();
         addSharedHosts();
+        addServices();
         if (!markLink() && !markHosts())
-            markVms();
+            scenario_.services.empty() ? markVms() : markService();
         facts_.flows = results_.flows;
     }
 
@@ -91,7 +89,7 @@ private:
     void addSources() {
         constexpr auto shown = std::to_array<std::string_view>(
             {"arrived", "served_share", "response_mean_s", "response_p95_s", "network_mean_s",
-             "sla_violation_rate"});
+             "sla_violation_rate", "timeouts", "tries_per_request"});
         for (const auto& [name, metrics] : results_.sources) {
             const std::string response = textOf(metrics, "response_mean_s");
             const bool is_short = metrics.served_share < 0.995;
@@ -110,17 +108,19 @@ private:
             return;
         // The metrics leave the warm-up out, and the arrows do not.
         double first_s = infinity, last_s = 0;
+        for (const SourceRange& source : results_.ranges)
+            facts_.parts["workload." + source.name].cloudlets = 0;
         for (const SourceRange& source : results_.ranges) {
             double arrived = 0;
             for (const CloudletRecord& record :
                  std::span(results_.cloudlets).subspan(source.first, source.count)) {
-                if (record.status == Status::Expected)
+                if (record.status == Status::Expected || isCall(record.kind))
                     continue;
                 ++arrived;
                 first_s = std::min(first_s, record.arrival_s);
                 last_s = std::max(last_s, record.arrival_s);
             }
-            facts_.parts["workload." + source.name].cloudlets = arrived;
+            facts_.parts["workload." + source.name].cloudlets += arrived;
         }
         facts_.span_s = std::max(0.0, last_s - first_s);
     }
@@ -162,6 +162,33 @@ private:
                 facts_.placements.emplace("vms." + scenario_.vms[lease.group].name,
                                           "datacenters." +
                                               scenario_.datacenters[lease.datacenter].name);
+    }
+
+    void addServices() {
+        constexpr auto shown = std::to_array<std::string_view>(
+            {"arrived", "timeouts", "response_mean_s", "response_p95_s", "wait_mean_s",
+             "execution_mean_s", "utilization", "peak_vms", "cost"});
+        for (std::size_t i = 0; i < results_.services.size(); ++i) {
+            const auto& [name, metrics] = results_.services[i];
+            PartFacts& facts = facts_.parts["services." + name];
+            facts = {.result = loadText(metrics.utilization, metrics.response_mean_s),
+                     .details = detailsOf(metrics, shown),
+                     .load = metrics.utilization,
+                     .response_s = metrics.response_mean_s,
+                     .cost = metrics.cost};
+            for (const std::uint32_t group : scenario_.services[i].groups)
+                facts.peak =
+                    std::fmax(facts.peak, facts_.of("vms." + scenario_.vms[group].name).peak);
+        }
+        for (const CallFlow& flow : results_.call_flows)
+            facts_.calls[{flow.is_from_source ? "workload." + scenario_.workload[flow.from].name
+                                              : "services." + scenario_.services[flow.from].name,
+                          "services." + scenario_.services[flow.to].name}] += flow.tries;
+    }
+
+    void markService() {
+        if (const std::optional<Bottleneck> found = bottleneckOfRun(scenario_, results_))
+            mark("services." + scenario_.services[found->service].name, found->reason);
     }
 
     void addDatacenters() {
@@ -278,6 +305,10 @@ private:
 };
 
 } // namespace
+
+std::string wholePercent(double share) {
+    return share > 0 && share < 0.005 ? "<1%" : fmt::format("{:.0f}%", 100 * share);
+}
 
 const PartFacts& SystemFacts::of(const std::string& key) const {
     static const PartFacts none;

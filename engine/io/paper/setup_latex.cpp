@@ -46,8 +46,7 @@ public:
         for (Node& settings : settings_)
             for (const Axis& axis : design_.axes)
                 if (const std::optional<Path> path = tryPath(settings, axis.path);
-                    path && path->back() != "kind" &&
-                    !(path->size() == 2 && path->at(0) == "policies"))
+                    path && path->back() != "kind" && *path != policyPathIn(*path))
                     settings.set(*path, {});
     }
 
@@ -117,6 +116,12 @@ private:
             const std::string inner = phrasesOf(field, value, whole, ", ");
             text = trimmed(value.text("kind") + (inner.empty() ? "" : " (" + inner + ")"));
             text = text.empty() ? "on" : text;
+        } else if (field.key == "calls" || field.key == "operations") {
+            std::vector<std::string> items;
+            for (const Node& item : value.children)
+                items.push_back(field.key == "calls" ? phrasesOf(field.fields[0], item, false, ", ")
+                                                     : itemPhrase(field.fields[0], item));
+            text = joined(items, field.key == "calls" ? ", then " : ", ");
         } else if (field.type == Type::Flag) {
             text = isTrue(value) ? "on" : "off";
         }
@@ -130,7 +135,7 @@ private:
 
     void addItems(const Parameter& item, const Node& items) {
         static const std::map<std::string, std::string> titles{
-            {"datacenter", "Datacenter"}, {"host", "Hosts"}, {"vm", "VMs"}};
+            {"datacenter", "Datacenter"}, {"host", "Hosts"}, {"vm", "VMs"}, {"service", "Service"}};
         for (const Node& each : items.children) {
             const std::string title = titles.contains(item.key) ? titles.at(item.key) : "Workload";
             if (const std::string text = phrasesOf(item, each, false, "; "); !text.empty())

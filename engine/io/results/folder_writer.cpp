@@ -183,8 +183,10 @@ std::string FolderWriter::finish(const StudyResults& results, Node manifest, std
     write(manifest_name, writeYaml(manifest));
     const Node held = manifestIn(folder_->path());
     const bool is_the_same = !results.stopped && givesTheSameRuns(held, manifest);
-    if (is_the_same) // It is of these very runs, even if it was not asked for this time.
-        folder_->keep("cloudlets.csv");
+    for (const RunTable& table : runTables())
+        if (is_the_same &&
+            table.listsCloudlets()) // It is of these runs, if not asked for this time.
+            folder_->keep(table.file);
     std::vector<std::string> removed = folder_->commit(
         is_the_same ? std::set{Output::Results} : std::set{Output::Results, Output::Figures});
     const std::string change = held.isEmpty() || is_the_same ? "" : changeBetween(held, manifest);

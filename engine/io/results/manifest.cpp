@@ -36,6 +36,8 @@ Node inputsOf(std::span<const Scenario> cases) {
                 add(source.settings["runtimes"], source.runtimes->hash);
             if (source.rates)
                 add(source.settings["arrival"], source.rates->hash);
+            if (source.users && !source.users->file().empty())
+                add(source.settings["users"], source.users->steps().hash);
         }
         for (const Datacenter& site : scenario.datacenters)
             for (const std::optional<Series>* series :
@@ -46,9 +48,10 @@ Node inputsOf(std::span<const Scenario> cases) {
         for (const VmGroup& group : scenario.vms)
             if (group.load && group.load->file)
                 add(group.load->settings, group.load->file->hash);
-        for (const auto& [role, choice] : policy_roles)
-            if (const PolicyChoice& policy = scenario.*choice; policy.kind() == "script")
+        forEachPolicy(scenario, [&](const Path& /*path*/, const PolicyChoice& policy) {
+            if (policy.kind() == "script")
                 add(policy.settings, hashOf(policy.script_text));
+        });
     }
     return inputs;
 }
@@ -84,7 +87,13 @@ Node withDefaultsWrittenOut(const Study& study) {
     complete = validated(complete, study.origin, problems);
     if (!problems.empty()) // Only its cases are whole.
         return study.tree;
-    std::vector<Path> sections{{"network"}, {"datacenters"}, {"vms"}, {"workload"}};
+    // What a service takes from the scenario's policy must follow that in every case.
+    for (std::size_t i = 0; i < complete["services"].children.size(); ++i)
+        for (const Node& own : study.tree["services"].children[i]["policies"].children)
+            if (const Path path = Path{"services"} + i + "policies" + own.key;
+                adjustsPolicy(study.tree, path))
+                complete.set(path, own);
+    std::vector<Path> sections{{"network"}, {"datacenters"}, {"vms"}, {"services"}, {"workload"}};
     for (const auto& [role, choice] : policy_roles)
         sections.push_back({"policies", role});
     for (const Path& section : sections)

@@ -71,7 +71,7 @@ void writeTable(const RunTable& table, const StudyResults& results, std::size_t 
             take(std::exchange(header, {}).append(text));
     };
     // Threads format stretches of runs. Cloudlets may be too many to hold as text, so they stream.
-    const std::size_t parts = table.file == "cloudlets.csv" ? 1 : 16 * jobs;
+    const std::size_t parts = table.listsCloudlets() ? 1 : 16 * jobs;
     std::vector<std::string> texts(parts);
     parallelFor(parts, jobs, [&](std::size_t part) {
         CsvWriter out = parts == 1 ? CsvWriter(write) : CsvWriter();

@@ -4,6 +4,8 @@
 #include "engine/policies/lv_choice.hpp"
 #include "engine/study/parts.hpp"
 
+#include <ranges>
+
 namespace lotka {
 namespace {
 
@@ -69,33 +71,78 @@ RunTable partTable() {
             }};
 }
 
+void writeSample(const Sample& sample, CsvWriter& out) {
+    out << sample.time_s;
+    for (const TimelineColumn& column : allTimelineColumns())
+        out << column.of(sample);
+}
+
+Sample sampleFrom(Cells cells) {
+    Sample sample{.time_s = cells[0]};
+    for (std::size_t i = 1; i < cells.size(); ++i)
+        sample.*allTimelineColumns()[i - 1].member = cells[i];
+    return sample;
+}
+
 void writeTimeline(const Run& run, const Row& row, const End& end) {
     for (const Sample& at : run.results.timeline) {
-        CsvWriter& out = row() << at.time_s;
-        for (const TimelineColumn& column : allTimelineColumns())
-            out << column.of(at);
+        writeSample(at, row());
         end();
     }
 }
 
-void readTimeline(Run& run, Cells cells) {
-    Sample& sample = run.results.timeline.emplace_back(Sample{.time_s = cells[0]});
-    for (std::size_t i = 1; i < cells.size(); ++i)
-        sample.*allTimelineColumns()[i - 1].member = cells[i];
+/// A table with rows for each service that has a history, in the order of services.csv.
+template <auto items, auto writeItem, auto itemFrom>
+RunTable historyTable(std::string file, std::vector<std::string> columns) {
+    columns.insert(columns.begin(), "service");
+    return {std::move(file),
+            std::move(columns),
+            [](const Run& run, const Row& row, const End& end) {
+                for (const ServiceHistory& history : run.results.service_histories) {
+                    for (const auto& item : history.*items) {
+                        writeItem(item, row() << history.name);
+                        end();
+                    }
+                }
+            },
+            [](Run& run, Cells cells) {
+                (run.results.service_histories.back().*items).push_back(itemFrom(cells));
+            },
+            true,
+            [](Run& run, std::string_view name) {
+                // The service of the row is moved to the back, where `read` finds it.
+                std::vector<ServiceHistory>& all = run.results.service_histories;
+                const auto known =
+                    std::ranges::find(all | std::views::reverse, name, &ServiceHistory::name);
+                if (known == all.rend())
+                    all.push_back({std::string(name)});
+                else
+                    std::rotate(known.base() - 1, known.base(), all.end());
+            }};
+}
+
+void writePoint(const Point& point, CsvWriter& out) {
+    out << point.x << point.y;
+}
+
+Point pointFrom(Cells cells) {
+    return {cells[0], cells[1]};
 }
 
 void writeDecisions(const Run& run, const Row& row, const End& end) {
     for (const Decision& made : run.results.decisions) {
         row() << made.time_s << made.policy << made.reason << made.signal << made.vms_before
               << made.vms_after << made.cloudlets << (lvOf(made) ? lvOf(made)->alpha : absent)
-              << (lvOf(made) ? lvOf(made)->gamma : absent) << made.moved;
+              << (lvOf(made) ? lvOf(made)->gamma : absent) << made.moved
+              << (made.service == no_service ? std::string()
+                                             : run.results.services[made.service].name);
         end();
     }
 }
 
 void writePoints(const std::vector<Point>& points, const Row& row, const End& end) {
     for (const Point& point : points) {
-        row() << point.x << point.y;
+        writePoint(point, row());
         end();
     }
 }
@@ -115,6 +162,38 @@ std::string workflowName(const SourceRange& source, std::size_t index) {
     return own.empty() ? source.name + "#" + std::to_string(index) : own;
 }
 
+std::string idOfNumber(const Results& results, std::size_t number) {
+    return idOf(sourceOf(results, number), number);
+}
+
+void writeRequests(const Run& run, const Row& row, const End& end) {
+    const Results& results = run.results;
+    for (const SourceRange& source : results.ranges) {
+        for (std::size_t number = source.first; number < source.first + source.count; ++number) {
+            const CloudletRecord& record = results.cloudlets[number];
+            if (record.kind != CloudletKind::Request || record.status == Status::Expected)
+                continue;
+            row() << idOf(source, number) << source.name << record.arrival_s << record.start_s
+                  << record.answered_s << nameOf(record.status) << results.reasons[record.reason]
+                  << std::size_t{record.tries} << results.category_names[record.category];
+            end();
+        }
+    }
+}
+
+/// The last columns of cloudlets.csv, which are empty for a plain cloudlet.
+void writeCall(const Results& results, const CloudletRecord& record, CsvWriter& out) {
+    if (!isCall(record.kind)) {
+        out << absent << absent << absent << absent << absent;
+        return;
+    }
+    const OperationName called =
+        results.operations.empty() ? OperationName() : results.operations[record.operation];
+    out << idOfNumber(results, record.request) << called.service << called.name
+        << (record.caller == record.request ? std::string() : idOfNumber(results, record.caller))
+        << std::size_t{record.tries};
+}
+
 void writeCloudlets(const Run& run, const Row& row, const End& end) {
     const Results& results = run.results;
     for (const SourceRange& source : results.ranges) {
@@ -127,18 +206,19 @@ void writeCloudlets(const Run& run, const Row& row, const End& end) {
                 next_workflow_at += source.workflows[workflows++]->tasks.size();
             }
             const CloudletRecord& record = results.cloudlets[number];
-            if (record.status == Status::Expected)
+            if (record.status == Status::Expected || record.kind == CloudletKind::Request)
                 continue;
-            row() << idOf(source, number) << source.name
-                  << (record.vm == no_vm ? absent : record.vm) << record.arrival_s << record.start_s
-                  << record.finish_s << nameOf(record.status) << results.reasons[record.reason]
-                  << (record.last_vm == no_vm ? absent : record.last_vm) << record.length_mi
-                  << static_cast<double>(record.pes)
-                  << (record.last_vm == no_vm || results.datacenter_names.empty()
-                          ? std::string()
-                          : results.datacenter_names[record.datacenter])
-                  << record.answered_s << static_cast<double>(record.attempts) << workflow
-                  << results.category_names[record.category];
+            CsvWriter& out = row();
+            out << idOf(source, number) << source.name << (record.vm == no_vm ? absent : record.vm)
+                << record.arrival_s << record.start_s << record.finish_s << nameOf(record.status)
+                << reasonOf(results, record) << (record.last_vm == no_vm ? absent : record.last_vm)
+                << record.length_mi << static_cast<double>(record.pes)
+                << (record.last_vm == no_vm || results.datacenter_names.empty()
+                        ? std::string()
+                        : results.datacenter_names[record.datacenter])
+                << record.answered_s << static_cast<double>(record.attempts) << workflow
+                << results.category_names[record.category];
+            writeCall(results, record, out);
             end();
         }
     }
@@ -198,14 +278,15 @@ const std::vector<RunTable>& runTables() {
         partTable<1>(),
         partTable<2>(),
         partTable<3>(),
+        partTable<4>(),
         {.file = "timeline.csv",
          .columns = withNames({"time_s"}, allTimelineColumns()),
          .write = writeTimeline,
-         .read = readTimeline,
+         .read = [](Run& run, Cells cells) { run.results.timeline.push_back(sampleFrom(cells)); },
          .recorded = recorded_samples},
         {"decisions.csv",
          {"time_s", "policy", "reason", "signal", "vms_before", "vms_after", "cloudlets", "alpha",
-          "gamma", "moved"},
+          "gamma", "moved", "service"},
          writeDecisions},
         {"responses.csv",
          {"response_s", "share"},
@@ -215,6 +296,10 @@ const std::vector<RunTable>& runTables() {
          [](Run& run, Cells cells) {
              run.results.distribution.push_back({cells[0], cells[1]});
          }},
+        historyTable<&ServiceHistory::timeline, writeSample, sampleFrom>(
+            "service_timeline.csv", withNames({"time_s"}, allTimelineColumns())),
+        historyTable<&ServiceHistory::distribution, writePoint, pointFrom>("service_responses.csv",
+                                                                           {"response_s", "share"}),
         {"convergence.csv",
          {"evaluations", "makespan_s"},
          [](const Run& run, const Row& row, const End& end) {
@@ -233,9 +318,16 @@ const std::vector<RunTable>& runTables() {
          },
          true},
         {"cloudlets.csv",
-         {"id", "source", "vm", "arrival_s", "start_s", "finish_s", "status", "reason", "last_vm",
-          "length_mi", "pes", "datacenter", "answered_s", "attempts", "workflow", "category"},
+         {"id",       "source",   "vm",        "arrival_s", "start_s",    "finish_s",   "status",
+          "reason",   "last_vm",  "length_mi", "pes",       "datacenter", "answered_s", "attempts",
+          "workflow", "category", "request",   "service",   "operation",  "caller",     "try"},
          writeCloudlets,
+         nullptr,
+         true},
+        {"requests.csv",
+         {"id", "source", "arrival_s", "start_s", "answered_s", "status", "reason", "tries",
+          "category"},
+         writeRequests,
          nullptr,
          true},
         {"migrations.csv",

@@ -31,6 +31,9 @@ struct RunTable {
     void (*read_name)(Run& run, std::string_view name) = nullptr;
     /// If set, a column follows for each name that the study's policies recorded.
     std::optional<RecordedCells> recorded;
+
+    /// Whether it has rows only if each cloudlet is recorded.
+    bool listsCloudlets() const { return file == "cloudlets.csv" || file == "requests.csv"; }
 };
 
 /// A row of such a table, as it is read back.

@@ -90,8 +90,11 @@ private:
         std::call_once(listed_cases_, [&] { listCases(); });
         if (const auto found = std::ranges::find(cases_, settings); found != cases_.end())
             return static_cast<std::size_t>(found - cases_.begin());
-        const auto alike = std::ranges::find(cases_, name, [&](const Node& stored) {
-            return stored["policies"][role].text("name");
+        const auto names = [&](const Node& holder) {
+            return holder["policies"][role].text("name") == name;
+        };
+        const auto alike = std::ranges::find_if(cases_, [&](const Node& stored) {
+            return names(stored) || std::ranges::any_of(stored["services"].children, names);
         });
         if (alike == cases_.end())
             throw needsPython(name);
@@ -161,17 +164,16 @@ RunTable answersTable() {
 Node pythonRecordOf(const Study& study) {
     Node record;
     for (const Scenario& scenario : study.cases) {
-        for (const auto& [role, choice] : policy_roles) {
-            const PolicyChoice& policy = scenario.*choice;
+        forEachPolicy(scenario, [&](const Path& path, const PolicyChoice& policy) {
             if (!policy.make_hooks)
-                continue;
+                return;
             const std::string& name = policy.settings.text("name");
             if (!record.has(name))
                 record.set({name},
                            Node::map({{"defaults", study.origin.python->defaultsOf(name)}}));
-            if (choice == &Scenario::scheduler && scenario.traits && scenario.traits->keeps_plan)
+            if (path.back() == "scheduler" && scenario.keepsPlans())
                 record.set({name, "plans"}, Node::scalar("true"));
-        }
+        });
     }
     return record;
 }

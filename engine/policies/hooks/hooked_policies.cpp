@@ -95,12 +95,12 @@ public:
                                known(response_.read(cloud)),
                                (arrived_mi - std::exchange(arrived_mi_, arrived_mi)) /
                                    (interval_s * cloud.unit().capacityMips()),
-                               std::vector<std::int64_t>(cloud.scenario().vms.size())};
+                               std::vector<std::int64_t>(cloud.groups().size())};
         journal_.signal(cloud.now(), utilization);
         if (cloud.ready().empty())
             return std::nullopt;
         for (const Vm& vm : cloud.leased())
-            view.group_sizes[cloud.scenario().indexOf(*vm.group)] += vm.isActive() ? 1 : 0;
+            view.group_sizes[cloud.placeOfGroup(vm)] += vm.isActive() ? 1 : 0;
         Scaling scaling = hooks_->scale(view);
         scaling.signal = utilization;
         return scaling;

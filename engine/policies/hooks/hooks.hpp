@@ -77,16 +77,16 @@ inline std::optional<std::int64_t> sizeFrom(double wanted) {
 }
 
 /// The names that a scaler may give sizes for.
-inline std::vector<std::string> groupNames(const Scenario& scenario) {
+inline std::vector<std::string> groupNames(const Cloud& cloud) {
     std::vector<std::string> names;
-    for (const VmGroup& group : scenario.vms)
-        names.push_back(group.name);
+    for (const VmGroup* group : cloud.groups())
+        names.push_back(group->name);
     return names;
 }
 
 /// Whether the policy that is made with `context` sees a cloudlet's input and output.
 inline bool seesData(const PolicyContext& context) {
-    return context.scenario.hasTrips() || &context.choice == &context.scenario.router;
+    return context.scenario.hasTrips() || context.role == std::string_view(role_key<Router>);
 }
 
 } // namespace lotka

@@ -50,7 +50,7 @@ private:
         const Workload& workload = cloud.workload();
         if (window() > 0 || context_.settings.has("front_point") || !workload.runs.empty() ||
             scenario.admission.kind() != "none" || scenario.scaler.kind() != "none" ||
-            scenario.hasFailures() || scenario.hasTrips() ||
+            scenario.hasFailures() || scenario.hasTrips() || scenario.hasRequests() ||
             std::ranges::any_of(scenario.vms, &VmGroup::waits_for_host))
             return no_cloudlet;
         auto first = static_cast<CloudletId>(workload.drawn - 1);

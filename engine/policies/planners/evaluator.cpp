@@ -82,6 +82,11 @@ const char* Evaluator::whyInexact() const {
     const bool is_whole_workload = batch_.size() == cloud_.workload().size();
     if (scenario.hasFailures())
         return "VMs can be lost";
+    if (scenario.hasRequests())
+        return "clients may send again, or give up";
+    if (std::ranges::any_of(scenario.vms,
+                            [](const VmGroup& group) { return group.concurrency < group.pes; }))
+        return "VMs have fewer places than PEs";
     if (scenario.movesVms())
         return "VMs are moved";
     if (std::ranges::any_of(cloud_.hosts(), isOvercommitted))

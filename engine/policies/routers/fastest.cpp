@@ -19,9 +19,8 @@ public:
     bool watchesFinishes() const override { return true; }
     void finished(const Cloud& cloud, const Finish& finish) override {
         const double response_s = cloud.now() - cloud.workload().arrival_s[finish.cloudlet];
-        const std::size_t source = cloud.workload().source[finish.cloudlet];
-        const double round_trip_s = cloud.scenario().latencyOut(source, finish.datacenter) +
-                                    cloud.scenario().latencyBack(source, finish.datacenter);
+        const double round_trip_s = cloud.latencyOut(finish.cloudlet, finish.datacenter) +
+                                    cloud.latencyBack(finish.cloudlet, finish.datacenter);
         latest_[finish.datacenter] = {cloud.now(), std::max(0.0, response_s - round_trip_s)};
     }
 

@@ -7,8 +7,7 @@
 namespace lotka::policies {
 
 inline double latencyTo(const Cloud& datacenter, CloudletId cloudlet) {
-    return datacenter.scenario().latencyOut(datacenter.workload().source[cloudlet],
-                                            *datacenter.datacenter());
+    return datacenter.latencyOut(cloudlet, *datacenter.datacenter());
 }
 
 /// The PEs that its cloudlets ask for, those on their way included, over its ready PEs.

@@ -14,7 +14,7 @@ public:
     explicit Predictive(const PolicyContext& context)
         : Scaler(context), journal_(context.journal), gain_(gainOf(context.settings)),
           target_(context.settings.number("target")),
-          lead_s_(context.settings.numberOr("lead_s", bootOfPools(context.scenario))),
+          lead_s_(context.settings.numberOr("lead_s", absent)),
           model_({context.settings.number("level_weight"), context.settings.number("trend_weight"),
                   context.settings.numberOr("season_weight", 0)},
                  static_cast<std::size_t>(
@@ -23,6 +23,7 @@ public:
           highest_(context.settings.number("stabilization_s")) {}
 
     std::optional<Scaling> scale(const Cloud& cloud) override {
+        lead_s_ = std::isnan(lead_s_) ? bootOfPools(cloud) : lead_s_;
         model_.observe(gain_ * arrivedMi(cloud) / interval_s / cloud.unit().capacityMips());
         // VMs go at once, so the fleet must also last through the coming interval.
         const double load =

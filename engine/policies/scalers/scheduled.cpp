@@ -14,7 +14,7 @@ public:
 
 private:
     Timetable timetable(const Cloud& cloud) const override {
-        const Node& settings = cloud.scenario().scaler.settings;
+        const Node& settings = cloud.policies().scaler.settings;
         Timetable table{{}, "the schedule says so", settings.numberOr("repeat_s", infinity)};
         for (const Node& entry : settings["sizes"].children)
             table.sizes.push_back({entry.number("at_s"), entry.number("vms")});

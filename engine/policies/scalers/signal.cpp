@@ -116,13 +116,13 @@ void checkDemandScaler(const Scenario& scenario, const Path& path, Reporter& rep
                                        "this, or choose one that reads a signal");
 }
 
-double bootOfPools(const Scenario& scenario) {
+double bootOfPools(const Cloud& cloud) {
     const bool has_pools =
-        std::ranges::any_of(scenario.vms, [](const VmGroup& group) { return group.pool > 0; });
+        std::ranges::any_of(cloud.groups(), [](const VmGroup* group) { return group->pool > 0; });
     double boot_s = 0;
-    for (const VmGroup& group : scenario.vms)
-        if (group.pool > 0 || (!has_pools && !group.isTenant()))
-            boot_s = std::max(boot_s, group.boot_s);
+    for (const VmGroup* group : cloud.groups())
+        if (group->pool > 0 || (!has_pools && !group->isTenant()))
+            boot_s = std::max(boot_s, group->boot_s);
     return boot_s;
 }
 

@@ -49,6 +49,6 @@ void checkPool(const Scenario& scenario, const Path& path, Reporter& reporter);
 /// Also refuses `scope: datacenter`, for a scaler that goes by the whole workload.
 void checkDemandScaler(const Scenario& scenario, const Path& path, Reporter& reporter);
 /// The longest mean boot time of the VMs that a scaler can add.
-double bootOfPools(const Scenario& scenario);
+double bootOfPools(const Cloud& cloud);
 
 } // namespace lotka::policies

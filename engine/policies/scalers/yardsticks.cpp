@@ -26,9 +26,9 @@ public:
 private:
     /// A window's VMs are wanted from one boot time before it until its end.
     Timetable timetable(const Cloud& cloud) const override {
-        const OfferedLoad load(cloud.scenario(), cloud.workload());
-        const std::vector<double> needed = neededVms(load, cloud.scenario().scaler.settings);
-        const double boot_s = bootOfPools(cloud.scenario());
+        const OfferedLoad& load = cloud.offeredLoad();
+        const std::vector<double> needed = neededVms(load, cloud.policies().scaler.settings);
+        const double boot_s = bootOfPools(cloud);
         const auto leaseTime = [&](std::size_t window) {
             // A scaler acts after the arrivals of an instant, so without a boot it is just ahead.
             const double start_s = load.startOf(window);
@@ -57,8 +57,8 @@ public:
 
 private:
     Timetable timetable(const Cloud& cloud) const override {
-        const Node& settings = cloud.scenario().scaler.settings;
-        const OfferedLoad load(cloud.scenario(), cloud.workload());
+        const Node& settings = cloud.policies().scaler.settings;
+        const OfferedLoad& load = cloud.offeredLoad();
         std::vector<double> needed = neededVms(load, settings);
         const std::size_t warming = load.windowAt(cloud.scenario().warmup_s);
         if (warming < needed.size())
@@ -89,7 +89,8 @@ Declared<Scaler> ideal() {
              "starts: the yardstick.",
              {targetParameter(), headroomParameter(), TimetableScaler::intervalParameter()}},
             make<Scaler, Ideal>,
-            checkDemandScaler};
+            checkDemandScaler,
+            true};
 }
 
 Declared<Scaler> staticSize() {
@@ -102,7 +103,8 @@ Declared<Scaler> staticSize() {
                   .slider(0, 100),
               targetParameter(), headroomParameter(), TimetableScaler::intervalParameter()}},
             make<Scaler, Static>,
-            checkDemandScaler};
+            checkDemandScaler,
+            true};
 }
 
 } // namespace lotka::policies

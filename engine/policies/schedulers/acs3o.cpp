@@ -8,6 +8,8 @@ class Acs3o : public ArrivalScheduler {
 public:
     explicit Acs3o(const PolicyContext& context) : ranges_(context.stop) {}
 
+    SchedulerTraits traits() const override { return {.reads_ahead = true}; }
+
     VmId schedule(const Cloud& cloud, CloudletId cloudlet, std::span<const VmId> vms) override {
         ranges_.follow(cloud);
         const VmId target = ranges_.targetOf(cloud, cloudlet);

@@ -16,7 +16,7 @@ public:
     void vmChanged(const Cloud& /*cloud*/, const Vm& vm) override {
         if (vm.id >= counts_.size())
             counts_.resize(vm.id + 1, not_ready);
-        const std::int64_t count = vm.state == VmState::Ready ? vm.cloudlets : not_ready;
+        const std::int64_t count = vm.state == VmState::Ready ? vm.placesTaken() : not_ready;
         if (std::exchange(counts_[vm.id], count) != count)
             index_.set(vm, static_cast<double>(count) + turn_step_ * ++turn_);
     }
@@ -39,7 +39,8 @@ private:
 
 Declared<Scheduler> leastConnections() {
     return {{"least-connections",
-             "The VM with the fewest cloudlets; also known as equally spread.",
+             "The VM with the fewest cloudlets, counting calls that wait there for others; also "
+             "known as equally spread.",
              {declare::choice(
                  "ties", {"rotate", "first"},
                  "Which of equally busy VMs is taken. rotate: the one that has had its count "

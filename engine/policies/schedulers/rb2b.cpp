@@ -9,6 +9,10 @@ public:
         : ranges_(context.stop),
           local_queue_(static_cast<std::int64_t>(context.settings.number("local_queue"))) {}
 
+    SchedulerTraits traits() const override { return {.reads_ahead = true}; }
+    void withdraw(const Cloud& /*cloud*/, CloudletId cloudlet) override {
+        global_.remove(cloudlet);
+    }
     void enqueue(const Cloud& /*cloud*/, CloudletId cloudlet) override { global_.push(cloudlet); }
     std::vector<CloudletId> takeAll() override { return global_.takeAll(); }
 

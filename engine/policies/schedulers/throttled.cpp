@@ -12,11 +12,13 @@ public:
     SchedulerTraits traits() const override { return {.queues_on_vms = limit_ > 1}; }
     bool watchesVms() const override { return true; }
     void vmChanged(const Cloud& /*cloud*/, const Vm& vm) override {
-        available_.set(vm, std::cmp_less(vm.cloudlets, limit_) ? 0 : infinity);
+        available_.set(vm, std::cmp_less(vm.placesTaken(), limit_) ? 0 : infinity);
     }
 
     void enqueue(const Cloud& /*cloud*/, CloudletId cloudlet) override { queue_.push(cloudlet); }
     std::vector<CloudletId> takeAll() override { return queue_.takeAll(); }
+
+    void withdraw(const Cloud& /*cloud*/, CloudletId cloudlet) override { queue_.remove(cloudlet); }
 
     std::optional<Assignment> next(const Cloud& cloud) override {
         const VmId vm = available_.least(cloud.workload().pes[queue_.front()]);

@@ -37,8 +37,9 @@ public:
             return std::nullopt;
         if (residency_s_ < infinity) {
             const Vm& vm = cloud.vm(assignment.vm);
-            residents_[vm.id].push(
-                {assignment.cloudlet, vm.processor.resumesAt(cloud.now()) - vm.stalled_s});
+            residents_[vm.id].push({assignment.cloudlet,
+                                    cloud.workload().numberOf(assignment.cloudlet),
+                                    vm.processor.resumesAt(cloud.now()) - vm.stalled_s});
         }
         queues_.take();
         return assignment;
@@ -65,6 +66,7 @@ private:
     /// Residency runs on the VM's clock less its stalls, so every turn makes progress.
     struct Resident {
         CloudletId cloudlet;
+        std::uint32_t number; ///< It tells a call from a later one in the same position.
         double since_s;
     };
 
@@ -73,7 +75,9 @@ private:
         for (const VmId id : cloud.candidates(assignment.cloudlet)) {
             const Vm& vm = cloud.vm(id);
             Fifo<Resident>& residents = residents_[id];
-            while (!residents.empty() && !vm.processor.runs(residents.front().cloudlet))
+            while (!residents.empty() && (!vm.processor.runs(residents.front().cloudlet) ||
+                                          cloud.workload().numberOf(residents.front().cloudlet) !=
+                                              residents.front().number))
                 residents.take();
             if (residents.empty() ||
                 (vm.slot_count == 0 &&

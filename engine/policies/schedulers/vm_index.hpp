@@ -10,9 +10,9 @@ namespace lotka::policies {
 /// Finds the ready VM with the least key among those with enough PEs, without scanning them.
 class VmIndex {
 public:
-    /// A VM that is not ready, or whose key is infinite, is left out.
+    /// A VM that is not ready or has no free place, or whose key is infinite, is left out.
     void set(const Vm& vm, double key) {
-        by_pes_[vm.pes].set(vm.id, vm.state == VmState::Ready ? key : infinity);
+        by_pes_[vm.pes].set(vm.id, vm.state == VmState::Ready && vm.hasPlace() ? key : infinity);
     }
 
     /// `no_vm` if there is none.

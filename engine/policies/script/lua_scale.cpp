@@ -12,9 +12,8 @@ std::int64_t countAt(lua_State* lua, int index, const std::string& whose) {
     return *size;
 }
 
-std::vector<std::optional<std::int64_t>> countsAt(lua_State* lua, int table,
-                                                  const Scenario& scenario) {
-    const std::vector<std::string> names = groupNames(scenario);
+std::vector<std::optional<std::int64_t>> countsAt(lua_State* lua, int table, const Cloud& cloud) {
+    const std::vector<std::string> names = groupNames(cloud);
     std::vector<std::optional<std::int64_t>> counts(names.size());
     for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
         const std::string name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
@@ -42,20 +41,20 @@ Node LuaHooks::limitsAmong(Node settings) {
 }
 
 Scaling LuaHooks::scale(const fields::OfScaling& view) {
-    const Scenario& scenario = context_.scenario;
+    const std::span<const VmGroup* const> groups = view.cloud.groups();
     Scaling scaling{};
     script_.call(Hook::Scale, &view.cloud, no_cloudlet, [&](lua_State* lua) {
         script_.pushCloud(lua);
         setFields(lua, view);
         lua_newtable(lua);
-        for (std::size_t i = 0; i < scenario.vms.size(); ++i) {
-            pushFields(lua, fields::OfGroup{view.cloud, scenario.vms[i], view.group_sizes[i]});
-            lua_setfield(lua, -2, scenario.vms[i].name.c_str());
+        for (std::size_t i = 0; i < groups.size(); ++i) {
+            pushFields(lua, fields::OfGroup{view.cloud, *groups[i], view.group_sizes[i]});
+            lua_setfield(lua, -2, groups[i]->name.c_str());
         }
         lua_setfield(lua, -2, "groups");
         call(lua, 1, 2);
         if (lua_istable(lua, -2))
-            scaling.by_group = countsAt(lua, lua_absindex(lua, -2), scenario);
+            scaling.by_group = countsAt(lua, lua_absindex(lua, -2), view.cloud);
         else
             scaling.vms = countAt(lua, -2, "");
         scaling.reason = reasonAt(lua, -1, "the script asked for it");

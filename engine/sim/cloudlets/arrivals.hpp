@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/cloudlets/broker.hpp"
+#include "engine/sim/requests/requests.hpp"
 
 namespace lotka {
 
@@ -10,8 +10,9 @@ class Arrivals {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = true};
 
-    Arrivals(RunContext& run, Broker& broker, Deliveries& deliveries)
-        : run_(run), workload_(run.state.workload), broker_(broker), deliveries_(deliveries) {
+    Arrivals(RunContext& run, Brokers& brokers, Requests& requests, Deliveries& deliveries)
+        : run_(run), workload_(run.state.workload), brokers_(brokers), broker_(brokers.first()),
+          requests_(requests), deliveries_(deliveries) {
         findNext();
     }
 
@@ -19,12 +20,12 @@ public:
     double nextEvent() const { return next_s_; }
 
     void advance(double until_s) {
-        broker_.followFleet();
+        brokers_.followFleet();
         std::vector<CloudletId>& due = deliveries_.freed();
         while (next_s_ <= until_s) {
             run_.heartbeat();
             if (workload_.runs.empty())
-                broker_.arrive(take());
+                bring(take());
             else
                 collectNext(due);
         }
@@ -42,11 +43,18 @@ public:
 private:
     void findNext() { next_s_ = next_ < workload_.drawn ? workload_.arrival_s[next_] : infinity; }
 
+    void bring(CloudletId cloudlet) {
+        if (workload_.isRequest(cloudlet)) [[unlikely]]
+            requests_.begin(cloudlet);
+        else
+            broker_.arrive(cloudlet);
+    }
+
     [[gnu::noinline]] void bringInOrder(std::vector<CloudletId>& due) {
         std::ranges::sort(due, {},
                           [&](CloudletId cloudlet) { return workload_.numberOf(cloudlet); });
         for (const CloudletId cloudlet : due)
-            broker_.arrive(cloudlet);
+            bring(cloudlet);
         due.clear();
     }
 
@@ -63,7 +71,9 @@ private:
 
     RunContext& run_;
     const Workload& workload_;
-    Broker& broker_;
+    Brokers& brokers_;
+    Broker& broker_; ///< That of plain cloudlets, which exist only without services.
+    Requests& requests_;
     Deliveries& deliveries_;
     CloudletId next_ = 0;
     double next_s_ = infinity;

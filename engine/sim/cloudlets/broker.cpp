@@ -6,15 +6,15 @@
 
 namespace lotka {
 
-Broker::Broker(RunContext& run, Machines& machines, Deliveries& deliveries)
-    : state_(run.state), whole_(machines.pools.whole()), datacenters_(machines.pools.datacenters()),
-      lifecycle_(run), deliveries_(deliveries), admission_(run.policies.make<Admission>()),
-      router_(machines.pools.router()), poll_(run.options.stop),
-      keeps_plan_(state_.scenario.traits->keeps_plan), has_trips_(deliveries.trips().areOn()),
-      widest_possible_(state_.scenario.widestPossible()),
-      widest_(machines.pools.scheduled().size()) {
-    for (const Pool& pool : machines.pools.scheduled())
-        dispatchers_.emplace_back(run, machines, pool, deliveries);
+Broker::Broker(RunContext& run, Machines& machines, const Tier& tier, Deliveries& deliveries,
+               std::span<ById<bool>> in_queues)
+    : state_(run.state), whole_(tier.home()), datacenters_(tier.datacenters()), lifecycle_(run),
+      deliveries_(deliveries), admission_(run.policies.make<Admission>(whole_.key())),
+      router_(tier.router.get()), poll_(run.options.stop),
+      keeps_plan_(state_.scenario.keepsPlans()), has_trips_(deliveries.trips().areOn()),
+      widest_possible_(whole_.widestPossible()), widest_(tier.scheduled.size()) {
+    for (const Pool& pool : tier.scheduled)
+        dispatchers_.emplace_back(run, machines, pool, deliveries, in_queues[dispatchers_.size()]);
     needs_dispatch_ = admission_ || !dispatchers_[0].decidesOnArrival();
     is_direct_ = !needs_dispatch_ && !router_ && !has_trips_ && deliveries.areImmediate();
 }
@@ -147,7 +147,7 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
     }
     std::ranges::sort(offered, {}, [&](CloudletId cloudlet) {
         poll_();
-        return std::pair(state_.workload.arrival_s[cloudlet], cloudlet);
+        return state_.workload.arrivalOrderOf(cloudlet);
     });
     for (const CloudletId cloudlet : offered) {
         poll_();
@@ -155,12 +155,13 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
     }
 }
 
-[[gnu::noinline]] void Broker::dispatchAll(double until_s) {
+void Broker::dispatch(double until_s) {
     for (bool released = true; released;) {
         do {
             followFleet();
             for (Dispatcher& dispatcher : dispatchers_)
-                dispatcher.dispatch(until_s);
+                for (const CloudletId kept : dispatcher.dispatch(until_s))
+                    strand(kept);
         } while (whole_.revision() != revision_); // A scheduler may have added VMs.
         const std::size_t count =
             held_.empty() ? 0 : std::min(held_.size(), admission_->release(whole_));

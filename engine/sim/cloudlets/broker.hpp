@@ -6,13 +6,15 @@
 
 namespace lotka {
 
-/// Takes each cloudlet through admission and routing to a scheduler, and keeps those that no ready
-/// VM can take.
+/// Takes each cloudlet of one tier through admission and routing to a scheduler, and keeps those
+/// that no ready VM can take.
 class Broker {
 public:
-    static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
+    /// `in_queues` has a table for each of the tier's scheduled pools, which all brokers may share.
+    Broker(RunContext& run, Machines& machines, const Tier& tier, Deliveries& deliveries,
+           std::span<ById<bool>> in_queues);
 
-    Broker(RunContext& run, Machines& machines, Deliveries& deliveries);
+    const Cloud& cloud() const { return whole_; }
 
     /// A workflow, given by its first task, has arrived.
     void announce(CloudletId first_task);
@@ -26,17 +28,25 @@ public:
     Pace pace() const {
         return needs_dispatch_ ? Pace::Stepwise : is_direct_ ? Pace::Plain : Pace::Fast;
     }
-    /// Offers waiting cloudlets again if the ready VMs have changed.
-    void followFleet() {
-        if (whole_.revision() != revision_)
+    /// Offers waiting cloudlets again if the ready VMs have changed, and returns whether they have.
+    bool followFleet() {
+        const bool has_changed = whole_.revision() != revision_;
+        if (has_changed)
             offerAgain();
+        return has_changed;
+    }
+    /// True if it may keep cloudlets for later, so that it needs `dispatch` after every event.
+    bool keepsCloudlets() const { return needs_dispatch_; }
+    /// Takes note that a VM has changed, and returns whether `dispatch` may now have work.
+    bool mayActOn(const Vm& vm) {
+        Dispatcher& dispatcher = dispatchers_[router_ ? vm.datacenter : 0];
+        dispatcher.vmChanged(vm);
+        return dispatcher.queued() > 0 || !held_.empty();
     }
     /// Lets the schedulers and the admission policy move what they hold.
-    void advance(double until_s) {
-        if (needs_dispatch_)
-            dispatchAll(until_s);
-    }
-    double nextEvent() const { return wake_s_; }
+    void dispatch(double until_s);
+    /// When to dispatch again if nothing else happens.
+    double wakeAt() const { return wake_s_; }
 
     /// The fewest PEs that a cloudlet waiting for a VM needs.
     int narrowestStranded() const;
@@ -61,10 +71,9 @@ private:
     CloudletId endOfParty(CloudletId cloudlet) const;
     void noteRoute(CloudletId cloudlet, std::optional<std::uint32_t> datacenter);
     void offerAgain();
-    void dispatchAll(double until_s);
 
     RunState& state_;
-    const Cloud& whole_;
+    const Cloud& whole_; ///< Its tier, over all datacenters.
     std::span<const Cloud> datacenters_;
     Lifecycle lifecycle_;
     Deliveries& deliveries_;

@@ -9,9 +9,10 @@ namespace lotka {
 /// Ends every cloudlet that has arrived and is not done, for no fault of its own.
 inline Results cutOff(Books& books, const std::string& reason) {
     const RunState& state = books.state;
+    Lifecycle lifecycle(books);
     for (CloudletId cloudlet = 0; cloudlet < state.workload.size() && !state.allEnded(); ++cloudlet)
         if (state.hasArrived(cloudlet) && !hasEnded(state.stateOf(cloudlet)))
-            Lifecycle(books).end(cloudlet, Status::Unfinished, reason, true);
+            lifecycle.end(cloudlet, Status::Unfinished, lifecycle.numberOf(reason), true);
     if (state.is_open)
         books.results.accrued = books.meters.accrued();
     books.meters.measure(books.results);
@@ -19,9 +20,25 @@ inline Results cutOff(Books& books, const std::string& reason) {
     return std::move(books.results);
 }
 
+/// Ends the callers and the request that wait for a call which has just been given up.
+inline void giveUpCallers(Books& books, CloudletId call) {
+    const RunState& state = books.state;
+    Lifecycle lifecycle(books);
+    const std::span<const Service> services = state.scenario.services;
+    const std::string cause = books.results.reasons[state.callOf(call).reason];
+    const std::uint32_t reason = lifecycle.numberOf(
+        services.empty() ? cause
+                         : "a call to " + inQuotes(services[state.workload.service[call]].name) +
+                               " never ran: " + cause);
+    while (state.workload.isCall(call) && state.callOf(call).is_awaited &&
+           !hasEnded(state.stateOf(call = state.callOf(call).caller)))
+        lifecycle.end(call, Status::Unfinished, reason);
+}
+
 /// Ends every cloudlet that waits, as one that will never run.
 inline Results giveUp(Books& books, const std::function<std::string(CloudletId)>& reasonOf) {
     const RunState& state = books.state;
+    books.state.calls.running_loops = books.state.calls.open = 0;
     for (CloudletId cloudlet = 0; cloudlet < state.workload.size(); ++cloudlet)
         if (const CloudletState place = state.stateOf(cloudlet); isPresent(place))
             Lifecycle(books).endWithDescendants(cloudlet, Status::Unfinished,
@@ -29,6 +46,8 @@ inline Results giveUp(Books& books, const std::function<std::string(CloudletId)>
                                                     ? "the admission policy never released it"
                                                     : reasonOf(cloudlet),
                                                 [](CloudletId /*ending*/) {});
+    for (const CloudletId call : std::exchange(books.state.calls.ended, {}))
+        giveUpCallers(books, call);
     if (!state.allEnded())
         throw std::logic_error("the simulator lost track of a cloudlet");
     return cutOff(books, {});

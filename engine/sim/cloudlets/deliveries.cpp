@@ -8,9 +8,10 @@ Deliveries::Deliveries(RunContext& run, const Pools& pools, Executor& executor)
     : state_(run.state), executor_(executor), lifecycle_(run), trips_(run) {
     const Workload& workload = state_.workload;
     // Without a router, only the choice of a VM tells where a cloudlet is to go.
-    const bool travels_to_vm = trips_.areOn() && !pools.router() && pools.datacenters().size() > 1;
-    are_immediate_ = workload.runs.empty() && !state_.scenario.traits->keeps_plan &&
-                     !travels_to_vm && !state_.is_open;
+    const bool travels_to_vm =
+        trips_.areOn() && !pools.areRouted() && state_.scenario.datacenters.size() > 1;
+    are_immediate_ = workload.runs.empty() && !state_.scenario.keepsPlans() && !travels_to_vm &&
+                     !state_.is_open && !(state_.has_calls && state_.calls.graph->cancels());
     if (state_.is_open) // It may be dropped after a few decisions.
         deliveries_.reserve(workload.drawn);
     else if (!are_immediate_)
@@ -105,7 +106,7 @@ bool Deliveries::interrupt(CloudletId cloudlet, Vm& vm, const Interruption& how)
         return executor_.takeBack(cloudlet, vm, how);
     Delivery& delivery = deliveries_[cloudlet];
     const CloudletState state = state_.stateOf(cloudlet);
-    if (delivery.vm != vm.id || state >= CloudletState::Returning)
+    if (delivery.vm != vm.id || state >= CloudletState::Calling)
         return false;
     if (state == CloudletState::InTransit) {
         if (delivery.due_s < infinity)

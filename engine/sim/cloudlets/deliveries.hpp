@@ -37,8 +37,20 @@ public:
     void completed(CloudletId cloudlet) {
         if (state_.workload.isTask(cloudlet))
             freeChildren(cloudlet);
-        if (trips_.areOn()) [[unlikely]]
+        if (trips_.areOn() && state_.stateOf(cloudlet) == CloudletState::Returning) [[unlikely]]
             trips_.answer(cloudlet);
+    }
+    /// A caller has lost the VM on which it did its own work.
+    void unassignCaller(CloudletId call) {
+        if (!areImmediate())
+            deliveries_[call].vm = no_vm;
+    }
+    /// Clears what it knows of a cloudlet that is over, as another takes its position.
+    void forget(CloudletId cloudlet) {
+        if (!areImmediate())
+            deliveries_[cloudlet] = {};
+        if (trips_.areOn())
+            trips_.forget(cloudlet);
     }
     /// The cloudlet has ended a trip that it began for a VM, or its data has crossed the links.
     void landed(CloudletId cloudlet);

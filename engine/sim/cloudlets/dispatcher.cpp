@@ -8,14 +8,17 @@
 namespace lotka {
 
 Dispatcher::Dispatcher(RunContext& run, Machines& machines, const Pool& pool,
-                       Deliveries& deliveries)
+                       Deliveries& deliveries, ById<bool>& in_queue)
     : scheduler_(pool.scheduler.get()),
       arrival_scheduler_(dynamic_cast<ArrivalScheduler*>(scheduler_)),
       queue_scheduler_(dynamic_cast<QueueScheduler*>(scheduler_)),
       batch_scheduler_(dynamic_cast<BatchScheduler*>(scheduler_)), traits_(scheduler_->traits()),
       cloud_(&pool.cloud), state_(run.state), sizer_(run, machines, pool), lifecycle_(run),
-      deliveries_(deliveries), poll_(run.options.stop),
-      in_queue_(arrival_scheduler_ ? 0 : state_.workload.drawn) {
+      deliveries_(deliveries), poll_(run.options.stop), in_queue_(in_queue) {
+    if (arrival_scheduler_ && std::ranges::any_of(cloud_->groups(), &VmGroup::limitsPlaces))
+        places_ = std::make_unique<PlaceQueue>(*cloud_);
+    if (!decidesOnArrival())
+        in_queue_.reserve(state_.workload.drawn);
     if (traits_.keeps_plan && !batch_scheduler_)
         refuse("says that it keeps a plan, which only a batch scheduler can");
     if (traits_.runs_fleet && !queue_scheduler_)
@@ -23,7 +26,7 @@ Dispatcher::Dispatcher(RunContext& run, Machines& machines, const Pool& pool,
 }
 
 void Dispatcher::refuse(const std::string& what) const {
-    throw PolicyError("scheduler", state_.scenario.scheduler, state_.now, what);
+    throw PolicyError("scheduler", cloud_->policies().scheduler, state_.now, what);
 }
 
 [[gnu::noinline]] void Dispatcher::refuseVm(CloudletId cloudlet, VmId vm) const {
@@ -52,7 +55,7 @@ void Dispatcher::countQueued(CloudletId cloudlet, int sign) {
     if (pes > 1)
         countWide(pes, sign);
     if (const std::optional<std::uint32_t> datacenter = cloud_->datacenter())
-        lifecycle_.note(change::Queued{*datacenter, sign * pes});
+        lifecycle_.note(change::Queued{cloudlet, *datacenter, sign * pes});
 }
 
 [[gnu::noinline]] void Dispatcher::countWide(int pes, int sign) {
@@ -63,8 +66,11 @@ void Dispatcher::countQueued(CloudletId cloudlet, int sign) {
 }
 
 bool Dispatcher::decide(const Demand& demand, Pace pace) {
-    const VmId vm =
-        arrival_scheduler_->schedule(*cloud_, demand.cloudlet, cloud_->readyWith(demand.pes));
+    return decideAmong(cloud_->readyWith(demand.pes), demand, pace);
+}
+
+bool Dispatcher::decideAmong(std::span<const VmId> vms, const Demand& demand, Pace pace) {
+    const VmId vm = arrival_scheduler_->schedule(*cloud_, demand.cloudlet, vms);
     if (vm == no_vm) [[unlikely]]
         return false;
     deliveries_.assign(demand, checkedVm(demand, vm), pace);
@@ -74,7 +80,15 @@ bool Dispatcher::decide(const Demand& demand, Pace pace) {
 [[gnu::flatten, gnu::noinline]] bool Dispatcher::accept(CloudletId cloudlet) {
     if (decidesOnArrival())
         return decide(state_.demandOf(cloudlet));
+    if (places_ && queued_ == 0)
+        if (const std::span<const VmId> open = places_->openWith(state_.workload.pes[cloudlet]);
+            !open.empty())
+            return decideAmong(open, state_.demandOf(cloudlet));
     countQueued(cloudlet, 1);
+    if (places_) {
+        places_->waiting.push(cloudlet);
+        return true;
+    }
     if (queue_scheduler_) {
         queue_scheduler_->enqueue(*cloud_, cloudlet);
         return true;
@@ -88,13 +102,30 @@ bool Dispatcher::decide(const Demand& demand, Pace pace) {
     return true;
 }
 
-void Dispatcher::dispatch(double until_s) {
-    if (traits_.runs_fleet) [[unlikely]]
+std::span<const CloudletId> Dispatcher::dispatch(double until_s) {
+    if (places_) [[unlikely]]
+        fillPlaces();
+    else if (traits_.runs_fleet) [[unlikely]]
         runFleet();
     else if (queued_ > 0 && queue_scheduler_)
         dispatchQueue();
     else if (batch_due_s_ <= until_s)
         dispatchBatch();
+    return kept_;
+}
+
+[[gnu::noinline]] void Dispatcher::fillPlaces() {
+    kept_.clear();
+    while (queued_ > 0) {
+        poll_();
+        const Demand demand = state_.demandOf(places_->waiting.front());
+        const std::span<const VmId> open = places_->openWith(demand.pes);
+        if (open.empty())
+            return;
+        countQueued(places_->waiting.take(), -1);
+        if (!decideAmong(open, demand))
+            kept_.push_back(demand.cloudlet);
+    }
 }
 
 double Dispatcher::wakeAt() const {
@@ -205,13 +236,17 @@ void Dispatcher::checkPlan(std::span<const CloudletId> batch, const Plan& plan) 
 void Dispatcher::withdraw(CloudletId cloudlet) {
     if (queue_scheduler_)
         queue_scheduler_->withdraw(*cloud_, cloudlet);
-    std::erase(batch_, cloudlet);
+    else if (places_)
+        places_->waiting.remove(cloudlet);
+    else
+        std::erase(batch_, cloudlet);
     countQueued(cloudlet, -1);
 }
 
 std::vector<CloudletId> Dispatcher::takeAll() {
-    std::vector<CloudletId> all =
-        queue_scheduler_ ? queue_scheduler_->takeAll() : std::exchange(batch_, {});
+    std::vector<CloudletId> all = queue_scheduler_ ? queue_scheduler_->takeAll()
+                                  : places_        ? places_->waiting.takeAll()
+                                                   : std::exchange(batch_, {});
     if (all.size() != queued_)
         refuse("lost cloudlets from its queue");
     for (const CloudletId cloudlet : all)

@@ -2,6 +2,7 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/sim/cloudlets/deliveries.hpp"
+#include "engine/sim/cloudlets/place_queue.hpp"
 #include "engine/sim/machines/pool_sizer.hpp"
 
 namespace lotka {
@@ -10,13 +11,20 @@ namespace lotka {
 /// and carries out what the scheduler decides.
 class Dispatcher {
 public:
-    Dispatcher(RunContext& run, Machines& machines, const Pool& pool, Deliveries& deliveries);
+    Dispatcher(RunContext& run, Machines& machines, const Pool& pool, Deliveries& deliveries,
+               ById<bool>& in_queue);
 
     Scheduler& scheduler() const { return *scheduler_; }
     const Cloud& cloud() const { return *cloud_; }
-    bool decidesOnArrival() const { return arrival_scheduler_ != nullptr; }
+    /// True if it never keeps a cloudlet.
+    bool decidesOnArrival() const { return arrival_scheduler_ && !places_; }
+    /// Call for each change of one of its VMs, if any VM limits its places.
+    void vmChanged(const Vm& vm) {
+        if (places_)
+            places_->vmChanged(vm);
+    }
     std::size_t queued() const { return queued_; }
-    bool holds(CloudletId cloudlet) const { return in_queue_[cloudlet]; }
+    bool holds(CloudletId cloudlet) const { return std::as_const(in_queue_)[cloudlet]; }
     /// How many queued cloudlets need each number of PEs above 1.
     const std::map<int, std::size_t>& wideQueued() const { return wide_queued_; }
 
@@ -25,8 +33,8 @@ public:
     bool accept(CloudletId cloudlet);
     /// Does as `accept`, for a scheduler that decides on arrival.
     bool decide(const Demand& demand, Pace pace = Pace::Fast);
-    /// Lets the scheduler place what it has queued.
-    void dispatch(double until_s);
+    /// Lets the scheduler place what is queued. Returns those that it leaves at the broker.
+    std::span<const CloudletId> dispatch(double until_s);
     /// When to dispatch again if nothing else happens.
     double wakeAt() const;
     /// Takes a cloudlet that it holds out of its queue or batch.
@@ -39,6 +47,8 @@ private:
     void swapOut(CloudletId cloudlet, Vm& vm);
     void countQueued(CloudletId cloudlet, int sign);
     void countWide(int pes, int sign);
+    bool decideAmong(std::span<const VmId> vms, const Demand& demand, Pace pace = Pace::Fast);
+    void fillPlaces();
     void dispatchQueue();
     void dispatchBatch();
     void runFleet();
@@ -61,7 +71,9 @@ private:
     mutable StopPoll poll_;
     std::size_t queued_ = 0;
     std::size_t swaps_ = 0;
-    ById<bool> in_queue_; ///< By cloudlet: true while this scheduler holds it.
+    ById<bool>& in_queue_;               ///< By cloudlet of its tier: true while it is queued here.
+    std::unique_ptr<PlaceQueue> places_; ///< Null unless the scheduler needs one.
+    std::vector<CloudletId> kept_;       ///< What the last `dispatch` left at the broker.
     std::map<int, std::size_t> wide_queued_;
     std::vector<CloudletId> batch_;
     double batch_due_s_ = infinity;

@@ -9,6 +9,10 @@ bool hasPesFor(const Vm& vm, int pes) {
     return vm.processor.pesInUse() + pes <= vm.pes;
 }
 
+bool mayStart(const Vm& vm, Pace pace) {
+    return pace == Pace::Plain || vm.hasPlaceToStart();
+}
+
 bool backfills(const Vm& vm, Pace pace) {
     return pace == Pace::Fast && vm.sharing == Sharing::SpaceBackfill;
 }
@@ -32,9 +36,11 @@ void claim(Vm& vm, int pes, int sign) {
 } // namespace
 
 Executor::Executor(RunContext& run, Machines& machines)
-    : run_(run), machines_(machines), keeps_plans_(run_.state.scenario.traits->keeps_plan),
-      is_plain_(!keeps_plans_ && std::ranges::count(run_.state.scenario.vms, Sharing::SpaceBackfill,
-                                                    &VmGroup::sharing) == 0) {}
+    : run_(run), machines_(machines), keeps_plans_(run_.state.scenario.keepsPlans()),
+      is_plain_(!keeps_plans_ &&
+                std::ranges::none_of(run_.state.scenario.vms, [](const VmGroup& group) {
+                    return group.sharing == Sharing::SpaceBackfill || group.limitsPlaces();
+                })) {}
 
 void Executor::assign(const Demand& demand, Vm& vm, Pace pace) {
     const double work_mi = demand.workMi(vm) * demand.pes;
@@ -50,8 +56,9 @@ void Executor::deliver(const Demand& demand, Vm& vm, Pace pace) {
     if (followsPlans(pace)) [[unlikely]] {
         lifecycle().move(demand.cloudlet, CloudletState::OnVm);
         followPlan(vm);
-    } else if (vm.sharing == Sharing::Time ||
-               (hasPesFor(vm, demand.pes) && (vm.waiting.empty() || backfills(vm, pace)))) {
+    } else if (mayStart(vm, pace) &&
+               (vm.sharing == Sharing::Time ||
+                (hasPesFor(vm, demand.pes) && (vm.waiting.empty() || backfills(vm, pace))))) {
         start(demand, vm, pace);
     } else {
         lifecycle().move(demand.cloudlet, CloudletState::OnVm, pace);
@@ -80,6 +87,8 @@ void Executor::startWaiting(Vm& vm, Pace pace) {
         return followPlan(vm);
     if (backfills(vm, pace)) [[unlikely]]
         return backfill(vm);
+    if (pace != Pace::Plain && vm.concurrency < INT_MAX) [[unlikely]]
+        return fillPlaces(vm);
     while (hasPesFor(vm, run_.state.demandOf(vm.waiting.front(), pace).pes)) {
         start(run_.state.demandOf(vm.waiting.take(), pace), vm, pace);
         if (!hasPesFor(vm, 1) || vm.waiting.empty())
@@ -87,8 +96,16 @@ void Executor::startWaiting(Vm& vm, Pace pace) {
     }
 }
 
+[[gnu::noinline]] void Executor::fillPlaces(Vm& vm) {
+    while (
+        !vm.waiting.empty() && vm.hasPlaceToStart() &&
+        (vm.sharing == Sharing::Time || hasPesFor(vm, run_.state.workload.pes[vm.waiting.front()])))
+        start(run_.state.demandOf(vm.waiting.take()), vm);
+}
+
 [[gnu::noinline]] void Executor::followPlan(Vm& vm) {
-    while (!vm.waiting.empty() && run_.state.stateOf(vm.waiting.front()) == CloudletState::OnVm &&
+    while (!vm.waiting.empty() && vm.hasPlaceToStart() &&
+           run_.state.stateOf(vm.waiting.front()) == CloudletState::OnVm &&
            hasPesFor(vm, run_.state.workload.pes[vm.waiting.front()]) &&
            (vm.slot_count == 0 || std::cmp_less(vm.processor.size(), vm.slot_count)))
         start(run_.state.demandOf(vm.waiting.take()), vm);
@@ -100,7 +117,7 @@ void Executor::startWaiting(Vm& vm, Pace pace) {
 
 [[gnu::noinline]] void Executor::backfill(Vm& vm) {
     while (const std::optional<CloudletId> next =
-               vm.waiting.takeFitting(vm.pes - vm.processor.pesInUse()))
+               vm.waiting.takeFitting(vm.hasPlaceToStart() ? vm.pes - vm.processor.pesInUse() : 0))
         start(run_.state.demandOf(*next), vm);
 }
 
@@ -173,7 +190,7 @@ void Executor::settle(Vm& vm, Pace pace) {
         run_.state.asked_mips[vm.id].set(run_.state.now, vm.askedMips());
         cpus().shareOut(vm.host);
     }
-    if (drains && vm.isIdle())
+    if (drains && vm.isVacant())
         machines_.fleet.release(vm);
 }
 

@@ -24,6 +24,15 @@ public:
     /// Takes a cloudlet off its VM. Only `Deliveries::interrupt` calls this.
     bool takeBack(CloudletId cloudlet, Vm& vm, const Interruption& how);
 
+    /// A caller gives its place on `vm` back, and a cloudlet that waits there may start.
+    void freePlace(Vm& vm) {
+        lifecycle().leave(vm);
+        if (vm.waiting.empty() && !vm.needs_follow_up)
+            return tellScheduler(vm);
+        startWaiting(vm);
+        settle(vm);
+    }
+
     /// Completes the cloudlets that end by `until_s`, passing each to `completed`.
     template <class Completed>
     void finishUntil(double until_s, const Completed& completed, Pace pace = Pace::Fast) {
@@ -43,6 +52,7 @@ private:
     CloudletId finishFirst(Vm& vm, Pace pace);
     void start(const Demand& demand, Vm& vm, Pace pace = Pace::Fast);
     void startWaiting(Vm& vm, Pace pace = Pace::Fast);
+    void fillPlaces(Vm& vm);
     void followPlan(Vm& vm);
     void queueForBackfill(CloudletId cloudlet, Vm& vm);
     void backfill(Vm& vm);
@@ -62,7 +72,7 @@ private:
     Machines& machines_;
     /// Each VM starts cloudlets in the order of their assignment, one on a PE at a time.
     bool keeps_plans_;
-    bool is_plain_; ///< True if no VM backfills or keeps a plan.
+    bool is_plain_; ///< True if no VM backfills, keeps a plan or limits its places.
 };
 
 } // namespace lotka

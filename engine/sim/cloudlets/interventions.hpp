@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/cloudlets/broker.hpp"
+#include "engine/sim/requests/requests.hpp"
 
 namespace lotka {
 
@@ -9,11 +9,11 @@ class Interventions {
 public:
     static constexpr EventKind event_kind{.is_stated = true, .is_work = true};
 
-    Interventions(RunContext& run, Broker& broker, Deliveries& deliveries)
-        : run_(run), broker_(broker), deliveries_(deliveries) {}
+    Interventions(RunContext& run, Brokers& brokers, Requests& requests, Deliveries& deliveries)
+        : run_(run), broker_(brokers.first()), requests_(requests), deliveries_(deliveries) {}
 
     // `time_s` must not be in the past. These throw InputError for other values out of range.
-    CloudletId add(const NewCloudlet& cloudlet, double time_s) {
+    CloudletId add(NewCloudlet cloudlet, double time_s) {
         const auto require = [](bool holds, const char* fault) {
             if (!holds)
                 throw InputError({}, std::string("a cloudlet cannot be added: ").append(fault));
@@ -29,7 +29,12 @@ public:
                 "its input_mb and output_mb must be from 0 to 1e15");
         require(cloudlet.category < workload.categories.size(), "the run has no such category");
         require(workload.size() < limits::cloudlets, "the run is at its limit of cloudlets");
-        const CloudletId born = Lifecycle(run_).add(cloudlet, time_s);
+        const Scenario& scenario = run_.state.scenario;
+        const Source& source = scenario.workload[cloudlet.source];
+        cloudlet.kind = source.makesRequests() ? CloudletKind::Request : CloudletKind::Plain;
+        cloudlet.service = source.operation ? scenario.operations[*source.operation].service : 0;
+        const CloudletId born = Lifecycle(run_).extend();
+        Lifecycle(run_).add(born, cloudlet, time_s);
         births_.add(time_s, born);
         return born;
     }
@@ -37,6 +42,12 @@ public:
     void cancel(CloudletId cloudlet, double time_s) {
         if (cloudlet >= run_.state.workload.size())
             throw InputError({}, "there is no cloudlet " + std::to_string(cloudlet) + " to cancel");
+        if (const RunState& state = run_.state;
+            state.workload.isCall(cloudlet) ||
+            (cloudlet >= state.workload.drawn && state.callOf(cloudlet).user != no_user))
+            throw InputError({},
+                             "a call, or a user's request, cannot be cancelled from outside; give "
+                             "its client a timeout_s, and cancels: true");
         if (!hasEnded(run_.state.stateOf(cloudlet)))
             cancellations_.add(time_s, cloudlet);
     }
@@ -59,8 +70,10 @@ private:
         run_.heartbeat();
         if (births_.nextTime() <= until_s) {
             const CloudletId born = births_.take();
-            run_.state.born.add(run_.state.workload, born);
             ++carried_out_;
+            if (run_.state.workload.isRequest(born))
+                return requests_.begin(born);
+            run_.state.born.add(run_.state.workload, born);
             return broker_.arrive(born);
         }
         const CloudletId cloudlet = cancellations_.take();
@@ -68,12 +81,15 @@ private:
             state == CloudletState::Expected || hasEnded(state))
             return;
         ++carried_out_;
+        if (run_.state.workload.isRequest(cloudlet))
+            return requests_.cancel(cloudlet, "it was cancelled");
         broker_.withdraw(cloudlet);
         deliveries_.abandon(cloudlet, Status::Unfinished, "it was cancelled");
     }
 
     RunContext& run_;
-    Broker& broker_;
+    Broker& broker_; ///< That of plain cloudlets.
+    Requests& requests_;
     Deliveries& deliveries_;
     Agenda births_, cancellations_;
     std::size_t carried_out_ = 0;

@@ -11,7 +11,7 @@ void Lifecycle::stop(CloudletId cloudlet, const Vm& vm, double share_left,
                                           ? Checkpoints(state, cloudlet).leftAfterLoss(share_left)
                                           : share_left);
     const Demand left = state.demandOf(cloudlet);
-    pass({left, arrivalOf(cloudlet), CloudletState::Running, CloudletState::AtBroker, &vm},
+    pass({left, arrivalOf(cloudlet), state.stateOf(cloudlet), CloudletState::AtBroker, &vm},
          Pace::Fast);
     if (!how.is_loss)
         return;
@@ -20,7 +20,40 @@ void Lifecycle::stop(CloudletId cloudlet, const Vm& vm, double share_left,
                           std::max(0.0, left.share_left - share_left) * left.length_mi * left.pes});
 }
 
-[[gnu::noinline]] void Lifecycle::end(CloudletId cloudlet, Status status, const std::string& reason,
+[[gnu::noinline]] void Lifecycle::finishInSteps(const Demand& demand, Vm& vm) {
+    RunState& state = books_.state;
+    const CloudletId cloudlet = demand.cloudlet;
+    const CloudletKind kind = state.workload.kind[cloudlet];
+    if (isCall(kind)) {
+        Call& call = state.callOf(cloudlet);
+        call.vm = vm.id;
+        call.worked_s = state.now;
+    }
+    if (kind == CloudletKind::Caller) {
+        countCaller(vm, 1);
+        state.calls.worked.push_back(cloudlet);
+    }
+    const CloudletState to = kind == CloudletKind::Caller ? CloudletState::Calling
+                             : state.answers_travel       ? CloudletState::Returning
+                                                          : CloudletState::Completed;
+    pass({demand, arrivalOf(cloudlet), CloudletState::Running, to, &vm}, Pace::Fast);
+    if (to == CloudletState::Completed)
+        noteEnd({cloudlet, arrivalOf(cloudlet), Status::Completed, vm.datacenter});
+}
+
+void Lifecycle::noteEnd(const change::Ended& ended) {
+    RunState& state = books_.state;
+    if (!state.workload.isCall(ended.cloudlet))
+        return note(ended);
+    Call& call = state.callOf(ended.cloudlet);
+    call.out_s = ended.out_s;
+    call.back_s = ended.back_s;
+    call.reason = ended.reason;
+    state.calls.ended.push_back(ended.cloudlet);
+    note(change::CallEnded{ended});
+}
+
+[[gnu::noinline]] void Lifecycle::end(CloudletId cloudlet, Status status, std::uint32_t reason,
                                       bool is_cut_off) {
     // A task that still waits for a parent arrives as it ends.
     if (RunState& state = books_.state;
@@ -28,11 +61,11 @@ void Lifecycle::stop(CloudletId cloudlet, const Vm& vm, double share_left,
         state.workload.arrival_s.set(cloudlet, state.now);
     move(cloudlet,
          status == Status::Rejected ? CloudletState::Rejected : CloudletState::Unfinished);
-    note(change::Ended{.cloudlet = cloudlet,
-                       .arrival_s = arrivalOf(cloudlet),
-                       .status = status,
-                       .reason = books_.meters.numberOf(reason, books_.results),
-                       .is_cut_off = is_cut_off});
+    noteEnd({.cloudlet = cloudlet,
+             .arrival_s = arrivalOf(cloudlet),
+             .status = status,
+             .reason = reason,
+             .is_cut_off = is_cut_off});
 }
 
 void Lifecycle::endWithDescendants(CloudletId cloudlet, Status status, const std::string& reason,
@@ -40,7 +73,7 @@ void Lifecycle::endWithDescendants(CloudletId cloudlet, Status status, const std
     const RunState& state = books_.state;
     const Workload& workload = state.workload;
     before_end(cloudlet);
-    end(cloudlet, status, reason);
+    end(cloudlet, status, numberOf(reason));
     if (!workload.isTask(cloudlet))
         return;
     const std::string consequence =
@@ -55,7 +88,7 @@ void Lifecycle::endWithDescendants(CloudletId cloudlet, Status status, const std
             if (hasEnded(state.stateOf(child)))
                 continue;
             before_end(child);
-            end(child, Status::Unfinished, consequence);
+            end(child, Status::Unfinished, numberOf(consequence));
             open.push_back(child);
         }
     }

@@ -19,15 +19,20 @@ public:
 
     void note(const auto& change, auto... pace) { books_.meters.note(change, pace...); }
 
-    /// Makes a cloudlet that will arrive at `time_s`.
-    CloudletId add(const NewCloudlet& born, double time_s) {
-        const CloudletId cloudlet = books_.state.workload.add(born, time_s);
+    /// A new position for a cloudlet, which `add` must fill.
+    CloudletId extend() {
         books_.state.cloudlets.add(1);
-        books_.state.cloudlets.share_left.set(cloudlet,
-                                              Checkpoints(books_.state, cloudlet).whole());
-        note(change::Born{cloudlet});
-        return cloudlet;
+        return books_.state.workload.extend();
     }
+    /// Makes a cloudlet that will arrive at `time_s`, in a new position or one that is over.
+    void add(CloudletId cloudlet, const NewCloudlet& born, double time_s) {
+        RunState& state = books_.state;
+        state.workload.put(cloudlet, born, time_s);
+        state.cloudlets.reset(cloudlet, Checkpoints(state, cloudlet).whole());
+        note(change::Born{cloudlet});
+    }
+    /// Withdraws a call that has yet to arrive. The meters never hear of it again.
+    void drop(CloudletId call) { books_.state.cloudlets.state[call] = CloudletState::Unfinished; }
     void arrive(const Demand& demand, Pace pace = Pace::Fast) {
         pass({demand, books_.state.now, CloudletState::Expected, CloudletState::AtBroker}, pace);
     }
@@ -44,32 +49,46 @@ public:
               pace == Pace::Plain || state.cloudlets.interruptions[demand.cloudlet] == 0},
              pace);
     }
-    /// Stops a running cloudlet that has `share_left` of its length to go.
+    /// Stops a cloudlet that is running or calling, and has `share_left` of its length to go.
     void stop(CloudletId cloudlet, const Vm& vm, double share_left, const Interruption& how);
-    /// A running cloudlet has done its work. If its answer travels, `complete` follows later.
-    void finish(const Demand& demand, const Vm& vm, Pace pace) {
+    /// A running cloudlet has done its work. If it makes calls, it keeps its place until `leave`.
+    /// If its answer travels, `complete` follows later.
+    void finish(const Demand& demand, Vm& vm, Pace pace) {
+        if (pace != Pace::Plain && !books_.state.finishes_plainly) [[unlikely]]
+            return finishInSteps(demand, vm);
         const double arrival_s = arrivalOf(demand.cloudlet);
-        if (pace != Pace::Plain && books_.state.answers_travel) [[unlikely]]
-            return pass({demand, arrival_s, CloudletState::Running, CloudletState::Returning, &vm},
-                        pace);
         pass({demand, arrival_s, CloudletState::Running, CloudletState::Completed, &vm}, pace);
         note(change::Ended{demand.cloudlet, arrival_s, Status::Completed, vm.datacenter}, pace);
     }
-    /// The answer of a `Returning` cloudlet is back, after so long on its trips.
+    /// A caller gives its place back.
+    void leave(Vm& vm) {
+        countCaller(vm, -1);
+        note(change::PlaceLeft{vm});
+    }
+    /// A `Calling` or `Returning` cloudlet's answer is back, after so long on its trips.
     void complete(CloudletId cloudlet, std::uint32_t datacenter, double out_s, double back_s) {
         move(cloudlet, CloudletState::Completed);
-        note(change::Ended{cloudlet, arrivalOf(cloudlet), Status::Completed, datacenter, out_s,
-                           back_s});
+        noteEnd({cloudlet, arrivalOf(cloudlet), Status::Completed, datacenter, out_s, back_s});
     }
 
-    /// Ends one cloudlet as rejected or unfinished.
-    void end(CloudletId cloudlet, Status status, const std::string& reason,
-             bool is_cut_off = false);
+    /// The place of `reason` in `Results::reasons`.
+    std::uint32_t numberOf(const std::string& reason) {
+        return books_.meters.numberOf(reason, books_.results);
+    }
+    /// Ends one cloudlet as rejected or unfinished. `reason` is from `numberOf`.
+    void end(CloudletId cloudlet, Status status, std::uint32_t reason, bool is_cut_off = false);
     /// Also ends the tasks that depend on the cloudlet. Each is passed to `before_end` first.
     void endWithDescendants(CloudletId cloudlet, Status status, const std::string& reason,
                             const std::function<void(CloudletId)>& before_end);
 
 private:
+    void finishInSteps(const Demand& demand, Vm& vm);
+    void countCaller(Vm& vm, int more) {
+        vm.callers += more;
+        books_.state.services[vm.service].callers += more;
+    }
+    /// Tells the meters, and Calls of a call.
+    void noteEnd(const change::Ended& ended);
     double arrivalOf(CloudletId cloudlet) const {
         return books_.state.workload.arrival_s[cloudlet];
     }

@@ -34,44 +34,80 @@ void forEachUnhindered(const Scenario& scenario, const Workload& workload, const
     }
 }
 
+/// Adds up one OfferedLoad, a cloudlet at a time.
+class LoadSum {
+public:
+    explicit LoadSum(const Scenario& scenario)
+        : scenario_(scenario), end_s_(scenario.duration_s.value_or(infinity)),
+          load_{scenario.elasticity.value_or(Elasticity()).window_s} {}
+
+    void add(double pes, double from_s, double to_s) {
+        if (from_s >= end_s_)
+            return;
+        to_s = std::min(to_s, end_s_);
+        const std::size_t first = load_.windowAt(from_s);
+        const std::size_t last = load_.windowAt(to_s);
+        if (last >= partial_.size()) {
+            refuseTooManyWindows(scenario_,
+                                 static_cast<double>(last) *
+                                     std::max<double>(std::ssize(scenario_.services), 1));
+            for (std::vector<double>* column : {&pes_change_, &partial_, &load_.arrivals})
+                column->resize(last + 1);
+        }
+        ++load_.arrivals[first];
+        pes_change_[first] += pes;
+        pes_change_[last] -= pes;
+        partial_[first] -= pes * (from_s - load_.startOf(first)) / load_.window_s;
+        partial_[last] += pes * (to_s - load_.startOf(last)) / load_.window_s;
+    }
+
+    OfferedLoad inVmsOf(const VmSpec& unit) && {
+        const double pes_in_vm = unit.pes * scenario_.elasticity.value_or(Elasticity()).utilization;
+        double pes = 0;
+        for (std::size_t window = 0; window < partial_.size(); ++window) {
+            pes += pes_change_[window];
+            // The run may end within its last window.
+            const double covered =
+                std::clamp((end_s_ - load_.startOf(window)) / load_.window_s, 1e-3, 1.0);
+            load_.vms.push_back(std::max(0.0, pes + partial_[window]) / covered / pes_in_vm);
+        }
+        while (!load_.vms.empty() && wholeVms(load_.vms.back()) == 0)
+            load_.vms.pop_back();
+        return std::move(load_);
+    }
+
+private:
+    const Scenario& scenario_;
+    double end_s_;
+    OfferedLoad load_;
+    // A cloudlet counts whole from its first window on. `partial_` takes off the unused parts of
+    // its first and last windows.
+    std::vector<double> pes_change_, partial_;
+};
+
 } // namespace
 
-OfferedLoad::OfferedLoad(const Scenario& scenario, const Workload& workload)
-    : window_s(scenario.elasticity.value_or(Elasticity()).window_s) {
-    const double end_s = scenario.duration_s.value_or(infinity);
-    // A cloudlet counts whole from its first window on. `partial` takes off the unused parts
-    // of its first and last windows.
-    std::vector<double> pes_change, partial;
-    const auto add = [&](CloudletId cloudlet, double from_s, double to_s) {
-        if (from_s >= end_s)
-            return;
-        to_s = std::min(to_s, end_s);
-        const std::size_t first = windowAt(from_s);
-        const std::size_t last = windowAt(to_s);
-        refuseTooManyWindows(scenario, static_cast<double>(last));
-        if (last >= partial.size())
-            for (std::vector<double>* column : {&pes_change, &partial, &arrivals})
-                column->resize(last + 1);
-        const double pes = workload.pes[cloudlet];
-        ++arrivals[first];
-        pes_change[first] += pes;
-        pes_change[last] -= pes;
-        partial[first] -= pes * (from_s - startOf(first)) / window_s;
-        partial[last] += pes * (to_s - startOf(last)) / window_s;
-    };
-    forEachUnhindered(scenario, workload, add);
-
-    const double pes_in_vm =
-        scenario.unitGroup().pes * scenario.elasticity.value_or(Elasticity()).utilization;
-    double pes = 0;
-    for (std::size_t window = 0; window < partial.size(); ++window) {
-        pes += pes_change[window];
-        // The run may end within its last window.
-        const double covered = std::clamp((end_s - startOf(window)) / window_s, 1e-3, 1.0);
-        vms.push_back(std::max(0.0, pes + partial[window]) / covered / pes_in_vm);
-    }
-    while (!vms.empty() && wholeVms(vms.back()) == 0)
-        vms.pop_back();
+const std::vector<OfferedLoad>& offeredLoads(const RunState& state) {
+    if (state.offered_loads)
+        return *state.offered_loads;
+    const Scenario& scenario = state.scenario;
+    const Workload& workload = state.workload;
+    std::vector sums(std::max<std::size_t>(scenario.services.size(), 1), LoadSum(scenario));
+    if (scenario.services.empty())
+        forEachUnhindered(scenario, workload, [&](CloudletId cloudlet, double from_s, double to_s) {
+            sums[0].add(workload.pes[cloudlet], from_s, to_s);
+        });
+    else
+        for (CloudletId request = 0; request < workload.drawn; ++request)
+            state.calls.graph->forEachCall(
+                workload, request, state.keyOf(request), [&](const CallGraph::Unhindered& call) {
+                    sums[call.service].add(call.pes, call.from_s, call.to_s);
+                });
+    std::vector<OfferedLoad> loads;
+    for (std::uint32_t service = 0; service < sums.size(); ++service)
+        loads.push_back(std::move(sums[service]).inVmsOf(scenario.unitGroup(service)));
+    state.offered_loads = std::make_shared<const std::vector<OfferedLoad>>(std::move(loads));
+    return *state.offered_loads;
 }
 
 } // namespace lotka

@@ -17,11 +17,9 @@ inline double inUnits(const VmSpec& unit, double mips) {
 }
 
 /// The demand that no policy changes: what would run if every cloudlet started as it arrived, on
-/// PEs as fast as those of `Scenario::unitGroup`. Windows start at multiples of `window_s`, and end
-/// with the last that has demand.
+/// PEs as fast as those of `Scenario::unitGroup`. Of requests, only first tries count. Windows
+/// start at multiples of `window_s`, and end with the last that has demand.
 struct OfferedLoad {
-    /// `workload` must be as it was drawn. Throws InputError if there are too many windows.
-    OfferedLoad(const Scenario& scenario, const Workload& workload);
 
     double window_s;
     /// The mean MIPS in use over the wanted utilization, in VMs of that group; not rounded.
@@ -33,5 +31,11 @@ struct OfferedLoad {
     }
     double startOf(std::size_t window) const { return static_cast<double>(window) * window_s; }
 };
+
+struct RunState;
+
+/// One for each service or, without services, one for all. The first call must come before any task
+/// has finished. Throws InputError if there are too many windows.
+const std::vector<OfferedLoad>& offeredLoads(const RunState& state);
 
 } // namespace lotka

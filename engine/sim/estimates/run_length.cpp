@@ -21,8 +21,9 @@ double capacityOfAllVms(const Scenario& scenario) {
 double leastSecondsOf(const Scenario& scenario, const Source& source) {
     const Node& settings = source.settings;
     const double count = settings.numberOr("count", 0);
-    if (source.trace || count == 0 || settings["arrival"].text("kind") != "at" ||
-        settings["pes"].isMap() || settings.numberOr("pes", 1) > scenario.widestPossible() ||
+    if (source.trace || source.makesRequests() || count == 0 ||
+        settings["arrival"].text("kind") != "at" || settings["pes"].isMap() ||
+        settings.numberOr("pes", 1) > scenario.widestPossible() ||
         scenario.admission.settings.text("kind") != "none" || scenario.hasFailures())
         return 0;
     double fastest_mips = 0;
@@ -37,6 +38,8 @@ double leastSecondsOf(const Scenario& scenario, const Source& source) {
 [[gnu::noinline]] double sureEnd(const RunState& state) {
     if (state.scenario.duration_s)
         return *state.scenario.duration_s;
+    if (state.has_calls) // Their work may yet be cancelled.
+        return std::max(state.workload.lastArrival(), state.now);
     const double capacity_mips = capacityOfAllVms(state.scenario);
     double work_mi = 0;
     for (const Vm& vm : state.vms)
@@ -72,7 +75,9 @@ double leastEndOfLargeWorkload(const Scenario& scenario) {
 }
 
 void refuseTooManySamples(const Scenario& scenario, double lasts_s) {
-    if (lasts_s / scenario.sample_s.value_or(infinity) > limits::samples)
+    const auto timelines =
+        static_cast<double>(1 + std::min(scenario.services.size(), limits::sampled_services));
+    if (timelines * lasts_s / scenario.sample_s.value_or(infinity) > limits::samples)
         throw InputError({scenario.file}, "sample_s: the timeline is past the limit of " +
                                               counted(limits::samples, "sample") +
                                               "; lengthen sample_s or leave it out");

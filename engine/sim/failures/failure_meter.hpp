@@ -61,9 +61,15 @@ public:
             saved_in_[lost.cloudlet] = lost.vm.datacenter;
     }
 
+    void on(const change::CallEnded& call) {
+        if (!state_->callOf(call.ended.cloudlet).wastesOwnWork())
+            on(call.ended);
+        saved_in_.erase(call.ended.cloudlet);
+    }
+
     /// What a cloudlet had saved is lost with it, unless only the end of the run stopped it.
     void on(const change::Ended& ended) {
-        if (ended.completed() || ended.is_cut_off)
+        if (ended.completed() || ended.is_cut_off || state_->workload.isRequest(ended.cloudlet))
             return;
         const Demand demand = state_->demandOf(ended.cloudlet);
         const auto saved = saved_in_.find(ended.cloudlet);

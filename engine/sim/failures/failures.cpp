@@ -170,10 +170,10 @@ void Failures::refuseTooMany() {
                                                      "; lengthen it, or shorten the run");
 }
 
-bool Failures::repairWillBring(int pes) const {
+bool Failures::repairWillBring(VmNeed need) const {
     return std::ranges::any_of(racks_, [&](const Rack& rack) {
         return rack.down > 0 && fleet_.anyAwaitsHost([&](const VmRequest& vm) {
-            return vm.pes >= pes &&
+            return need.isMetBy(*vm.group) &&
                    Host{rack.group, rack.datacenter, rack.group->reservable()}.fits(vm);
         });
     });

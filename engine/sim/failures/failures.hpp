@@ -20,7 +20,7 @@ public:
     }
 
     /// True if a VM with `pes` waits for a host, and would fit one that is being repaired.
-    bool repairWillBring(int pes) const;
+    bool repairWillBring(VmNeed need) const;
 
 private:
     struct Rack {

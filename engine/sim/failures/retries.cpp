@@ -5,7 +5,9 @@
 namespace lotka {
 
 std::size_t Retries::strip(Vm& vm) {
-    const std::vector<CloudletId> all = deliveries_.interruptAll(vm, {.is_loss = true});
+    std::vector<CloudletId> all = deliveries_.interruptAll(vm, {.is_loss = true});
+    if (vm.callers > 0)
+        std::ranges::copy(requests_.interruptCallers(vm), std::back_inserter(all));
     for (const CloudletId cloudlet : all)
         orphans_.push_back({cloudlet, vm.datacenter});
     return all.size();
@@ -26,24 +28,23 @@ void Retries::resubmit() {
     if (keepsPlans())
         recallPlans();
     std::ranges::stable_sort(orphans_, {}, [&](const Orphan& orphan) {
-        return std::pair(state_.workload.arrival_s[orphan.cloudlet], orphan.cloudlet);
+        return state_.workload.arrivalOrderOf(orphan.cloudlet);
     });
-    broker_.followFleet();
+    brokers_.followFleet();
     for (const Orphan& orphan : std::exchange(orphans_, {}))
-        broker_.resubmit(orphan.datacenter, orphan.cloudlet);
+        brokers_.of(orphan.cloudlet).resubmit(orphan.datacenter, orphan.cloudlet);
 }
 
 void Retries::noteProgress() {
     const bool is_nearer_its_end = std::ranges::any_of(orphans_, [&](const Orphan& orphan) {
         const CloudletId cloudlet = orphan.cloudlet;
-        const auto known = futile_.find(cloudlet);
+        const auto known = futile_.find(state_.workload.numberOf(cloudlet));
         return known != futile_.end() &&
                (state_.cloudlets.share_left[cloudlet] < known->second.share_left ||
                 (retriesOf(cloudlet) < infinity &&
                  state_.cloudlets.attempt[cloudlet] > known->second.attempt));
     });
-    if (std::exchange(completed_, state_.totals.completed) == state_.totals.completed &&
-        !is_nearer_its_end)
+    if (std::exchange(completed_, state_.completed()) == state_.completed() && !is_nearer_its_end)
         return;
     futile_ = decltype(futile_)();
     given_up_ = 0;
@@ -65,7 +66,7 @@ std::string Retries::verdictOn(CloudletId cloudlet) {
                            counted(attempt - 1, "attempt"));
     if (state_.scenario.duration_s || fleet_.isStillToGrow())
         return {};
-    Futility& futility = futile_[cloudlet];
+    Futility& futility = futile_[state_.workload.numberOf(cloudlet)];
     ++futility.losses;
     futility.attempts += std::exchange(futility.attempt, attempt) < attempt && attempt > 1 ? 1 : 0;
     any_has_started_ = any_has_started_ || futility.attempts > 0;
@@ -84,7 +85,7 @@ std::string Retries::verdictOn(CloudletId cloudlet) {
 
 void Retries::recallPlans() {
     const Workload& workload = state_.workload;
-    const bool is_routed = pools_.scheduled()[0].cloud.datacenter().has_value();
+    const bool is_routed = pools_.areRouted();
     std::set<std::uint32_t> datacenters;
     for (const Orphan& orphan : orphans_)
         datacenters.insert(orphan.datacenter);

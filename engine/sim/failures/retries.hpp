@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/cloudlets/broker.hpp"
+#include "engine/sim/requests/requests.hpp"
 
 #include <unordered_map>
 
@@ -9,9 +9,10 @@ namespace lotka {
 /// Takes the cloudlets off VMs that are being lost, and gives each another attempt or ends it.
 class Retries {
 public:
-    Retries(RunContext& run, Machines& machines, Deliveries& deliveries, Broker& broker)
+    Retries(RunContext& run, Machines& machines, Deliveries& deliveries, Brokers& brokers,
+            Requests& requests)
         : state_(run.state), pools_(machines.pools), fleet_(machines.fleet),
-          deliveries_(deliveries), broker_(broker) {}
+          deliveries_(deliveries), brokers_(brokers), requests_(requests) {}
 
     /// Takes every cloudlet off a VM that is being lost, and returns how many there were.
     std::size_t strip(Vm& vm);
@@ -41,15 +42,16 @@ private:
     void noteProgress();
     /// Takes back what has not started of the plans that the orphans were in.
     void recallPlans();
-    bool keepsPlans() const { return state_.scenario.traits->keeps_plan; }
+    bool keepsPlans() const { return state_.scenario.keepsPlans(); }
 
     RunState& state_;
     const Pools& pools_;
     Fleet& fleet_;
     Deliveries& deliveries_;
-    Broker& broker_;
+    Brokers& brokers_;
+    Requests& requests_;
     std::vector<Orphan> orphans_;
-    std::unordered_map<CloudletId, Futility> futile_;
+    std::unordered_map<std::uint32_t, Futility> futile_; ///< By a cloudlet's number.
     std::size_t given_up_ = 0; ///< Cloudlets given up since the run last made progress.
     bool any_has_started_ = false;
     std::int64_t completed_ = 0;

@@ -24,15 +24,18 @@ EventLoop::EventLoop(const Scenario& scenario, const RunOptions& options)
     : run_(scenario, drawWithinLimits(scenario, options), options), machines_(run_),
       tenants_(run_, machines_.cpus), executor_(run_, machines_),
       deliveries_(run_, machines_.pools.makePolicies(run_), executor_),
-      broker_(run_, machines_, deliveries_), completions_(run_, executor_, deliveries_),
-      failures_(run_, machines_, {run_, machines_, deliveries_, broker_}),
-      network_events_(run_, broker_, deliveries_), arrivals_(run_, broker_, deliveries_),
-      interventions_(run_, broker_, deliveries_), ticks_({run_, machines_, deliveries_, broker_}),
-      notices_(run_, machines_.pools), horizon_{scenario.duration_s.value_or(infinity)},
+      brokers_(run_, machines_, deliveries_), requests_(run_, brokers_, deliveries_, executor_),
+      completions_(run_, executor_, deliveries_),
+      failures_(run_, machines_, {run_, machines_, deliveries_, brokers_, requests_}),
+      network_events_(run_, brokers_, deliveries_),
+      arrivals_(run_, brokers_, requests_, deliveries_),
+      interventions_(run_, brokers_, requests_, deliveries_),
+      ticks_({run_, machines_, deliveries_, brokers_}), notices_(run_, machines_.pools),
+      horizon_{scenario.duration_s.value_or(infinity)},
       calendar_(completions_, tenants_, machines_.migrations, failures_, machines_.fleet,
-                deliveries_, network_events_, notices_, arrivals_, interventions_, broker_, ticks_,
-                horizon_),
-      recorder_(run_, broker_),
+                deliveries_, network_events_, notices_, requests_, arrivals_, interventions_,
+                brokers_, ticks_, horizon_),
+      recorder_(run_, brokers_),
       has_rare_sources_(std::min({failures_.pace(), network_events_.pace(), notices_.pace(),
                                   interventions_.pace()}) == Pace::Stepwise) {}
 
@@ -97,6 +100,8 @@ void EventLoop::stepOn() {
 }
 
 void EventLoop::step() {
+    if (!has_rare_sources_ && !run_.state.has_calls)
+        return stepWithout<Failures, NetworkEvents, FinishNotices, Requests, Interventions>();
     if (!has_rare_sources_)
         return stepWithout<Failures, NetworkEvents, FinishNotices, Interventions>();
     while (halt_after_s_ < infinity && calendar_.nextInstant() > halt_after_s_ * same_instant) {
@@ -120,7 +125,7 @@ void EventLoop::takeFastPath() {
     const double limit_s =
         std::min(calendar_.nextExcept<Completions, Arrivals>(), recorder_.nextEvent()) /
         (same_instant * same_instant);
-    for (;;) {
+    for (Broker& broker = brokers_.first();;) {
         const double arrival_s = arrivals_.nextEvent();
         // The processor cannot predict this branch, so it comes before anything else is worked out.
         if (const double finish_s = run_.state.finishes.least(); arrival_s < finish_s) {
@@ -129,7 +134,7 @@ void EventLoop::takeFastPath() {
             const double until_s = run_.moveTo(arrival_s);
             do {
                 run_.heartbeat();
-                broker_.arrive(arrivals_.take(), pace);
+                broker.arrive(arrivals_.take(), pace);
             } while (arrivals_.nextEvent() <= until_s);
         } else {
             if (finish_s >= limit_s || arrival_s <= finish_s * same_instant)
@@ -140,43 +145,62 @@ void EventLoop::takeFastPath() {
     }
 }
 
+EventLoop::Prospect EventLoop::prospect() {
+    const Fleet& fleet = machines_.fleet;
+    Prospect any;
+    for (std::uint32_t service = 0; const Tier& tier : machines_.pools.tiers()) {
+        const VmNeed need{brokers_.ofService(service).narrowestStranded(), service};
+        ++service;
+        if (tier.home().service() && tier.home().totals().present == 0)
+            continue;
+        // A VM that waits for a host may get one from a tenant that leaves, or from a scaler.
+        const bool awaits_host =
+            fleet.anyAwaitsHost([&](const VmRequest& vm) { return need.isMetBy(*vm.group); });
+        const bool awaits_repair = failures_.repairWillBring(need);
+        const bool is_coming =
+            fleet.expects(need) || awaits_repair || (awaits_host && fleet.nextEvent() < infinity);
+        const bool may_come =
+            is_coming || (awaits_host && ticks_.chancesToAddVms()) ||
+            (!tier.scaled.empty() && PoolSizer(run_, machines_, tier.in({})).couldGrow(need.pes));
+        any = {any.is_coming || is_coming, any.may_come || may_come,
+               any.is_replacement || (may_come && fleet.isReplacing(need, awaits_repair))};
+    }
+    return any;
+}
+
 // A wait for a VM that never comes is no part of the horizon. Only waiting shows whether one will
 // come, so the books are copied first. The wait for a lost VM's replacement counts whatever comes
 // of it, and needs no copy; that matters, as a run may lose its last VM many thousands of times.
 [[gnu::noinline]] std::optional<Results> EventLoop::waitForVm() {
     const Fleet& fleet = machines_.fleet;
-    const PoolSizer sizer(run_, machines_, machines_.pools.in({}));
 
     const std::size_t most_lost = std::max(patience, 20 * run_.state.scenario.possibleVms());
     std::size_t lost_before = run_.state.vms_lost;
     std::optional<Books> before;
-    int widest = 0; // The most PEs that a ready VM had, at the time of `before`.
+    // By service: the most PEs that a ready VM had, at the time of `before`.
+    std::vector<int> widest(machines_.pools.tiers().size());
     // A birth or a cancellation ends the wait as work does, so the time before it counts.
     const std::size_t interventions = interventions_.carriedOut();
     for (std::size_t idle_chances = 0;
          calendar_.nextWork() == infinity && interventions_.carriedOut() == interventions;) {
-        const int pes = broker_.narrowestStranded();
         if (fleet.isStillToGrow())
             lost_before = run_.state.vms_lost;
         const bool are_always_lost = run_.state.vms_lost - lost_before > most_lost;
-        // A VM that waits for a host may get one from a tenant that leaves, or from a scaler.
-        const bool awaits_host =
-            fleet.anyAwaitsHost([&](const VmRequest& vm) { return vm.pes >= pes; });
-        const bool awaits_repair = failures_.repairWillBring(pes);
-        const bool is_coming =
-            fleet.expects(pes) || awaits_repair || (awaits_host && fleet.nextEvent() < infinity);
+        const auto [is_coming, may_come, is_replacement] = prospect();
         const std::optional<std::size_t> chances = ticks_.chancesToAddVms();
-        const bool may_come = is_coming || (chances && (awaits_host || sizer.couldGrow(pes)));
-        widest = before ? widest : cloud().widest();
+        for (std::size_t service = 0; !before && service < widest.size(); ++service)
+            widest[service] = machines_.pools.tiers()[service].home().widest();
         if (are_always_lost || !may_come || idle_chances >= patience) {
             if (!before)
                 recorder_.finish(run_);
             return giveUp(before ? *before : run_, [&](CloudletId cloudlet) {
-                return broker_.whyUnplaced(cloudlet, widest, are_always_lost);
+                const std::uint32_t service =
+                    (before ? *before : run_).state.workload.service[cloudlet];
+                return brokers_.ofService(service).whyUnplaced(cloudlet, widest[service],
+                                                               are_always_lost);
             });
         }
-        if (!before && calendar_.nextInstant() > run_.state.now &&
-            !fleet.isReplacing(pes, awaits_repair))
+        if (!before && calendar_.nextInstant() > run_.state.now && !is_replacement)
             before.emplace(booksAt(run_.state.now));
         const std::int64_t size = cloud().fleetSize();
         step();

@@ -56,6 +56,13 @@ private:
     [[gnu::flatten, gnu::noinline]] void takeFastPath();
     /// Steps on until there is work again. If no VM comes, it returns the results of the run.
     std::optional<Results> waitForVm();
+    /// What may yet bring a VM to the cloudlets that wait for one.
+    struct Prospect {
+        bool is_coming = false; ///< It is booting, or sure to find a host.
+        bool may_come = false;
+        bool is_replacement = false;
+    };
+    Prospect prospect();
     /// The books as they would be if the run ended at `time_s`, before which nothing is due.
     Books booksAt(double time_s) const;
 
@@ -64,7 +71,8 @@ private:
     Tenants tenants_;
     Executor executor_;
     Deliveries deliveries_;
-    Broker broker_;
+    Brokers brokers_;
+    Requests requests_;
     Completions completions_;
     Failures failures_;
     NetworkEvents network_events_;
@@ -75,7 +83,7 @@ private:
     Horizon horizon_;
     /// The sources of events, in their order at one instant.
     Calendar<Completions, Tenants, Migrations, Failures, Fleet, Deliveries, NetworkEvents,
-             FinishNotices, Arrivals, Interventions, Broker, Ticks, Horizon>
+             FinishNotices, Requests, Arrivals, Interventions, Brokers, Ticks, Horizon>
         calendar_;
     Recorder recorder_;
 

@@ -1,14 +1,15 @@
 #include "engine/sim/loop/recorder.hpp"
 
-#include "engine/sim/cloudlets/broker.hpp"
+#include "engine/sim/cloudlets/brokers.hpp"
 #include "engine/sim/estimates/run_length.hpp"
 
 #include <cmath>
 
 namespace lotka {
 
-Recorder::Recorder(const RunContext& run, const Broker& broker)
-    : broker_(broker), recording_(run.options.recording), load_thinner_(2 * recording_.samples + 2),
+Recorder::Recorder(const RunContext& run, const Brokers& brokers)
+    : brokers_(brokers), recording_(run.options.recording),
+      load_thinner_(2 * recording_.samples + 2),
       gap_s_(run.state.scenario.sample_s.value_or(0x1p-30)),
       next_s_(recording_.samples > 0 ? 0 : infinity) {}
 
@@ -21,6 +22,8 @@ Recorder::Recorder(const RunContext& run, const Broker& broker)
         gap_s_ *= 2;
         keepEveryOther(results.timeline);
         keepEveryOther(results.loads);
+        for (ServiceHistory& history : results.service_histories)
+            keepEveryOther(history.timeline);
     }
     refuseTooManySamples(scenario, known_end_s);
     Sample sample;
@@ -32,19 +35,31 @@ Recorder::Recorder(const RunContext& run, const Broker& broker)
         sample.time_s = next_s_;
         results.timeline.push_back(sample);
     }
+    for (std::uint32_t service = 0; ServiceHistory & history : results.service_histories) {
+        Sample of_service;
+        books.meters.sample(service++, of_service);
+        while (history.timeline.size() < results.timeline.size()) {
+            of_service.time_s = results.timeline[history.timeline.size()].time_s;
+            history.timeline.push_back(of_service);
+        }
+    }
 }
 
 void Recorder::finish(Books& books) {
     sampleBefore(books, std::nextafter(books.state.now, infinity));
     books.meters.sample(books.results.last_sample);
     books.results.last_sample.time_s = books.state.now;
+    for (std::uint32_t service = 0; ServiceHistory & history : books.results.service_histories) {
+        books.meters.sample(service++, history.last_sample);
+        history.last_sample.time_s = books.state.now;
+    }
 }
 
 LoadSample Recorder::loadSample(const RunState& state, Results& results) const {
     LoadSample loads{next_s_};
     results.queue_names.clear();
     auto on_vms = static_cast<float>(state.totals.present - state.totals.running);
-    for (const auto& [name, length] : broker_.queues()) {
+    for (const auto& [name, length] : brokers_.queues()) {
         results.queue_names.push_back(name);
         loads.queues.push_back(static_cast<float>(length));
         on_vms -= loads.queues.back();

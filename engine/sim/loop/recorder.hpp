@@ -5,13 +5,13 @@
 
 namespace lotka {
 
-class Broker;
+class Brokers;
 
 /// Samples the state at even times. Without a `sample_s`, the gap is a power of two that doubles
 /// whenever the timeline is full, so a run of any length gives a bounded number of samples.
 class Recorder {
 public:
-    Recorder(const RunContext& run, const Broker& broker);
+    Recorder(const RunContext& run, const Brokers& brokers);
 
     double nextEvent() const { return next_s_; }
 
@@ -28,7 +28,7 @@ private:
     void catchUp(Books& books, double time_s);
     LoadSample loadSample(const RunState& state, Results& results) const;
 
-    const Broker& broker_;
+    const Brokers& brokers_;
     Recording recording_;
     Thinner load_thinner_; ///< Thins `Results::loads` if `sample_s` makes the timeline long.
     double gap_s_;

@@ -32,7 +32,8 @@ struct Books {
 /// What every part of one run shares.
 struct RunContext : Books {
     RunContext(const Scenario& scenario, Workload workload, RunOptions of_run)
-        : Books({scenario, std::move(workload), of_run.pause != nullptr}, of_run.recording),
+        : Books({scenario, std::move(workload), of_run.replication, of_run.pause != nullptr},
+                of_run.recording),
           options(std::move(of_run)), journal(results, options.recording.samples > 0),
           policies(scenario, journal, state.now, options) {}
     RunContext(const RunContext&) = delete;
@@ -53,9 +54,14 @@ private:
         events_to_report_ = 256;
         throwIfStopped(options.stop);
         if (options.observer)
-            options.observer(results, state.cut_s ? state.now / *state.cut_s
-                                                  : static_cast<double>(state.totals.completed) /
-                                                        static_cast<double>(state.workload.size()));
+            options.observer(results, state.cut_s ? state.now / *state.cut_s : shareCompleted());
+    }
+    double shareCompleted() const {
+        auto all =
+            static_cast<double>(state.has_calls ? state.workload.drawn : state.workload.size());
+        for (const Source& source : state.scenario.workload)
+            all += source.isClosedLoop() ? source.settings.numberOr("count", infinity) : 0;
+        return std::min(static_cast<double>(state.completed()) / all, 1.0);
     }
 
     int events_to_report_ = 256;

@@ -58,14 +58,15 @@ bool Fleet::tryToStart(Vm& vm, const Line& line) {
     if (hasLeft(vm))
         return true;
     // Bound cloudlets need the very VM that was lost, so `max_vms` does not hold that back.
-    if (const Pool& pool = pools_.in(line.second);
-        vm.original != vm.id && !vm.isTenant() && pool.scaler &&
-        !state_.scenario.traits->binds_vms &&
-        pool.cloud.fleetSize() >= pool.scaler->allowed.max_vms) {
-        changeSpares(*vm.group, 1);
-        run_.journal.log({state_.now, state_.scenario.scaler.kind(),
-                          "a lost VM is not replaced, as the fleet has max_vms"});
-        return true;
+    if (vm.original != vm.id && vm.service != no_service && !state_.scenario.bindsVms()) {
+        if (const Pool& pool = pools_.tiers()[vm.service].in(line.second);
+            pool.scaler && pool.cloud.fleetSize() >= pool.scaler->allowed.max_vms) {
+            changeSpares(*vm.group, 1);
+            run_.policies.journalOf(pool.cloud.service())
+                .log({state_.now, pool.cloud.policies().scaler.kind(),
+                      "a lost VM is not replaced, as the fleet has max_vms"});
+            return true;
+        }
     }
     const std::uint32_t host = placer_.place(vm.id, {*vm.group, line.second});
     if (host == no_host && !state_.scenario.datacenters.empty())
@@ -101,6 +102,8 @@ void Fleet::lease(Vm& vm, std::uint32_t host) {
     vm.ready_s = std::max(state_.now, awake_s) + vm.boot_s;
     if (!vm.isTenant())
         state_.workers.push_back(vm.id);
+    if (vm.service < state_.services.size())
+        state_.services[vm.service].workers.push_back(vm.id);
     const bool boots = group.boot_s > 0 || awake_s > state_.now || vm.isTenant();
     setState(vm, boots ? VmState::Booting : VmState::Ready);
     if (boots)
@@ -141,14 +144,27 @@ void Fleet::setAsking(Vm& tenant, bool asks) {
 }
 
 void Fleet::retire(std::span<const VmId> vms) {
+    if (vms.empty())
+        return;
     for (const VmId id : vms) {
-        if (Vm& vm = state_.vms[id]; vm.isIdle())
+        if (Vm& vm = state_.vms[id]; vm.isVacant())
             release(vm);
         else
             setState(vm, VmState::Draining);
     }
-    std::erase_if(state_.workers, [&](VmId id) { return !state_.vms[id].isLeased(); });
-    pools_.prune();
+    sweep(state_.vms[vms[0]].service, vms.size());
+    pools_.prune(state_.vms[vms[0]].service);
+}
+
+void Fleet::sweep(std::uint32_t service, std::size_t released) {
+    const auto isGone = [&](VmId id) { return !state_.vms[id].isLeased(); };
+    if (service < state_.services.size())
+        std::erase_if(state_.services[service].workers, isGone);
+    gone_since_sweep_ += released;
+    if (2 * gone_since_sweep_ > state_.workers.size()) {
+        std::erase_if(state_.workers, isGone);
+        gone_since_sweep_ = 0;
+    }
 }
 
 [[gnu::noinline]] void Fleet::release(Vm& vm) {
@@ -174,10 +190,7 @@ void Fleet::lose(VmId id) {
     release(vm);
     if (was_in_pool)
         pools_.removeReady(vm);
-    if (2 * ++lost_since_sweep_ > state_.workers.size()) {
-        std::erase_if(state_.workers, [&](VmId other) { return !state_.vms[other].isLeased(); });
-        lost_since_sweep_ = 0;
-    }
+    sweep(vm.service, 1);
     if (!vm.isTenant())
         changeSpares(*vm.group, -1);
     Vm next(nextVm(), *vm.group);
@@ -201,17 +214,17 @@ VmId Fleet::nextVm() const {
     return static_cast<VmId>(state_.vms.size());
 }
 
-bool Fleet::expects(int pes) const {
-    return std::ranges::any_of(state_.scenario.vms, [&](const VmGroup& group) {
-        return !group.isTenant() && group.pes >= pes &&
-               expected_[state_.scenario.indexOf(group)] > 0;
-    });
+bool Fleet::expects(VmNeed need) const {
+    return std::ranges::any_of(
+        pools_.tiers()[need.service].home().groups(), [&](const VmGroup* group) {
+            return need.isMetBy(*group) && expected_[state_.scenario.indexOf(*group)] > 0;
+        });
 }
 
-bool Fleet::isReplacing(int pes, bool is_repair_due) const {
+bool Fleet::isReplacing(VmNeed need, bool is_repair_due) const {
     const auto replaces = [&](VmId id, VmState state) {
         const Vm& vm = state_.vms[id];
-        return vm.state == state && vm.original != id && !vm.isTenant() && vm.pes >= pes;
+        return vm.state == state && vm.original != id && need.isMetBy(*vm.group);
     };
     return std::ranges::any_of(state_.workers,
                                [&](VmId id) { return replaces(id, VmState::Booting); }) ||
@@ -232,14 +245,17 @@ bool Fleet::isStillToGrow() const {
     const auto isToStart = [&](const VmGroup& group) {
         return !group.isTenant() && group.count > 0 && now < group.start_s + group.boot_s;
     };
-    const auto hasPlans = [&](const Pool& pool) { return now < pool.scaler->plansUntil(); };
+    const auto hasPlans = [&](const Tier& tier) {
+        return std::ranges::any_of(
+            tier.scaled, [&](const Pool& pool) { return now < pool.scaler->plansUntil(); });
+    };
     const auto isInOutage = [&](const Datacenter& datacenter) {
         return std::ranges::any_of(datacenter.outages, [&](const Outage& outage) {
             return outage.from_s <= now && now < outage.to_s;
         });
     };
     return std::ranges::any_of(state_.scenario.vms, isToStart) ||
-           std::ranges::any_of(pools_.scaled(), hasPlans) ||
+           std::ranges::any_of(pools_.tiers(), hasPlans) ||
            (anyAwaitsHost(
                 [](const VmRequest& vm) { return vm.group->spot_lifetime_s.isEmpty(); }) &&
             std::ranges::any_of(state_.scenario.datacenters, isInOutage));

@@ -6,6 +6,16 @@
 
 namespace lotka {
 
+/// The VM that a waiting cloudlet needs.
+struct VmNeed {
+    int pes;
+    std::uint32_t service;
+
+    bool isMetBy(const VmGroup& group) const {
+        return group.service == service && group.pes >= pes;
+    }
+};
+
 /// Keeps the leases: it finds each VM a host, boots it, and releases it.
 class Fleet {
 public:
@@ -27,7 +37,7 @@ public:
     std::string leaseSpare(const VmRequest& request, std::uint32_t host = no_host);
     /// A draining VM takes work again.
     void reclaim(Vm& vm) { setState(vm, VmState::Ready); }
-    /// Releases those of `vms` that are idle, and lets the others drain.
+    /// Releases those of `vms` that are vacant, and lets the others drain. All are of one service.
     void retire(std::span<const VmId> vms);
     /// Ends the lease of a tenant, or of an idle worker, which becomes a spare again.
     void release(Vm& vm);
@@ -37,11 +47,10 @@ public:
 
     /// The spot VMs, by the time at which each is taken back.
     Agenda& expiries() { return expiries_; }
-    /// True if a worker with at least `pes` is booting or has yet to start.
-    bool expects(int pes) const;
-    /// True if the replacement of a lost worker with at least `pes` boots, or waits for a host
-    /// while `is_repair_due`.
-    bool isReplacing(int pes, bool is_repair_due) const;
+    /// True if a worker that meets the need is booting or has yet to start.
+    bool expects(VmNeed need) const;
+    /// True if the replacement of such a worker boots, or waits for a host while `is_repair_due`.
+    bool isReplacing(VmNeed need, bool is_repair_due) const;
     /// True if a worker waits for a host, and its request passes `test`.
     bool anyAwaitsHost(const std::function<bool(const VmRequest&)>& test) const;
     /// True if the scenario states a later time at which VMs come: a start, a scaler's schedule, or
@@ -63,6 +72,8 @@ private:
     bool tryToStart(Vm& vm, const Line& line);
     bool hasLeft(const Vm& tenant) const { return tenant.leaves_s <= state_.now * same_instant; }
     VmId nextVm() const;
+    /// Drops the released VMs from the workers of a service, and now and then from all workers.
+    void sweep(std::uint32_t service, std::size_t released);
     void lease(Vm& vm, std::uint32_t host);
     /// Each group and `key` has its own random stream, so that variants meet the same draws.
     double draw(const Vm& vm, const char* key, const Node& distribution);
@@ -79,7 +90,7 @@ private:
     Cpus cpus_;
     Migrations& migrations_;
     Agenda agenda_, expiries_;
-    std::size_t lost_since_sweep_ = 0; ///< Lost VMs that `RunState::workers` still lists.
+    std::size_t gone_since_sweep_ = 0; ///< Released VMs that `RunState::workers` still lists.
     std::map<Line, Fifo<VmId>> hostless_;
     std::optional<std::uint64_t> room_seen_; ///< `timesFreed` when they last sought a host.
     std::vector<std::string> misfits_;       ///< By group.

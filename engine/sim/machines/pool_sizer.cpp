@@ -7,9 +7,8 @@ namespace lotka {
 
 PoolSizer::PoolSizer(RunContext& run, Machines& machines, const Pool& pool)
     : run_(run), machines_(machines), cloud_(pool.cloud),
-      prefers_cheapest_(pool.scaler && pool.scaler->allowed.grows_cheapest) {
-    for (const VmGroup& group : cloud_.scenario().vms)
-        growth_order_.push_back(&group);
+      prefers_cheapest_(pool.scaler && pool.scaler->allowed.grows_cheapest),
+      growth_order_(cloud_.groups().begin(), cloud_.groups().end()) {
     if (prefers_cheapest_)
         std::ranges::stable_sort(growth_order_, {}, [&](const VmGroup* group) {
             return cloud_.scenario().lowestPricePerSecond(*group);
@@ -22,7 +21,7 @@ std::string PoolSizer::grow(std::int64_t more, const GroupTest& accepts,
         return cloud_.fleetSize() < size;
     };
     const auto willDo = [&](const VmGroup& group) { return !accepts || accepts(group); };
-    for (const VmId id : run_.state.workers) {
+    for (const VmId id : cloud_.workers()) {
         if (run_.state.totals.draining == 0 || !isShort())
             break;
         if (Vm& vm = run_.state.vms[id];
@@ -46,7 +45,7 @@ std::string PoolSizer::whyNoSpare(const VmGroup& group) const {
 }
 
 void PoolSizer::shrink(std::int64_t fewer, const std::function<bool(const Vm&)>& may_remove) {
-    const std::span<const VmId> leased = run_.state.workers;
+    const std::span<const VmId> leased = cloud_.workers();
     const auto priceOf = [&](const Vm& vm) {
         return prefers_cheapest_ ? cloud_.scenario().pricePerSecond(*vm.group, vm.datacenter) : 0;
     };
@@ -56,7 +55,7 @@ void PoolSizer::shrink(std::int64_t fewer, const std::function<bool(const Vm&)>&
     std::vector<VmId> chosen;
     const auto takeNewest = [&](double price, VmState state, bool is_idle) {
         for (auto id = leased.rbegin(); id != leased.rend() && std::ssize(chosen) < fewer; ++id)
-            if (const Vm& vm = cloud_.vm(*id); vm.state == state && vm.isIdle() == is_idle &&
+            if (const Vm& vm = cloud_.vm(*id); vm.state == state && vm.isVacant() == is_idle &&
                                                priceOf(vm) == price && cloud_.contains(vm) &&
                                                may_remove(vm))
                 chosen.push_back(vm.id);
@@ -119,7 +118,7 @@ std::string PoolSizer::carryOut(const FleetChange::Release& wanted) {
 std::vector<std::int64_t> PoolSizer::sizes() const {
     std::vector<std::int64_t> counts(growth_order_.size());
     for (const Vm& vm : cloud_.leased())
-        counts[run_.state.groupOf(vm)] += vm.isActive() ? 1 : 0;
+        counts[cloud_.placeOfGroup(vm)] += vm.isActive() ? 1 : 0;
     return counts;
 }
 
@@ -151,14 +150,14 @@ std::int64_t PoolSizer::sizeWithout(double units) const {
 
 bool PoolSizer::couldGrow(int pes) const {
     const Scenario& scenario = cloud_.scenario();
-    const auto hasSpare = [&](const VmGroup& group) {
-        return sparesOf(group) > 0 && group.pes >= pes &&
-               (scenario.datacenters.empty() || fitsAnEmptyHost(scenario, group));
+    const auto hasSpare = [&](const VmGroup* group) {
+        return sparesOf(*group) > 0 && group->pes >= pes &&
+               (scenario.datacenters.empty() || fitsAnEmptyHost(scenario, *group));
     };
     for (const Vm& vm : cloud_.leased())
         if (vm.state == VmState::Draining && vm.pes >= pes)
             return true;
-    return std::ranges::any_of(scenario.vms, hasSpare);
+    return std::ranges::any_of(growth_order_, hasSpare);
 }
 
 } // namespace lotka

@@ -27,7 +27,7 @@ public:
     /// Returns why it could not, or nothing.
     std::string apply(const FleetChange& change);
 
-    /// The size of each VM group.
+    /// The size of each of `Cloud::groups`.
     std::vector<std::int64_t> sizes() const;
     /// The size of the pool with `units` less capacity, in VMs of `Cloud::unit`. For negative
     /// `units` it is the size that `grow` must reach, and otherwise the smallest that may suffice.

@@ -4,93 +4,98 @@
 
 namespace lotka {
 
-/// A set of worker VMs that is scheduled or scaled as one: the whole cloud, or one datacenter.
+/// A set of worker VMs that is scheduled or scaled as one.
 struct Pool {
     Cloud& cloud;                         ///< Its ready VMs and its totals.
-    std::unique_ptr<Scheduler> scheduler; ///< Null unless it is one of `Pools::scheduled`.
-    std::unique_ptr<Scaler> scaler;       ///< Null unless it is one of `Pools::scaled`.
+    std::unique_ptr<Scheduler> scheduler; ///< Null unless it is one of `Tier::scheduled`.
+    std::unique_ptr<Scaler> scaler;       ///< Null unless it is one of `Tier::scaled`.
+};
+
+/// The pools of one service or, without services, of the whole cloud: one over all datacenters, and
+/// one in each.
+struct Tier {
+    std::span<Cloud> clouds; ///< `home` comes first in this and in `pools`.
+    std::span<Pool> pools;
+    std::span<Pool> scheduled, scaled; ///< Each is `home`, every datacenter's, or nothing.
+    std::unique_ptr<Router> router;    ///< Chooses among `scheduled`; null if that is `home`.
+
+    const Cloud& home() const { return clouds[0]; }
+    std::span<const Cloud> datacenters() const { return clouds.subspan(1); }
+    /// The pool of a datacenter or, without one, `home`.
+    Pool& in(std::optional<std::size_t> datacenter) const {
+        return pools[datacenter ? *datacenter + 1 : 0];
+    }
 };
 
 /// Every pool of a run. This class alone knows which pools a VM is in.
 class Pools {
 public:
-    explicit Pools(RunContext& run) : clouds_{{run.state, std::nullopt}} {
-        for (std::uint32_t i = 0; i < run.state.scenario.datacenters.size(); ++i)
-            clouds_.emplace_back(run.state, i);
-        for (Cloud& cloud : clouds_)
-            pools_.push_back({cloud});
+    /// Hears that a VM's state or work has changed.
+    using Listener = std::function<void(const Vm&)>;
+
+    explicit Pools(RunContext& run);
+
+    /// Gives each tier a scheduler, or one for each datacenter if there is a router; and likewise a
+    /// scaler, as its `scope` says. A layout, which runs no cloudlets, skips this.
+    const Pools& makePolicies(RunContext& run);
+    /// `changed` calls it, after the VM's scheduler.
+    void listen(Listener listener) {
+        listener_ = std::move(listener);
+        are_watched_ = true;
     }
 
-    /// Gives each datacenter a scheduler if there is a router, and a scaler if the scaler's `scope`
-    /// says so. Otherwise the whole cloud gets one. A layout, which runs no cloudlets, skips this.
-    const Pools& makePolicies(RunContext& run) {
-        router_ = datacenters().empty() ? nullptr : run.policies.make<Router>();
-        const auto poolsOf = [&](bool is_split) {
-            return is_split ? std::span(pools_).subspan(1) : std::span(pools_).first(1);
-        };
-        scheduled_ = poolsOf(router_ != nullptr);
-        for (Pool& pool : scheduled_)
-            pool.scheduler = run.policies.make<Scheduler>(pool.cloud.datacenter());
-        are_watched_ = scheduled_[0].scheduler->watchesVms();
-        if (const PolicyChoice& scaler = run.state.scenario.scaler; scaler.make)
-            scaled_ = poolsOf(scaler.settings.text("scope") == "datacenter" && pools_.size() > 2);
-        for (Pool& pool : scaled_)
-            pool.scaler = run.policies.make<Scaler>(pool.cloud.datacenter());
-        return *this;
-    }
-
-    /// Chooses among the `scheduled` pools; null if the whole cloud is the only one.
-    Router* router() const { return router_.get(); }
-
+    bool areRouted() const { return tiers()[0].router != nullptr; }
     const Cloud& whole() const { return clouds_[0]; }
-    std::span<const Cloud> datacenters() const { return std::span(clouds_).subspan(1); }
-    /// The pool of a datacenter or, without one, the whole cloud's.
-    Pool& in(std::optional<std::size_t> datacenter) {
-        return pools_[datacenter ? *datacenter + 1 : 0];
+    /// By service. Without services there is one, whose `home` is the whole cloud.
+    std::span<const Tier> tiers() const { return std::span(tiers_).subspan(has_services_ ? 1 : 0); }
+    Pool& at(PoolKey key) const {
+        return tiers_[key.service ? *key.service + 1 : 0].in(key.datacenter);
     }
-    std::span<Pool> scheduled() const { return scheduled_; }
-    std::span<Pool> scaled() const { return scaled_; }
     /// The pool whose scaler counts the VM; null if there is none.
-    const Pool* scaledWith(const Vm& vm) const { return holderOf(vm, scaled_); }
+    const Pool* scaledWith(const Vm& vm) const { return holderOf(vm, &Tier::scaled); }
 
     void addReady(const Vm& vm) {
-        clouds_[0].addReady(vm);
-        if (clouds_.size() > 1)
-            in(vm.datacenter).cloud.addReady(vm);
+        forEachCloudOf(vm, [&](Cloud& cloud) { cloud.addReady(vm); });
     }
-
     void removeReady(const Vm& vm) {
-        clouds_[0].removeReady(vm);
-        if (clouds_.size() > 1)
-            in(vm.datacenter).cloud.removeReady(vm);
+        forEachCloudOf(vm, [&](Cloud& cloud) { cloud.removeReady(vm); });
     }
+    /// Drops all VMs of a service that are no longer ready, which is quicker than one by one.
+    void prune(std::uint32_t service);
 
-    /// Drops all VMs that are no longer ready, which is quicker than removing them one by one.
-    void prune() { std::ranges::for_each(clouds_, &Cloud::prune); }
-
-    /// Tells the VM's scheduler, if that watches its VMs, that the VM's state or work has changed.
+    /// Tells those that watch the VM that its state or work has changed.
     void changed(const Vm& vm) const {
         if (are_watched_) [[unlikely]]
             notify(vm);
     }
 
 private:
-    /// `among` is the whole cloud, every datacenter or nothing.
-    static const Pool* holderOf(const Vm& vm, std::span<const Pool> among) {
-        return among.empty() || vm.isTenant() ? nullptr
-                                              : &among[among.size() > 1 ? vm.datacenter : 0];
+    const Pool* holderOf(const Vm& vm, std::span<Pool> Tier::*role) const {
+        if (vm.service == no_service)
+            return nullptr;
+        const std::span<Pool> among = tiers()[vm.service].*role;
+        return among.empty() ? nullptr : &among[among.size() > 1 ? vm.datacenter : 0];
     }
 
-    [[gnu::noinline]] void notify(const Vm& vm) const {
-        if (const Pool* pool = holderOf(vm, scheduled_))
-            pool->scheduler->vmChanged(pool->cloud, vm);
+    void forEachCloudOf(const Vm& vm, const auto& update) {
+        const auto updateIn = [&](const Tier& tier) {
+            update(tier.clouds[0]);
+            if (tier.clouds.size() > 1)
+                update(tier.clouds[vm.datacenter + 1]);
+        };
+        updateIn(tiers_[0]);
+        if (has_services_ && vm.service != no_service)
+            updateIn(tiers_[vm.service + 1]);
     }
 
-    // The whole cloud comes first in both, and then each datacenter.
+    void notify(const Vm& vm) const;
+
+    bool has_services_;
     std::vector<Cloud> clouds_;
     std::vector<Pool> pools_;
-    std::span<Pool> scheduled_, scaled_;
-    std::unique_ptr<Router> router_;
+    std::vector<Tier> tiers_;       ///< That of the whole cloud, and then each service's.
+    std::vector<bool> watches_vms_; ///< By service: whether its schedulers do.
+    Listener listener_;
     bool are_watched_ = false;
 };
 

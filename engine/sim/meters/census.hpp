@@ -4,7 +4,7 @@
 
 namespace lotka {
 
-/// Applies changes to one Totals: the whole cloud's, or a datacenter's.
+/// Applies changes to one Totals: the whole cloud's, or a pool's.
 class Count {
 public:
     Count(const RunState& state, Totals& totals) : state_(state), totals_(totals) {}
@@ -31,7 +31,7 @@ public:
             ++totals_.completed;
             totals_.response_sum_s += state_.now - passed.arrival_s;
         } else if (passed.to == CloudletState::AtBroker) {
-            if (passed.from == CloudletState::Expected)
+            if (!isPresent(passed.from)) // It arrives, or its VM was lost while it was calling.
                 enter(passed.demand, passed.arrival_s);
             totals_.running -= passed.from == CloudletState::Running ? 1 : 0;
         } else if (hasEnded(passed.to) && isPresent(passed.from)) {
@@ -39,9 +39,10 @@ public:
         }
     }
     void on(const change::Ended& ended) {
-        if (ended.back_s > 0)
+        if (ended.back_s > 0 && !state_.workload.isRequest(ended.cloudlet))
             totals_.response_sum_s += ended.back_s;
     }
+    void on(const change::CallEnded& call) { totals_.response_sum_s += call.ended.back_s; }
     void on(const change::Assigned& assigned) {
         countBusy(assigned.vm, 1);
         totals_.unassigned_mi -= assigned.demand.nominalMi();
@@ -74,10 +75,41 @@ public:
     }
 
     void on(const change::SparesChanged& spares) {
-        totals_.pools[spares.group] += static_cast<std::size_t>(spares.more);
+        if (!totals_.pools.empty())
+            totals_.pools[spares.group] += static_cast<std::size_t>(spares.more);
         totals_.spare += spares.more;
     }
     void on(const change::Scaled& /*scaled*/) { ++totals_.scaling_actions; }
+
+    /// Keeps `held`, which only the whole cloud and services have.
+    void countHeld(const change::Transition& passed) {
+        // A cloudlet leaves `Held` only for the broker or its end.
+        if (passed.to == CloudletState::Held)
+            ++totals_.held;
+        else if (passed.to == CloudletState::AtBroker || hasEnded(passed.to))
+            totals_.held -= passed.from == CloudletState::Held ? 1 : 0;
+    }
+
+    void sample(Sample& sample) const {
+        sample.vms = static_cast<double>(totals_.ready + totals_.booting + totals_.draining +
+                                         totals_.tenants);
+        sample.booting = static_cast<double>(totals_.booting);
+        sample.draining = static_cast<double>(totals_.draining);
+        sample.running = static_cast<double>(totals_.running);
+        sample.waiting = static_cast<double>(totals_.present - totals_.running);
+        if (sample.vms > 0)
+            sample.utilization =
+                std::clamp((totals_.used_mips.value() + totals_.tenant_mips.value()) /
+                               totals_.leased_mips.value(),
+                           0.0, 1.0);
+        sample.completed = static_cast<double>(totals_.completed);
+        sample.response_sum_s = totals_.response_sum_s;
+    }
+
+    void measure(Metrics& metrics) const {
+        metrics.utilization = utilization();
+        metrics.scaling_actions = static_cast<double>(totals_.scaling_actions);
+    }
 
     /// Used over leased MIPS-seconds, so far.
     double utilization() const {
@@ -135,35 +167,13 @@ public:
         Count(*state_, totals).on(change);
         if constexpr (std::is_same_v<Change, change::Ended>)
             ++totals.ended;
-        if constexpr (std::is_same_v<Change, change::Transition>) {
-            // A cloudlet leaves `Held` only for the broker or its end.
-            if (change.to == CloudletState::Held)
-                ++totals.held;
-            else if (change.to == CloudletState::AtBroker || hasEnded(change.to))
-                totals.held -= change.from == CloudletState::Held ? 1 : 0;
-        }
+        if constexpr (std::is_same_v<Change, change::Transition>)
+            Count(*state_, totals).countHeld(change);
     }
 
-    void sample(Sample& sample) const {
-        const Totals& totals = state_->totals;
-        sample.vms =
-            static_cast<double>(totals.ready + totals.booting + totals.draining + totals.tenants);
-        sample.booting = static_cast<double>(totals.booting);
-        sample.draining = static_cast<double>(totals.draining);
-        sample.running = static_cast<double>(totals.running);
-        sample.waiting = static_cast<double>(totals.present - totals.running);
-        if (sample.vms > 0)
-            sample.utilization =
-                std::clamp((totals.used_mips.value() + totals.tenant_mips.value()) /
-                               totals.leased_mips.value(),
-                           0.0, 1.0);
-        sample.completed = static_cast<double>(totals.completed);
-        sample.response_sum_s = totals.response_sum_s;
-    }
-
+    void sample(Sample& sample) const { Count(*state_, state_->totals).sample(sample); }
     void measure(Results& results) const {
-        results.metrics.utilization = Count(*state_, state_->totals).utilization();
-        results.metrics.scaling_actions = static_cast<double>(state_->totals.scaling_actions);
+        Count(*state_, state_->totals).measure(results.metrics);
     }
 };
 

@@ -25,12 +25,12 @@ struct Transition {
 
     bool starts() const { return to == CloudletState::Running; }
     bool finishes() const {
-        return from == CloudletState::Running &&
-               (to == CloudletState::Returning || to == CloudletState::Completed);
+        return from == CloudletState::Running && to >= CloudletState::Calling &&
+               to <= CloudletState::Completed;
     }
 };
 
-/// A cloudlet has ended. This is noted once for each, after its last Transition.
+/// A plain cloudlet or a request has ended. This is noted once for each, after its last Transition.
 struct Ended {
     CloudletId cloudlet;
     double arrival_s;
@@ -43,6 +43,27 @@ struct Ended {
     bool completed() const { return status == Status::Completed; }
 };
 
+/// Noted for a call in place of Ended, so that the meters of requests never hear of it.
+struct CallEnded {
+    Ended ended;
+};
+
+/// A try has been sent.
+struct Tried {
+    CloudletId call;
+};
+
+struct TimedOut {
+    CloudletId call;
+};
+
+/// Work that was behind a call's answer, or behind those that it had, will serve no request.
+struct Wasted {
+    CloudletId call;
+    double work_mi;
+    bool is_unheard_answer; ///< The call completed, but its sender had stopped waiting.
+};
+
 /// A cloudlet is with one datacenter's scheduler, or with none.
 struct Routed {
     CloudletId cloudlet;
@@ -51,6 +72,7 @@ struct Routed {
 
 /// The queue of one datacenter's scheduler asks for `more_pes` than before.
 struct Queued {
+    CloudletId cloudlet;
     std::uint32_t datacenter;
     int more_pes;
 };
@@ -63,6 +85,11 @@ struct Assigned {
 /// `demand` is what is left to do.
 struct Unassigned {
     Demand demand;
+    const Vm& vm;
+};
+
+/// A caller has given its place back.
+struct PlaceLeft {
     const Vm& vm;
 };
 
@@ -162,6 +189,8 @@ struct Planned {
 };
 
 /// A decision changed the VMs.
-struct Scaled {};
+struct Scaled {
+    std::optional<std::uint32_t> service;
+};
 
 } // namespace lotka::change

@@ -14,6 +14,7 @@ struct MeterContext {
 ///
 ///     void on(const change::SOMETHING&)   for each change that it cares about
 ///     void sample(Sample&) const          sets its timeline columns
+///     void sample(uint32_t, Sample&) const  does so for one service
 ///     void measure(Results&)              sets its metrics; called once, at the horizon
 ///     void accrue(Accrued&)               adds its sums so far, and changes no result
 ///     bool isOn() const                   if it is not needed in every run; asked once
@@ -68,6 +69,9 @@ public:
     Pace pace() const { return (on_ & cloudlet_followers) == 0 ? Pace::Plain : Pace::Fast; }
 
     void sample(Sample& sample) const { (sampleWith<Each>(sample), ...); }
+    void sample(std::uint32_t service, Sample& sample) const {
+        (sampleWith<Each>(service, sample), ...);
+    }
     void measure(Results& results) { (measureWith<Each>(results), ...); }
     Accrued accrued() {
         Accrued sums;
@@ -124,10 +128,10 @@ private:
     }
 
     template <class One>
-    void sampleWith(Sample& sample) const {
-        if constexpr (requires(const One& meter) { meter.sample(sample); })
+    void sampleWith(auto&... arguments) const {
+        if constexpr (requires(const One& meter) { meter.sample(arguments...); })
             if (wasSwitchedOn<One>())
-                One::sample(sample);
+                One::sample(arguments...);
     }
 
     template <class One>

@@ -5,9 +5,9 @@
 #include "engine/sim/meters/cloudlets/cloudlet_log.hpp"
 #include "engine/sim/meters/cloudlets/finish_log.hpp"
 #include "engine/sim/meters/cloudlets/first_starts.hpp"
+#include "engine/sim/meters/cloudlets/open_account.hpp"
 #include "engine/sim/meters/cloudlets/plan_meter.hpp"
 #include "engine/sim/meters/cloudlets/response_meter.hpp"
-#include "engine/sim/meters/cloudlets/service_account.hpp"
 #include "engine/sim/meters/cloudlets/traffic_meter.hpp"
 #include "engine/sim/meters/cloudlets/work_meter.hpp"
 #include "engine/sim/meters/datacenter_census.hpp"
@@ -23,23 +23,34 @@
 #include "engine/sim/meters/machines/tenant_meter.hpp"
 #include "engine/sim/meters/machines/use_spans.hpp"
 #include "engine/sim/meters/record_meter.hpp"
+#include "engine/sim/meters/requests/request_meter.hpp"
+#include "engine/sim/meters/requests/service_census.hpp"
+#include "engine/sim/meters/requests/service_meter.hpp"
 
 #include <unordered_map>
 
 namespace lotka {
 
 /// Every meter of a run.
-class Meters : public MeterSet<Census, DatacenterCensus, FirstStarts, ResponseMeter, CloudletLog,
-                               ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter, LoadMeter,
-                               UseSpans, ElasticityMeter, HostMeter, ContentionMeter, PowerMeter,
-                               TenantMeter, WorkMeter, PlanMeter, LoadLog, GroupLoadMeter,
-                               FinishLog, ServiceAccount, RecordMeter> {
+class Meters
+    : public MeterSet<Census, DatacenterCensus, ServiceCensus, FirstStarts, ResponseMeter,
+                      CloudletLog, ProvisionMeter, LeaseMeter, TrafficMeter, FailureMeter,
+                      LoadMeter, UseSpans, ElasticityMeter, HostMeter, ContentionMeter, PowerMeter,
+                      TenantMeter, WorkMeter, PlanMeter, LoadLog, GroupLoadMeter, FinishLog,
+                      OpenAccount, RequestMeter, ServiceMeter, RecordMeter> {
 public:
-    /// Gives the results an entry for each VM group, and for each datacenter if they are split so.
+    /// Gives the results an entry for each VM group and service, and for each datacenter if they
+    /// are split so.
     explicit Meters(const MeterContext& context) : MeterSet(context) {
         const Scenario& scenario = context.state.scenario;
         for (const VmGroup& group : scenario.vms)
             context.results.groups.push_back({group.name});
+        for (const Service& service : scenario.services) {
+            context.results.services.push_back({service.name});
+            if (context.recording.samples > 0 &&
+                context.results.services.size() <= limits::sampled_services)
+                context.results.service_histories.push_back({service.name});
+        }
         if (scenario.splitsByDatacenter())
             for (const Datacenter& datacenter : scenario.datacenters)
                 context.results.datacenters.push_back({datacenter.name});

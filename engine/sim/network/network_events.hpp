@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/cloudlets/broker.hpp"
+#include "engine/sim/cloudlets/brokers.hpp"
 
 namespace lotka {
 
@@ -9,8 +9,8 @@ class NetworkEvents {
 public:
     static constexpr EventKind event_kind{.is_stated = false, .is_work = true};
 
-    NetworkEvents(RunContext& run, Broker& broker, Deliveries& deliveries)
-        : run_(run), trips_(deliveries.trips()), broker_(broker), deliveries_(deliveries) {}
+    NetworkEvents(RunContext& run, Brokers& brokers, Deliveries& deliveries)
+        : run_(run), trips_(deliveries.trips()), brokers_(brokers), deliveries_(deliveries) {}
 
     Pace pace() const { return trips_.areOn() ? Pace::Stepwise : Pace::Plain; }
     double nextEvent() const { return trips_.nextEvent(); }
@@ -25,16 +25,16 @@ private:
         const CloudletId cloudlet = trips_.moveNext();
         if (cloudlet == no_cloudlet)
             return;
-        broker_.followFleet();
+        brokers_.followFleet();
         if (run_.state.stateOf(cloudlet) == CloudletState::Outbound)
-            broker_.handTo(trips_.datacenterOf(cloudlet), cloudlet);
+            brokers_.of(cloudlet).handTo(trips_.datacenterOf(cloudlet), cloudlet);
         else
             deliveries_.landed(cloudlet);
     }
 
     RunContext& run_;
     Trips& trips_;
-    Broker& broker_;
+    Brokers& brokers_;
     Deliveries& deliveries_;
 };
 

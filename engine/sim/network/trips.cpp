@@ -76,13 +76,11 @@ CloudletId Trips::endCrossing(std::uint32_t number) {
 
 bool Trips::proceed(CloudletId cloudlet) {
     Trip& trip = trips_[cloudlet];
-    const Scenario& scenario = state_.scenario;
     const Workload& workload = state_.workload;
-    const std::size_t source = workload.source[cloudlet];
     switch (trip.leg) {
     case Leg::Unsent:
         trip.leg = Leg::Out;
-        if (travel(cloudlet, scenario.latencyOut(source, trip.datacenter)))
+        if (travel(cloudlet, state_.latencyOut(cloudlet, trip.datacenter)))
             return false;
         [[fallthrough]];
     case Leg::Out:
@@ -101,7 +99,7 @@ bool Trips::proceed(CloudletId cloudlet) {
         [[fallthrough]];
     case Leg::Output:
         trip.leg = Leg::Back;
-        if (travel(cloudlet, scenario.latencyBack(source, trip.datacenter)))
+        if (travel(cloudlet, state_.latencyBack(cloudlet, trip.datacenter)))
             return false;
         [[fallthrough]];
     case Leg::Back:

@@ -35,6 +35,13 @@ public:
     /// The task no longer needs what was carried for it, so that leaves the links.
     void forgetData(CloudletId task);
 
+    /// True if `moveNext` will yet come to the cloudlet, even if that has ended.
+    bool isUnderWay(CloudletId cloudlet) const {
+        const Leg leg = trips_[cloudlet].leg;
+        return leg != Leg::Unsent && leg != Leg::There && leg != Leg::Home;
+    }
+    void forget(CloudletId cloudlet) { trips_[cloudlet] = {}; }
+
     double nextEvent() const { return next_s_; }
     /// Moves on the trip of `nextEvent`. Returns its cloudlet if that has landed, or if the last of
     /// its data has left the links.

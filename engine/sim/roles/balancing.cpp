@@ -9,8 +9,8 @@ namespace {
 class BalancingRole : public PeriodicRole {
 public:
     BalancingRole(const RunParts& parts, std::unique_ptr<Balancer> balancer, const Cloud& cloud)
-        : PeriodicRole(balancer->interval_s), parts_(parts), balancer_(std::move(balancer)),
-          cloud_(cloud) {}
+        : PeriodicRole(balancer->interval_s, cloud.service()), parts_(parts),
+          balancer_(std::move(balancer)), cloud_(cloud) {}
 
     void act() override {
         std::size_t moved = 0;
@@ -29,7 +29,7 @@ private:
         };
         if (move.cloudlet >= state.workload.size() || !usable(move.from) || !usable(move.to) ||
             cloud.vm(move.to).pes < state.workload.pes[move.cloudlet])
-            throw PolicyError("balancer", state.scenario.balancer, state.now,
+            throw PolicyError("balancer", cloud.policies().balancer, state.now,
                               fmt::format("made a move from VM {} to VM {} that is not possible",
                                           move.from, move.to));
         // An earlier move may have unblocked the queue, so that this cloudlet has started.
@@ -45,12 +45,14 @@ private:
         const Scenario& scenario = cloud.scenario();
         const std::optional<std::uint32_t> datacenter = cloud.datacenter();
         const std::string where = datacenter ? " in " + scenario.datacenters[*datacenter].name : "";
-        parts_.run.journal.log({.time_s = cloud.now(),
-                                .policy = scenario.balancer.kind(),
-                                .reason = "moved " + counted(moved, "waiting cloudlet") +
-                                          " off overloaded VMs" + where,
-                                .cloudlets = static_cast<double>(parts_.run.state.totals.present),
-                                .moved = static_cast<double>(moved)});
+        const Totals& totals = parts_.run.state.totalsOf({cloud.service()});
+        parts_.run.policies.journalOf(cloud.service())
+            .log({.time_s = cloud.now(),
+                  .policy = cloud.policies().balancer.kind(),
+                  .reason =
+                      "moved " + counted(moved, "waiting cloudlet") + " off overloaded VMs" + where,
+                  .cloudlets = static_cast<double>(totals.present),
+                  .moved = static_cast<double>(moved)});
     }
 
     RunParts parts_;
@@ -62,11 +64,12 @@ private:
 
 PeriodicRoles balancerRoles(const RunParts& parts) {
     PeriodicRoles roles;
-    for (const Pool& pool : parts.machines.pools.scheduled())
-        if (!pool.scheduler->traits().keeps_plan)
-            if (auto balancer = parts.run.policies.make<Balancer>(pool.cloud.datacenter()))
-                roles.push_back(
-                    std::make_unique<BalancingRole>(parts, std::move(balancer), pool.cloud));
+    for (const Tier& tier : parts.machines.pools.tiers())
+        for (const Pool& pool : tier.scheduled)
+            if (!pool.scheduler->traits().keeps_plan)
+                if (auto balancer = parts.run.policies.make<Balancer>(pool.cloud.key()))
+                    roles.push_back(
+                        std::make_unique<BalancingRole>(parts, std::move(balancer), pool.cloud));
     return roles;
 }
 

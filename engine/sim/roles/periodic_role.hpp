@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/cloudlets/broker.hpp"
+#include "engine/sim/cloudlets/brokers.hpp"
 
 namespace lotka {
 
@@ -9,13 +9,14 @@ struct RunParts {
     RunContext& run;
     Machines& machines;
     Deliveries& deliveries;
-    Broker& broker;
+    Brokers& brokers;
 };
 
 /// Asks a policy at each multiple of its interval, and checks and carries out what it decides.
 class PeriodicRole {
 public:
-    explicit PeriodicRole(double every_s) : interval_s(every_s) {}
+    explicit PeriodicRole(double every_s, std::optional<std::uint32_t> of_service = {})
+        : interval_s(every_s), service(of_service) {}
     PeriodicRole(const PeriodicRole&) = delete;
     PeriodicRole& operator=(const PeriodicRole&) = delete;
     virtual ~PeriodicRole() = default;
@@ -29,6 +30,7 @@ public:
     virtual bool addsVms() const { return false; }
 
     const double interval_s;
+    const std::optional<std::uint32_t> service;
 };
 
 using PeriodicRoles = std::vector<std::unique_ptr<PeriodicRole>>;

@@ -13,9 +13,10 @@ namespace {
 class ScalingRole : public PeriodicRole {
 public:
     ScalingRole(const RunParts& parts, const Pool& pool)
-        : PeriodicRole(pool.scaler->interval_s), parts_(parts), cloud_(pool.cloud),
-          scaler_(pool.scaler.get()), sizer_(parts.run, parts.machines, pool),
-          binds_vms_(cloud_.scenario().traits->binds_vms) {
+        : PeriodicRole(pool.scaler->interval_s, pool.cloud.service()), parts_(parts),
+          cloud_(pool.cloud), broker_(parts.brokers.ofService(service.value_or(0))),
+          journal_(parts.run.policies.journalOf(service)), scaler_(pool.scaler.get()),
+          sizer_(parts.run, parts.machines, pool), binds_vms_(cloud_.scenario().bindsVms()) {
         const Workload& workload = cloud_.workload();
         for (CloudletId cloudlet = 0; binds_vms_ && cloudlet < workload.drawn; ++cloudlet)
             bound_[workload.vm[cloudlet]].push(cloudlet);
@@ -42,7 +43,7 @@ public:
             (size < scaler_->allowed.min_vms || size > scaler_->allowed.max_vms))
             resize({size, "the fleet is out of bounds"});
         // No cloudlet is routed to an empty datacenter, so no signal would ever make it grow.
-        else if (size == 0 && parts_.machines.pools.whole().fleetSize() > 0)
+        else if (size == 0 && broker_.cloud().fleetSize() > 0)
             resize({1, "it has no VM"});
     }
 
@@ -96,7 +97,7 @@ private:
         for (std::size_t group = 0; group < sizes.size(); ++group) {
             const std::int64_t more = std::clamp<std::int64_t>(changes[group], 0, adds);
             adds -= more;
-            const VmGroup& wanted = cloud_.scenario().vms[group];
+            const VmGroup& wanted = *cloud_.groups()[group];
             const auto isWanted = [&](const VmGroup& other) { return &other == &wanted; };
             if (const std::string refusal = sizer_.grow(more, isWanted, sizer_.whyNoSpare(wanted));
                 !refusal.empty())
@@ -112,10 +113,10 @@ private:
     };
 
     void supplyWideWork() {
-        const std::set<int> widths = parts_.broker.waitingWidths();
+        const std::set<int> widths = broker_.waitingWidths();
         for (auto pes = widths.rbegin(); pes != widths.rend(); ++pes) {
-            if (*pes <= parts_.machines.pools.whole().widest() ||
-                parts_.machines.fleet.expects(*pes))
+            if (*pes <= broker_.cloud().widest() ||
+                parts_.machines.fleet.expects({*pes, service.value_or(0)}))
                 return;
             const std::int64_t before = cloud_.fleetSize();
             const std::string refusal = sizer_.grow(
@@ -178,7 +179,7 @@ private:
         sizer_.shrink(cloud_.fleetSize() - size, [&](const Vm& vm) {
             if (!changes)
                 return isSpare(vm);
-            std::int64_t& change = (*changes)[parts_.run.state.groupOf(vm)];
+            std::int64_t& change = (*changes)[cloud_.placeOfGroup(vm)];
             const bool goes = change < 0 && isSpare(vm);
             change += goes ? 1 : 0;
             return goes;
@@ -190,9 +191,9 @@ private:
 
     /// The most PEs that a waiting cloudlet needs and the fleet has, and how many VMs have them.
     Need widestNeed() const {
-        const std::set<int> widths = binds_vms_ ? std::set<int>() : parts_.broker.waitingWidths();
+        const std::set<int> widths = binds_vms_ ? std::set<int>() : broker_.waitingWidths();
         for (auto pes = widths.rbegin(); pes != widths.rend() && *pes > 1; ++pes) {
-            const std::int64_t vms = std::ranges::count_if(parts_.run.state.workers, [&](VmId id) {
+            const std::int64_t vms = std::ranges::count_if(cloud_.workers(), [&](VmId id) {
                 return cloud_.vm(id).pes >= *pes && cloud_.vm(id).isActive();
             });
             if (vms > 0)
@@ -206,12 +207,12 @@ private:
                 bool has_swapped = false) {
         const std::int64_t after = cloud_.fleetSize();
         if (after != before || has_swapped)
-            parts_.run.meters.note(change::Scaled{});
+            parts_.run.meters.note(change::Scaled{service});
         else if (refusal.empty())
             return;
-        parts_.run.journal.log(
+        journal_.log(
             {.time_s = cloud_.now(),
-             .policy = cloud_.scenario().scaler.kind(),
+             .policy = cloud_.policies().scaler.kind(),
              .reason =
                  (cloud_.datacenter()
                       ? "in " + cloud_.scenario().datacenters[*cloud_.datacenter()].name + ": "
@@ -226,6 +227,8 @@ private:
 
     RunParts parts_;
     const Cloud& cloud_;
+    const Broker& broker_;
+    Journal& journal_;
     Scaler* scaler_;
     PoolSizer sizer_;
     bool binds_vms_;
@@ -237,8 +240,9 @@ private:
 
 PeriodicRoles scalerRoles(const RunParts& parts) {
     PeriodicRoles roles;
-    for (const Pool& pool : parts.machines.pools.scaled())
-        roles.push_back(std::make_unique<ScalingRole>(parts, pool));
+    for (const Tier& tier : parts.machines.pools.tiers())
+        for (const Pool& pool : tier.scaled)
+            roles.push_back(std::make_unique<ScalingRole>(parts, pool));
     return roles;
 }
 

@@ -34,7 +34,7 @@ void Ticks::findNext() {
 [[gnu::noinline]] void Ticks::tick(double until_s) {
     const RunState& state = parts_.run.state;
     // Cloudlets of no length end first, and the roles then act in a further step at this time.
-    if (state.isAtHorizon(until_s) || state.finishes.least() <= until_s)
+    if (state.isAtHorizon(until_s) || state.finishes.least() <= until_s || state.calls.hasNews())
         return;
     throwIfStopped(parts_.run.options.stop);
     parts_.run.heartbeat();
@@ -46,8 +46,9 @@ void Ticks::findNext() {
         ticker.role->act();
     }
     findNext();
-    parts_.broker.followFleet();
-    parts_.broker.advance(until_s);
+    parts_.brokers.followFleet();
+    parts_.brokers.touchAll();
+    parts_.brokers.advance(until_s);
 }
 
 /// Goes by a time that the run is sure to reach, so that the refusal comes at once.
@@ -59,11 +60,16 @@ void Ticks::refuseTooMany(const Ticker& ticker) const {
     if (ticker.ticks >= 1024 && std::has_single_bit(ticker.ticks))
         lasts_s = std::max(lasts_s, sureEnd(state));
     const double period_s = std::min(ticker.role->interval_s, ticker.role->wakePeriod());
-    if (lasts_s / period_s > limits::ticks)
-        throw InputError({state.scenario.file},
-                         fmt::format("policies.{}.{}: {}", ticker.key,
-                                     period_s < ticker.role->interval_s ? "repeat_s" : "interval_s",
-                                     tooManyTicks(period_s, lasts_s)));
+    if (lasts_s / period_s <= limits::ticks)
+        return;
+    const Service* service =
+        ticker.role->service ? &state.scenario.services[*ticker.role->service] : nullptr;
+    const bool is_own = service && service->own_roles.contains(ticker.key);
+    throw InputError({state.scenario.file},
+                     fmt::format("{}policies.{}.{}: {}",
+                                 is_own ? "services." + service->name + "." : "", ticker.key,
+                                 period_s < ticker.role->interval_s ? "repeat_s" : "interval_s",
+                                 tooManyTicks(period_s, lasts_s)));
 }
 
 std::optional<std::size_t> Ticks::chancesToAddVms() const {

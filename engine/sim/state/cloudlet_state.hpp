@@ -18,6 +18,7 @@ enum class CloudletState : std::uint8_t {
     InTransit, ///< It has a VM, and waits for its data, its trip there or the boot.
     OnVm,      ///< It waits for PEs, or for its turn in a plan.
     Running,
+    Calling,   ///< It waits for its calls: a request, or a call that has done its own work.
     Returning, ///< It has run, and its answer is on its way to its user.
     Completed,
     Rejected,
@@ -30,7 +31,7 @@ constexpr bool hasEnded(CloudletState state) {
 
 /// True from its arrival until it has run or is given up.
 constexpr bool isPresent(CloudletState state) {
-    return state != CloudletState::Expected && state < CloudletState::Returning;
+    return state != CloudletState::Expected && state < CloudletState::Calling;
 }
 
 /// True if it is present, and past admission.
@@ -47,6 +48,14 @@ struct CloudletProgress {
         state.resize(attempt.size(), CloudletState::Expected);
         interruptions.append(0, more);
         share_left.append(1.0, more);
+    }
+
+    /// Clears the position of a cloudlet that is over, for a new one with this much to do.
+    void reset(std::size_t cloudlet, double whole) {
+        state[cloudlet] = CloudletState::Expected;
+        attempt.change(cloudlet, 1);
+        interruptions.change(cloudlet, 0);
+        share_left.change(cloudlet, whole);
     }
 
     /// True if no cloudlet has been interrupted, or lengthened by checkpoints.

@@ -4,6 +4,7 @@
 #include "engine/core/containers/min_tree.hpp"
 #include "engine/core/limits.hpp"
 #include "engine/sim/loop/calendar.hpp"
+#include "engine/sim/state/call.hpp"
 #include "engine/sim/state/cloudlet_state.hpp"
 #include "engine/sim/state/hosts.hpp"
 #include "engine/sim/state/totals.hpp"
@@ -54,12 +55,35 @@ struct Finish {
     double start_s; ///< Its first start.
 };
 
+/// Which VMs and cloudlets a pool has: those of a service, of a datacenter, of both, or all.
+struct PoolKey {
+    std::optional<std::uint32_t> service, datacenter;
+};
+
+struct OfferedLoad;
+
 /// The state of a run. The simulator changes it, and policies read it through a Cloud.
 struct RunState {
-    RunState(const Scenario& of, Workload drawn, bool is_open_run = false)
+    RunState(const Scenario& of, Workload drawn, std::size_t replication, bool is_open_run)
         : scenario(of), workload(std::move(drawn)), hosts(of), cloudlets(workload.size()),
-          datacenter_totals(of.datacenters.size()), cut_s(of.duration_s),
-          shares_hosts(of.sharesHosts()), is_open(is_open_run), answers_travel(of.hasTrips()) {}
+          datacenter_totals(of.datacenters.size()), services(of.services.size()),
+          cut_s(of.duration_s), shares_hosts(of.sharesHosts()), is_open(is_open_run),
+          answers_travel(of.hasTrips()), has_calls(of.hasRequests()),
+          finishes_plainly(!answers_travel && !has_calls) {
+        for (OfService& service : services)
+            service.datacenter_totals.resize(of.datacenters.size());
+        if (has_calls)
+            calls.graph = std::make_shared<const CallGraph>(of, replication);
+    }
+
+    /// One service's share of the fields of the same names.
+    struct OfService {
+        Totals totals;
+        std::vector<Totals> datacenter_totals;
+        std::vector<VmId> workers;
+        Arrived born;
+        std::int64_t callers = 0; ///< The sum of its VMs' `callers`.
+    };
 
     const Scenario& scenario;
     Workload workload;
@@ -73,11 +97,18 @@ struct RunState {
     std::size_t vms_lost = 0;
     Totals totals;
     std::vector<Totals> datacenter_totals; ///< Kept if DatacenterCensus is on.
+    std::vector<OfService> services;
+    CallState calls;
     double now = 0;
     std::optional<double> cut_s; ///< The time at which the run is cut off, if it is.
     bool shares_hosts;
     bool is_open; ///< Cloudlets may be born or cancelled, and the run may be measured midway.
-    bool answers_travel; ///< A cloudlet that has run is `Returning` before it completes.
+    bool answers_travel;       ///< A cloudlet that has run is `Returning` before it completes.
+    bool has_calls;            ///< Some source makes requests.
+    bool finishes_plainly;     ///< Every cloudlet completes as it has run.
+    std::int64_t answered = 0; ///< Completed requests and plain cloudlets. Kept if `has_calls`.
+    /// By service, or one for all. `offeredLoads` works them out when they are first needed.
+    mutable std::shared_ptr<const std::vector<OfferedLoad>> offered_loads;
     ById<double> first_start_s{0, absent}; ///< By cloudlet. Kept if FirstStarts is on.
     ById<UseSpan> use_spans;               ///< By VM. Kept if UseSpans is on.
     ById<Integral> asked_mips;  ///< By VM: what its cloudlets ask for. Kept if hosts are shared.
@@ -90,6 +121,35 @@ struct RunState {
         return {cloudlet, workload.pes[cloudlet], workload.length_mi[cloudlet],
                 workload.runtime_s[cloudlet], cloudlets.share_left[cloudlet]};
     }
+    const Totals& totalsOf(PoolKey pool) const {
+        if (!pool.service)
+            return pool.datacenter ? datacenter_totals[*pool.datacenter] : totals;
+        const OfService& service = services[*pool.service];
+        return pool.datacenter ? service.datacenter_totals[*pool.datacenter] : service.totals;
+    }
+    /// These take a call, or a request that was born during the run.
+    Call& callOf(CloudletId cloudlet) { return calls.records[cloudlet - workload.drawn]; }
+    const Call& callOf(CloudletId cloudlet) const {
+        return calls.records[cloudlet - workload.drawn];
+    }
+    /// The key from which a request's calls are drawn.
+    std::uint64_t keyOf(CloudletId request) const {
+        return request >= workload.drawn && callOf(request).user != no_user
+                   ? callOf(request).key
+                   : calls.graph->keyOf(workload, request);
+    }
+    /// The latency from a cloudlet's sender to a datacenter, and that of the way back. A call
+    /// comes from its caller's datacenter, and within one it takes no time.
+    double latencyOut(CloudletId cloudlet, std::uint32_t datacenter) const {
+        const std::uint32_t from = senderOf(cloudlet);
+        return from == no_datacenter ? scenario.latencyOut(workload.source[cloudlet], datacenter)
+                                     : latencyBetween(from, datacenter);
+    }
+    double latencyBack(CloudletId cloudlet, std::uint32_t datacenter) const {
+        const std::uint32_t to = senderOf(cloudlet);
+        return to == no_datacenter ? scenario.latencyBack(workload.source[cloudlet], datacenter)
+                                   : latencyBetween(datacenter, to);
+    }
     /// The VM itself, unless it was lost and replaced.
     VmId successorOf(VmId vm) const {
         const auto found = successors.find(vm);
@@ -101,11 +161,28 @@ struct RunState {
     bool hasArrived(CloudletId cloudlet) const {
         return workload.originOf(cloudlet) <= now * same_instant;
     }
-    bool allEnded() const { return totals.ended == std::ssize(workload); }
+    bool allEnded() const {
+        return std::cmp_equal(totals.ended + calls.made, workload.known) && calls.open == 0 &&
+               calls.running_loops == 0;
+    }
+    /// The requests and plain cloudlets that have completed. Calls are only steps towards those.
+    std::int64_t completed() const { return has_calls ? answered : totals.completed; }
     /// True if the instant is the run's last. Nothing is decided, and nothing fails, in that one.
     bool isAtHorizon(double until_s) const { return cut_s ? *cut_s <= until_s : allEnded(); }
     /// The most cloudlets that a part of the workload can come to have, if `drawn` were drawn.
-    std::size_t mostOf(std::size_t drawn) const { return is_open ? limits::cloudlets : drawn; }
+    std::size_t mostOf(std::size_t drawn) const {
+        return is_open || scenario.hasClosedLoops() ? limits::cloudlets : drawn;
+    }
+
+private:
+    std::uint32_t senderOf(CloudletId cloudlet) const {
+        return workload.isCall(cloudlet) ? callOf(cloudlet).from_datacenter : no_datacenter;
+    }
+    double latencyBetween(std::uint32_t from, std::uint32_t to) const {
+        return from == to ? 0
+                          : scenario.network.latencySeconds(scenario.datacenters[from].region,
+                                                            scenario.datacenters[to].region);
+    }
 };
 
 } // namespace lotka

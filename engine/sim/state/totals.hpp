@@ -7,7 +7,7 @@
 
 namespace lotka {
 
-/// Counts over the whole cloud or one datacenter, kept current so that reading one is free. A
+/// Counts over the whole cloud or one pool, kept current so that reading one is free. A
 /// Census alone writes them. A cloudlet is a datacenter's once it is routed or assigned there.
 struct Totals {
     std::int64_t present = 0; ///< Cloudlets that have arrived and are not done, held ones too.
@@ -29,12 +29,13 @@ struct Totals {
     Integral leased_mips, ready_mips;
     Integral used_mips, draining_used_mips;
 
-    std::int64_t ended = 0; ///< Cloudlets that have ended in any way; 0 for a datacenter.
+    std::int64_t ended = 0; ///< Plain cloudlets and requests that have ended; 0 for a pool.
     std::int64_t ready = 0; ///< Ready VMs.
     std::int64_t ready_pes = 0;
     /// What cloudlets ask for on a datacenter's VMs or in its scheduler's queue; 0 for the whole.
     std::int64_t claimed_pes = 0;
-    std::vector<std::size_t> pools; ///< By group: the VMs left that may be leased here.
+    /// By group: the VMs left that may be leased here. It is empty for a service.
+    std::vector<std::size_t> pools;
     std::int64_t tenants = 0;
     Integral tenant_mips; ///< The MIPS granted to tenants, which are no part of `used_mips`.
 };

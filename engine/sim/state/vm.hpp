@@ -17,7 +17,7 @@ struct Vm : VmSpec {
     Vm(VmId number, const VmGroup& of)
         : VmSpec(of), slot_count(of.slot_count), id(number), sharing(of.sharing),
           kind(of.isTenant() ? VmKind::Tenant : VmKind::Worker), speed_mips(of.mips),
-          original(number), group(&of) {}
+          original(number), concurrency(of.concurrency), service(of.service), group(&of) {}
 
     int slot_count;
     VmId id;
@@ -37,6 +37,9 @@ struct Vm : VmSpec {
     double assigned_mi = 0;  ///< The PE-MI assigned to it over the whole run.
     int busy_pes = 0;        ///< PEs with a cloudlet. For a ready tenant, all its PEs.
     VmId original;           ///< The VM whose place it took after losses, or itself.
+    int callers = 0;         ///< Calls that have done their own work here, and keep their places.
+    int concurrency;
+    std::uint32_t service;
     WaitingLine waiting;
 
     std::uint32_t host = no_host;
@@ -59,13 +62,19 @@ struct Vm : VmSpec {
     /// Its host, or its target while it moves.
     std::uint32_t destination() const { return isMoving() ? target : host; }
     bool isIdle() const { return cloudlets == 0; }
+    /// True if it is idle and holds no caller, so that it can be released.
+    bool isVacant() const { return placesTaken() == 0; }
+    std::int64_t placesTaken() const { return cloudlets + callers; }
+    bool hasPlace() const { return placesTaken() < concurrency; }
+    /// True if a cloudlet that was sent here without a place may start.
+    bool hasPlaceToStart() const { return std::cmp_less(processor.size() + callers, concurrency); }
     /// The MIPS that its running cloudlets, or its load, ask of its host.
     double askedMips() const { return mips * load * static_cast<double>(busy_pes); }
     double grantedMips() const { return speed_mips * static_cast<double>(busy_pes); }
     std::int64_t freePes() const { return pes - claimed_pes; }
     bool hasRoom(int needed_pes) const {
-        return slot_count > 0 ? cloudlets < slot_count && needed_pes <= pes
-                              : needed_pes <= freePes();
+        return hasPlace() && (slot_count > 0 ? cloudlets < slot_count && needed_pes <= pes
+                                             : needed_pes <= freePes());
     }
     double backlogMi(double now) const { return unstarted_mi + processor.remaining(now); }
     double freeAt(double now) const {

@@ -5,6 +5,8 @@ namespace {
 
 template <class Item, class Test>
 std::optional<std::size_t> lastPosition(const Fifo<Item>& line, const Test& test) {
+    if (!line.empty() && test(line.front())) // A timeout takes the oldest.
+        return 0;
     for (std::size_t position = line.size(); position-- > 0;)
         if (test(line.items()[position]))
             return position;

@@ -223,7 +223,9 @@ std::string summaryOf(const Trace& trace) {
                            steps.end_s < infinity ? " over " + spanText(steps.end_s) : "",
                            briefText(std::ranges::min(steps.values)),
                            briefText(std::ranges::max(steps.values)),
-                           trace.format == "carbon" ? "g a kWh" : "a kWh");
+                           trace.format == "carbon"  ? "g a kWh"
+                           : trace.format == "users" ? "users"
+                                                     : "a kWh");
     if (!trace.rates.values.empty())
         return summaryOfRates(trace.rates);
     if (const Workflow* workflow = trace.workflow.get())

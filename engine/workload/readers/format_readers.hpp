@@ -42,6 +42,7 @@ Trace readRateSeries(const Input& input);
 
 /// A column of times, and one of values. The earliest row is time 0.
 Trace readCarbon(const Input& input);
+Trace readUsers(const Input& input);
 Trace readPrices(const Input& input);
 
 /// Each file is one VM's load, a table with a column for each VM, or a long table with their ids.

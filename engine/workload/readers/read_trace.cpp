@@ -26,6 +26,7 @@ constexpr auto readers = std::to_array<Reader>({{"csv", readCloudletTable, true}
                                                 {"rates", readRateSeries, true},
                                                 {"carbon", readCarbon, true},
                                                 {"prices", readPrices, true},
+                                                {"users", readUsers, true},
                                                 {"loads", readOneFileOfLoads, true},
                                                 {"swf", readSwf},
                                                 {"dax", readDax},

@@ -36,15 +36,41 @@ private:
     Sheet sheet_;
 };
 
-/// Its length and the saving of its checkpoints, by their definition.
-double wholeWorkOf(const Cloud& cloud, CloudletId cloudlet) {
-    const Workload& workload = cloud.workload();
-    double work_mi = workload.length_mi[cloudlet];
-    if (const std::optional<CheckpointRule>& rule =
-            cloud.scenario().workload[workload.source[cloudlet]].checkpoint)
-        for (int i = 1; i * rule->every_mi < workload.length_mi[cloudlet]; ++i)
+const Source& sourceNamed(const Scenario& scenario, const std::string& name) {
+    return *std::ranges::find(scenario.workload, name, &Source::name);
+}
+
+/// The PE-MI of a cloudlet's checkpoints, by their definition.
+double checkpointWorkOf(const Scenario& scenario, const Results& results, std::size_t number) {
+    const CloudletRecord& record = results.cloudlets[number];
+    double work_mi = 0;
+    if (const auto& rule = sourceNamed(scenario, sourceOf(results, number).name).checkpoint)
+        for (int i = 1; i * rule->every_mi < record.length_mi; ++i)
             work_mi += rule->takes_mi;
-    return work_mi * workload.pes[cloudlet];
+    return work_mi * record.pes;
+}
+
+/// Whether a call's answer went into the answer of a request that completed.
+bool hasServed(const Results& results, const CloudletRecord& call) {
+    const CloudletRecord& caller = results.cloudlets[call.caller];
+    if (call.status != Status::Completed || call.is_unheard || caller.status != Status::Completed)
+        return false;
+    // An answer from before the caller's own work ended went to an attempt whose VM was lost.
+    return caller.kind == CloudletKind::Request ||
+           (call.answered_s > caller.finish_s && hasServed(results, caller));
+}
+
+void auditPlaces(const Cloud& cloud) {
+    std::vector<int> callers(cloud.allVms().size());
+    for (CloudletId cloudlet = 0; cloudlet < cloud.workload().size(); ++cloudlet)
+        if (cloud.stateOf(cloudlet) == CloudletState::Calling && cloud.callOf(cloudlet))
+            ++callers.at(cloud.callOf(cloudlet)->vm);
+    for (const Vm& vm : cloud.allVms()) {
+        require(vm.callers == callers[vm.id], "a VM counts the calls that wait on it");
+        require(vm.callers == 0 || vm.isLeased(), "a VM stays while calls wait on it");
+        require(std::cmp_less_equal(vm.processor.size() + vm.callers, vm.concurrency),
+                "a VM keeps to its concurrency");
+    }
 }
 
 /// The loads that the canvas shows for each VM group.
@@ -118,7 +144,8 @@ void auditCloud(const Cloud& cloud) {
     }
     const Totals& totals = cloud.totals();
     require(present == totals.present && held == totals.held && running == totals.running &&
-                ended == totals.ended && demand_pes == totals.demand_pes,
+                (ended == totals.ended || cloud.scenario().hasRequests()) &&
+                demand_pes == totals.demand_pes,
             "the totals count the cloudlets' states");
     std::vector<VmId> ready;
     std::int64_t busy = 0;
@@ -136,6 +163,7 @@ void auditCloud(const Cloud& cloud) {
     require(std::ranges::equal(ready, cloud.ready()) && busy == totals.busy,
             "the pool lists its ready VMs");
     auditHosts(cloud);
+    auditPlaces(cloud);
 }
 
 void partsAddUp(const Scenario& scenario, const Results& results) {
@@ -156,13 +184,17 @@ void partsAddUp(const Scenario& scenario, const Results& results) {
     const auto times = {"response_mean_s", "wait_mean_s", "execution_mean_s", "network_mean_s"};
     for (const char* file : {"sources.csv", "categories.csv"})
         addsUp(file,
-               {"arrived", "completed", "rejected", "unfinished", "interruptions", "lost_work_mi"},
+               {"arrived", "completed", "rejected", "unfinished", "interruptions", "lost_work_mi",
+                "timeouts", "wasted_work_mi"},
                times);
     addsUp("datacenters.csv",
            {"completed", "vm_seconds", "cost", "energy_kwh", "transfer_cost", "carbon_kg",
             "energy_cost", "host_failures", "interruptions", "lost_work_mi", "vms_lost"},
            times);
     addsUp("groups.csv", {"vm_seconds", "vms_lost", "vms_unplaced"});
+    addsUp("services.csv", {"scaling_actions", "timeouts"});
+    if (!scenario.hasTenants())
+        addsUp("services.csv", {"vm_seconds"});
     requireGroupLoadsAddUp(scenario, results);
     requireNear(Csv(tables.at("groups.csv")).sum("cost") + run.sum("transfer_cost") +
                     run.sum("energy_cost"),
@@ -179,14 +211,28 @@ void partsAddUp(const Scenario& scenario, const Results& results) {
     }
     if (const Csv cloudlets(tables.at("cloudlets.csv")); scenario.warmup_s == 0) {
         std::map<std::string_view, double> counts;
-        double response_s = 0;
-        for (std::size_t row = 0; row < cloudlets.rows(); ++row) {
-            ++counts[cloudlets.text(row, "status")];
-            response_s += std::fmax(0, cloudlets.number(row, "answered_s") -
-                                           cloudlets.number(row, "arrival_s"));
-        }
-        requireNear(static_cast<double>(cloudlets.rows()), total("arrived"),
-                    "cloudlets.csv has a row for each arrival");
+        double response_s = 0, rows = 0, calls = 0;
+        const auto count = [&](const Csv& table, std::size_t row) {
+            ++rows;
+            ++counts[table.text(row, "status")];
+            response_s +=
+                std::fmax(0, table.number(row, "answered_s") - table.number(row, "arrival_s"));
+        };
+        const Csv requests(tables.at("requests.csv"));
+        for (std::size_t row = 0; row < requests.rows(); ++row)
+            count(requests, row);
+        for (std::size_t row = 0; row < cloudlets.rows(); ++row)
+            if (cloudlets.text(row, "request").empty())
+                count(cloudlets, row);
+            else
+                ++calls;
+        requireNear(rows, total("arrived"),
+                    "cloudlets.csv or requests.csv has a row for each arrival");
+        requireNear(requests.sum("tries") / static_cast<double>(requests.rows()),
+                    total("tries_per_request"), "requests.csv averages to tries_per_request");
+        if (!scenario.services.empty())
+            requireNear(Csv(tables.at("services.csv")).sum("arrived"), calls,
+                        "services.csv counts the calls of cloudlets.csv");
         for (const char* status : {"completed", "rejected", "unfinished"})
             requireNear(counts[status], total(status),
                         std::string("cloudlets.csv counts the ") + status);
@@ -201,13 +247,19 @@ void recordsExplainTheMetrics(const Scenario& scenario, const Results& results) 
     double counted = 0, completed = 0, owed = 0, retries = 0;
     enum class Job : std::uint8_t { NoDeadline, OnTime, Open, Late };
     std::map<CloudletId, Job> jobs; // A workflow is one job, under its first task.
-    for (CloudletId i = 0; i < workload.size(); ++i) {
+    for (CloudletId i = 0; i < results.cloudlets.size(); ++i) {
         const CloudletRecord& record = results.cloudlets[workload.numberOf(i)];
-        const double origin_s = workload.arrival_s[i]; // As drawn, a task has its workflow's.
+        const Source& source = sourceNamed(scenario, sourceOf(results, workload.numberOf(i)).name);
+        const bool is_drawn = i < workload.size();
+        require(record.attempts <= source.retries + 1, "retries hold");
+        if (isCall(record.kind))
+            continue;
+        // As drawn, a task has its workflow's arrival.
+        const double origin_s = is_drawn ? workload.arrival_s[i] : record.arrival_s;
         require((record.status == Status::Expected) == (origin_s > results.horizon_s),
                 "all that arrive within the horizon end, and no others");
         const bool is_done = record.status == Status::Completed;
-        if (is_done)
+        if (is_done && record.kind == CloudletKind::Plain)
             require(record.arrival_s <= record.start_s * (1 + 1e-12) &&
                         record.finish_s - record.start_s >= workload.length_mi[i] / 4 - 1e-9 &&
                         record.finish_s <= record.answered_s &&
@@ -215,19 +267,18 @@ void recordsExplainTheMetrics(const Scenario& scenario, const Results& results) 
                     "a cloudlet takes its time, in order");
         require(is_done || record.status == Status::Expected || record.reason > 0,
                 "a loss has a reason");
-        require(record.attempts <= scenario.workload[workload.source[i]].retries + 1,
-                "retries hold");
-        retries += is_done ? record.attempts - 1 : 0;
+        retries += is_done && record.kind == CloudletKind::Plain ? record.attempts - 1 : 0;
         if (record.status == Status::Expected || origin_s < scenario.warmup_s)
             continue;
-        const double due_s = origin_s + workload.deadline_s[i];
+        const double due_s =
+            origin_s + (is_drawn ? workload.deadline_s[i] : source.settings.number("deadline_s"));
         const bool had_time =
             !is_done && results.reasons[record.reason].ends_with("duration_s") &&
             (due_s < infinity ? due_s > results.horizon_s : origin_s >= 0.9 * results.horizon_s);
         ++counted;
         completed += is_done ? 1 : 0;
         owed += had_time ? 0 : 1;
-        Job& job = jobs[workload.isTask(i) ? workload.runOf(i).first : i];
+        Job& job = jobs[is_drawn && workload.isTask(i) ? workload.runOf(i).first : i];
         job = std::max(job, due_s == infinity                                     ? Job::NoDeadline
                             : had_time                                            ? Job::Open
                             : !is_done || record.answered_s > due_s * (1 + 1e-13) ? Job::Late
@@ -250,16 +301,59 @@ void recordsExplainTheMetrics(const Scenario& scenario, const Results& results) 
     require(metrics.rejected == 0 || metrics.work_share < 1, "a rejection lowers work_share");
 }
 
+void requestsFollowTheirTries(const Cloud& cloud, const Results& results) {
+    const Scenario& scenario = cloud.scenario();
+    std::map<std::uint32_t, std::vector<const CloudletRecord*>> tries; // By request.
+    for (const CloudletRecord& call : results.cloudlets) {
+        if (!isCall(call.kind) || call.status == Status::Expected)
+            continue;
+        require(call.arrival_s >= results.cloudlets[call.caller].arrival_s,
+                "a call comes after its caller");
+        if (call.caller == call.request)
+            tries[call.request].push_back(&call);
+    }
+    for (std::uint32_t number = 0; number < results.cloudlets.size(); ++number) {
+        const CloudletRecord& request = results.cloudlets[number];
+        if (request.kind != CloudletKind::Request || request.status == Status::Expected)
+            continue;
+        const Client& client = sourceNamed(scenario, sourceOf(results, number).name).client;
+        require(request.tries >= 1 && request.tries <= client.retries + 1 &&
+                    tries[number].size() <= request.tries,
+                "a request has the tries that its client allows");
+        const auto served = std::ranges::count_if(
+            tries[number], [&](const CloudletRecord* each) { return hasServed(results, *each); });
+        require(served == (request.status == Status::Completed ? 1 : 0),
+                "a request completes if exactly one try is answered");
+        if (served == 1)
+            require(request.answered_s >= tries[number].back()->answered_s &&
+                        request.answered_s <=
+                            (tries[number].back()->arrival_s + client.timeout_s) * (1 + 1e-12),
+                    "its last try is answered in time");
+    }
+    // A run that gives up for want of a VM leaves the callers on theirs.
+    const bool gave_up = std::ranges::any_of(results.reasons, [](const std::string& why) {
+        return why.find(" never ran: ") != std::string::npos;
+    });
+    if (!scenario.duration_s && !gave_up)
+        for (const Vm& vm : cloud.allVms())
+            require(vm.callers == 0, "no place leaks");
+}
+
 void workIsConserved(const Cloud& cloud, const Results& results) {
-    const Workload& workload = cloud.workload();
-    double finished_mi = std::fmax(results.metrics.lost_work_mi, 0);
+    double finished_mi =
+        std::fmax(results.metrics.lost_work_mi, 0) + std::fmax(results.metrics.wasted_work_mi, 0);
     double in_hand_mi = 0;
-    for (CloudletId i = 0; i < workload.size(); ++i) {
-        const CloudletRecord& record = results.cloudlets[workload.numberOf(i)];
-        if (!std::isnan(record.finish_s))
-            finished_mi += wholeWorkOf(cloud, i);
-        else if (record.attempts > 0 && results.reasons[record.reason].ends_with("duration_s"))
-            in_hand_mi += wholeWorkOf(cloud, i);
+    for (std::size_t number = 0; number < results.cloudlets.size(); ++number) {
+        const CloudletRecord& record = results.cloudlets[number];
+        const double own_mi = record.length_mi * record.pes;
+        const double saving_mi = checkpointWorkOf(cloud.scenario(), results, number);
+        const bool has_run = !std::isnan(record.finish_s);
+        const bool counts = has_run && (!isCall(record.kind) || hasServed(results, record));
+        finished_mi += (counts ? own_mi : 0) + (has_run ? saving_mi : 0);
+        if (!counts && record.attempts > 0 &&
+            (isCall(record.kind) ? cloud.scenario().duration_s.has_value()
+                                 : results.reasons[record.reason].ends_with("duration_s")))
+            in_hand_mi += own_mi + saving_mi;
     }
     const double executed_mi = cloud.totals().used_mips.until(cloud.now());
     // A PE that swaps counts as used.

@@ -23,7 +23,11 @@ void partsAddUp(const Scenario& scenario, const Results& results);
 /// are what those records give.
 void recordsExplainTheMetrics(const Scenario& scenario, const Results& results);
 /// For a run that has ended, with `cloud` at its end: the MI that the VMs executed are the work
-/// that completed, was lost, or was in hand at the cut-off.
+/// that served, was wasted, was lost, saved checkpoints, or was in hand at the cut-off.
 void workIsConserved(const Cloud& cloud, const Results& results);
+
+/// Each request ends once, as its last try says, and each try keeps to its client's rules. With
+/// `cloud` at the end of the run, no place is still taken unless the run was cut off.
+void requestsFollowTheirTries(const Cloud& cloud, const Results& results);
 
 } // namespace lotka::test::laws

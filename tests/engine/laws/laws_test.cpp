@@ -38,11 +38,20 @@ public:
                   return why.find("that is leased") != std::string::npos;
               }));
         if (const double told_s = metrics.recorded.valueOf("told_s");
-            !std::isnan(told_s) && scenario_.warmup_s == 0) {
+            !std::isnan(told_s) && scenario_.warmup_s == 0 && !scenario_.hasRequests()) {
             require(isNear(told_s, metrics.response_mean_s, 1e-9),
                     "finished is told of each completed cloudlet once");
             reach("a policy that watches finishes", true);
         }
+        reach("wasted work among failures and regions",
+              metrics.wasted_work_mi > 0 && metrics.lost_work_mi > 0 && metrics.network_mean_s > 0);
+        reach("a retry of a call",
+              std::ranges::any_of(straight_.cloudlets, [](const CloudletRecord& call) {
+                  return isCall(call.kind) && call.caller != call.request && call.tries > 1;
+              }));
+        reach("a closed loop over scaled services", metrics.user_requests > 0 &&
+                                                        metrics.scaling_actions > 0 &&
+                                                        !scenario_.services.empty());
         reach("a balancer's move", metrics.migrations > 0);
         reach("a move that is cut short",
               std::ranges::any_of(straight_.vm_migrations, [](const VmMigration& move) {
@@ -59,6 +68,7 @@ private:
             throw InputError(problems);
         return scenario;
     }
+    bool lacks(const char* text) const { return drawn_.yaml().find(text) == std::string::npos; }
     void reach(const std::string& what, bool is_reached) { reached_[what] += is_reached ? 1 : 0; }
 
     /// Without records the loop goes as fast as it may. With them it is never plain, and in pieces
@@ -86,6 +96,7 @@ private:
         require(tablesOf(run.measure()) == tablesOf(straight_),
                 "pieces give the bytes of a straight run");
         workIsConserved(run.cloud(), straight_);
+        requestsFollowTheirTries(run.cloud(), straight_);
         theAccruedSumsAreTheMetrics(run.accrued());
     }
 
@@ -96,7 +107,8 @@ private:
                     (std::isnan(metrics.cost) ? std::isnan(sums.cost)
                                               : isNear(sums.cost, metrics.cost, 1e-9)),
                 "the accrued VM time, cost and completions are the metrics");
-        if (metrics.unfinished == 0 && metrics.completed > 0)
+        if (metrics.unfinished == 0 && metrics.completed > 0 &&
+            !(metrics.rejected > 0 && scenario_.hasRequests()))
             require(isNear(sums.in_system_s, metrics.response_mean_s * metrics.completed, 1e-9),
                     "the time in the system is the sum of the responses");
     }
@@ -106,8 +118,7 @@ private:
     /// window.
     void midwayIsAsIfCutOff(const Results& midway) {
         partsAddUp(scenario_, midway);
-        if (scenario_.scaler.kind() == "ideal" || scenario_.scaler.kind() == "static" ||
-            scenario_.traits->keeps_plan)
+        if (!lacks("kind: ideal") || !lacks("kind: static") || scenario_.keepsPlans())
             return;
         Scenario cut = scenario_;
         cut.duration_s = midway.horizon_s;
@@ -133,6 +144,10 @@ private:
             for (int i = 0; i < 3; ++i) {
                 const auto cloudlet =
                     static_cast<CloudletId>(random_.below(run.cloud().workload().size()));
+                const Workload& workload = run.cloud().workload();
+                if (workload.isCall(cloudlet) ||
+                    scenario_.workload[workload.source[cloudlet]].isClosedLoop())
+                    continue;
                 reach(fmt::format("a cancellation in state {}",
                                   static_cast<int>(run.cloud().stateOf(cloudlet))),
                       true);
@@ -141,15 +156,12 @@ private:
         }
         run.advance();
         const Results results = run.measure();
-        require(results.cloudlets.size() == run.cloud().workload().size(), "no birth is lost");
+        require(results.cloudlets.size() == run.cloud().workload().known, "no birth is lost");
         partsAddUp(scenario_, results);
     }
 
     void idleFeaturesChangeNothing() {
         RandomScenario more = drawn_;
-        const auto lacks = [&](const char* key) {
-            return drawn_.yaml().find(key) == std::string::npos;
-        };
         more.vms.emplace_back("name: none, count: 0, mips: 4");
         if (lacks("admission:"))
             more.policies.emplace_back("admission: {kind: bounded, capacity: 1000}");
@@ -161,7 +173,9 @@ private:
             more.datacenters[0] += ", outages: [{from_s: 1e12, to_s: 2e12}]";
         if (lacks("lifetime_s:"))
             more.vms[0] += ", lifetime_s: 1e12";
-        if (lacks("elasticity:"))
+        if (lacks("concurrency:"))
+            more.vms[1] += ", concurrency: 100000";
+        if (lacks("elasticity:") && !scenario_.hasClosedLoops())
             more.general.emplace_back("elasticity: {window_s: 60}");
         requireSameMetrics(simulate(resolved(more)).metrics, straight_.metrics,
                            "features that never act change nothing");
@@ -175,7 +189,9 @@ private:
         std::ranges::reverse(turned.policies);
         const Kind& scheduler = *findParameter(builtInSchema().policies().fields, "scheduler")
                                      ->findKind(scenario_.scheduler.kind());
-        if (!findParameter(scheduler.parameters, "window_s") && scheduler.name != "by-index")
+        // Requests and their calls that come at one instant are in the order of their sources.
+        if (!findParameter(scheduler.parameters, "window_s") && scheduler.name != "by-index" &&
+            !scenario_.hasRequests())
             std::ranges::reverse(turned.workload);
         if (scenario_.vms.back().isTenant() && scenario_.vms.back().start_s > 0 &&
             scenario_.vms.back().count == 3 && !scenario_.hasFailures() && !scenario_.movesVms())

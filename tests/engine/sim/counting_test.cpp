@@ -144,7 +144,7 @@ private slots:
         const std::string csv = cloudletsCsv(
             folder.run("vms: [{mips: 1000}]\nworkload: [{name: w, file: w.csv}, {file: named.csv}, "
                        "{count: 1, length_mi: 1, category: web}]"));
-        for (const char* end : {",w#0,head\r\n", ",w#0,tail\r\n", ",nightly,\r\n", ",,web\r\n"})
+        for (const char* end : {",w#0,head,", ",w#0,tail,", ",nightly,,", ",,web,"})
             VERIFY_CONTAINS(csv, end);
     }
 

@@ -145,9 +145,11 @@ policies: {scheduler: round-robin})");
             QVERIFY2(isTidy(diagram), drawn.yaml().c_str());
             double offered = 0, finished = 0;
             for (const Diagram::Arrow& arrow : diagram.arrows)
-                (diagram.cards[arrow.to].key == "policies" ? offered : finished) +=
-                    std::fmax(arrow.cloudlets, 0);
-            QVERIFY2(finished <= offered && offered > 0, drawn.yaml().c_str());
+                if (const bool from_source = diagram.cards[arrow.from].path[0] == "workload";
+                    from_source || !arrow.is_call)
+                    (from_source ? offered : finished) += std::fmax(arrow.cloudlets, 0);
+            const bool may_retry = drawn.yaml().find("client:") != std::string::npos;
+            QVERIFY2((may_retry || finished <= offered) && offered > 0, drawn.yaml().c_str());
         }
     }
 };

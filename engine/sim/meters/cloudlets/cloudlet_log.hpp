@@ -3,6 +3,9 @@
 #include "engine/core/limits.hpp"
 #include "engine/sim/meters/meter_set.hpp"
 
+#include "engine/workload/call_counts.hpp"
+
+#include <ranges>
 #include <unordered_map>
 
 namespace lotka {
@@ -11,21 +14,55 @@ namespace lotka {
 class CloudletLog : public Meter {
 public:
     explicit CloudletLog(const MeterContext& context)
-        : Meter(context), is_on_(state_->workload.size() <= context.recording.cloudlets) {
+        : Meter(context), most_(context.recording.cloudlets),
+          is_on_(most_ > 0 && (state_->has_calls ? expectedCalls(state_->scenario) : 0) +
+                                      static_cast<double>(state_->workload.size()) <=
+                                  static_cast<double>(most_)) {
         if (!is_on_)
             return;
-        for (const Datacenter& datacenter : state_->scenario.datacenters)
+        const Scenario& scenario = state_->scenario;
+        for (const Datacenter& datacenter : scenario.datacenters)
             results_->datacenter_names.push_back(datacenter.name);
+        for (const Operation& operation : scenario.operations)
+            results_->operations.push_back(
+                {operation.name, scenario.services[operation.service].name});
         results_->category_names = state_->workload.categories;
+        results_->ranges = state_->workload.sources;
+        results_->cloudlets.resize(state_->workload.drawn);
         for (CloudletId cloudlet = 0; cloudlet < state_->workload.drawn; ++cloudlet)
-            addRecord(cloudlet);
+            fillRecord(cloudlet);
     }
 
     bool isOn() const { return is_on_; }
 
-    void on(const change::Born& born) { addRecord(born.cloudlet); }
+    void on(const change::Born& born) {
+        const Workload& workload = state_->workload;
+        if (state_->has_calls && workload.known > most_ && is_on_)
+            giveUp();
+        if (!is_on_)
+            return;
+        results_->cloudlets.emplace_back();
+        fillRecord(born.cloudlet);
+        std::vector<SourceRange>& ranges = results_->ranges;
+        if (const std::string& source = workload.sources[workload.source[born.cloudlet]].name;
+            ranges.size() == workload.sources.size() || ranges.back().name != source)
+            ranges.push_back({source, workload.numberOf(born.cloudlet)});
+        ++ranges.back().count;
+    }
+
+    void on(const change::Tried& tried) {
+        if (const Call& call = state_->callOf(tried.call); is_on_ && call.isEntry())
+            recordOf(call.request).tries = call.tries;
+    }
+
+    void on(const change::Wasted& wasted) {
+        if (is_on_ && wasted.is_unheard_answer)
+            recordOf(wasted.call).is_unheard = true;
+    }
 
     void on(const change::Transition& passed) {
+        if (!is_on_)
+            return;
         const CloudletId cloudlet = passed.demand.cloudlet;
         CloudletRecord& record = recordOf(cloudlet);
         if (passed.finishes())
@@ -47,8 +84,15 @@ public:
         }
     }
 
+    void on(const change::CallEnded& call) { on(call.ended); }
     void on(const change::Ended& ended) {
+        if (!is_on_)
+            return;
         CloudletRecord& record = recordOf(ended.cloudlet);
+        if (record.kind == CloudletKind::Request) {
+            record.start_s = std::as_const(state_->first_start_s)[ended.cloudlet];
+            record.datacenter = ended.datacenter;
+        }
         record.arrival_s = ended.arrival_s;
         record.answered_s = ended.completed() ? state_->now : absent;
         record.reason = ended.reason;
@@ -56,12 +100,25 @@ public:
     }
 
     void on(const change::DataAwaited& awaited) {
-        results_->transfers.push_back({state_->workload.numberOf(awaited.cloudlet), awaited.vm,
-                                       awaited.from_s, awaited.to_s});
+        if (is_on_)
+            results_->transfers.push_back({state_->workload.numberOf(awaited.cloudlet), awaited.vm,
+                                           awaited.from_s, awaited.to_s});
     }
 
-    void on(const change::WorkLost& /*lost*/) {
-        results_->lost_stints.push_back(results_->stints.size() - 1);
+    void on(const change::WorkLost& lost) {
+        if (!is_on_)
+            return;
+        // A caller whose VM is lost ended its stint as it finished, and may have kept none.
+        std::vector<Stint>& stints = results_->stints;
+        CloudletRecord& record = recordOf(lost.cloudlet);
+        const double finish_s = std::exchange(record.finish_s, absent);
+        const std::uint32_t number = state_->workload.numberOf(lost.cloudlet);
+        if (!std::isnan(finish_s) && state_->cloudlets.interruptions[lost.cloudlet] == 1)
+            stints.push_back({number, record.last_vm, record.start_s, finish_s});
+        const auto last = static_cast<std::size_t>(
+            stints.rend() -
+            std::ranges::find(stints | std::views::reverse, number, &Stint::cloudlet) - 1);
+        results_->lost_stints.insert(std::ranges::upper_bound(results_->lost_stints, last), last);
     }
 
     void on(const change::Moved& moved) {
@@ -69,24 +126,31 @@ public:
             results_->migrations.push_back({state_->now, moved.from, moved.to});
     }
 
-    void measure(Results& results) const {
+private:
+    void fillRecord(CloudletId cloudlet) {
         const Workload& workload = state_->workload;
-        results.ranges = workload.sources;
-        for (auto born = static_cast<CloudletId>(workload.drawn); born < workload.size(); ++born) {
-            if (born == workload.drawn || workload.source[born] != workload.source[born - 1])
-                results.ranges.push_back({workload.sources[workload.source[born]].name, born});
-            ++results.ranges.back().count;
-        }
+        CloudletRecord& record = recordOf(cloudlet);
+        record = {.arrival_s = workload.arrival_s[cloudlet],
+                  .kind = workload.kind[cloudlet],
+                  .category = workload.category[cloudlet],
+                  .length_mi = workload.length_mi[cloudlet],
+                  .pes = workload.pes[cloudlet]};
+        if (!isCall(record.kind))
+            return;
+        const Call& call = state_->callOf(cloudlet);
+        record.tries = call.tries;
+        record.request = workload.numberOf(call.request);
+        record.caller = workload.numberOf(call.caller);
+        record.operation = call.work().number;
     }
 
-private:
-    void addRecord(CloudletId cloudlet) {
-        const Workload& workload = state_->workload;
-        results_->cloudlets.resize(workload.size());
-        recordOf(cloudlet) = {.arrival_s = workload.arrival_s[cloudlet],
-                              .category = workload.category[cloudlet],
-                              .length_mi = workload.length_mi[cloudlet],
-                              .pes = workload.pes[cloudlet]};
+    /// A run with calls has turned out to have too many, so it keeps none.
+    void giveUp() {
+        is_on_ = false;
+        results_->cloudlets = {};
+        results_->ranges = {};
+        results_->stints = results_->transfers = {};
+        results_->lost_stints = {};
     }
 
     CloudletRecord& recordOf(CloudletId cloudlet) {
@@ -100,6 +164,7 @@ private:
                                     resumed ? resumed.mapped() : record.start_s, state_->now});
     }
 
+    std::size_t most_;
     bool is_on_;
     std::unordered_map<CloudletId, double> resumed_s_; ///< When interrupted cloudlets resumed.
 };

@@ -4,7 +4,8 @@
 
 namespace lotka {
 
-/// Adds each cloudlet that completes to `RunState::untold`. FinishNotices switches it on.
+/// Adds each plain cloudlet or call that completes to `RunState::untold`. FinishNotices switches it
+/// on.
 class FinishLog : public Meter {
 public:
     using Meter::Meter;
@@ -19,9 +20,11 @@ public:
     }
 
     void on(const change::Ended& ended) {
-        if (const Stay stay = stays_[ended.cloudlet]; ended.completed())
+        if (const Stay stay = stays_[ended.cloudlet];
+            ended.completed() && !state_->workload.isRequest(ended.cloudlet))
             state_->untold.push_back({ended.cloudlet, stay.vm, ended.datacenter, stay.start_s});
     }
+    void on(const change::CallEnded& call) { on(call.ended); }
 
 private:
     struct Stay {

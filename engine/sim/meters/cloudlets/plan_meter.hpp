@@ -18,6 +18,8 @@ public:
 
     bool isOn() const { return deadline_s_ < infinity || budget_ < infinity; }
 
+    void on(const change::Born& born) { batch_arrival_s_[born.cloudlet] = absent; }
+
     void on(const change::Planned& planned) {
         double first_s = infinity;
         for (const CloudletId cloudlet : planned.batch)
@@ -32,6 +34,8 @@ public:
     void on(const change::Ended& ended) {
         longest_s_ = std::fmax(longest_s_, state_->now - batch_arrival_s_[ended.cloudlet]);
     }
+
+    void on(const change::CallEnded& call) { on(call.ended); }
 
     void measure(Results& results) const {
         constexpr double rounding = 1 + 1e-9;

@@ -36,7 +36,7 @@ double upperEdge(std::size_t bin) {
 
 ResponseMeter::ResponseMeter(const MeterContext& context)
     : Meter(context), breakdown_(context.state), workflows_(state_->workload),
-      simple_from_s_(state_->scenario.hasTrips() || !state_->workload.runs.empty() ||
+      simple_from_s_(!state_->finishes_plainly || !state_->workload.runs.empty() ||
                              !breakdown_.isEmpty()
                          ? infinity
                          : state_->scenario.warmup_s),
@@ -53,8 +53,9 @@ void ResponseMeter::on(const change::Transition& passed) {
         countWait(passed.demand.cloudlet);
 }
 
-[[gnu::noinline]] void ResponseMeter::countWait(CloudletId cloudlet) {
-    if (!counts(cloudlet))
+[[gnu::noinline]] void ResponseMeter::countWait(CloudletId started) {
+    const CloudletId cloudlet = waiterOf(*state_, started);
+    if (cloudlet == no_cloudlet || !counts(cloudlet))
         return;
     const double wait_s = state_->now - state_->workload.arrival_s[cloudlet];
     tally_.wait_sum_s += wait_s;
@@ -134,9 +135,9 @@ void ResponseMeter::measure(Results& results) {
         tally_.measure(
             *state_, results.sources.emplace_back(NamedMetrics{workload.sources[0].name}).metrics);
     breakdown_.measure(*state_, results);
-    if (tally_.completed == std::ssize(workload))
+    if (tally_.completed == std::ssize(workload) && !state_->has_calls)
         results.metrics.makespan_bound_s = bound_s_;
-    if (results.metrics.arrived == 0 && workload.drawn > 0 && !counts(0))
+    if (results.metrics.arrived == 0 && workload.size() > 0 && !counts(0))
         results.warnings.emplace_back("warmup_s: every cloudlet arrived before it, so the metrics "
                                       "of cloudlets count nothing; lower it");
     double so_far = 0;

@@ -5,9 +5,10 @@
 
 namespace lotka {
 
-/// Counts, times and deadlines of the cloudlets that arrive after the warm-up: in all, and in the
-/// Breakdown. A cloudlet counts in the datacenter where it completes. A workflow's deadline counts
-/// in its first task's category, and in the datacenter of its last task to end.
+/// Counts, times and deadlines of the requests and plain cloudlets that arrive after the warm-up:
+/// in all, and in the Breakdown. A cloudlet counts in the datacenter where it completes. A
+/// workflow's deadline counts in its first task's category, and in the datacenter of its last task
+/// to end.
 class ResponseMeter : public Meter {
 public:
     explicit ResponseMeter(const MeterContext& context);
@@ -21,7 +22,7 @@ private:
     bool counts(CloudletId cloudlet) const {
         return state_->workload.originOf(cloudlet) >= state_->scenario.warmup_s;
     }
-    void countWait(CloudletId cloudlet);
+    void countWait(CloudletId started);
     void countCompletion(change::Ended ended);
     void countLoss(change::Ended ended);
     /// `of_datacenter` may be null.
@@ -32,7 +33,7 @@ private:
     WorkflowDeadlines workflows_;
 
     /// Cloudlets that arrive from this time on need only `tally_`. It is the end of the warm-up, or
-    /// infinite in a run with trips, workflows or a breakdown.
+    /// infinite in a run with trips, calls, workflows or a breakdown.
     double simple_from_s_;
     double bound_s_;
     Tally tally_;

@@ -16,7 +16,9 @@ public:
         if (ended.completed())
             return;
         const Workload& workload = state_->workload;
-        if (!workload.isTask(ended.cloudlet))
+        if (workload.isRequest(ended.cloudlet))
+            countRequest(ended);
+        else if (!workload.isTask(ended.cloudlet))
             (ended.is_cut_off ? cut_off_mi_ : lost_mi_) += workOf(ended.cloudlet);
         else if (ended.is_cut_off)
             cut_off_tasks_.push_back(ended.cloudlet);
@@ -38,9 +40,10 @@ public:
         results.metrics.work_share = 1;
         if (lost_mi + cut_off_mi == 0)
             return;
-        double arrived_mi = 0;
+        double arrived_mi = state_->calls.served_mi + unserved_requests_mi_;
         for (CloudletId cloudlet = 0; cloudlet < workload.size(); ++cloudlet)
-            arrived_mi += state_->hasArrived(cloudlet) ? workOf(cloudlet) : 0;
+            if (state_->hasArrived(cloudlet) && workload.kind[cloudlet] == CloudletKind::Plain)
+                arrived_mi += workOf(cloudlet);
         const double excused_mi = std::min(cut_off_mi, most_excused * arrived_mi);
         const double owed_mi = arrived_mi - excused_mi;
         const double share = 1 - (lost_mi + (cut_off_mi - excused_mi)) / owed_mi;
@@ -55,6 +58,17 @@ private:
         return state_->workload.length_mi[cloudlet] * state_->workload.pes[cloudlet];
     }
 
+    /// A request's work is that of all its calls, at one try each.
+    [[gnu::noinline]] void countRequest(change::Ended ended) {
+        double work_mi = 0;
+        state_->calls.graph->forEachCall(
+            state_->workload, ended.cloudlet, state_->keyOf(ended.cloudlet),
+            [&](const CallGraph::Unhindered& call) { work_mi += call.length_mi * call.pes; });
+        (ended.is_cut_off ? cut_off_mi_ : lost_mi_) += work_mi;
+        unserved_requests_mi_ += work_mi;
+    }
+
+    double unserved_requests_mi_ = 0;
     double lost_mi_ = 0, cut_off_mi_ = 0; ///< These two leave out the tasks of workflows.
     std::vector<CloudletId> cut_off_tasks_;
     std::set<CloudletId> lost_workflows_; ///< By first task. One lost task loses all the work.

@@ -7,12 +7,13 @@
 
 namespace lotka {
 
-/// The number, time and cost of leases: in all, for each datacenter and for each VM group.
+/// The number, time and cost of leases: in all, and for each datacenter, VM group and service.
 class LeaseMeter : public Meter {
 public:
     explicit LeaseMeter(const MeterContext& context)
         : Meter(context), keeps_leases_(context.recording.loads),
-          datacenters_(state_->scenario.datacenters.size()), groups_(state_->scenario.vms.size()) {}
+          datacenters_(state_->scenario.datacenters.size()), groups_(state_->scenario.vms.size()),
+          services_(state_->services.size()) {}
 
     void on(const change::VmChanged& changed) {
         if (changed.from == VmState::Unleased)
@@ -83,6 +84,8 @@ public:
             write(datacenters_[i], results.datacenters[i].metrics);
         for (std::size_t i = 0; i < results.groups.size(); ++i)
             write(groups_[i], results.groups[i].metrics);
+        for (std::size_t i = 0; i < results.services.size(); ++i)
+            write(services_[i], results.services[i].metrics);
         if (datacenters_.empty())
             return;
         results.metrics.vms_unplaced = static_cast<double>(whole_.unplaced);
@@ -104,6 +107,8 @@ private:
     void post(const Vm& vm, const Update& update) {
         update(whole_);
         update(groups_[state_->groupOf(vm)]);
+        if (vm.service < services_.size())
+            update(services_[vm.service]);
         if (!datacenters_.empty())
             update(datacenters_[vm.datacenter]);
     }
@@ -126,7 +131,7 @@ private:
     bool keeps_leases_;
     std::unordered_map<VmId, std::uint32_t> first_hosts_; ///< The first host of each moved VM.
     Account whole_;
-    std::vector<Account> datacenters_, groups_;
+    std::vector<Account> datacenters_, groups_, services_;
     // These serve `accrue` alone.
     Account settled_;
     std::vector<VmId> unsettled_;

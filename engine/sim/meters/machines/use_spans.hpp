@@ -15,11 +15,16 @@ public:
     }
 
     void on(const change::Transition& passed) {
-        if (!passed.vm)
-            return;
-        UseSpan& span = state_->use_spans[passed.vm->id];
-        span = {std::fmin(span.from_s, state_->now),
-                passed.vm->processor.size() > 0 ? infinity : state_->now};
+        if (passed.vm)
+            follow(*passed.vm);
+    }
+    void on(const change::PlaceLeft& left) { follow(left.vm); }
+
+private:
+    void follow(const Vm& vm) {
+        UseSpan& span = state_->use_spans[vm.id];
+        const bool is_in_use = vm.processor.size() > 0 || vm.callers > 0;
+        span = {std::fmin(span.from_s, state_->now), is_in_use ? infinity : state_->now};
     }
 };
 

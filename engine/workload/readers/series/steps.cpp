@@ -15,7 +15,7 @@ namespace {
 void requirePlausible(const Table& table, std::size_t column, UnitKind measured,
                       std::vector<double> values) {
     std::erase_if(values, [](double value) { return std::isnan(value) || value == 0; });
-    if (values.empty() || unitOf(table, column, measured))
+    if (values.empty() || measured == UnitKind::Plain || unitOf(table, column, measured))
         return;
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle, {}, [](double value) { return std::abs(value); });
@@ -45,9 +45,10 @@ Trace readSteps(const Input& input, UnitKind measured, const std::string& what,
     const std::size_t column = columns[0];
     const SeriesRows series = readSeriesRows(table, time, {column});
     if (series.parts.size() > 1)
-        askForOneSeries(table, series, "and a datacenter follows one");
+        askForOneSeries(table, series, "and only one can be followed");
     const std::vector<double> values =
-        readAmounts(table, column, {measured, Gaps::Words, -limits::magnitude});
+        readAmounts(table, column,
+                    {measured, Gaps::Words, measured == UnitKind::Plain ? 0 : -limits::magnitude});
     if (!series.is_relative)
         requirePlausible(table, column, measured, values);
 
@@ -84,6 +85,12 @@ Trace readSteps(const Input& input, UnitKind measured, const std::string& what,
 Trace readCarbon(const Input& input) {
     return readSteps(input, UnitKind::Carbon, "carbon intensity",
                      {"carbon", "intensity", "ci", "co2", "moer", "emissions"});
+}
+
+Trace readUsers(const Input& input) {
+    return readSteps(
+        input, UnitKind::Plain, "users",
+        {"users", "user_count", "vus", "sessions", "clients", "threads", "allthreads"});
 }
 
 Trace readPrices(const Input& input) {

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "engine/sim/failures/checkpoints.hpp"
+#include "engine/sim/meters/meter_set.hpp"
+#include "engine/sim/meters/requests/rates.hpp"
+
+namespace lotka {
+
+/// Tries, timeouts and wasted work: in all, and by source and category. It fills in the entries
+/// that ResponseMeter has made, and makes the timeline count requests where Census counted calls.
+class RequestMeter : public Meter {
+public:
+    explicit RequestMeter(const MeterContext& context) : Meter(context) {
+        if (!isOn())
+            return;
+        sources_.resize(state_->workload.sources.size());
+        categories_.resize(state_->workload.categories.size());
+    }
+
+    bool isOn() const { return state_->has_calls; }
+
+    void on(const change::Tried& tried) {
+        const Call& call = state_->callOf(tried.call);
+        if (!call.isEntry())
+            return;
+        ++all_tries_;
+        if (counts(call))
+            post(tried.call, [&](Account& account) {
+                ++account.tries;
+                account.requests += call.tries == 1 ? 1 : 0;
+            });
+    }
+
+    void on(const change::TimedOut& late) {
+        if (counts(state_->callOf(late.call)))
+            post(late.call, [](Account& account) { ++account.timeouts; });
+    }
+
+    void on(const change::Wasted& wasted) { waste(wasted.call, wasted.work_mi); }
+
+    void on(const change::CallEnded& end) {
+        if (end.ended.completed() || end.ended.is_cut_off)
+            return;
+        const CloudletId cloudlet = end.ended.cloudlet;
+        const Call& call = state_->callOf(cloudlet);
+        const Demand demand = state_->demandOf(cloudlet);
+        const double own_share = call.hasWorked() ? 1
+                                 : call.is_cancelled
+                                     ? Checkpoints(*state_, cloudlet).whole() - demand.share_left
+                                     : 0;
+        waste(cloudlet, call.callees_mi + own_share * demand.length_mi * demand.pes);
+    }
+
+    void on(const change::Ended& ended) {
+        if (!ended.completed())
+            return;
+        ++state_->answered;
+        response_sum_s_ += state_->now - ended.arrival_s;
+        if (ended.cloudlet >= state_->workload.drawn &&
+            ended.arrival_s >= state_->scenario.warmup_s &&
+            state_->callOf(ended.cloudlet).user != no_user)
+            ++user_requests_;
+    }
+
+    void sample(Sample& sample) const {
+        sample.tries = all_tries_;
+        sample.completed = static_cast<double>(state_->answered);
+        sample.response_sum_s = response_sum_s_;
+    }
+
+    void measure(Results& results) const {
+        write(whole_, results.metrics);
+        if (state_->scenario.hasClosedLoops())
+            results.metrics.user_requests = user_requests_;
+        for (std::size_t i = 0; i < results.sources.size(); ++i)
+            if (state_->scenario.workload[i].makesRequests())
+                write(sources_[i], results.sources[i].metrics);
+        const std::vector<std::string>& names = state_->workload.categories;
+        for (NamedMetrics& category : results.categories)
+            write(categories_[std::ranges::find(names, category.name) - names.begin()],
+                  category.metrics);
+        deriveRates(results.timeline, results.last_sample);
+    }
+
+private:
+    struct Account {
+        double requests = 0, tries = 0, timeouts = 0, wasted_mi = 0;
+    };
+
+    bool counts(const Call& call) const { return call.origin_s >= state_->scenario.warmup_s; }
+
+    void post(CloudletId call, const auto& update) {
+        update(whole_);
+        update(sources_[state_->workload.source[call]]);
+        update(categories_[state_->workload.category[call]]);
+    }
+    void waste(CloudletId call, double work_mi) {
+        post(call, [&](Account& account) { account.wasted_mi += work_mi; });
+    }
+
+    static void write(const Account& account, Metrics& metrics) {
+        metrics.timeouts = account.timeouts;
+        metrics.wasted_work_mi = account.wasted_mi;
+        if (account.requests > 0)
+            metrics.tries_per_request = account.tries / account.requests;
+    }
+
+    Account whole_;
+    std::vector<Account> sources_, categories_;
+    double user_requests_ = 0;
+    double all_tries_ = 0, response_sum_s_ = 0; ///< These two include the warm-up.
+};
+
+} // namespace lotka
