@@ -108,6 +108,8 @@ void addEntryDifferences(const SettingByVariant& maps, const Parameter* declarat
 
 void addDifferences(const SettingByVariant& setting, const Parameter* declaration, const Path& path,
                     bool applies_to_all, std::vector<Difference>& found) {
+    if (path.size() == 3 && path[0] == "services" && path[2] == "policies")
+        return addEntryDifferences(setting, declaration, path, found);
     Difference difference{path};
     std::map<std::string, SettingByVariant> maps_by_kind;
     SettingByVariant lists;

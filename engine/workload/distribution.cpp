@@ -157,7 +157,7 @@ inline double Distribution::drawOnce(Draws& random) const {
 }
 
 template <class Draws>
-[[gnu::noinline]] double Distribution::draw(Draws& random) const {
+[[gnu::noinline, gnu::flatten]] double Distribution::draw(Draws& random) const {
     if (shape_ == Shape::Constant)
         return first_;
     for (int attempt = 0; attempt < 10'000; ++attempt) {

@@ -291,8 +291,9 @@ void sortByArrival(Workload& workload, const std::stop_token& stop) {
 
 CloudletId Workload::extend() {
     const auto repeatFirst = [](auto&... columns) { (columns.append(columns[0]), ...); };
-    repeatFirst(arrival_s, length_mi, pes, deadline_s, source, category, input_mb, output_mb,
-                ram_mb, kind, service);
+    pes.append(std::max(pes[0], 1));
+    repeatFirst(arrival_s, length_mi, deadline_s, source, category, input_mb, output_mb, ram_mb,
+                kind, service);
     vm.append(no_vm);
     run.append(0U);
     runtime_s.append(nullptr);

@@ -72,13 +72,9 @@ struct Workload {
     void put(CloudletId cloudlet, const NewCloudlet& born, double time_s) {
         arrival_s.change(cloudlet, time_s);
         length_mi.change(cloudlet, born.length_mi);
-        pes.change(cloudlet, born.pes);
         deadline_s.change(cloudlet, born.deadline_s);
         source.change(cloudlet, born.source);
         category.change(cloudlet, born.category);
-        input_mb.change(cloudlet, born.input_mb);
-        output_mb.change(cloudlet, born.output_mb);
-        ram_mb.change(cloudlet, born.ram_mb);
         kind.change(cloudlet, born.kind);
         service.change(cloudlet, born.service);
         if (cloudlet >= numbers.size() && cloudlet != known) [[unlikely]]
@@ -86,6 +82,19 @@ struct Workload {
         if (cloudlet < numbers.size())
             numbers[cloudlet] = static_cast<std::uint32_t>(known);
         ++known;
+    }
+    /// The rest of `put`. A run in which no cloudlet has sizes can leave it out.
+    void putSizes(CloudletId cloudlet, const NewCloudlet& born) {
+        pes.change(cloudlet, born.pes);
+        input_mb.change(cloudlet, born.input_mb);
+        output_mb.change(cloudlet, born.output_mb);
+        ram_mb.change(cloudlet, born.ram_mb);
+    }
+    /// Whether a drawn cloudlet has sizes: more than one PE, data or memory.
+    bool hasSizes() const {
+        const auto hasAny = [](const Column<double>& mb) { return mb.varies() || mb[0] > 0; };
+        return pes.varies() || pes[0] > 1 || hasAny(input_mb) || hasAny(output_mb) ||
+               hasAny(ram_mb);
     }
     bool isRequest(CloudletId cloudlet) const { return kind[cloudlet] == CloudletKind::Request; }
     bool isCall(CloudletId cloudlet) const { return lotka::isCall(kind[cloudlet]); }

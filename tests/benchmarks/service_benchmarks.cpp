@@ -8,13 +8,14 @@ namespace {
 
 using namespace lotka;
 
-/// The load of `run/queues`, on each of `count` services: 100 VMs at 80%, and lengths of 30 s.
+/// `count` services of `vms_each` VMs. Calls take 30 s on average, as in `run/queues`.
 /// `callsOf(i)` gives the calls of service i.
-std::string services(int count, const std::function<std::string(int)>& callsOf,
+std::string services(int count, int vms_each, const std::function<std::string(int)>& callsOf,
                      const std::string& source) {
     std::vector<std::string> vms, all;
     for (int i = 0; i < count; ++i) {
-        vms.push_back(fmt::format("{{name: s{}, count: 100, mips: 1000, sharing: space}}", i));
+        vms.push_back(
+            fmt::format("{{name: s{}, count: {}, mips: 1000, sharing: space}}", i, vms_each));
         all.push_back(fmt::format(
             "{{name: s{}, length_mi: {{kind: uniform, min: 10000, max: 50000}}, calls: [{}]}}", i,
             callsOf(i)));
@@ -23,14 +24,15 @@ std::string services(int count, const std::function<std::string(int)>& callsOf,
                        fmt::join(vms, ","), fmt::join(all, ","), source);
 }
 
-std::string stream(int requests, const char* more = "") {
+/// It keeps `vms` VMs 80% busy.
+std::string stream(int requests, int vms = 100, const char* more = "") {
     return fmt::format("count: {}, arrival: {{kind: poisson, rate_per_s: {}}}{}", requests,
-                       0.8 * 100 / 30, more);
+                       0.8 * vms / 30, more);
 }
 
 std::string chain(int length, const std::string& source, const char* client = "{}") {
     return services(
-        length,
+        length, 100,
         [&](int i) {
             return i + 1 < length ? fmt::format("{{to: s{}, client: {}}}", i + 1, client) : "";
         },
@@ -42,20 +44,21 @@ std::string moreRequests(int requests) {
 }
 
 std::string withTimeouts(int requests) {
-    return chain(5, stream(requests, ", client: {timeout_s: 900, retries: 2}"), "{timeout_s: 800}");
+    return chain(5, stream(requests, 100, ", client: {timeout_s: 900, retries: 2}"),
+                 "{timeout_s: 800}");
 }
 
 /// A tree in which each service calls three others, one after another.
 std::string moreServices(int count) {
     return services(
-        count,
+        count, 10,
         [&](int i) {
             std::vector<std::string> calls;
             for (int callee = 3 * i + 1; callee < std::min(3 * i + 4, count); ++callee)
                 calls.push_back(fmt::format("{{to: s{}}}", callee));
             return fmt::to_string(fmt::join(calls, ","));
         },
-        stream(20'000));
+        stream(50'000, 10));
 }
 
 /// Each user sends about twenty requests, to a fleet that grows with their number.
@@ -91,6 +94,6 @@ void calls(benchmark::State& state, std::string (*yaml)(int)) {
 
 BENCHMARK_CAPTURE(calls, requests, moreRequests)->Arg(200'000)->Arg(2'000'000);
 BENCHMARK_CAPTURE(calls, with_timeouts, withTimeouts)->Arg(200'000);
-BENCHMARK_CAPTURE(calls, services, moreServices)->Arg(20)->Arg(200);
+BENCHMARK_CAPTURE(calls, services, moreServices)->Arg(10)->Arg(100);
 BENCHMARK_CAPTURE(calls, users, moreUsers)->Arg(10'000)->Arg(100'000);
 BENCHMARK_CAPTURE(calls, of_each_request, moreCalls)->Arg(1)->Arg(10);

@@ -20,7 +20,7 @@ void Lifecycle::stop(CloudletId cloudlet, const Vm& vm, double share_left,
                           std::max(0.0, left.share_left - share_left) * left.length_mi * left.pes});
 }
 
-[[gnu::noinline]] void Lifecycle::finishInSteps(const Demand& demand, Vm& vm) {
+[[gnu::noinline, gnu::flatten]] void Lifecycle::finishInSteps(const Demand& demand, Vm& vm) {
     RunState& state = books_.state;
     const CloudletId cloudlet = demand.cloudlet;
     const CloudletKind kind = state.workload.kind[cloudlet];

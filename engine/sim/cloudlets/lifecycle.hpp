@@ -22,13 +22,19 @@ public:
     /// A new position for a cloudlet, which `add` must fill.
     CloudletId extend() {
         books_.state.cloudlets.add(1);
+        if (books_.state.has_calls)
+            books_.state.calls.records.emplace_back();
         return books_.state.workload.extend();
     }
     /// Makes a cloudlet that will arrive at `time_s`, in a new position or one that is over.
     void add(CloudletId cloudlet, const NewCloudlet& born, double time_s) {
         RunState& state = books_.state;
         state.workload.put(cloudlet, born, time_s);
-        state.cloudlets.reset(cloudlet, Checkpoints(state, cloudlet).whole());
+        state.cloudlets.state[cloudlet] = CloudletState::Expected;
+        if (!state.bears_plain_cloudlets || !state.cloudlets.isPlain()) {
+            state.workload.putSizes(cloudlet, born);
+            state.cloudlets.reset(cloudlet, Checkpoints(state, cloudlet).whole());
+        }
         note(change::Born{cloudlet});
     }
     /// Withdraws a call that has yet to arrive. The meters never hear of it again.

@@ -56,6 +56,11 @@ public:
 
     double nextWork() const { return earliest<Source::event_kind.is_work...>(); }
 
+    template <class... Some>
+    double nextOf() const {
+        return earliest<is_among<Source, Some...>...>();
+    }
+
     /// The next event of any source but these.
     template <class... Excluded>
     double nextExcept() const {

@@ -82,6 +82,11 @@ Books EventLoop::booksAt(double time_s) const {
 
 void EventLoop::stepOn() {
     step();
+    if (run_.state.has_calls)
+        return has_rare_sources_
+                   ? void()
+                   : stepUntilAnyOf<Tenants, Migrations, Failures, Fleet, NetworkEvents,
+                                    FinishNotices, Interventions, Ticks, Horizon>();
     if (--steps_before_asking_ > 0)
         return;
     const Pace allowed = calendar_.pace();
@@ -118,6 +123,19 @@ void EventLoop::stepWithout() {
     const double time_s = calendar_.nextInstant<Idle...>();
     recorder_.sampleBefore(run_, time_s);
     calendar_.advance<Idle...>(run_.moveTo(time_s));
+}
+
+template <class... Idle>
+void EventLoop::stepUntilAnyOf() {
+    const RunState& state = run_.state;
+    const Fleet& fleet = machines_.fleet; // A scheduler may lease, so this is asked each time.
+    const double limit_s = std::min(calendar_.nextOf<Idle...>(), recorder_.nextEvent());
+    while (fleet.pace() != Pace::Stepwise && (state.cut_s || !state.allEnded())) {
+        const double time_s = calendar_.nextInstant<Idle...>();
+        if (time_s * (same_instant * same_instant) >= std::min(limit_s, fleet.nextEvent()))
+            return;
+        calendar_.advance<Idle...>(run_.moveTo(time_s));
+    }
 }
 
 template <Pace pace>

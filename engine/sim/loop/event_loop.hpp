@@ -54,6 +54,9 @@ private:
     /// noinline.
     template <Pace pace>
     [[gnu::flatten, gnu::noinline]] void takeFastPath();
+    /// What a run with requests does instead: it steps without asking these, until one is due.
+    template <class... Idle>
+    [[gnu::flatten, gnu::noinline]] void stepUntilAnyOf();
     /// Steps on until there is work again. If no VM comes, it returns the results of the run.
     std::optional<Results> waitForVm();
     /// What may yet bring a VM to the cloudlets that wait for one.

@@ -18,6 +18,7 @@ struct MeterContext {
 ///     void measure(Results&)              sets its metrics; called once, at the horizon
 ///     void accrue(Accrued&)               adds its sums so far, and changes no result
 ///     bool isOn() const                   if it is not needed in every run; asked once
+///     static constexpr bool is_inlined    if it is optional, but on the path of every call
 ///
 /// Meters are copied with the Books, so one must keep no reference of its own into those.
 class Meter {
@@ -54,8 +55,11 @@ public:
     template <class Change>
     void note(const Change& change) {
         (tell<Each, !is_optional<Each>>(change), ...);
-        if ((on_ & optional_takers<Change>) != 0) [[unlikely]]
-            tellOptional(change);
+        if ((on_ & optional_takers<Change>) != 0) [[unlikely]] {
+            (tell<Each, is_inlined<Each>>(change), ...);
+            if ((on_ & optional_takers<Change> & ~inlined) != 0)
+                tellRest(change);
+        }
     }
     /// At the plain pace this skips the optional meters. That is safe, as `pace()` allows it
     /// only if no meter in `cloudlet_followers` is on, and no other meter takes these changes.
@@ -84,6 +88,8 @@ private:
 
     template <class One>
     static constexpr bool is_optional = requires(const One& meter) { meter.isOn(); };
+    template <class One>
+    static constexpr bool is_inlined = requires { One::is_inlined; };
     template <class One, class Change>
     static constexpr bool takes = requires(One& meter, const Change& change) { meter.on(change); };
 
@@ -98,6 +104,7 @@ private:
     template <class Change>
     static constexpr std::uint32_t optional_takers =
         ((is_optional<Each> && takes<Each, Change> ? bitOf<Each>() : 0) | ...);
+    static constexpr std::uint32_t inlined = ((is_inlined<Each> ? bitOf<Each>() : 0) | ...);
     static constexpr std::uint32_t cloudlet_followers =
         optional_takers<change::Transition> | optional_takers<change::Assigned> |
         optional_takers<change::UseChanged> | optional_takers<change::Ended>;
@@ -123,8 +130,8 @@ private:
 
     /// Takes the change by value, so that the event loop can keep its own in registers.
     template <class Change>
-    [[gnu::noinline]] void tellOptional(Change change) {
-        (tell<Each, is_optional<Each>>(change), ...);
+    [[gnu::noinline]] void tellRest(Change change) {
+        (tell < Each, is_optional<Each> && !is_inlined < Each >> (change), ...);
     }
 
     template <class One>

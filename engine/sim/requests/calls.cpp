@@ -27,13 +27,12 @@ void Calls::begin(CloudletId request) {
     lifecycle_.move(request, CloudletState::Calling);
     const CallGraph::Step& step = state_.calls.graph->entryOf(state_.workload.source[request]);
     const CallGraph::Target& target = step.targets[0];
-    send(makeTry(request, step, target, target.keyFrom(state_.keyOf(request), 0), 1));
+    makeTry(request, step, target, target.keyFrom(state_.keyOf(request), 0), 1);
 }
 
-[[gnu::noinline, gnu::flatten]] CloudletId Calls::makeTry(CloudletId caller,
-                                                          const CallGraph::Step& step,
-                                                          const CallGraph::Target& target,
-                                                          std::uint64_t key, std::uint32_t tries) {
+[[gnu::noinline, gnu::flatten]] void Calls::makeTry(CloudletId caller, const CallGraph::Step& step,
+                                                    const CallGraph::Target& target,
+                                                    std::uint64_t key, std::uint32_t tries) {
     const Workload& workload = state_.workload;
     const CallGraph::Work& work = *target.work;
     const bool is_entry = workload.isRequest(caller);
@@ -46,7 +45,7 @@ void Calls::begin(CloudletId request) {
                      .category = workload.category[request],
                      .kind = work.steps.empty() ? CloudletKind::Call : CloudletKind::Caller,
                      .service = work.service};
-    if (is_entry) {
+    if (is_entry && !state_.bears_plain_cloudlets) {
         born.pes = workload.pes[request];
         born.input_mb = workload.input_mb[request];
         born.output_mb = workload.output_mb[request];
@@ -65,8 +64,12 @@ void Calls::begin(CloudletId request) {
                    .is_awaited = true},
                   born, arrival_s);
     if (pause_s > 0)
-        delay(call, Stage::BackingOff, delays_.laneOf(pause_s), pause_s);
-    return call;
+        return backOff(call, pause_s);
+    send(call);
+}
+
+[[gnu::noinline]] void Calls::backOff(CloudletId call, double pause_s) {
+    delay(call, Stage::BackingOff, delays_.laneOf(pause_s), pause_s);
 }
 
 void Calls::delay(CloudletId call, Stage stage, std::uint32_t lane, double delay_s) {
@@ -74,7 +77,7 @@ void Calls::delay(CloudletId call, Stage stage, std::uint32_t lane, double delay
     delays_.set(lane, {state_.now + delay_s, call, state_.workload.numberOf(call)});
 }
 
-[[gnu::noinline]] void Calls::send(CloudletId call) {
+void Calls::send(CloudletId call) {
     run_.heartbeat();
     const Call& sent = state_.callOf(call);
     Sender& sender = senders_[sent.step->number];
@@ -90,41 +93,46 @@ void Calls::delay(CloudletId call, Stage stage, std::uint32_t lane, double delay
         arrive(call);
 }
 
-[[gnu::noinline, gnu::flatten]] void Calls::arrive(CloudletId call) {
+void Calls::arrive(CloudletId call) {
     state_.callOf(call).stage = Stage::Served;
-    state_.workload.arrival_s.change(call, state_.now);
     state_.born.add(state_.workload, call);
     if (!state_.services.empty())
         state_.services[state_.workload.service[call]].born.add(state_.workload, call);
     brokers_.of(call).arrive(call);
 }
 
-[[gnu::noinline]] bool Calls::proceed(double until_s) {
+[[gnu::noinline, gnu::flatten]] bool Calls::proceed(double until_s) {
     CallState& calls = state_.calls;
     for (bool has_acted = false;; has_acted = true) {
         if (!calls.ended.empty()) {
-            news_.clear();
-            news_.swap(calls.ended);
-            for (const CloudletId call : news_)
-                answer(call);
+            // NOLINTNEXTLINE(modernize-loop-convert): an answer may end its caller, which joins.
+            for (std::size_t i = 0; i < calls.ended.size(); ++i)
+                answer(calls.ended[i]);
+            calls.ended.clear();
         } else if (!calls.worked.empty()) {
-            news_.clear();
-            news_.swap(calls.worked);
-            for (const CloudletId call : news_)
+            for (const CloudletId call : calls.worked)
                 if (state_.stateOf(call) == CloudletState::Calling) // It may be lost or cancelled.
                     callNext(call);
+            calls.worked.clear();
         } else if (tidy(); delays_.nextTime() <= until_s) {
-            const CloudletId call = delays_.take();
-            if (const Stage stage = state_.callOf(call).stage; stage == Stage::BackingOff)
-                send(call);
-            else if (stage == Stage::Sent)
-                arrive(call);
-            else
-                hear(call);
+            endDelay(delays_.take());
         } else {
             return has_acted;
         }
     }
+}
+
+[[gnu::noinline, gnu::flatten]] void Calls::endDelay(CloudletId call) {
+    const Call& delayed = state_.callOf(call);
+    if (delayed.stage == Stage::Answering)
+        return hear(call);
+    // The instant may differ by rounding from the time that was foreseen.
+    const bool is_sent = delayed.stage == Stage::Sent;
+    state_.workload.arrival_s.change(call, state_.now + (is_sent ? 0 : delayed.work().latency_s));
+    if (is_sent)
+        arrive(call);
+    else
+        send(call);
 }
 
 void Calls::tidy() {
@@ -139,7 +147,7 @@ void Calls::tidy() {
     });
 }
 
-[[gnu::noinline]] void Calls::callNext(CloudletId caller) {
+void Calls::callNext(CloudletId caller) {
     Call& call = state_.callOf(caller);
     const std::span<const CallGraph::Step> steps = call.work().steps;
     while (call.next_step < steps.size() && call.next_repeat == 0 &&
@@ -162,7 +170,7 @@ void Calls::tidy() {
     }
     call.answers_awaited = static_cast<std::uint32_t>(step.targets.size());
     for (const CallGraph::Target& target : step.targets)
-        send(makeTry(caller, step, target, target.keyFrom(key, repeat), 1));
+        makeTry(caller, step, target, target.keyFrom(key, repeat), 1);
 }
 
 void Calls::answer(CloudletId call) {
@@ -214,13 +222,8 @@ void Calls::hear(CloudletId call) {
     const bool retries = may_retry && senders_[failed.step->number].budget.spend(state_.now);
     if (failure == Failure::Timeout && client.cancels)
         cancel(call);
-    if (retries) {
-        const CloudletId next =
-            makeTry(failed.caller, *failed.step, *failed.target, failed.key, failed.tries + 1);
-        if (state_.callOf(next).stage != Stage::BackingOff)
-            send(next);
-        return;
-    }
+    if (retries)
+        return makeTry(failed.caller, *failed.step, *failed.target, failed.key, failed.tries + 1);
     const std::uint32_t reason = reasonOf(failed, failure, may_retry);
     if (failed.isEntry()) {
         const bool was_turned_away = failure == Failure::Rejection && failed.tries == 1;

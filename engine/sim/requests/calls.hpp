@@ -49,12 +49,14 @@ private:
 
     /// Makes and sends the next of the caller's calls, or answers if there is none.
     void callNext(CloudletId caller);
-    /// A try of `target`, for a request or a call.
-    CloudletId makeTry(CloudletId caller, const CallGraph::Step& step,
-                       const CallGraph::Target& target, std::uint64_t key, std::uint32_t tries);
+    /// Makes a try of `target`, for a request or a call, and sends it after any pause.
+    void makeTry(CloudletId caller, const CallGraph::Step& step, const CallGraph::Target& target,
+                 std::uint64_t key, std::uint32_t tries);
+    void backOff(CloudletId call, double pause_s);
     void send(CloudletId call);
     void arrive(CloudletId call);
     void delay(CloudletId call, Call::Stage stage, std::uint32_t lane, double delay_s);
+    void endDelay(CloudletId call);
     /// A call's cloudlet has ended, so its answer or its failure sets out.
     void answer(CloudletId call);
     /// That has reached its sender.
@@ -77,7 +79,6 @@ private:
     Timers delays_, timeouts_;
     std::vector<Sender> senders_;
     std::vector<std::uint32_t> latency_lanes_; ///< By operation.
-    std::vector<CloudletId> news_;             ///< Those that `proceed` is acting on.
     std::vector<std::uint32_t> answered_users_;
     /// The results of `reasonOf`, by target, the call's own reason, and its other arguments.
     std::map<std::tuple<std::uint32_t, std::uint32_t, Failure, bool>, std::uint32_t> reasons_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/containers/by_id.hpp"
 #include "engine/workload/call_graph.hpp"
 
 namespace lotka {
@@ -11,7 +10,7 @@ constexpr std::uint32_t no_datacenter = UINT32_MAX;
 /// One try of a request or of a call, from when its sender decides on it until its answer is back.
 /// The tries that are under way form a tree for each request. A request that is born during the
 /// run has one of these too, as the root.
-struct Call {
+struct alignas(64) Call {
     enum class Stage : std::uint8_t {
         BackingOff, ///< Its sender pauses before this retry.
         Sent,       ///< It waits out its service's latency.
@@ -57,7 +56,7 @@ struct Call {
 /// What a run with requests keeps of them.
 struct CallState {
     std::shared_ptr<const CallGraph> graph; ///< Null in a run without requests.
-    ById<Call> records;                     ///< By position, counted from the first born cloudlet.
+    std::vector<Call> records;              ///< By position, counted from the first born cloudlet.
     /// What Calls has yet to act on: the callers that have done their own work, and the calls that
     /// have ended.
     std::vector<CloudletId> worked, ended;

@@ -52,7 +52,6 @@ struct CloudletProgress {
 
     /// Clears the position of a cloudlet that is over, for a new one with this much to do.
     void reset(std::size_t cloudlet, double whole) {
-        state[cloudlet] = CloudletState::Expected;
         attempt.change(cloudlet, 1);
         interruptions.change(cloudlet, 0);
         share_left.change(cloudlet, whole);

@@ -69,7 +69,11 @@ struct RunState {
           datacenter_totals(of.datacenters.size()), services(of.services.size()),
           cut_s(of.duration_s), shares_hosts(of.sharesHosts()), is_open(is_open_run),
           answers_travel(of.hasTrips()), has_calls(of.hasRequests()),
-          finishes_plainly(!answers_travel && !has_calls) {
+          finishes_plainly(!answers_travel && !has_calls),
+          bears_plain_cloudlets(!is_open && !workload.hasSizes() &&
+                                std::ranges::none_of(of.workload, [](const Source& source) {
+                                    return source.checkpoint || source.isClosedLoop();
+                                })) {
         for (OfService& service : services)
             service.datacenter_totals.resize(of.datacenters.size());
         if (has_calls)
@@ -103,10 +107,11 @@ struct RunState {
     std::optional<double> cut_s; ///< The time at which the run is cut off, if it is.
     bool shares_hosts;
     bool is_open; ///< Cloudlets may be born or cancelled, and the run may be measured midway.
-    bool answers_travel;       ///< A cloudlet that has run is `Returning` before it completes.
-    bool has_calls;            ///< Some source makes requests.
-    bool finishes_plainly;     ///< Every cloudlet completes as it has run.
-    std::int64_t answered = 0; ///< Completed requests and plain cloudlets. Kept if `has_calls`.
+    bool answers_travel;        ///< A cloudlet that has run is `Returning` before it completes.
+    bool has_calls;             ///< Some source makes requests.
+    bool finishes_plainly;      ///< Every cloudlet completes as it has run.
+    bool bears_plain_cloudlets; ///< None that is born has sizes or checkpoints.
+    std::int64_t answered = 0;  ///< Completed requests and plain cloudlets. Kept if `has_calls`.
     /// By service, or one for all. `offeredLoads` works them out when they are first needed.
     mutable std::shared_ptr<const std::vector<OfferedLoad>> offered_loads;
     ById<double> first_start_s{0, absent}; ///< By cloudlet. Kept if FirstStarts is on.

@@ -181,9 +181,10 @@ private slots:
             const Metrics metrics = simulate(study.cases[0]).metrics;
             QVERIFY2(study.tree.has("workload") ? metrics.completed > 0 : metrics.energy_kwh > 0,
                      entry.path().c_str());
-            // Only `duration_s` may cut cloudlets off, and then the last few.
-            QVERIFY2(metrics.unfinished <=
-                         (study.tree.has("duration_s") ? 0.01 * metrics.completed : 0),
+            // Only timeouts and `duration_s` may cut cloudlets off, and the latter the last few.
+            QVERIFY2(metrics.timeouts > 0 ||
+                         metrics.unfinished <=
+                             (study.tree.has("duration_s") ? 0.01 * metrics.completed : 0),
                      entry.path().c_str());
         }
     }

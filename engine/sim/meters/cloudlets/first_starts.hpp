@@ -24,6 +24,7 @@ inline CloudletId waiterOf(const RunState& state, CloudletId cloudlet) {
 class FirstStarts : public Meter {
 public:
     using Meter::Meter;
+    static constexpr bool is_inlined = true;
 
     bool isOn() const {
         return state_->cut_s || state_->is_open || state_->has_calls ||

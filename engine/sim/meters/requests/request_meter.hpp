@@ -10,6 +10,8 @@ namespace lotka {
 /// that ResponseMeter has made, and makes the timeline count requests where Census counted calls.
 class RequestMeter : public Meter {
 public:
+    static constexpr bool is_inlined = true;
+
     explicit RequestMeter(const MeterContext& context) : Meter(context) {
         if (!isOn())
             return;

@@ -9,6 +9,7 @@ namespace lotka {
 class ServiceCensus : public Meter {
 public:
     using Meter::Meter;
+    static constexpr bool is_inlined = true;
 
     bool isOn() const { return !state_->services.empty(); }
 

@@ -11,6 +11,8 @@ namespace lotka {
 /// calls that it makes. Its wait and its execution are those of its own work.
 class ServiceMeter : public Meter {
 public:
+    static constexpr bool is_inlined = true;
+
     explicit ServiceMeter(const MeterContext& context)
         : Meter(context), services_(state_->services.size()),
           tries_(isOn() && context.recording.loads ? state_->calls.graph->targets() : 0) {}
