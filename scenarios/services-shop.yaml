@@ -40,15 +40,18 @@ policies:
   scaler: alvec
 variants:
   - name: ALVEC
+    set:
+      policies.scaler: {kind: alvec, pick: first, alpha: 2.24, gamma: 126.1, epsilon: 0.497, upper: 0.9768, lower: 0.4039, cooldown_s: 314.4, interval_s: 245.7}
   - name: Kubernetes
     set:
-      policies.scaler: hpa
+      policies.scaler: {kind: hpa, target: 0.9564, tolerance: 0.0353, stabilization_s: 596.5, interval_s: 168.9}
   - name: target
     set:
-      policies.scaler: target
+      policies.scaler: {kind: target, target: 0.9234, tolerance: 0.0746, stabilization_s: 532.3, interval_s: 216.8}
 tune:
   minimize: cost
   at_most: {sla_violation_rate: 0.03}
+  runs: 1500
   vary:
     policies.scaler.pick: [first, extreme, mean]
     policies.scaler.alpha: {min: 1, max: 300, log: true}
@@ -67,7 +70,7 @@ figures:
     where: {variant: ALVEC}
   - name: vms-of-each-service
     kind: timeline
-    y: supply_vms
+    y: vms
     series: variant
     facet: service
     x_axis: {unit: h}

@@ -33,8 +33,7 @@ variants:
     set: {vms.spare.pool: 9, services.backend.policies.scaler: hpa}
 figures:
   - name: tries-and-goodput
-    kind: timeline
-    y: [tries_per_s, goodput_per_s]
+    kind: goodput
     facet: variant
     where: {service: backend}
     width: two-columns

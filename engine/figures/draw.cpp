@@ -148,7 +148,8 @@ public:
     void draw(Figure& figure) {
         settings_ = validateAt(figureParameter(), tree_, {"figure"}, reporter_);
         requireSound();
-        const bool is_wide = settings_.text("kind") == "system";
+        const bool is_wide =
+            settings_.text("kind") == "system" || settings_.text("kind") == "call-graph";
         figure.paper = style_.paperFor(settings_.has("width") ? settings_.text("width")
                                        : is_wide              ? "two-columns"
                                                               : drawing_.width);

@@ -19,6 +19,7 @@ struct Sample {
     double response_sum_s = 0; ///< Over those completed so far.
     // Sums so far, in a run with requests.
     double tries = 0;
+    double heard = 0;                  ///< Those of `completed` whose sender was still waiting.
     double used_mi = 0, leased_mi = 0; ///< Of a service.
     Recorded recorded;                 ///< The latest value that policies recorded under each name.
 };

@@ -15,6 +15,6 @@ COLUMN(active_hosts, absent, "Active hosts", "", "Hosts with a VM, or with one o
 COLUMN(hosts_down, absent, "Hosts down", "", "With failures: the hosts that have failed or are in an outage.")
 COLUMN(calling, absent, "Waiting for calls", "", "With services: the calls that have done their own work, and wait for the calls that they made.")
 COLUMN(tries_per_s, absent, "Tries", "1/s", "With requests: the rate of their tries since the last sample. For a service, that of its calls.")
-COLUMN(goodput_per_s, absent, "Goodput", "1/s", "With requests: the rate at which they completed since the last sample. For a service, that of its calls.")
+COLUMN(goodput_per_s, absent, "Goodput", "1/s", "With requests: the rate at which they completed since the last sample. For a service, that of the answers that their callers still waited for.")
 COLUMN(response_s, absent, "Response", "s", "With requests: the mean response of those that completed since the last sample. For a service, that of its calls.")
 // clang-format on

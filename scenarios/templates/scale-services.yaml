@@ -22,7 +22,7 @@ services:
 workload:
   - name: shoppers
     service: front
-    arrival: {kind: wave, min_rate_per_s: 4, max_rate_per_s: 24, period_s: 1800}
+    arrival: {kind: wave, min_rate_per_s: 4, max_rate_per_s: 24, period_s: 1800, from_s: 20} # Once the VMs have booted.
     deadline_s: 4
     client: {timeout_s: 10, retries: 1}
 policies:
@@ -35,5 +35,5 @@ tune:
   minimize: cost
   at_most: {sla_violation_rate: 0.03}
 figures:
-  - {name: vms, kind: timeline, y: supply_vms, series: variant, facet: service, width: two-columns}
+  - {name: vms, kind: timeline, y: vms, series: variant, facet: service, width: two-columns}
   - {name: cost-by-service, kind: bars, y: cost, x: service, series: variant}

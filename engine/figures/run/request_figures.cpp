@@ -25,11 +25,11 @@ Figure goodputFigure(const LiveRun& run, const RunView& view) {
         return figure;
     }
     if (view.previous)
-        figure.lines.push_back({"", rateOf(view.previous->results, &Sample::completed), 0,
-                                Figure::Line::Style::Ghost});
+        figure.lines.push_back(
+            {"", rateOf(view.previous->results, &Sample::heard), 0, Figure::Line::Style::Ghost});
     figure.lines.push_back({"tries", rateOf(run.results, &Sample::tries), 1});
     figure.lines.push_back(
-        {.name = "completed", .points = rateOf(run.results, &Sample::completed), .is_lead = true});
+        {.name = "goodput", .points = rateOf(run.results, &Sample::heard), .is_lead = true});
     return figure;
 }
 
@@ -52,15 +52,22 @@ Figure serviceVmsFigure(const LiveRun& run, const RunView& /*view*/) {
     return figure;
 }
 
+/// Each service's count is the mean of its VMs.
+SystemFacts factsOfWholeRun(const LiveRun& run, const RunView& view) {
+    SystemFacts facts = systemFacts(*run.scenario, &run, currencyOf(*view.tree), view.stop);
+    for (const auto& [name, metrics] : run.results.services)
+        if (const double mean = metrics.vm_seconds / run.results.horizon_s; mean > 0)
+            facts.parts["services." + name].count = "× " + roundedText(std::round(10 * mean) / 10);
+    return facts;
+}
+
 /// With the figures of the whole run or, during playback, of that moment.
 Figure callGraphFigure(const LiveRun& run, const RunView& view) {
     if (!view.tree || run.scenario->services.empty())
         return {.note = "Add services to see their calls."};
     const double time_s = run.isPartial() ? run.results.horizon_s : view.until_s;
     Figure figure = systemFigure(callDiagram(
-        *view.tree, time_s < infinity
-                        ? serviceFactsAt(run, time_s)
-                        : systemFacts(*run.scenario, &run, currencyOf(*view.tree), view.stop)));
+        *view.tree, time_s < infinity ? serviceFactsAt(run, time_s) : factsOfWholeRun(run, view)));
     figure.title.clear();
     return figure;
 }

@@ -38,11 +38,10 @@ const Decision* decisionToExplain(const Results& results, double until_s, Target
     return best;
 }
 
-void addOrbit(Figure& figure, const Decision& decision, double horizon_s) {
+void addOrbit(Figure& figure, const Decision& decision, std::string name) {
     const LvChoice& choice = *lvOf(decision);
     const lv::System system{choice.alpha, choice.gamma, choice.beta, choice.delta};
-    Figure::Line& orbit = figure.lines.emplace_back(
-        Figure::Line{"orbit at " + timeText(decision.time_s, horizon_s), {}, 2});
+    Figure::Line& orbit = figure.lines.emplace_back(Figure::Line{std::move(name), {}, 2});
     for (const lv::State at : lv::orbit(system, {choice.p, choice.q}))
         orbit.points.push_back({at.p, at.q});
     figure.dots.push_back({"centre", {{{system.centre().p, system.centre().q}}}, 3});
@@ -123,8 +122,12 @@ Figure phaseFigure(const LiveRun& run, const RunView& view) {
                             .points = phasePath(run.results, infinity),
                             .style = LineStyle::Thin,
                             .is_lead = true});
+    // The panels of services share a legend, so their orbits have one name.
     if (const Decision* explained = decisionToExplain(run.results, until_s, view.decision))
-        addOrbit(figure, *explained, run.results.horizon_s);
+        addOrbit(figure, *explained,
+                 run.whole && !view.decision
+                     ? "orbit"
+                     : "orbit at " + timeText(explained->time_s, run.results.horizon_s));
     if (until_s < infinity) { // The axes hold still as the path grows.
         figure.x.range = {0, 1.04 * extentOf(figure, Along::X).to};
         figure.y.range = {0, 1.04 * extentOf(figure, Along::Y).to};

@@ -55,6 +55,17 @@ private slots:
         QCOMPARE(cancelled.metrics.wasted_work_mi, 1.5);
     }
 
+    /// Of three calls that end at 2, 4 and 6 s, only the first is within the timeout.
+    void aServicesGoodputLeavesOutWhatNobodyWaitsFor() {
+        const Results results = Folder().run(R"(
+sample_s: 6
+vms: [{name: a, mips: 1, sharing: space}]
+services: [{name: a, length_mi: 2}]
+workload: [{service: a, count: 3, client: {timeout_s: 3}}])");
+        QCOMPARE(results.service_histories.at(0).timeline.at(1).goodput_per_s, 1.0 / 6);
+        QCOMPARE(ofService(results, "a").completed, 3);
+    }
+
     void anAnswerAtTheInstantOfTheTimeoutCounts() {
         QCOMPARE(responses(twoAtOnce("{timeout_s: 4}")), "2 4");
         QCOMPARE(responses(twoAtOnce("{timeout_s: 0.3}",

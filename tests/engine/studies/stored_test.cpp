@@ -68,6 +68,17 @@ private slots:
         QVERIFY(std::isnan(packed.served_share)); // Its tenants have no cloudlets.
     }
 
+    /// Two requests do 1 s of work at the front, one after the other, and then 2 s each at the
+    /// back.
+    void resultsOfServicesOpen() {
+        const Results results =
+            readResults(sourcePath("tests/data/services")).results.runs.at(0).results;
+        QCOMPARE(results.metrics.response_mean_s, 4.0);
+        QCOMPARE(results.services.at(1).name, "back"s);
+        QCOMPARE(results.services.at(1).metrics.response_mean_s, 2.5);
+        QCOMPARE(results.service_histories.size(), 2U);
+    }
+
     void noShareIsDerivedWhereArrivalsMayBeCutOff() {
         const Folder folder;
         copyRelease("v2", folder);

@@ -11,7 +11,7 @@ inline void deriveRates(const Sample& before, Sample& sample) {
     if (span_s <= 0)
         return;
     sample.tries_per_s = (sample.tries - before.tries) / span_s;
-    sample.goodput_per_s = completed / span_s;
+    sample.goodput_per_s = (sample.heard - before.heard) / span_s;
     if (completed > 0)
         sample.response_s =
             std::max(0.0, sample.response_sum_s - before.response_sum_s) / completed;

@@ -66,7 +66,7 @@ public:
 
     void sample(Sample& sample) const {
         sample.tries = all_tries_;
-        sample.completed = static_cast<double>(state_->answered);
+        sample.heard = sample.completed = static_cast<double>(state_->answered);
         sample.response_sum_s = response_sum_s_;
     }
 

@@ -35,6 +35,7 @@ public:
         const double response_s = state_->now - ended.arrival_s;
         if (ended.completed()) {
             ++account.all_completed;
+            account.all_heard += state_->callOf(ended.cloudlet).is_awaited ? 1 : 0;
             account.all_response_sum_s += response_s;
         }
         if (!counts(ended.cloudlet))
@@ -63,6 +64,7 @@ public:
         sample.calling = static_cast<double>(state_->services[service].callers);
         sample.tries = static_cast<double>(state_->services[service].born.cloudlets);
         sample.completed = services_[service].all_completed;
+        sample.heard = services_[service].all_heard;
         sample.response_sum_s = services_[service].all_response_sum_s;
     }
 
@@ -83,7 +85,8 @@ private:
         double completed = 0, rejected = 0, unfinished = 0, timeouts = 0;
         double first_arrival_s = infinity, last_finish_s = 0;
         double response_sum_s = 0, wait_sum_s = 0, execution_sum_s = 0;
-        double all_completed = 0, all_response_sum_s = 0; ///< These two include the warm-up.
+        double all_completed = 0, all_heard = 0,
+               all_response_sum_s = 0; ///< These include the warm-up.
         Percentiles responses;
     };
 
