@@ -78,6 +78,8 @@ figures:
     columns: 3
   - name: phase-planes
     kind: phase-plane
+    x_axis: {from: 0, to: 12}
+    y_axis: {from: 0, to: 40}
     where: {variant: ALVEC}
     width: two-columns
     columns: 3

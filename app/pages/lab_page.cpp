@@ -97,14 +97,18 @@ private:
             QString("dQ/dt = δPQ − γQ = %1 PQ − %2 Q").arg(rate("delta"), rate("gamma")));
     }
 
-    /// The path and the settings of the chosen case's first policy that has rates; empty if none
-    /// has.
-    std::pair<Path, Node> policyWithRates() const {
-        std::pair<Path, Node> found;
+    struct StatedPolicy {
+        Path path;
+        Node settings;
+    };
+
+    /// The chosen case's first policy that has rates; empty if none has.
+    StatedPolicy policyWithRates() const {
+        StatedPolicy found;
         if (session_.run())
             forEachPolicy(*session_.run()->scenario,
                           [&](const Path& path, const PolicyChoice& choice) {
-                              if (found.first.empty() && choice.settings.has("alpha") &&
+                              if (found.path.empty() && choice.settings.has("alpha") &&
                                   choice.settings.has("gamma"))
                                   found = {path, choice.settings};
                           });

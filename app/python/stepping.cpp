@@ -73,7 +73,8 @@ private:
     std::uint32_t serviceNamed(const Node& tree, const std::string& name) const {
         const Place file{request_.origin().file.string()};
         if (!isServiceRole(role_))
-            throw InputError(file, "the " + role_ + " is set for all services together; leave service out");
+            throw InputError(file, "the " + role_ +
+                                       " is set for all services together; leave service out");
         std::vector<std::string> names;
         for (const Node& service : tree["services"].children)
             names.push_back(service.text("name"));

@@ -242,7 +242,8 @@ Node validated(const Node& tree, const Origin& origin, Problems& problems) {
         for (const Node& own : tree["services"].children[i]["policies"].children) {
             if (const Path path = Path{"services"} + i + "policies" + own.key;
                 adjustsPolicy(tree, path)) {
-                inherited = inherited.isEmpty() ? tree : std::move(inherited);
+                if (inherited.isEmpty())
+                    inherited = tree;
                 inherited.set(path, policyAt(tree, path, *origin.schema));
             }
         }

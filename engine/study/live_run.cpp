@@ -56,8 +56,8 @@ std::shared_ptr<const LiveRun> runOfService(std::shared_ptr<const LiveRun> whole
         return nullptr;
     return std::make_shared<const LiveRun>(
         LiveRun{std::make_shared<const Scenario>(seenByService(*whole->scenario, service)),
-                resultsOfService(whole->results, name), whole->progress, whole->replication, whole,
-                service});
+                resultsOfService(whole->results, name), whole->progress, whole->replication,
+                std::move(whole), service});
 }
 
 } // namespace lotka

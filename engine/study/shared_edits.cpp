@@ -36,7 +36,7 @@ bool lacksHolder(const Node& shown, Path path, const Node& other, Path own, cons
 Node gistOf(const Node& tree, const Path& path, const Origin& origin) {
     const bool is_kind = path.back() == "kind";
     const Path whole = is_kind ? parentOf(path) : path;
-    const Node stated = settingAt(tree, whole, *origin.schema);
+    Node stated = settingAt(tree, whole, *origin.schema);
     const std::optional<Parameter> parameter = parameterAt(tree, whole, origin);
     if (!parameter || whole == Path{"policies"})
         return stated;

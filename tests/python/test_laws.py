@@ -10,7 +10,6 @@ from conftest import cli, files_of, same_runs
 pytestmark = pytest.mark.filterwarnings("ignore::lotka.LotkaWarning")
 
 ROLES = ("admission", "router", "scheduler", "scaler", "placement", "consolidator")
-ROLES_OF_SERVICES = ("admission", "router", "scheduler", "scaler")  # Each has its own policy.
 
 LUA = """
 turn = 0
@@ -101,6 +100,13 @@ def every_role(scenario, policy):
     } | {"replications": 2}
 
 
+def service_of(decision):
+    """Each service has policies of its own, but for placement and consolidation."""
+    if decision.hook == "route":
+        return (decision.cloudlet.operation or "").split("/")[0]
+    return None if decision.hook in ("place", "consolidate") else decision.cloud.service
+
+
 def test_python_equals_lua_and_is_replayed_without_python(random_scenarios, tmp_path):
     tables = set()
     for number, scenario in enumerate(random_scenarios):
@@ -142,7 +148,7 @@ def test_stepping_gives_the_bytes_of_the_same_policy(random_scenarios, control):
             decisions += 1
             if decisions % 23 == 0:  # A look midway changes nothing.
                 assert run.metrics["vm_seconds"] == pytest.approx(run.totals.vm_seconds)
-            policy = of_service[decision.cloud.service if role in ROLES_OF_SERVICES else None]
+            policy = of_service[service_of(decision)]
             run.step(getattr(policy, decision.hook)(*decision.arguments))
         whole = lotka.run(scenario, **options | {"set": edits | {"replications": 1}})
         same_runs(run, whole)

@@ -75,7 +75,8 @@ private slots:
         QVERIFY(!hasErrors(driver.window.session().problems()));
         const Results& results = driver.window.session().run()->results;
         QCOMPARE(results.metrics.arrived, 20000);
-        QCOMPARE(results.services.at(2).metrics.completed, 2 * results.services[0].metrics.completed);
+        QCOMPARE(results.services.at(2).metrics.completed,
+                 2 * results.services[0].metrics.completed);
 
         draw(driver, canvas, {"services", "2"}, {"services", "0"});
         VERIFY_CONTAINS(canvas.diagram().find({"services", "0"})->problem, "cycle");

@@ -89,7 +89,7 @@ std::size_t strideOf(const Results& results) {
 std::string loadText(double utilization, double response_s) {
     if (std::isnan(utilization))
         return "no VM";
-    const std::string busy = wholePercent(utilization) + " busy";
+    std::string busy = wholePercent(utilization) + " busy";
     if (std::isnan(response_s))
         return busy;
     const double shown = response_s < 1 ? 1000 * response_s : response_s;

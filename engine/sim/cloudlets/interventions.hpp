@@ -44,7 +44,8 @@ public:
             throw InputError({}, "there is no cloudlet " + std::to_string(cloudlet) + " to cancel");
         if (const RunState& state = run_.state;
             state.workload.isCall(cloudlet) ||
-            (cloudlet >= state.workload.drawn && state.callOf(cloudlet).user != no_user))
+            (state.has_calls && cloudlet >= state.workload.drawn &&
+             state.callOf(cloudlet).user != no_user))
             throw InputError({},
                              "a call, or a user's request, cannot be cancelled from outside; give "
                              "its client a timeout_s, and cancels: true");

@@ -42,7 +42,7 @@ Users::Loop::Loop(const RunState& state, std::uint32_t of_source)
           settingsOf(state, source).numberOr("count", limits::magnitude))) {}
 
 Users::Users(RunContext& run, CallTree& tree, Calls& calls)
-    : run_(run), state_(run.state), tree_(tree), calls_(calls) {
+    : state_(run.state), tree_(tree), calls_(calls) {
     for (std::uint32_t source = 0; source < state_.workload.sources.size(); ++source) {
         if (!state_.scenario.workload[source].isClosedLoop())
             continue;

@@ -60,7 +60,6 @@ private:
         return subKey(subKey(loops_[user.loop].key, user.number), user.sent);
     }
 
-    RunContext& run_;
     RunState& state_;
     CallTree& tree_;
     Calls& calls_;

@@ -178,8 +178,8 @@ private slots:
     void aCallTravelsFromItsCallersDatacenter() {
         const std::vector<std::string> apart{
             "network={regions: [x, y], latency_ms: [[100, 300], [400, 100]]}",
-            "datacenters=[{name: p, region: x, hosts: [{pes: 16, mips: 1}]}, {name: q, region: y, "
-            "hosts: [{pes: 16, mips: 1}]}]",
+            ("datacenters=[{name: p, region: x, hosts: [{pes: 16, mips: 1}]}, {name: q, region: y, "
+             "hosts: [{pes: 16, mips: 1}]}]"),
             "workload.w.region=x", "vms.front.datacenter=p", "vms.back.datacenter=q"};
         for (const char* router : {"none", "nearest"}) {
             std::vector<std::string> edits = apart;

@@ -189,7 +189,7 @@ variants: [{name: fast}, {name: slow, set: {vms.v.mips: 1, vms.v.price_per_hour:
         run.cancel(0, 2);
         run.advance();
         QCOMPARE(responses(run.measure()), "unfinished 4");
-        QCOMPARE(run.measure().metrics.wasted_work_mi, 3);
+        QCOMPARE(run.measure().metrics.wasted_work_mi, 3.0);
     }
 };
 
