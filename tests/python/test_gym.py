@@ -138,6 +138,8 @@ def test_returns_are_the_metrics_that_they_sum(random_scenarios):
 
         # With one deadline for all and no cut, the SLA rate is of every cloudlet of the stream.
         stream = tree["workload"][0] | {"deadline_s": 6}
+        if "client" in stream:  # It outlasts the start of every VM.
+            stream["client"] |= {"timeout_s": 15}
         edits = {"workload": [stream], "duration_s": None, "policies.scheduler": "mct"}
         env = ScalingEnv(scenario, late_price=0.25, service=service, interval_s=3, set=edits)
         total, (*_, info) = play(env, lambda seen, env=env: agent(seen, env), 0)
