@@ -147,6 +147,17 @@ workload: [{name: w, count: 900, deadline_s: 6, length_mi: {kind: exponential, m
         QCOMPARE(counted.horizon_s, 10);
     }
 
+    /// Their only request is in the warm-up, and wastes its 2 MI.
+    void usersWithoutACategoryKeepTheirRow() {
+        const Results results = Folder().run(R"(
+warmup_s: 5
+vms: [{mips: 1}]
+workload:
+  - {users: 1, count: 1, length_mi: 2, client: {timeout_s: 1}}
+  - {count: 1, length_mi: 1, category: web, arrival: {kind: periodic, every_s: 1, from_s: 9}})");
+        QCOMPARE(results.categories.at(0).metrics.wasted_work_mi, 2.0);
+    }
+
     void aUserThinksAgainAfterAFailure() {
         QCOMPARE(arrivalsOfRequests(Folder().run(
                      loop, {"workload.w.users=1", "workload.w.client={timeout_s: 1}"})),

@@ -16,7 +16,12 @@ public:
             std::vector<std::size_t> counts(workload.categories.size());
             for (CloudletId cloudlet = 0; cloudlet < workload.drawn; ++cloudlet)
                 ++counts[workload.category[cloudlet]];
-            has_unnamed_ = counts[0] > 0;
+            has_unnamed_ = counts[0] > 0 ||
+                           std::ranges::any_of(state.scenario.workload, [](const Source& source) {
+                               return source.isClosedLoop() &&
+                                      source.settings.text("category").empty() &&
+                                      !source.settings["category"].isMap();
+                           });
             for (const std::size_t most : counts)
                 categories_.emplace_back(state.mostOf(most));
         }
@@ -62,7 +67,7 @@ public:
 
 private:
     const Workload& workload_; ///< Only for sources and categories, which never change.
-    bool has_unnamed_ = false; ///< True if some drawn cloudlet has no category.
+    bool has_unnamed_ = false; ///< True if a drawn cloudlet or a closed loop has no category.
     std::vector<Tally> sources_, categories_, datacenters_;
 };
 
