@@ -65,16 +65,11 @@ private:
     };
 
     std::shared_ptr<const Trace> read(const char* key) {
-        try {
-            auto trace = origin_.inputs->trace(origin_.locate(settings_.text(key)), {.format = key},
-                                               origin_.stop);
-            reporter_.adopt({"functions", key}, trace->notes);
+        auto trace =
+            origin_.read(settings_.text(key), {.format = key}, {"functions", key}, reporter_);
+        if (trace)
             functions_.files.emplace_back(settings_.text(key), trace->hash);
-            return trace;
-        } catch (const InputError& error) {
-            reporter_.adopt({"functions", key}, error.problems());
-            return nullptr;
-        }
+        return trace;
     }
 
     /// The called functions, or `count` of them by the hashes of their names.

@@ -92,6 +92,18 @@ std::shared_ptr<const ScriptFile> Inputs::scriptWithoutWaiting(const fs::path& f
                              [&] { return readScript(file, {}, instructions); });
 }
 
+std::shared_ptr<const Trace> Origin::read(const std::string& name, const ReadOptions& options,
+                                          const Path& path, Reporter& reporter) const {
+    try {
+        auto trace = inputs->trace(locate(name), options, stop);
+        reporter.adopt(path, trace->notes);
+        return trace;
+    } catch (const InputError& error) {
+        reporter.adopt(path, error.problems());
+        return nullptr;
+    }
+}
+
 Parameters Origin::ownParameters(const Node& settings) const {
     const std::string kind = lowercase(settings.text("kind"));
     if (kind != "python" && (kind != "script" || !settings["file"].isScalar()))

@@ -72,6 +72,10 @@ struct Origin {
     std::filesystem::path locate(const std::string& name) const {
         return file.parent_path() / name;
     }
+    /// Reads the file that the setting at `path` names, and reports its warnings there. Null if it
+    /// is at fault.
+    std::shared_ptr<const Trace> read(const std::string& name, const ReadOptions& options,
+                                      const Path& path, Reporter& reporter) const;
     /// What a `script` or `python` policy with these settings declares; nothing for any other. The
     /// key of `settings` is its role. A scheduler without `plan` also declares that the settings of
     /// a search have no default, so that nothing lists or tunes them.

@@ -197,16 +197,11 @@ std::optional<Series> readSeries(const Node& settings, const Path& path, const s
         return std::nullopt;
     if (setting.isScalar())
         return Series(parseNumber(setting.value).value_or(0));
-    try {
-        const std::shared_ptr<const Trace> file = origin.inputs->trace(
-            origin.locate(setting.text("file")), tableOptionsOf(setting, format), origin.stop);
-        reporter.adopt(path + "file", file->notes);
-        return Series({file, &file->steps}, setting.text("file"),
-                      setting.numberOr("cut_from_s", 0));
-    } catch (const InputError& error) {
-        reporter.adopt(path + "file", error.problems());
+    const std::shared_ptr<const Trace> file =
+        origin.read(setting.text("file"), tableOptionsOf(setting, format), path + "file", reporter);
+    if (!file)
         return std::nullopt;
-    }
+    return Series({file, &file->steps}, setting.text("file"), setting.numberOr("cut_from_s", 0));
 }
 
 Network readNetwork(const Node& settings, Reporter& reporter) {

@@ -152,14 +152,9 @@ private:
     }
 
     std::shared_ptr<const Trace> readFile(const Node& settings, const Path& path) {
-        std::shared_ptr<const Trace> trace;
-        if (settings.has("file"))
-            attempt(path + "file", [&] {
-                trace = origin_.inputs->trace(origin_.locate(settings.text("file")),
-                                              readOptionsOf(settings), origin_.stop);
-                reporter_.adopt(path + "file", trace->notes);
-            });
-        return trace;
+        return settings.has("file") ? origin_.read(settings.text("file"), readOptionsOf(settings),
+                                                   path + "file", reporter_)
+                                    : nullptr;
     }
 
     void readSource(const Node& settings, std::size_t index, const Path& path) {

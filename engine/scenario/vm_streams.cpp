@@ -12,34 +12,10 @@
 namespace lotka {
 namespace {
 
-std::shared_ptr<const Trace> readFileOf(const Node& settings, const Path& path,
-                                        const std::string& format, const Origin& origin,
-                                        Reporter& reporter) {
-    if (!settings.has("file"))
-        return nullptr;
-    try {
-        auto trace = origin.inputs->trace(origin.locate(settings.text("file")),
-                                          format == "vms" ? tableOptionsOf(settings, format)
-                                                          : readOptionsOf(settings),
-                                          origin.stop);
-        reporter.adopt(path + "file", trace->notes);
-        return trace;
-    } catch (const InputError& error) {
-        reporter.adopt(path + "file", error.problems());
-        return nullptr;
-    }
-}
-
 /// Returns false if the stream cannot be drawn.
 bool checkArrivals(const VmStream& stream, const Path& path, Reporter& reporter) {
-    const Node& arrival = stream.arrivals.settings["arrival"];
-    if (stream.arrivals.rates && !arrival.has("interval_s") &&
-        std::isnan(stream.arrivals.rates->rates.interval_s)) {
-        reporter.error(
-            path + "arrival" + "interval_s",
-            "the file has no timestamps to take it from; give the seconds that a row covers");
+    if (!checkRateRows(stream.arrivals, path, reporter))
         return false;
-    }
     const double vms = expectedVms(stream);
     if (vms == infinity)
         reporter.error(path + "count", "nothing ends the arrivals; give a count");
@@ -52,15 +28,18 @@ bool checkArrivals(const VmStream& stream, const Path& path, Reporter& reporter)
 VmStream readStream(const Node& item, const VmGroup& group, const Path& path,
                     const Scenario& scenario, const Origin& origin, Reporter& reporter) {
     VmStream stream{.arrivals = {group.name, Node::map()},
-                    .file = readFileOf(item, path, "vms", origin, reporter),
                     .file_name = item.text("file"),
                     .pes = item["pes"],
                     .ram_mb = item["ram_mb"],
                     .lifetime_s = item["lifetime_s"]};
     for (const char* key : {"arrival", "count"})
         stream.arrivals.settings.set({key}, item[key]);
-    stream.arrivals.rates =
-        readFileOf(item["arrival"], path + "arrival", "rates", origin, reporter);
+    if (item.has("file"))
+        stream.file =
+            origin.read(stream.file_name, tableOptionsOf(item, "vms"), path + "file", reporter);
+    if (const Node& arrival = item["arrival"]; arrival.has("file"))
+        stream.arrivals.rates = origin.read(arrival.text("file"), readOptionsOf(arrival),
+                                            path + "arrival" + "file", reporter);
     if (item.has("arrival"))
         endEndlessArrivals(stream.arrivals, scenario.duration_s);
     for (const char* key : {"pes", "ram_mb", "lifetime_s"})

@@ -181,6 +181,23 @@ ReadOptions readOptionsOf(const Node& settings) {
     return options;
 }
 
+bool checkRateRows(const Source& source, const Path& path, Reporter& reporter) {
+    if (!source.rates)
+        return true;
+    const double gap_s = source.rates->rates.interval_s;
+    const double row_s = source.settings["arrival"].numberOr("interval_s", gap_s);
+    if (std::isnan(row_s))
+        reporter.error(
+            path + "arrival" + "interval_s",
+            "the file has no timestamps to take it from; give the seconds that a row covers");
+    else if (row_s > gap_s * (1 + 1e-9))
+        reporter.error(
+            path + "arrival" + "interval_s",
+            fmt::format("the file's rows are {} s apart, so they would overlap; remove this",
+                        gap_s));
+    return !std::isnan(row_s);
+}
+
 void checkSource(const Source& source, const Path& path, Reporter& reporter) {
     const Node& settings = source.settings;
     if (settings.has("file") && settings.has("workflow"))
@@ -193,20 +210,8 @@ void checkSource(const Source& source, const Path& path, Reporter& reporter) {
         checkTrace(source, path, reporter);
 
     const Node& arrival = settings["arrival"];
-    if (source.rates) {
-        const double gap_s = source.rates->rates.interval_s;
-        if (!arrival.has("interval_s") && std::isnan(gap_s)) {
-            reporter.error(
-                path + "arrival" + "interval_s",
-                "the file has no timestamps to take it from; give the seconds that a row covers");
-            return;
-        }
-        if (arrival.numberOr("interval_s", gap_s) > gap_s * (1 + 1e-9))
-            reporter.error(
-                path + "arrival" + "interval_s",
-                fmt::format("the file's rows are {} s apart, so they would overlap; remove this",
-                            gap_s));
-    }
+    if (!checkRateRows(source, path, reporter))
+        return;
     const double expected = expectedCloudlets(source);
     if (arrival.text("kind") == "daily" && expectedArrivals(source) == 0)
         reporter.warn(path + "arrival", "no user is there in its hours, so nothing arrives; give "

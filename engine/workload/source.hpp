@@ -18,6 +18,8 @@ bool namesWorkflow(const Node& source);
 /// How the file of a source, or of its `arrival` or `runtimes`, is to be read. Throws InputError.
 ReadOptions readOptionsOf(const Node& settings);
 
+/// Reports a file of rates whose rows have no length, or overlap. Returns false if they have none.
+bool checkRateRows(const Source& source, const Path& path, Reporter& reporter);
 /// Reports what the declarations cannot say about a source whose files have been read.
 void checkSource(const Source& source, const Path& path, Reporter& reporter);
 

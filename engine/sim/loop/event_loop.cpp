@@ -232,9 +232,12 @@ EventLoop::Prospect EventLoop::prospect() {
         if (!before && calendar_.nextInstant() > run_.state.now && !is_replacement)
             before.emplace(booksAt(run_.state.now));
         const std::int64_t size = cloud().fleetSize();
+        const std::uint64_t given_back = machines_.placer.hostsGivenBack();
         step();
         const bool had_chance = chances ? ticks_.chancesToAddVms() != chances : has_on_demand;
-        if (had_chance && (!is_coming || cloud().fleetSize() < size))
+        // A scaler that gives back what was coming, a VM or a host, has used up a chance too.
+        if (had_chance && (!is_coming || cloud().fleetSize() < size ||
+                           machines_.placer.hostsGivenBack() > given_back))
             ++idle_chances;
     }
 

@@ -11,12 +11,13 @@ void Fleet::start(Vm& vm) {
     if (tryToStart(vm, line))
         return;
     joinLine(vm, line);
+    if (!misfits_[line.first].empty() && !run_.journal.enabled())
+        return;
+    const std::string misfit = state_.hosts.whyNoFit(*vm.group);
     if (misfits_[line.first].empty())
-        misfits_[line.first] = state_.hosts.whyNoFit(*vm.group);
-    if (run_.journal.enabled())
-        run_.journal.log(
-            {state_.now, state_.scenario.placement.kind(),
-             fmt::format("VM {} waits for a host: {}", vm.id, state_.hosts.whyNoFit(*vm.group))});
+        misfits_[line.first] = misfit;
+    run_.journal.log({state_.now, state_.scenario.placement.kind(),
+                      fmt::format("VM {} waits for a host: {}", vm.id, misfit)});
 }
 
 void Fleet::joinLine(Vm& vm, const Line& line) {

@@ -54,6 +54,7 @@ public:
         announce(
             change::HostLeased{host, (state == HostState::Spare ? 0 : 1) - (was_leased ? 1 : 0)});
         times_freed_ += state == HostState::Ready ? 1 : 0;
+        hosts_given_back_ += state == HostState::Spare ? 1 : 0;
     }
     /// The caller must end the leases on a host that goes down.
     void setDown(std::uint32_t host, bool is_down) {
@@ -64,6 +65,7 @@ public:
 
     /// How often a host has gained room.
     std::uint64_t timesFreed() const { return times_freed_; }
+    std::uint64_t hostsGivenBack() const { return hosts_given_back_; }
 
 private:
     void announce(const auto& change) {
@@ -73,7 +75,7 @@ private:
 
     RunContext& run_;
     std::unique_ptr<Placement> placement_;
-    std::uint64_t times_freed_ = 0;
+    std::uint64_t times_freed_ = 0, hosts_given_back_ = 0;
 };
 
 } // namespace lotka

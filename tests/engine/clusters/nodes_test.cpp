@@ -122,6 +122,27 @@ policies: {scaler: on-demand})");
             "leased host 0, which is ready");
     }
 
+    /// The script gives each host back while its VM boots, and always has another booting.
+    void aScalerThatNeverLetsAVmBootRunsOutOfChances() {
+        const Folder folder;
+        folder.write("fickle.lua", R"(
+function scale_hosts(hosts)
+  local lease, release = {}, {}
+  for _, host in ipairs(hosts) do
+    if host.state == 'spare' and #lease == 0 then lease = {host} end
+    if host.state == 'ready' then table.insert(release, host) end
+  end
+  return {lease = lease, release = release}
+end)");
+        const Results results = folder.run(R"(
+datacenters: [{hosts: [{count: 1, pool: 3, pes: 1, mips: 1, boot_s: 15}]}]
+vms: [{mips: 1, boot_s: 60}]
+workload: [{count: 1, length_mi: 1}]
+policies: {host_scaler: {kind: script, file: fickle.lua, interval_s: 10}})");
+        QCOMPARE(results.metrics.unfinished, 1);
+        QCOMPARE(results.reasons.back(), "no VM became ready");
+    }
+
     /// With the VM, the hosts have 75% and 90% of their CPU left, and 75% and 50% of their RAM.
     void kubernetesScoresCpuAndRam() {
         const auto hostUnder = [](const std::string& placement) {

@@ -110,6 +110,10 @@ private slots:
                               << "remove one";
         QTest::newRow("endless") << sound << "vms=[{mips: 1, arrival: at}]"
                                  << "give a count";
+        QTest::newRow("rows overlap")
+            << "time_s,requests\n0,1\n60,1\n"
+            << "vms=[{mips: 1, arrival: {kind: rates, file: vms.csv, interval_s: 90}}]"
+            << "would overlap";
         QTest::newRow("too many") << sound
                                   << "vms=[{mips: 1, arrival: {kind: poisson, rate_per_s: 1e6}}]"
                                   << "past the limit";

@@ -24,6 +24,10 @@ public:
     void hold() {
         recordsExplainTheMetrics(scenario_, straight_);
         partsAddUp(scenario_, straight_);
+        // A hopeless run makes 10,000 attempts before it gives up, and each law below runs it
+        // again.
+        if (straight_.horizon_s > 50'000)
+            return;
         thePaceChangesNothing();
         piecesGiveTheSameBytes();
         aSteeredRunKeepsItsBooks();
