@@ -65,6 +65,11 @@ int runTuner(const Arguments& arguments) {
     return tuneInTerminal(load(arguments, false), arguments.out, arguments.jobs, arguments.reuse);
 }
 
+int runSensitivity(const Arguments& arguments) {
+    requireFolderToReuse(arguments);
+    return surveyInTerminal(load(arguments, false), arguments.out, arguments.jobs, arguments.reuse);
+}
+
 int merge(const Arguments& arguments) {
     const Merged merged = mergeShards({arguments.folders.begin(), arguments.folders.end()},
                                       arguments.out, arguments.reuse.replace);
@@ -81,7 +86,7 @@ int merge(const Arguments& arguments) {
 int check(const Arguments& arguments) {
     const Study study = load(arguments, false);
     fmt::print("{}: ready for {}, with {}.\n", arguments.file, counted(study.design.runs(), "run"),
-               counted(study.warnings.size() + checkTune(study), "warning"));
+               counted(study.warnings.size() + checkPlans(study), "warning"));
     return exit_done;
 }
 
@@ -148,14 +153,16 @@ int dispatch(int argc, char** argv) {
     };
     CLI::App* runner = command("run", "Run everything in a scenario and print a summary", run);
     CLI::App* tuner = command("tune", "Search for each variant's best settings", runTuner);
+    CLI::App* surveyor =
+        command("sensitivity", "Try whether the verdicts hold in nearby worlds", runSensitivity);
     for (CLI::App* reader :
-         {runner, tuner, command("check", "List every problem without running", check)}) {
+         {runner, tuner, surveyor, command("check", "List every problem without running", check)}) {
         reader->add_option("scenario", arguments.file, "A scenario file")->required();
         reader->add_option("--set", arguments.edits, "Change a setting")
             ->type_name("PATH=VALUE")
             ->allow_extra_args(false);
     }
-    for (CLI::App* writer : {runner, tuner}) {
+    for (CLI::App* writer : {runner, tuner, surveyor}) {
         writer->add_option("--out", arguments.out, "Write the tables to this folder")
             ->type_name("DIR");
         writer->add_option("--jobs", arguments.jobs, "Threads; by default one for each core")
@@ -170,7 +177,7 @@ int dispatch(int argc, char** argv) {
     merger->add_option("--out", arguments.out, "The folder for the whole")
         ->type_name("DIR")
         ->required();
-    for (CLI::App* writer : {runner, tuner, merger})
+    for (CLI::App* writer : {runner, tuner, surveyor, merger})
         writer->add_flag("--replace", arguments.reuse.replace, replace_help);
     command("policies", "List the policies, or one policy's parameters", policies)
         ->add_option("name", arguments.name, "A policy");

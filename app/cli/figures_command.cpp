@@ -8,6 +8,8 @@
 #include "engine/io/scenario_file.hpp"
 #include "engine/io/summary/summary.hpp"
 #include "engine/study/notes.hpp"
+#include "engine/tune/sensitivity/folder.hpp"
+#include "engine/tune/sensitivity/report.hpp"
 #include "widgets/figure/export.hpp"
 
 #include <fmt/format.h>
@@ -16,12 +18,19 @@ namespace lotka::cli {
 namespace fs = std::filesystem;
 namespace {
 
-int paintReport(const StudyData& data, const Node& tree, const Origin& origin, const fs::path& out,
-                const FiguresArguments& arguments, const std::function<void()>& start_qt) {
+/// `ran` is the scenario that gave the results. A folder's sensitivity study adds its own figures.
+int paintReport(Report report, const Node& ran, const Node& tree, const Origin& origin,
+                const fs::path& out, const FiguresArguments& arguments,
+                const std::function<void()>& start_qt) {
     const std::string& format = arguments.report.format;
-    Report report = makeReport(data, tree, origin, arguments.report);
+    if (const fs::path from = fs::is_directory(arguments.source) ? arguments.source : out;
+        sensitivity::holdsSurvey(from)) {
+        const sensitivity::Survey survey = sensitivity::readSurvey(from);
+        for (Figure& figure : sensitivity::figuresOf(survey))
+            addFigure(report, std::move(figure), survey.plan.tree, arguments.report);
+    }
     const std::unique_ptr<OutputFolder> folder = openOutput(out, tree, origin.file.parent_path());
-    beginWriting(report, data, format, *folder);
+    beginWriting(report, ran, format, *folder);
     start_qt();
     for (const Figure& figure : report.figures) {
         folder->write(figure.name + "." + format, Output::Figures, Print(figure).bytes(format));
@@ -39,6 +48,9 @@ int paintReport(const StudyData& data, const Node& tree, const Origin& origin, c
 }
 
 int fromStored(const FiguresArguments& arguments, const std::function<void()>& start_qt) {
+    const fs::path out = arguments.out.empty() ? arguments.source : arguments.out;
+    if (sensitivity::holdsSurvey(arguments.source) && !fs::exists(arguments.source / manifest_name))
+        return paintReport({}, {}, {}, {}, out, arguments, start_qt);
     SavedResults saved = readResults(arguments.source);
     if (saved.manifest["manifest"].has("shard"))
         throw InputError({arguments.source.string()},
@@ -66,8 +78,8 @@ int fromStored(const FiguresArguments& arguments, const std::function<void()>& s
     if (hasErrors(problems))
         throw InputError(problems);
     printProblems(problems);
-    return paintReport(data, tree, origin, arguments.out.empty() ? arguments.source : arguments.out,
-                       arguments, start_qt);
+    return paintReport(makeReport(data, tree, origin, arguments.report), data.tree(), tree, origin,
+                       out, arguments, start_qt);
 }
 
 } // namespace
@@ -93,7 +105,8 @@ int writeFigures(const FiguresArguments& arguments, const std::function<void()>&
         return status;
     const StudyData data(std::move(study), std::move(results));
     const int painted =
-        paintReport(data, data.tree(), data.origin(), arguments.out, arguments, start_qt);
+        paintReport(makeReport(data, data.tree(), data.origin(), arguments.report), data.tree(),
+                    data.tree(), data.origin(), arguments.out, arguments, start_qt);
     return status != exit_done ? status : painted;
 }
 

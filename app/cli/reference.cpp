@@ -5,6 +5,7 @@
 #include "engine/policies/fields.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/tune/plan.hpp"
+#include "engine/tune/sensitivity/plan.hpp"
 
 #include <fmt/format.h>
 
@@ -104,6 +105,14 @@ std::string metricsSection() {
     return text + "\n";
 }
 
+std::string accountsSection() {
+    std::string text = "## Parts of accounts\n\n| Account | Part | Meaning |\n|---|---|---|\n";
+    for (const AccountOf of : {AccountOf::Time, AccountOf::Cost, AccountOf::Energy})
+        for (const AccountPart& part : kindOf(of).parts)
+            text += fmt::format("| `{}` | `{}` | {} |\n", kindOf(of).name, part.name, part.help);
+    return text + "\n";
+}
+
 std::string timelineSection() {
     std::string text = "## Timeline columns\n\n| Name | Meaning |\n|---|---|\n";
     for (const TimelineColumn& column : allTimelineColumns())
@@ -158,8 +167,9 @@ std::string referenceMarkdown() {
 
         sectionsOf(figureParameter(), "figures.NAME") +
         sectionsOf(tableParameter(), "tables.NAME") + sectionsOf(styleParameter(), "style") +
-        sectionsOf(tune::tuneParameter(), "tune") + metricsSection() + timelineSection() +
-        fields::referenceMarkdown();
+        sectionsOf(tune::tuneParameter(), "tune") +
+        sectionsOf(sensitivity::sensitivityParameter(), "sensitivity") + metricsSection() +
+        accountsSection() + timelineSection() + fields::referenceMarkdown();
     text.pop_back();
     return text;
 }

@@ -2,6 +2,8 @@
 
 #include "app/cli/terminal.hpp"
 #include "engine/tune/report.hpp"
+#include "engine/tune/sensitivity/folder.hpp"
+#include "engine/tune/sensitivity/report.hpp"
 #include "engine/tune/tuning_folder.hpp"
 
 #include <fmt/format.h>
@@ -9,27 +11,34 @@
 namespace lotka::cli {
 namespace {
 
-tune::Plan soundPlanOf(const Study& study, Problems& warnings) {
-    tune::Plan plan = tune::planOf(study.tree, study.origin, warnings);
-    if (hasErrors(warnings))
-        throw InputError(warnings);
-    printProblems(warnings);
+/// Prints the plan's warnings, and adds their number to `warned`.
+template <class Plan>
+Plan soundPlan(Plan (*planOf)(const Node&, const Origin&, Problems&), const Study& study,
+               std::size_t* warned = nullptr) {
+    Problems problems;
+    Plan plan = planOf(study.tree, study.origin, problems);
+    if (hasErrors(problems))
+        throw InputError(problems);
+    printProblems(problems);
+    if (warned)
+        *warned += problems.size();
     return plan;
 }
 
 } // namespace
 
-std::size_t checkTune(const Study& study) {
-    Problems warnings;
+std::size_t checkPlans(const Study& study) {
+    std::size_t warnings = 0;
     if (study.tree.has("tune"))
-        soundPlanOf(study, warnings);
-    return warnings.size();
+        soundPlan(tune::planOf, study, &warnings);
+    if (study.tree.has("sensitivity"))
+        sensitivity::requireSoundEnds(soundPlan(sensitivity::planOf, study, &warnings));
+    return warnings;
 }
 
 int tuneInTerminal(const Study& study, const std::filesystem::path& folder, std::size_t jobs,
                    Reuse reuse) {
-    Problems warnings;
-    const tune::Plan plan = soundPlanOf(study, warnings);
+    const tune::Plan plan = soundPlan(tune::planOf, study);
     if (!study.design.axes.empty())
         fmt::print(stderr, "The sweep is left aside: each variant is tuned as it is without it.\n");
     tune::FolderTuning outcome;
@@ -37,7 +46,7 @@ int tuneInTerminal(const Study& study, const std::filesystem::path& folder, std:
         const auto progress = [&](std::size_t variant, const Progress& so_far) {
             show("tuning " + plan.variants[variant].name + ": " + so_far.text());
         };
-        const tune::Options options{jobs, stop, progress};
+        const tune::Options options{{jobs, stop, progress}};
         outcome = folder.empty() ? tune::FolderTuning{tune::tuneAll(plan, options)}
                                  : tune::tuneToFolder(study, plan, options, folder, reuse);
     });
@@ -58,6 +67,33 @@ int tuneInTerminal(const Study& study, const std::filesystem::path& folder, std:
     if (!folder.empty())
         printNote("To go on from here, run it again with --resume.");
     return exit_failed;
+}
+
+int surveyInTerminal(const Study& study, const std::filesystem::path& folder, std::size_t jobs,
+                     Reuse reuse) {
+    const sensitivity::Plan plan = soundPlan(sensitivity::planOf, study);
+    if (!study.design.axes.empty())
+        printNote("The sweep is left aside: each variant runs as it is without it.");
+    sensitivity::FolderSurvey outcome;
+    interruptibly([&](const std::stop_token& stop, const auto& show) {
+        const auto progress = [&](std::size_t /*variant*/, const Progress& so_far) {
+            show(so_far.text());
+        };
+        outcome = sensitivity::surveyToFolder(study, plan, {jobs, stop, progress}, folder, reuse);
+    });
+    if (reuse.resume)
+        printNote(
+            fmt::format("Resumed with {} already finished.", counted(outcome.resumed, "run")));
+    printNote(outcome.replaced);
+    fmt::print("{}", sensitivity::reportOf(outcome.survey));
+    if (folder.empty())
+        return outcome.survey.stopped ? exit_failed : exit_done;
+    if (outcome.survey.stopped) {
+        printNote("To go on from here, run it again with --resume.");
+        return exit_failed;
+    }
+    fmt::print("\nThe tables are in {0}, and `lotka figures {0}` draws them.\n", folder.string());
+    return exit_done;
 }
 
 } // namespace lotka::cli

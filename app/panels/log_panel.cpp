@@ -11,34 +11,20 @@
 #include <QToolButton>
 
 namespace lotka {
-namespace {
 
-/// Its source or, for a call, "request 7 → db/read, try 2".
-std::string senderOf(const Results& results, std::size_t number) {
-    const CloudletRecord& record = results.cloudlets[number];
-    if (!isCall(record.kind))
-        return sourceOf(results, number).name;
-    std::string text = "request " + idOf(sourceOf(results, record.request), record.request);
-    if (!results.operations.empty())
-        text += " → " + results.operations[record.operation].name;
-    return record.tries > 1 || results.operations.empty()
-               ? text + ", try " + std::to_string(record.tries)
-               : text;
-}
-
-} // namespace
-
-LogPanel::LogPanel(Workbench& bench) : session_(bench.session) {
+LogPanel::LogPanel(Workbench& bench)
+    : session_(bench.session), cloudlets_(new CloudletPanel(bench)) {
     setObjectName("log");
     QBoxLayout* layout = row({}, switches_);
     layout->setSpacing(2);
-    for (const auto& [table, title, icon] : {std::tuple(problems_, tr("Problems"), "check"),
-                                             {decisions_, tr("Decisions"), "history"},
-                                             {cloudlets_, tr("Cloudlets"), "list"},
-                                             {groups_, tr("By source"), "table"}}) {
+    using Switch = std::tuple<QWidget*, const char*, QString, const char*>;
+    for (const auto& [table, name, title, icon] :
+         {Switch(problems_, "show problems", tr("Problems"), "check"),
+          {decisions_, "show decisions", tr("Decisions"), "history"},
+          {cloudlets_, "show cloudlets", tr("Cloudlets"), "list"},
+          {groups_, "show groups", tr("By source"), "table"}}) {
         addWidget(table);
-        QToolButton* press = buttons_.emplace_back(
-            iconButton(icon, title, qPrintable("show " + table->objectName())));
+        QToolButton* press = buttons_.emplace_back(iconButton(icon, title, name));
         press->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         press->setIconSize({14, 14});
         press->setFont(scaledFont(font(), 0.92));
@@ -53,6 +39,14 @@ LogPanel::LogPanel(Workbench& bench) : session_(bench.session) {
     connect(problems_, &TextTable::rowChosen, this,
             [this](std::size_t row) { emit problemChosen(Problem(session_.problems().at(row))); });
     connect(decisions_, &TextTable::rowChosen, &bench, &Workbench::decisionChosen);
+    connect(&bench, &Workbench::cloudletChosen, this, [this](std::size_t number) {
+        if (isVisible() && currentWidget() == cloudlets_)
+            cloudlets_->choose(number);
+    });
+    connect(&bench, &Workbench::slowestWanted, this, [this] {
+        unfold(cloudlets_);
+        cloudlets_->chooseSlowest();
+    });
     connect(&session_, &Session::problemsChanged, this, &LogPanel::showProblems);
     connect(&session_, &Session::runChanged, this, &LogPanel::showRun);
     showProblems();
@@ -116,7 +110,7 @@ void LogPanel::showRun() {
     if (currentWidget() == decisions_)
         showDecisions(run);
     else if (currentWidget() == cloudlets_)
-        showCloudlets(run);
+        cloudlets_->refresh();
     else if (currentWidget() == groups_)
         showGroups(run);
 }
@@ -142,29 +136,6 @@ void LogPanel::showDecisions(const std::shared_ptr<const LiveRun>& run) {
                 .at(static_cast<std::size_t>(column));
         },
         tr("The actions of a scaler, a gate, a balancer or a script appear here."));
-}
-
-void LogPanel::showCloudlets(const std::shared_ptr<const LiveRun>& run) {
-    cloudlets_->setRows(
-        {tr("Id"), tr("Source"), tr("VM"), tr("Arrival (s)"), tr("Start (s)"), tr("Finish (s)"),
-         tr("Status"), tr("Reason")},
-        run->results.cloudlets.size(),
-        [run](std::size_t number, int column) {
-            const CloudletRecord& record = run->results.cloudlets[number];
-            const SourceRange& source = sourceOf(run->results, number);
-            return std::array<TextTableModel::Cell, 8>{
-                TextTableModel::Cell(idOf(source, number), static_cast<double>(number)),
-                senderOf(run->results, number),
-                record.vm == no_vm ? absent : record.vm,
-                record.arrival_s,
-                record.start_s,
-                record.kind == CloudletKind::Request ? record.answered_s : record.finish_s,
-                std::string(nameOf(record.status)),
-                std::string(reasonOf(run->results, record))}
-                .at(static_cast<std::size_t>(column));
-        },
-        tr("Each cloudlet of a run of up to %1 appears here.")
-            .arg(qs(roundedText(LiveRun::most_recorded))));
 }
 
 void LogPanel::showGroups(const std::shared_ptr<const LiveRun>& run) {

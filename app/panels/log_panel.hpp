@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/run/workbench.hpp"
-#include "widgets/text_table.hpp"
+#include "app/panels/cloudlet_panel.hpp"
 
 #include <QStackedWidget>
 
@@ -19,6 +18,7 @@ public:
 
     /// For the status bar.
     QWidget* switches() const { return switches_; }
+    bool isBusy() const { return cloudlets_->isBusy(); }
 
 signals:
     void problemChosen(const lotka::Problem& problem);
@@ -29,7 +29,6 @@ private:
     void unfoldForErrors();
     void showRun();
     void showDecisions(const std::shared_ptr<const LiveRun>& run);
-    void showCloudlets(const std::shared_ptr<const LiveRun>& run);
     void showGroups(const std::shared_ptr<const LiveRun>& run);
 
     Session& session_;
@@ -38,7 +37,7 @@ private:
     bool is_open_for_errors_ = false;
     TextTable* problems_ = new TextTable("problems");
     TextTable* decisions_ = new TextTable("decisions");
-    TextTable* cloudlets_ = new TextTable("cloudlets");
+    CloudletPanel* cloudlets_;
     TextTable* groups_ = new TextTable("groups");
 };
 

@@ -10,6 +10,8 @@
 #include "engine/io/summary/summary.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/tune/report.hpp"
+#include "engine/tune/sensitivity/folder.hpp"
+#include "engine/tune/sensitivity/report.hpp"
 #include "engine/tune/tuning_folder.hpp"
 
 #include <pybind11/stl.h>
@@ -121,11 +123,16 @@ public:
                 folder && outcome.written ? nullptr : study_, outcome.replaced};
     }
 
-    /// The warnings about the scenario's `tune`, if it has one. Throws InputError.
-    py::list checkTune() const {
+    /// The warnings about the scenario's `tune` and `sensitivity`, if it has them. Throws
+    /// InputError.
+    py::list checkPlans() const {
         Problems problems;
         if (study_->tree.has("tune"))
-            planWith(problems);
+            planWith(tune::planOf, problems);
+        if (study_->tree.has("sensitivity")) {
+            const sensitivity::Plan plan = planWith(sensitivity::planOf, problems);
+            request_.task()->run([&] { sensitivity::requireSoundEnds(plan); });
+        }
         return listOfProblems(problems);
     }
 
@@ -134,13 +141,13 @@ public:
     py::tuple tune(const std::optional<fs::path>& folder, bool resume, bool replace,
                    const py::object& show) const {
         Problems warnings;
-        const tune::Plan plan = planWith(warnings);
+        const tune::Plan plan = planWith(tune::planOf, warnings);
         Task& task = *request_.task();
         const tune::Options options{
-            jobs_, task.stop(), [&](std::size_t variant, const Progress& progress) {
-                task.report(show, progress.done, progress.total,
-                            "tuning " + plan.variants[variant].name + ": " + progress.text());
-            }};
+            {jobs_, task.stop(), [&](std::size_t variant, const Progress& progress) {
+                 task.report(show, progress.done, progress.total,
+                             "tuning " + plan.variants[variant].name + ": " + progress.text());
+             }}};
         tune::FolderTuning outcome;
         task.run([&] {
             outcome = folder
@@ -160,6 +167,27 @@ public:
                               "This tuning was already finished.\n", "");
     }
 
+    /// The text of each table, a report, and a note on what was replaced.
+    py::tuple survey(const std::optional<fs::path>& folder, bool resume, bool replace,
+                     const py::object& show) const {
+        Problems warnings;
+        const sensitivity::Plan plan = planWith(sensitivity::planOf, warnings);
+        Task& task = *request_.task();
+        const auto progress = [&](std::size_t /*variant*/, const Progress& so_far) {
+            task.report(show, so_far.done, so_far.total, so_far.text());
+        };
+        sensitivity::FolderSurvey outcome;
+        task.run([&] {
+            outcome = sensitivity::surveyToFolder(*study_, plan, {jobs_, task.stop(), progress},
+                                                  folder.value_or(""), {resume, replace});
+        });
+        py::dict tables;
+        for (const auto& [file, text] : sensitivity::tablesOf(outcome.survey))
+            tables[textOf(file)] = py::bytes(text);
+        return py::make_tuple(tables, textOf(sensitivity::reportOf(outcome.survey)),
+                              textOf(outcome.replaced));
+    }
+
     static py::object load(const fs::path& file) {
         const Origin origin = originOf(file);
         Problems problems;
@@ -170,9 +198,10 @@ public:
     }
 
 private:
-    tune::Plan planWith(Problems& problems) const {
-        tune::Plan plan;
-        request_.task()->run([&] { plan = tune::planOf(study_->tree, study_->origin, problems); });
+    template <class Plan>
+    Plan planWith(Plan (*planOf)(const Node&, const Origin&, Problems&), Problems& problems) const {
+        Plan plan;
+        request_.task()->run([&] { plan = planOf(study_->tree, study_->origin, problems); });
         if (hasErrors(problems))
             throw InputError(problems);
         return plan;
@@ -208,9 +237,10 @@ void bindStudies(py::module_& module) {
     py::class_<CheckedStudy>(module, "Study")
         .def(py::init<py::handle, std::size_t, bool>())
         .def_property_readonly("warnings", &CheckedStudy::warnings)
-        .def("check_tune", &CheckedStudy::checkTune)
+        .def("check_plans", &CheckedStudy::checkPlans)
         .def("run", &CheckedStudy::run)
-        .def("tune", &CheckedStudy::tune);
+        .def("tune", &CheckedStudy::tune)
+        .def("survey", &CheckedStudy::survey);
     module.def("load", &CheckedStudy::load);
     module.def(
         "open_results",

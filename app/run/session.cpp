@@ -23,6 +23,7 @@ struct Session::Request {
     Design design;
     std::size_t case_index, replication;
     Others wanted;
+    Detail detail;
     std::vector<Other> known; ///< Those that an edit has left as they were need not run again.
 };
 
@@ -83,6 +84,12 @@ void Session::showOthers(Others others) {
         return;
     others_.clear();
     rerun();
+}
+
+void Session::keepAccounts(bool keeps) {
+    const Detail before = std::exchange(detail_, keeps ? Detail::Accounts : Detail::Records);
+    if (detail_ > before && run_ && (isBusy() || run_->results.times.empty()))
+        rerun();
 }
 
 void Session::setEditsOneVariant(bool one) {
@@ -149,7 +156,7 @@ void Session::update(bool follows_edit) {
 void Session::startJob() {
     patience_.stop();
     job_.start([this, request = Request{simulated_, document_.origin(), design_, case_index_,
-                                        replication_, wanted_, others_}](
+                                        replication_, wanted_, detail_, others_}](
                    const std::stop_token& stop, const LatestJob::Post& post) {
         compute(request, stop, post);
     });
@@ -224,7 +231,7 @@ Problems Session::runCase(const Request& request, const Scenario& scenario,
                    [&] { return runOthers(request, stop); });
     try {
         const std::shared_ptr<const LiveRun> run =
-            liveRun(shared, request.replication, stop, observer);
+            liveRun(shared, request.replication, stop, observer, request.detail);
         post([this, run, seconds = 1e-9 * static_cast<double>(since_start.nsecsElapsed()),
               beside = others.get()] {
             run_ = run;
@@ -272,8 +279,9 @@ std::vector<Session::Other> Session::runOthers(const Request& request,
             if (auto scenario =
                     std::make_shared<const Scenario>(resolve(other.tree, origin, problems));
                 !hasErrors(problems))
-                other.named.run = liveRun(std::move(scenario), request.replication, stop, {},
-                                          request.wanted == Others::Curves);
+                other.named.run =
+                    liveRun(std::move(scenario), request.replication, stop, {},
+                            request.wanted == Others::Curves ? Detail::Curves : Detail::Records);
         } catch (const InputError&) {
         }
     });

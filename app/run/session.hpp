@@ -50,6 +50,8 @@ public:
         choose(design_.caseOf(variant, design_.pointOf(case_index_)), replication_);
     }
     void showOthers(Others others);
+    /// Whether the runs from now on keep their accounts. One that lacks them is made again.
+    void keepAccounts(bool keeps);
 
     /// True if the user has chosen that edits reach the shown variant alone. That choice ends when
     /// another variant is shown.
@@ -97,6 +99,7 @@ private:
     std::shared_ptr<const struct Dimensions> dimensions_;
     std::shared_ptr<const LiveRun> run_, previous_;
     Others wanted_ = Others::None;
+    Detail detail_ = Detail::Records;
     std::vector<Other> others_;
     double seconds_ = 0;
     bool is_current_ = false;

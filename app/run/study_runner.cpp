@@ -52,7 +52,7 @@ void StudyRunner::run(const Document& document) {
                 stamps = document.stamps()](const std::stop_token& stop,
                                             const LatestJob::Post& post) {
         Study study = prepareStudy(tree, origin.forWorker(stop), {coreCount(), true});
-        study.timelines = timelinesWanted(tree);
+        keepWhatFiguresNeed(study);
         const auto report = [&](const Progress& progress) {
             post([this, progress] { emit progressed(progress); });
         };
@@ -60,7 +60,6 @@ void StudyRunner::run(const Document& document) {
         StudyResults results =
             runStudy(study, {.jobs = coreCount(), .stop = stop, .progress = report});
         study.origin.stop = {};
-        study.timelines = std::min(study.timelines, study.design.replications);
         post([this, stamps,
               data = std::make_shared<const StudyData>(std::move(study), std::move(results))] {
             const double seconds = 1e-3 * static_cast<double>(running_.elapsed());
@@ -103,7 +102,7 @@ void StudyRunner::exportAll(const fs::path& folder, const std::string& format,
                 copyResults(from, folder);
             }
             writing->folder = openOutput(folder, tree, origin.file.parent_path());
-            beginWriting(writing->report, *data, format, *writing->folder);
+            beginWriting(writing->report, data->tree(), format, *writing->folder);
             post([this, writing] {
                 unsaved_s_ = 0;
                 writeNextFigure(writing);

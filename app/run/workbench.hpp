@@ -45,6 +45,10 @@ signals:
     /// The form now shows this part.
     void partSelected(const lotka::Path& path);
     void decisionChosen(std::size_t decision);
+    /// The story of this cloudlet of the session's run should be told.
+    void cloudletChosen(std::size_t number);
+    /// The same for the slowest, among the late ones if there are any.
+    void slowestWanted();
     void fileWanted(const std::filesystem::path& file, bool as_own);
     /// An empty `format` is guessed. The file takes the place of the source `replaced`, if any.
     void importWanted(const std::string& format, const lotka::Path& replaced);

@@ -8,6 +8,7 @@
 #include "app/panels/inspector.hpp"
 #include "app/panels/log_panel.hpp"
 #include "app/panels/outline.hpp"
+#include "app/panels/story_panel.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/workload/readers/formats.hpp"
 #include "widgets/controls.hpp"
@@ -39,7 +40,8 @@ QStackedWidget* sidePanel() {
 
 MainWindow::MainWindow()
     : outline_(new Outline(bench_)), history_(new HistoryPanel(bench_)),
-      inspector_(new Inspector(bench_)), log_(new LogPanel(bench_)), hints_(new HintStrip(bench_)),
+      inspector_(new Inspector(bench_)), log_(new LogPanel(bench_)),
+      story_(new StoryPanel(bench_, [this] { closeStory(); })), hints_(new HintStrip(bench_)),
       files_(new FileCommands(this, bench_, pages_)), stack_(new QStackedWidget),
       left_(sidePanel()), right_(sidePanel()), across_(new QSplitter), banners_(new QVBoxLayout),
       progress_text_(hintLabel()), progress_(new QProgressBar) {
@@ -77,6 +79,7 @@ void MainWindow::layOut() {
     parts->setSizes({620, 330});
     left_->addWidget(parts);
     right_->addWidget(inspector_);
+    right_->addWidget(story_);
     for (Page* each : pages_) {
         stack_->addWidget(each);
         for (const auto& [side, panel] :
@@ -150,11 +153,17 @@ void MainWindow::connectParts() {
         if (!page().rightPanel() || page().leftPanel())
             showPage(tr("Live"));
     });
+    connect(&bench_, &Workbench::cloudletChosen, this, [this](std::size_t number) {
+        showPage(tr("Live"));
+        right_->setCurrentWidget(story_);
+        story_->tell(number);
+    });
     connect(outline_, &Outline::selectionChanged, this, [this] {
         inspector_->inspect(outline_->selection());
         emit bench_.partSelected(outline_->selection());
     });
     connect(outline_, &Outline::chosen, this, [this] {
+        closeStory();
         if (page().rightPanel())
             showPage(tr("Live"));
     });
@@ -174,8 +183,8 @@ void MainWindow::connectParts() {
 }
 
 bool MainWindow::isBusy() const {
-    return bench_.session.isBusy() || bench_.runner.isBusy() ||
-           std::ranges::any_of(pages_, &Page::isBusy);
+    return bench_.session.isBusy() || bench_.runner.isBusy() || log_->isBusy() ||
+           story_->isBusy() || std::ranges::any_of(pages_, &Page::isBusy);
 }
 
 void MainWindow::start(const std::filesystem::path& path) {
@@ -241,6 +250,11 @@ void MainWindow::showPage(const QString& title) {
     showActivity();
 }
 
+void MainWindow::closeStory() {
+    if (right_->currentWidget() == story_)
+        right_->setCurrentWidget(inspector_);
+}
+
 void MainWindow::showTitle() {
     const Document& shown = bench_.document;
     const std::string& name = shown.tree().text("name");
@@ -268,6 +282,7 @@ void MainWindow::goTo(const Problem& problem) {
         return;
     if (page().rightPanel())
         showPage(tr("Live"));
+    closeStory();
     outline_->select(problem.path);
     if (problem.path != outline_->selection() || problem.path == Path{"sweep"})
         inspector_->focus(problem.path);

@@ -62,6 +62,7 @@ private:
     void chooseAndImport(const std::string& format = {}, const Path& replaced = {});
     void chooseAndImportLoads(bool from_folder);
     void saveTyping();
+    void closeStory();
     void showTitle();
     void showActivity();
     void showProgress(const QString& text, double share);
@@ -73,6 +74,7 @@ private:
     class HistoryPanel* history_;
     class Inspector* inspector_;
     class LogPanel* log_;
+    class StoryPanel* story_;
     class HintStrip* hints_;
     class Manual* manual_ = nullptr;
     FileCommands* files_;

@@ -93,6 +93,12 @@ std::string joined(const std::vector<std::string>& words, std::string_view separ
     return fmt::format("{}", fmt::join(words, separator));
 }
 
+std::string enumerated(std::vector<std::string> words) {
+    if (words.size() > 2)
+        words = {joined({words.begin(), words.end() - 1}), words.back()};
+    return joined(words, " and ");
+}
+
 bool isFileStem(std::string_view name) {
     return !name.empty() && name.size() <= 100 &&
            lowercase(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") ==

@@ -28,6 +28,8 @@ std::string_view cutTo(std::string_view text, std::size_t bytes);
 /// `text` in quotes and cut to a length that suits a message.
 std::string inQuotes(std::string_view text);
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
+/// "a, b and c".
+std::string enumerated(std::vector<std::string> words);
 /// Whether it can name a file on any system, and in LaTeX.
 bool isFileStem(std::string_view name);
 /// "1 host", "2 hosts".

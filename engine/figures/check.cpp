@@ -37,7 +37,10 @@ bool isReserved(const std::string& name, const Node& tree) {
                                              "tuned",
                                              "trials",
                                              "front",
-                                             "sensitivity",
+                                             "accounts",
+                                             "service_accounts",
+                                             "late_accounts",
+                                             "workflow_accounts",
                                              "answers",
                                              "service_timeline",
                                              "service_responses"};
@@ -122,6 +125,9 @@ void checkLabels(const Node& tree, const Path& path, const Dimensions& dimension
         return;
     std::vector<std::string> known = quantityNames(Plot::Data::Distribution, dimensions.recorded());
     std::ranges::copy(quantityNames(Plot::Data::Timeline, {}), std::back_inserter(known));
+    for (const AccountKind& account : accountKinds())
+        for (const AccountPart& part : account.parts)
+            known.emplace_back(part.name);
     for (const Dimension& dimension : dimensions) {
         known.insert(known.end(), {dimension.key, dimension.name});
         std::ranges::copy(dimension.levels, std::back_inserter(known));
@@ -137,6 +143,18 @@ void checkLabels(const Node& tree, const Path& path, const Dimensions& dimension
             std::ranges::count(known, name) == 0 && fix.ends_with('?'))
             reporter.warn(path, fmt::format("nothing is named {}; {}", inQuotes(name), fix));
     }
+}
+
+std::vector<Node> panelsShowing(Plot::Data data, const Node& tree) {
+    std::vector<Node> panels;
+    for (const Node& figure : tree["figures"].children) {
+        panels.push_back(figure);
+        std::ranges::copy(figure["panels"].children, std::back_inserter(panels));
+    }
+    std::erase_if(panels, [&](const Node& panel) {
+        return figureKind(lowercase(panel.text("kind"))).data != data;
+    });
+    return panels;
 }
 
 /// A place that cannot be read changes no result, so it is only warned of.
@@ -187,19 +205,18 @@ Problems checkPresentation(const Study& study) {
 std::size_t timelinesWanted(const Node& tree) {
     constexpr std::size_t most_in_band = 20;
     std::size_t wanted = 1;
-    const auto consider = [&](const Node& panel) {
-        if (figureKind(lowercase(panel.text("kind"))).data != Plot::Data::Timeline)
-            return;
+    for (const Node& panel : panelsShowing(Plot::Data::Timeline, tree)) {
         if (isTrue(panel["band"]))
             wanted = std::max(wanted, most_in_band);
         wanted = std::max(wanted, 1 + static_cast<std::size_t>(std::clamp(
                                           panel["where"].numberOr("replication", 0), 0.0, 1e6)));
-    };
-    for (const Node& figure : tree["figures"].children) {
-        consider(figure);
-        std::ranges::for_each(figure["panels"].children, consider);
     }
     return wanted;
+}
+
+void keepWhatFiguresNeed(Study& study) {
+    study.timelines = std::min(timelinesWanted(study.tree), study.design.replications);
+    study.accounts = !panelsShowing(Plot::Data::Accounts, study.tree).empty();
 }
 
 } // namespace lotka

@@ -102,11 +102,13 @@ std::string whyNoValue(const Quantity& quantity) {
 
 /// "Mean response by source and variant".
 std::string subjectOf(const Plot& plot) {
-    if (!plot.kind().takesY())
-        return findRunFigure(plot.kind().name)->title;
+    if (const RunFigure* of_run = findRunFigure(plot.kind().name))
+        return of_run->title;
     std::vector<std::string> what, by;
     for (const Quantity& quantity : plot.quantities)
-        what.push_back(splitTitle(plot.style.titleOf(quantity.name, quantity.title)).first);
+        what.push_back(plot.shows(Plot::Data::Accounts)
+                           ? plot.account().title + std::string(" in its parts,")
+                           : splitTitle(plot.style.titleOf(quantity.name, quantity.title)).first);
     for (const auto& dimension :
          {plot.x, plot.series,
           plot.facets.empty() ? std::nullopt : std::optional(plot.facets.back())})
@@ -116,18 +118,13 @@ std::string subjectOf(const Plot& plot) {
                                                              plot.dimensions[*dimension].title))
                                    .first
                              : plot.dimensions[*dimension].name);
-    const auto listed = [](std::vector<std::string> words) {
-        if (words.size() > 2)
-            words = {joined({words.begin(), words.end() - 1}), words.back()};
-        return joined(words, " and ");
-    };
-    return listed(what) +
+    return enumerated(what) +
            (plot.shows(Plot::Data::Timeline)       ? " over time"
             : plot.shows(Plot::Data::Distribution) ? ", as a distribution,"
             : plot.draws(Plot::Marks::Points)
                 ? " against " + lowercase(plot.x_metric ? plot.x_metric->label : "cost")
                 : "") +
-           (by.empty() ? "" : " by " + listed(by)) +
+           (by.empty() ? "" : " by " + enumerated(by)) +
            (plot.baseline
                 ? ", as a change from " + plot.style.labelOf(plot.settings.text("relative_to"),
                                                              plot.settings.text("relative_to"))

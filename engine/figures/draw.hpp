@@ -22,6 +22,8 @@ Problems checkPresentation(const Study& study);
 Problems checkPresentation(const Node& tree, const std::string& file, const Dimensions& dimensions);
 /// How many replications must keep their timeline, for the figures of `tree`.
 std::size_t timelinesWanted(const Node& tree);
+/// Has the study's runs keep those timelines, and their accounts if a figure shows them.
+void keepWhatFiguresNeed(Study& study);
 
 /// Gives the plots of one declared panel its guides, units, labels, ranges and values. Where no
 /// scale is declared and values differ a hundredfold, the axis becomes logarithmic. Caveats are

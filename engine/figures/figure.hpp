@@ -134,6 +134,7 @@ struct Figure {
         double from, to;
         float top, height;
         Colour colour;
+        std::uint32_t cloudlet = UINT32_MAX; ///< Its Target, if it has one.
     };
 
     struct Arrow {

@@ -90,6 +90,9 @@ Parameters panelFields() {
     const auto limit = [&](const char* key, const char* help) {
         return forKinds(edits(key, help), of_means).rare();
     };
+    Names accounts;
+    for (const AccountKind& account : accountKinds())
+        accounts.emplace_back(account.name);
     Parameter lab = labParameter();
     lab.help = "The Lotka-Volterra system to draw.";
     return {
@@ -101,7 +104,12 @@ Parameters panelFields() {
                  "variant, an axis of the sweep, source, category, datacenter, group, service or "
                  "metric. For a scatter, a metric.")
                 .labelled("x"),
-            of_means),
+            kindsThat(
+                [](const FigureKind& kind) { return kind.marks != FigureKind::Marks::None; })),
+        forSome(choice("of", accounts,
+                       "The account to stack: the time of all cloudlets, of the late ones or of "
+                       "workflows, the cost, or the energy.")
+                    .labelled("Account of")),
         withResults(text("series", "What colours tell apart, or a heat map's rows. As for x.")
                         .labelled("Colours by")),
         withResults(text("facet", "A panel for each of these. As for x.").labelled("Panels by")),

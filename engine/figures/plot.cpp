@@ -119,6 +119,7 @@ private:
             plot_.quantities, [](const Quantity& quantity) { return quantity.metric != nullptr; });
         const bool splits_by_service =
             plot_.shows(Plot::Data::Timeline) || plot_.shows(Plot::Data::Distribution) ||
+            plot_.shows(Plot::Data::Accounts) ||
             (runFigure() && runFigure()->by_service != RunFigure::ByService::Never);
         for (std::size_t i = 0; i < plot_.dimensions.size() && !has_metrics; ++i)
             if (plot_.dimensions[i].part && plot_.selection.levels[i] != std::vector{any_level} &&
@@ -167,6 +168,10 @@ private:
         const bool wants_axis = plot_.draws(Plot::Marks::Lines) || plot_.draws(Plot::Marks::Cells);
         if (plot_.x || (!wants_axis && !plot_.draws(Plot::Marks::Bars)))
             return;
+        if (plot_.shows(Plot::Data::Accounts) && plot_.size(0) > 1 && isFree(0)) {
+            plot_.x = 0;
+            return;
+        }
         // Variants are left for the series, so that each has its colour in every figure.
         if (wants_axis || !plot_.series || plot_.size(0) <= 1 || !isFree(0))
             plot_.x = freeAxis(plot_.draws(Plot::Marks::Lines));
@@ -208,14 +213,15 @@ private:
             const Node& where = plot_.settings["where"];
             return where.has(plot_.dimensions[i].key) || where.has(plot_.dimensions[i].name);
         };
-        if (of_run && !of_run->overlays && plot_.series)
+        // The colours of an account are its parts, and those of most runs' figures their own.
+        const bool has_series = of_run ? of_run->overlays : !plot_.shows(Plot::Data::Accounts);
+        if (!has_series && plot_.series)
             plot_.facets.push_back(*std::exchange(plot_.series, std::nullopt));
         for (std::size_t i = 0; i < plot_.dimensions.size(); ++i) {
             if (!isFree(i) || plot_.size(i) <= 1)
                 continue;
             const bool is_wanted = !of_run || isNamed(i); // Each is a run to do again.
-            const bool takes_series =
-                plot_.draws(Plot::Marks::Points) ? i == 0 : !of_run || of_run->overlays;
+            const bool takes_series = plot_.draws(Plot::Marks::Points) ? i == 0 : has_series;
             const bool needs_panel =
                 plot_.shows(Plot::Data::Timeline) && i == 0 && plot_.size(i) > 4;
             if (is_wanted && takes_series && !needs_panel && !plot_.series &&

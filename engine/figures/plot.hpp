@@ -40,6 +40,12 @@ struct Plot {
     const FigureKind& kind() const { return figureKind(settings.text("kind")); }
     bool shows(Data data) const { return kind().data == data; }
     bool draws(Marks as) const { return kind().marks == as; }
+    /// The one that a figure of accounts shows.
+    const AccountKind& account() const {
+        const auto named =
+            std::ranges::find(accountKinds(), settings.text("of"), &AccountKind::name);
+        return named == accountKinds().end() ? accountKinds()[0] : *named;
+    }
     std::size_t quantityDimension() const { return dimensions.size(); }
     const Quantity& quantityOf(const CellIndex& cell) const { return quantities.at(cell.back()); }
     std::size_t size(std::size_t dimension) const { return selection.levels[dimension].size(); }

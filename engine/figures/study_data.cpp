@@ -1,8 +1,20 @@
 #include "engine/figures/study_data.hpp"
 
+#include "engine/core/parallel.hpp"
 #include "engine/scenario/resolve.hpp"
 
 namespace lotka {
+namespace {
+
+void requireStoredResult(const Results& again, const Run& stored) {
+    for (const Metric& metric : allMetrics())
+        if (const double was = metric.of(stored.results.metrics);
+            std::abs(metric.of(again.metrics) - was) > 1e-9 * std::max(1.0, std::abs(was)))
+            throw InputError({}, "its run no longer gives the stored result, as an input or the "
+                                 "program has changed; run the scenario again");
+}
+
+} // namespace
 
 StudyData::StudyData(Study study, StudyResults results)
     : tree_(study.tree), origin_(study.origin), study_(std::move(study)),
@@ -10,6 +22,39 @@ StudyData::StudyData(Study study, StudyResults results)
 
 StudyData::StudyData(Node manifest, Origin origin, StudyResults results)
     : tree_(std::move(manifest)), origin_(std::move(origin)), results_(std::move(results)) {}
+
+std::shared_ptr<const Scenario> StudyData::scenarioOf(std::size_t case_index,
+                                                      const std::stop_token& stop) const {
+    Problems problems;
+    const Origin origin = origin_.forWorker(stop);
+    auto scenario = std::make_shared<const Scenario>(
+        study_
+            ? study_->cases[case_index]
+            : resolve(treeOfCase(tree_, design(), case_index, origin, problems), origin, problems));
+    if (hasErrors(problems))
+        throw InputError(problems);
+    return scenario;
+}
+
+std::shared_ptr<const std::vector<std::vector<Account>>>
+StudyData::accountsOf(std::size_t case_index, const std::stop_token& stop) const {
+    if (const std::scoped_lock lock(mutex_); accounts_.contains(case_index))
+        return accounts_.at(case_index);
+    const std::vector<const Run*>& runs = analysis_.runsOf(case_index);
+    auto all = std::make_shared<std::vector<std::vector<Account>>>();
+    for (const Run* run : runs)
+        all->push_back(run->results.accounts);
+    if (!runs.empty() && std::ranges::all_of(*all, &std::vector<Account>::empty)) {
+        const std::shared_ptr<const Scenario> scenario = scenarioOf(case_index, stop);
+        parallelFor(runs.size(), coreCount(), [&](std::size_t i) {
+            Results again = simulate(*scenario, {runs[i]->replication, {.accounts = true}, stop});
+            requireStoredResult(again, *runs[i]);
+            (*all)[i] = std::move(again.accounts);
+        });
+    }
+    const std::scoped_lock lock(mutex_);
+    return accounts_[case_index] = all;
+}
 
 std::shared_ptr<const LiveRun> StudyData::replay(std::size_t case_index, std::size_t replication,
                                                  const std::stop_token& stop) const {
@@ -25,20 +70,8 @@ std::shared_ptr<const LiveRun> StudyData::replay(std::size_t case_index, std::si
     const auto stored = std::ranges::find(runs, replication, &Run::replication);
     if (stored == runs.end())
         throw InputError({}, "its run gave no results; choose another with where");
-    Problems problems;
-    const Origin origin = origin_.forWorker(stop);
-    auto scenario = std::make_shared<const Scenario>(
-        study_
-            ? study_->cases[case_index]
-            : resolve(treeOfCase(tree_, design(), case_index, origin, problems), origin, problems));
-    if (hasErrors(problems))
-        throw InputError(problems);
-    std::shared_ptr<const LiveRun> run = liveRun(std::move(scenario), replication, stop);
-    for (const Metric& metric : allMetrics())
-        if (const double was = metric.of((*stored)->results.metrics);
-            std::abs(metric.of(run->results.metrics) - was) > 1e-9 * std::max(1.0, std::abs(was)))
-            throw InputError({}, "its run no longer gives the stored result, as an input or the "
-                                 "program has changed; run the scenario again");
+    std::shared_ptr<const LiveRun> run = liveRun(scenarioOf(case_index, stop), replication, stop);
+    requireStoredResult(run->results, **stored);
 
     const std::scoped_lock lock(mutex_);
     replays_.insert(replays_.begin(), {number, run});

@@ -30,7 +30,14 @@ public:
     std::shared_ptr<const LiveRun> replay(std::size_t case_index, std::size_t replication,
                                           const std::stop_token& stop) const;
 
+    /// The accounts of each of a case's runs, in the order of `Analysis::runsOf`. Runs that kept
+    /// none are made again, which throws as `replay` does.
+    std::shared_ptr<const std::vector<std::vector<Account>>>
+    accountsOf(std::size_t case_index, const std::stop_token& stop) const;
+
 private:
+    std::shared_ptr<const Scenario> scenarioOf(std::size_t case_index,
+                                               const std::stop_token& stop) const;
     Node tree_;
     Origin origin_;
     std::optional<Study> study_;
@@ -39,6 +46,8 @@ private:
     Dimensions dimensions_ = dimensionsOf(tree_, analysis_);
     mutable std::mutex mutex_;
     mutable std::vector<std::pair<std::size_t, std::shared_ptr<const LiveRun>>> replays_;
+    mutable std::map<std::size_t, std::shared_ptr<const std::vector<std::vector<Account>>>>
+        accounts_;
 };
 
 } // namespace lotka

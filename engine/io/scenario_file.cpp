@@ -100,7 +100,7 @@ Study checkStudy(Node tree, const Origin& origin, const std::vector<std::string>
             problem.severity = edits_study_alone ? Severity::Warning : problem.severity;
             problems.push_back(std::move(problem));
         }
-        study.timelines = std::min(timelinesWanted(study.tree), study.design.replications);
+        keepWhatFiguresNeed(study);
         if (!hasErrors(problems)) {
             std::ranges::copy(problems, std::back_inserter(study.warnings));
             return study;

@@ -59,7 +59,7 @@ METRIC(wasted_work_mi, "Wasted work", "MI", Lower, of_run | of_cloudlets, "With 
 METRIC(user_requests, "Users' requests", "", Higher, of_run, "With `users`: the requests that a closed loop completed, or the geometric mean over several loops. Users who wait longer send fewer, so this says how much was served.")
 METRIC(cold_starts, "Cold starts", "", Lower, of_run | of_service, "Cloudlets and calls that started on a VM which was not yet ready when they arrived. This and the next three are measured with `functions`, `billed: busy`, or a scaler that may go to zero.")
 METRIC(cold_start_rate, "Cold start rate", share, Lower, of_run | of_service, "`cold_starts`, over all that started.")
-METRIC(cold_start_rate_p75, "Cold start rate, third quartile", share, Lower, of_run, "The nearest-rank 75th percentile of `cold_start_rate` over the functions or services that were called. The busiest few decide the run's own rate.")
+METRIC(cold_start_rate_p75, "Third quartile of cold start rates", share, Lower, of_run, "The nearest-rank 75th percentile of `cold_start_rate` over the functions or services that were called. The busiest few decide the run's own rate.")
 METRIC(idle_gb_s, "Idle memory", "GB s", Lower, of_run | of_service, "The RAM of ready VMs without work, over the whole run. A GB is 1,024 MB.")
 METRIC(host_seconds, "Host time", "s", Lower, of_run | of_datacenter, "The time for which hosts were leased, booting and draining included. It is measured if hosts have a pool, a price or a host scaler.")
 METRIC(host_cost, "Host cost", money, Lower, of_run | of_datacenter, "For each lease of a host, its price times its billed time. It is part of `cost`, and empty if only other hosts have a price.")

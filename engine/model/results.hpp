@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/text.hpp"
-#include "engine/model/metrics.hpp"
+#include "engine/model/accounts.hpp"
 #include "engine/model/scenario.hpp"
 #include "engine/model/timeline.hpp"
 
@@ -75,6 +75,7 @@ struct CloudletRecord {
     int pes = 1;
     std::uint32_t datacenter = 0; ///< That of `last_vm`, in `Results::datacenter_names`.
     double answered_s = absent;
+    double due_s = infinity;
     std::uint32_t attempts = 0; ///< Its first start, and each after a loss.
     /// A request's tries. A call has its place among the tries of its sender, from 1.
     std::uint32_t tries = 0;
@@ -83,6 +84,8 @@ struct CloudletRecord {
     std::uint32_t caller = 0;    ///< The call that made it, or its request.
     std::uint32_t operation = 0; ///< In `Results::operations`.
     bool is_unheard = false;     ///< It completed, but its sender had stopped waiting.
+    bool is_critical = false;    ///< Its answer was the last that a step of its sender waited for.
+    bool is_late = false; ///< It is no call, and it missed its deadline or can no longer meet it.
 };
 
 /// A stretch of one cloudlet's time on one VM.
@@ -249,6 +252,7 @@ struct Recording {
     std::size_t samples = 0;   ///< The most on an automatic timeline; 0 also turns decisions off.
     std::size_t cloudlets = 0; ///< Keeps a record of each cloudlet if there are at most this many.
     bool loads = false;
+    bool accounts = false; ///< Even if the scenario does not ask for them.
 };
 
 struct Results {
@@ -273,7 +277,8 @@ struct Results {
     SearchRecord search;
     std::vector<RecordedSeries> recorded;
     std::vector<Answers> answers;
-    Accrued accrued; ///< At the horizon. Kept for a run that its caller steers.
+    Accrued accrued;               ///< At the horizon. Kept for a run that its caller steers.
+    std::vector<Account> accounts; ///< Those that it has something for.
 
     std::vector<std::string> queue_names;
     std::vector<LoadSample> loads;
@@ -286,6 +291,9 @@ struct Results {
 
     std::vector<SourceRange> ranges;
     std::vector<CloudletRecord> cloudlets; ///< By number.
+    /// By number, with accounts: each cloudlet's time from its arrival to its end. With requests,
+    /// `own_times` is that without what its callees' answers stand for.
+    std::vector<TimeParts> times, own_times;
     std::vector<Stint> stints;    ///< Every stretch of the cloudlets that were interrupted.
     std::vector<Stint> transfers; ///< Waits for parents' data.
     std::vector<Migration> migrations;

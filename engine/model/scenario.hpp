@@ -79,6 +79,7 @@ struct Scenario : PolicySet {
     std::uint64_t seed = 1;
     double warmup_s = 0;
     std::optional<double> sample_s;
+    bool accounts = false;
     Transfers transfers = Transfers::BetweenVms;
     std::vector<Datacenter> datacenters;
     std::vector<VmGroup> vms;

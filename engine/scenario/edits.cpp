@@ -252,7 +252,7 @@ std::vector<std::string> restructure(Node& tree, Node changed,
     for (std::size_t i = 0; i < changed["variants"].children.size(); ++i)
         if (const Path path = Path{"variants"} + i + "set"; changed.at(path).isMap())
             changed.set(path, followEdits(changed.at(path), tree, changed, follow, dropped));
-    for (const Path& path : {Path{"sweep"}, Path{"tune", "vary"}})
+    for (const Path& path : {Path{"sweep"}, Path{"tune", "vary"}, Path{"sensitivity", "vary"}})
         if (changed.at(path).isMap())
             changed.set(path, followEdits(changed.at(path), tree, changed, follow, dropped));
 

@@ -174,12 +174,23 @@ void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::sto
     for (std::size_t i = 0; i < scenario.vms.size(); ++i) {
         const VmGroup& group = scenario.vms[i];
         const Layout::Group& placed = layout.groups[i];
+        const bool is_leased_freely =
+            group.service != no_service && scenario.policiesOf(group.service).scaling.may_empty;
+        const auto warnOfPool = [&] {
+            reporter.warn(Path{"vms"} + i + "pool",
+                          fmt::format("only {} of the {} in the pool can be placed, as the next "
+                                      "fits no host: {}; add {}hosts or shrink the pool",
+                                      placed.pool_placed, group.pool, placed.pool_misfit,
+                                      scenario.scalesHosts() ? "spare " : ""));
+        };
         if (group.stream || scenario.scalesHosts()) {
             if (!group.isEmpty() && !fitsAnEmptyHost(scenario, group))
                 reporter.error(Path{"vms"} + i,
                                "no host could hold one of these VMs, even if it were empty: " +
                                    whyNoEmptyHostFits(scenario, group) +
                                    "; use larger hosts, or smaller VMs");
+            else if (!placed.pool_misfit.empty() && !is_leased_freely)
+                warnOfPool();
             continue;
         }
         // Its room may be taken by earlier VMs that wait for a host, or by a tenant that boots
@@ -187,8 +198,6 @@ void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::sto
         // The layout of a placement in Python is only a stand-in's.
         const bool may_wait =
             group.waits_for_host || waits_from_s < group.start_s || scenario.placement.isPython();
-        const bool is_leased_freely =
-            group.service != no_service && scenario.policiesOf(group.service).scaling.may_empty;
         if (!placed.misfit.empty() && !(may_wait && fitsAnEmptyHost(scenario, group)))
             reporter.error(
                 Path{"vms"} + i,
@@ -207,10 +216,7 @@ void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::sto
                                                 "; use larger hosts, or smaller VMs");
         else if (!placed.pool_misfit.empty() &&
                  !(is_leased_freely && fitsAnEmptyHost(scenario, group)))
-            reporter.warn(Path{"vms"} + i + "pool",
-                          fmt::format("only {} of the {} in the pool can be placed, as the next "
-                                      "fits no host: {}; add hosts or shrink the pool",
-                                      placed.pool_placed, group.pool, placed.pool_misfit));
+            warnOfPool();
     }
 }
 

@@ -20,6 +20,10 @@ Layout layOut(const Scenario& scenario, const std::stop_token& stop) {
     for (const Vm& vm : run.state.vms)
         if (vm.host != no_host && vm.leased_s <= vm.group->start_s * same_instant)
             layout.groups[scenario.indexOf(*vm.group)].hosts.push_back(vm.host);
+    for (std::uint32_t host = 0; scenario.scalesHosts() && host < layout.hosts.size(); ++host)
+        if (!layout.hosts[host].isLeased())
+            machines.placer.setState(host, HostState::Ready);
+    fleet.advance(run.state.now * same_instant);
     auto spare = static_cast<VmId>(run.state.vms.size());
     for (const VmGroup& group : scenario.vms) {
         Layout::Group& placed = layout.groups[scenario.indexOf(group)];

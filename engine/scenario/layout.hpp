@@ -11,7 +11,9 @@ struct Layout {
     struct Group {
         std::vector<std::uint32_t> hosts; ///< Of each VM that fits.
         std::string misfit;               ///< Why the next one does not.
-        std::size_t pool_placed = 0; ///< How much of the pool would fit after all starting VMs.
+        /// How much of the pool would fit after all starting VMs, with every host that a host
+        /// scaler may lease.
+        std::size_t pool_placed = 0;
         std::string pool_misfit;
     };
 

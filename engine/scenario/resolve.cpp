@@ -100,6 +100,7 @@ private:
         if (const Node& given = settings_["elasticity"];
             !given.isEmpty() && isSound({"elasticity"}))
             scenario_.elasticity = {given.number("window_s"), given.number("utilization")};
+        scenario_.accounts = settings_.flag("accounts");
         scenario_.sample_s = parseNumber(settings_.text("sample_s"));
         scenario_.transfers = transfers == "none"                  ? Transfers::None
                               : transfers == "between-datacenters" ? Transfers::BetweenDatacenters

@@ -203,6 +203,10 @@ Parameter scenarioWith(const Parameter& policies) {
                  "The timeline's resolution; automatic if left out. It never changes a result.")
              .above(0)
              .rare(),
+         flag("accounts", false,
+              "Splits each response, the cost and the energy into their parts. It never changes a "
+              "result.")
+             .rare(),
          choice("transfers", {"between-vms", "between-datacenters", "none"},
                 "Where a workflow's data takes time to move.")
              .rare(),
@@ -234,6 +238,7 @@ Parameter scenarioWith(const Parameter& policies) {
          edits("style", "The page, font and labels of all figures and tables."),
          edits("canvas", "The parts that were moved on the Design page: for each path, [x, y]."),
          edits("tune", "What to search the settings for."),
+         edits("sensitivity", "The worlds in which to try whether a verdict holds."),
          edits("manifest", "What Lotka records about a study, in manifest.yaml.")});
 }
 

@@ -51,10 +51,9 @@ std::vector<Axis> readAxes(const Node& tree, Reporter& reporter) {
 /// Parses the path of a variant's or a sweep's edit.
 Path pathOfEdit(const Node& tree, const std::string& dotted) {
     Path path = parsePath(tree, dotted);
-    for (const char* fixed : {"variants", "sweep", "replications", "version", "manifest", "figures",
-                              "tables", "style", "canvas", "tune"})
-        if (path[0] == fixed)
-            throw InputError({}, path[0] + " is the same for every case; set it at the top level");
+    constexpr std::array fixed{"variants", "sweep", "replications", "version", "manifest"};
+    if (isPresentation(path) || std::ranges::count(fixed, path[0]) > 0)
+        throw InputError({}, path[0] + " is the same for every case; set it at the top level");
     return path;
 }
 

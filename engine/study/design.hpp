@@ -54,7 +54,8 @@ struct Design {
 };
 
 /// The top-level keys that say what to do with results, and change no run.
-inline constexpr std::array presentation_keys{"figures", "tables", "style", "canvas", "tune"};
+inline constexpr std::array presentation_keys{"figures", "tables", "style",
+                                              "canvas",  "tune",   "sensitivity"};
 /// Whether `path` lies under one of them.
 bool isPresentation(const Path& path);
 /// `tree` without them.

@@ -7,11 +7,14 @@ namespace lotka {
 std::shared_ptr<const LiveRun> liveRun(std::shared_ptr<const Scenario> scenario,
                                        std::size_t replication, const std::stop_token& stop,
                                        const decltype(RunOptions::observer)& observer,
-                                       bool in_brief) {
+                                       Detail detail) {
+    const bool in_brief = detail == Detail::Curves;
     auto run = std::make_shared<LiveRun>();
-    run->results = simulate(
-        *scenario,
-        {replication, {1000, in_brief ? 0 : LiveRun::most_recorded, !in_brief}, stop, observer});
+    run->results = simulate(*scenario, {replication,
+                                        {1000, in_brief ? 0 : LiveRun::most_recorded, !in_brief,
+                                         detail == Detail::Accounts},
+                                        stop,
+                                        observer});
     run->scenario = std::move(scenario);
     run->replication = replication;
     return run;

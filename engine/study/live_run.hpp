@@ -23,12 +23,13 @@ struct LiveRun {
     Shares shares() const { return {results.metrics, populationOf(*scenario)}; }
 };
 
-/// With `in_brief`, it has the curves over time but no record of each cloudlet or VM.
+/// How much a LiveRun keeps. Each includes the one before.
+enum class Detail : std::uint8_t { Curves, Records, Accounts };
 std::shared_ptr<const LiveRun> liveRun(std::shared_ptr<const Scenario> scenario,
                                        std::size_t replication = 0,
                                        const std::stop_token& stop = {},
                                        const decltype(RunOptions::observer)& observer = {},
-                                       bool in_brief = false);
+                                       Detail detail = Detail::Records);
 /// The curves of a run that is still computing.
 std::shared_ptr<const LiveRun> partialRun(std::shared_ptr<const Scenario> scenario,
                                           const Results& so_far, double done);

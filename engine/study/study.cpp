@@ -70,9 +70,11 @@ std::optional<Run> attempt(const Study& study, std::size_t number, const StudyOp
         if (const auto refusal = study.refusals.find(run.case_index);
             refusal != study.refusals.end())
             throw InputError({}, refusal->second);
-        run.results = simulate(
-            study.cases[run.case_index],
-            {run.replication, {samples, options.cloudlets ? SIZE_MAX : 0}, options.stop, observer});
+        run.results = simulate(study.cases[run.case_index],
+                               {run.replication,
+                                {samples, options.cloudlets ? SIZE_MAX : 0, false, study.accounts},
+                                options.stop,
+                                observer});
     } catch (const Cancelled&) {
         return std::nullopt;
     } catch (const std::exception& error) {

@@ -22,6 +22,7 @@ struct Study {
     /// The cases that cannot run, each with the cause.
     std::map<std::size_t, std::string> refusals;
     std::size_t timelines = 1; ///< The replications that keep their timeline.
+    bool accounts = false;     ///< A figure needs them, even where the scenario does not ask.
 };
 
 struct Preparation {

@@ -19,24 +19,6 @@ void forget(Node& tree, const Path& path, const std::string& dotted) {
 
 } // namespace
 
-Node treeWith(const Plan& plan, std::size_t variant, const std::vector<Knob>& knobs,
-              Setting& setting, Problems& problems) {
-    Design design = plan.design;
-    std::vector<std::size_t> given;
-    for (std::size_t i = 0; i < knobs.size(); ++i) {
-        if (!setting[i].isEmpty()) {
-            design.axes.push_back({knobs[i].path, {""}, {setting[i]}});
-            given.push_back(i);
-        }
-    }
-    std::vector<bool> used(given.size());
-    Node tree = treeOfCase(plan.tree, design, variant, plan.origin, problems, &used);
-    for (std::size_t axis = 0; axis < given.size(); ++axis)
-        if (!used[axis])
-            setting[given[axis]] = {};
-    return tree;
-}
-
 void applySetting(Node& tree, const Plan& plan, std::size_t variant, const Setting& setting) {
     const std::vector<Knob>& knobs = plan.variants[variant].knobs;
     Problems ignored;

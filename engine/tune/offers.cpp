@@ -8,8 +8,7 @@ namespace {
 
 class OfferFinder {
 public:
-    OfferFinder(const Node& tree, const Origin& origin)
-        : vary_(tree["tune"]["vary"]), origin_(origin) {}
+    OfferFinder(const Node& vary, const Origin& origin) : vary_(vary), origin_(origin) {}
 
     void addVariant(const Node& own) {
         Problems ignored;
@@ -119,11 +118,10 @@ private:
 
 } // namespace
 
-std::vector<Offer> offersFor(const Node& tree, const Origin& origin) {
+std::vector<Offer> offersFor(const Node& tree, const Node& vary, const Origin& origin) {
     Problems ignored;
-    Plan plan{tree, origin, designOf(tree, origin.file.string(), ignored)};
-    plan.design.axes.clear();
-    OfferFinder finder(tree, origin);
+    const Variants plan = variantsOf(tree, origin, ignored);
+    OfferFinder finder(vary, origin);
     for (std::size_t variant = 0; variant < plan.design.variants.size(); ++variant) {
         Setting none;
         finder.addVariant(treeWith(plan, variant, {}, none, ignored));

@@ -4,7 +4,7 @@
 
 namespace lotka::tune {
 
-/// A setting that the Tune page offers to vary.
+/// A setting that the window offers to vary.
 struct Offer {
     Knob knob;         ///< Its range covers those that it has in all variants.
     std::string owner; ///< "Scaler: hpa, target", or the name of a part.
@@ -18,7 +18,7 @@ struct Offer {
 
 /// Every number of each variant, and the choices of its policies, with those of one owner together.
 /// The policies' sliders and choices are listed, with the sizes of the VM groups and whatever else
-/// `tune.vary` names.
-std::vector<Offer> offersFor(const Node& tree, const Origin& origin);
+/// `vary` names.
+std::vector<Offer> offersFor(const Node& tree, const Node& vary, const Origin& origin);
 
 } // namespace lotka::tune

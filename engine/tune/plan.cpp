@@ -1,38 +1,19 @@
 #include "engine/tune/plan.hpp"
 
 #include "engine/core/settings/validate.hpp"
-#include "engine/model/scenario.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/scenario/schema.hpp"
 
 #include <fmt/format.h>
 
-#include <set>
-
 namespace lotka::tune {
 namespace {
-
-using Type = Parameter::Type;
-
-const Parameter& rangeParameter() {
-    using namespace declare;
-    static const Parameter range =
-        group("range", "",
-              {number("min", "").notAbove("max"), number("max", ""), flag("log", false, "")});
-    return range;
-}
-
-/// A setting as some variant has it.
-struct Sighting {
-    Parameter parameter;
-    Node value;
-};
 
 class Planner {
 public:
     Planner(const Node& tree, const Origin& origin, Problems& problems)
-        : plan_{tree, origin}, problems_(problems),
+        : plan_{variantsOf(tree, origin, problems)}, problems_(problems),
           reporter_(tree, origin.file.string(), problems) {}
 
     Plan read() && {
@@ -46,8 +27,6 @@ public:
             return std::move(plan_);
         plan_.runs = static_cast<std::size_t>(settings_.numberOr("runs", 0));
         plan_.searches = static_cast<std::size_t>(settings_.numberOr("searches", 1));
-        plan_.design = designOf(plan_.tree, plan_.origin.file.string(), problems_);
-        plan_.design.axes.clear();
         readGoal();
         readLimits("at_most", true);
         readLimits("at_least", false);
@@ -58,31 +37,6 @@ public:
     }
 
 private:
-    /// Whether a policy of any variant may record a metric of its own.
-    bool mayRecord() const {
-        Problems ignored;
-        for (std::size_t variant = 0; variant < plan_.design.variants.size(); ++variant)
-            if (anyPolicy(
-                    resolve(treeOfCase(plan_.tree, plan_.design, variant, plan_.origin, ignored),
-                            plan_.origin, ignored),
-                    &PolicyChoice::mayRecord))
-                return true;
-        return false;
-    }
-
-    bool isMetric(const std::string& name, const Path& path) {
-        std::vector<std::string> names;
-        for (const Metric& metric : allMetrics())
-            if (metric.existsFor(MetricScope::Run))
-                names.emplace_back(metric.name);
-        if (std::ranges::count(names, name) > 0 ||
-            (faultInRecordedName(name).empty() && mayRecord()))
-            return true;
-        reporter_.error(
-            path, fmt::format("unknown metric {}; {}", inQuotes(name), suggestion(name, names)));
-        return false;
-    }
-
     void readGoal() {
         plan_.aim.maximizes = settings_.has("maximize");
         const std::string key = plan_.aim.maximizes ? "maximize" : "minimize";
@@ -91,14 +45,14 @@ private:
             reporter_.error({"tune"}, "it needs one goal; give either minimize or maximize, such "
                                       "as minimize: cost");
         else if (settings_.has(key))
-            isMetric(plan_.aim.goal, {"tune", key});
+            checkMetric(plan_, plan_.aim.goal, {"tune", key}, reporter_);
     }
 
     void readLimits(const std::string& key, bool is_upper) {
         for (const Node& entry : settings_[key].children) {
             const Path path{"tune", key, entry.key};
             const Node bound = validateAt(declare::number("", ""), plan_.tree, path, reporter_);
-            if (!isMetric(entry.key, path) || bound.isEmpty())
+            if (!checkMetric(plan_, entry.key, path, reporter_) || bound.isEmpty())
                 continue;
             const Limit limit{entry.key, parseNumber(bound.value).value_or(0), is_upper};
             for (const Limit& other : plan_.aim.limits)
@@ -121,193 +75,31 @@ private:
 
     void readKnobs() {
         const std::vector<Node>& entries = settings_["vary"].children;
-        std::set<std::string> used;
+        VaryReader vary(plan_, "tune", problems_);
         for (std::size_t variant = 0; variant < plan_.design.variants.size(); ++variant) {
             Setting none;
             const Node tree = treeWith(plan_, variant, {}, none, problems_);
             VariantPlan& planned = plan_.variants.emplace_back(plan_.design.variants[variant]);
-            planned.knobs = entries.empty() ? policyKnobs(tree, plan_.origin) : knobsOf(variant);
+            planned.knobs =
+                entries.empty() ? policyKnobs(tree, plan_.origin) : vary.knobsOf(variant);
             Problems ignored;
             const Node complete = validated(tree, plan_.origin, ignored);
-            for (const Knob& knob : planned.knobs) {
-                used.insert(knob.path);
-                planned.start.push_back(knob.shareOf(valueIn(complete, knob.path)).value_or(0.5));
-            }
+            for (const Knob& knob : planned.knobs)
+                planned.start.push_back(
+                    knob.shareOf(valueIn(complete, knob.path, plan_.origin)).value_or(0.5));
         }
-        for (const Node& entry : entries)
-            if (!used.contains(entry.key) && !reported_.contains(entry.key))
-                reportUnused(entry.key, !used.empty());
-        if (entries.empty() && used.empty())
+        vary.reportUnused();
+        if (entries.empty() && std::ranges::all_of(plan_.variants, [](const VariantPlan& planned) {
+                return planned.knobs.empty();
+            }))
             reporter_.error({"tune"}, "no policy here has a setting to tune; say what may change, "
                                       "as in vary: {vms.0.count: {min: 1, max: 50}}");
-    }
-
-    /// A setting of some other policy is only passed over, so that variants can be switched off.
-    void reportUnused(const std::string& dotted, bool others_vary) {
-        for (const Parameter& role : plan_.origin.schema->policies().fields)
-            for (const Kind& kind : *role.kinds)
-                for (const Parameter& parameter : kind.parameters)
-                    if (const std::string shared = "policies." + role.key + "." + parameter.key;
-                        others_vary && (dotted == shared || (dotted.starts_with("services.") &&
-                                                             dotted.ends_with("." + shared))))
-                        return reporter_.warn(
-                            {"tune", "vary", dotted},
-                            "no variant that runs has this setting, so it is passed over");
-        reporter_.error({"tune", "vary", dotted}, whyUnused(dotted));
-    }
-
-    Node valueIn(const Node& tree, const std::string& dotted) const {
-        try {
-            const Node value = settingAt(tree, parsePath(tree, dotted), *plan_.origin.schema);
-            return value.has("kind") ? Node::scalar(value.text("kind")) : value;
-        } catch (const InputError&) {
-            return {};
-        }
-    }
-
-    /// Lists of values go first, as a kind or a signal decides which numbers a policy has.
-    std::vector<Knob> knobsOf(std::size_t variant) {
-        std::vector<Knob> lists, knobs;
-        for (const Node& entry : settings_["vary"].children)
-            if (entry.isList() && !entry.children.empty())
-                lists.push_back({.path = entry.key, .values = Node::list(entry.children).children});
-        for (const Node& entry : settings_["vary"].children) {
-            const std::optional<Sighting> seen = sight(variant, entry, lists);
-            if (!seen || reported_.contains(entry.key))
-                continue;
-            const std::size_t before = problems_.size();
-            knobs.push_back(knobOf(entry, *seen));
-            if (problems_.size() > before)
-                reported_.insert(entry.key);
-        }
-        return knobs;
-    }
-
-    /// Looks for the entry's setting in the variant, under each combination of the `lists`.
-    std::optional<Sighting> sight(std::size_t variant, const Node& entry,
-                                  std::vector<Knob> lists) const {
-        constexpr std::size_t most_combinations = 256;
-        std::erase_if(lists,
-                      [&](const Knob& knob) { return knob.path == entry.key || knob.isOrdered(); });
-        for (std::size_t combination = 0; combination < most_combinations; ++combination) {
-            Setting setting;
-            std::size_t rest = combination;
-            for (const Knob& list : lists) {
-                setting.push_back(list.values[rest % list.values.size()]);
-                rest /= list.values.size();
-            }
-            if (rest > 0)
-                break;
-            Problems ignored, problems;
-            const Node tree = treeWith(plan_, variant, lists, setting, ignored);
-            std::vector<Knob> knobs = lists;
-            knobs.push_back({entry.key});
-            setting.push_back(Node::scalar(1));
-            treeWith(plan_, variant, knobs, setting, problems);
-            if (setting.back().isEmpty() || problems.size() > ignored.size())
-                continue;
-            if (auto parameter = parameterAt(tree, parsePath(tree, entry.key), plan_.origin))
-                return Sighting{std::move(*parameter), valueIn(tree, entry.key)};
-        }
-        return std::nullopt;
-    }
-
-    std::string whyUnused(const std::string& dotted) const {
-        std::set<std::string> keys;
-        std::string fault;
-        for (std::size_t variant = 0; variant < plan_.variants.size(); ++variant) {
-            Problems problems;
-            Setting none;
-            const Node tree = treeWith(plan_, variant, {}, none, problems);
-            try {
-                const Path parent = parentOf(parsePath(tree, dotted));
-                const Node complete = validated(tree, plan_.origin, problems);
-                const Node siblings = settingAt(complete, parent, *plan_.origin.schema);
-                for (const Node& sibling : siblings.children)
-                    keys.insert(sibling.key);
-            } catch (const InputError& error) {
-                fault = error.problems()[0].message;
-            }
-        }
-        const std::string last = dotted.substr(dotted.rfind('.') + 1);
-        keys.erase(last);
-        return keys.empty() && !fault.empty()
-                   ? fault
-                   : fmt::format("no variant has {} to vary; {}", inQuotes(last),
-                                 keys.empty() ? "write a path such as policies.scaler.upper"
-                                              : suggestion(last, {keys.begin(), keys.end()}));
-    }
-
-    Knob knobOf(const Node& entry, const Sighting& seen) {
-        const Path path{"tune", "vary", entry.key};
-        const Parameter& outer = seen.parameter;
-        // A quantity that may be drawn varies as its plain number.
-        const Parameter& parameter =
-            outer.type == Type::Kinded && !outer.fields.empty() ? outer.fields[0] : outer;
-        Knob knob{entry.key};
-        if (entry.isList() && !entry.children.empty()) {
-            for (std::size_t i = 0; i < entry.children.size(); ++i) {
-                const Node& item = entry.children[i];
-                knob.values.push_back(
-                    item.isScalar() ? validateAt(outer, plan_.tree, path + i, reporter_) : item);
-                if (knob.values.back().isMap() && item.isScalar())
-                    knob.values.back() = item;
-            }
-        } else if (entry.isScalar() || entry.isList()) {
-            reporter_.error(path, "give a range such as {min: 1, max: 10}, or a list of values");
-        } else if (parameter.isNumeric()) {
-            return rangeOf(entry, parameter, seen.value);
-        } else if (entry.children.empty() && parameter.type == Type::Choice) {
-            for (const std::string& choice : parameter.choices)
-                knob.values.push_back(Node::scalar(choice));
-        } else if (entry.children.empty() && parameter.type == Type::Flag) {
-            knob.values = {Node::scalar("false"), Node::scalar("true")};
-        } else {
-            reporter_.error(path, "this setting is not a number; list the values to try, as in "
-                                  "[a, b]");
-        }
-        return knob;
-    }
-
-    Knob rangeOf(const Node& entry, const Parameter& parameter, const Node& value) {
-        const Path path{"tune", "vary", entry.key};
-        Knob knob = knobOver(entry.key, parameter, value);
-        const std::size_t before = problems_.size();
-        const Node range =
-            entry.isMap() ? validateAt(rangeParameter(), plan_.tree, path, reporter_) : Node();
-        for (const char* end : {"min", "max"}) {
-            // A range may reach past what one variant's policy allows, as long as some of it is
-            // left.
-            const bool reaches_out = end == std::string_view("min")
-                                         ? range.numberOr(end, absent) <= parameter.min &&
-                                               range.numberOr("max", infinity) > parameter.min
-                                         : range.numberOr(end, absent) > parameter.max &&
-                                               range.numberOr("min", -infinity) < parameter.max;
-            if (range.has(end) && !reaches_out)
-                validateAt(parameter, plan_.tree, path + end, reporter_);
-            else if (!entry.has(end) && parameter.slider_max <= parameter.slider_min)
-                reporter_.error(path, fmt::format("this setting has no range of its own; give {}",
-                                                  inQuotes(end)));
-        }
-        knob.min = std::max(range.numberOr("min", knob.min), parameter.min);
-        knob.max = std::min(range.numberOr("max", knob.max), parameter.max);
-        knob.is_log = entry.children.empty() ? knob.is_log : range.flag("log");
-        if (problems_.size() > before)
-            return knob;
-        if (knob.min > knob.max)
-            reporter_.error(path, fmt::format("the range runs from {} down to {}; give both min "
-                                              "and max",
-                                              knob.min, knob.max));
-        else if (knob.is_log && knob.min <= 0)
-            reporter_.error(path + "log", "a logarithmic range must start above 0; raise min");
-        return knob;
     }
 
     Plan plan_;
     Problems& problems_;
     Reporter reporter_;
     Node settings_;
-    std::set<std::string> reported_; ///< Entries of `vary`, so that each fault is told once.
 };
 
 } // namespace
@@ -349,19 +141,6 @@ std::vector<Metric> measuredMetrics(const Aim& aim) {
             std::ranges::count(metrics, metric.name, &Metric::name) == 0)
             metrics.push_back(metric);
     return metrics;
-}
-
-Knob knobOver(std::string path, const Parameter& parameter, const Node& value) {
-    constexpr double wide_ratio = 50;
-    Knob knob{std::move(path), std::max(parameter.slider_min, parameter.min),
-              std::min(parameter.slider_max, parameter.max)};
-    if (const std::optional<double> number = parseNumber(value.value)) {
-        knob.min = std::min(knob.min, *number);
-        knob.max = std::max(knob.max, *number);
-    }
-    knob.is_log = knob.min > 0 && knob.max >= wide_ratio * knob.min;
-    knob.is_whole = parameter.type == Type::Integer;
-    return knob;
 }
 
 std::vector<Knob> policyKnobs(const Node& tree_of_case, const Origin& origin) {

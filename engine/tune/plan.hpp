@@ -1,9 +1,8 @@
 #pragma once
 
 #include "engine/model/metrics.hpp"
-#include "engine/study/design.hpp"
 #include "engine/tune/aim.hpp"
-#include "engine/tune/knob.hpp"
+#include "engine/tune/vary.hpp"
 
 namespace lotka::tune {
 
@@ -18,10 +17,7 @@ struct VariantPlan {
 };
 
 /// A scenario's `tune`, checked.
-struct Plan {
-    Node tree;
-    Origin origin;
-    Design design; ///< Without the sweep, which tuning leaves aside.
+struct Plan : Variants {
     Aim aim;
     std::size_t runs = 0; ///< For each search of each variant.
     std::size_t searches = 1;
@@ -36,15 +32,8 @@ Plan planOf(const Node& tree, const Origin& origin, Problems& problems);
 /// `aim` must outlive them.
 std::vector<Metric> measuredMetrics(const Aim& aim);
 
-/// The knob over the range of a numeric setting's slider, widened to hold `value`.
-Knob knobOver(std::string path, const Parameter& parameter, const Node& value);
-/// Those of the policies that one variant uses: what varies if `vary` is left out.
+/// The knobs of the policies that one variant uses: what varies if `vary` is left out.
 std::vector<Knob> policyKnobs(const Node& tree_of_case, const Origin& origin);
-
-/// The tree of one variant with these values, which may have none. Values that have no meaning in
-/// it are emptied, as a sweep would skip them.
-Node treeWith(const Plan& plan, std::size_t variant, const std::vector<Knob>& knobs,
-              Setting& setting, Problems& problems);
 
 /// Makes `setting` the variant's own in `tree`, a scenario with the plan's variants, and leaves the
 /// others as they are. An axis of the sweep that would override it is removed.

@@ -85,7 +85,6 @@ public:
     Findings run() && {
         try {
             survey(trials_, space_.start, budget_.survey_until, random_);
-            findings_.surveyed = trials_.all().size();
             if (std::ranges::any_of(trials_.all(), &Trial::isSound)) {
                 check(finalists());
                 checkFront();

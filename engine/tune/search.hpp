@@ -27,7 +27,6 @@ struct Ending {
 /// What a search has found, so far or in the end.
 struct Findings {
     std::vector<Trial> trials;
-    std::size_t surveyed = 0; ///< The first so many trials are spread evenly over the ranges.
     std::size_t runs = 0;
     /// The winner, or the nearest if none meets the limits. Nothing until it has been checked.
     std::optional<Checked> result;
@@ -56,11 +55,6 @@ Findings probe(const SearchSpace& space, const Effort& effort);
 /// runs.
 Findings search(const SearchSpace& space, const Effort& effort,
                 const std::function<void(const std::vector<Trial>&)>& observer = {});
-
-/// The share of the variation in one measure over the survey that a knob explains alone: the
-/// correlation ratio of its ranks, less what chance would give. `absent` with too few trials.
-double importance(const Findings& findings, const std::vector<Knob>& knobs, std::size_t knob,
-                  std::size_t column);
 
 /// Spends runs on the `entrants` that may yet beat the leader, until `until` are spent or none may.
 /// The leader has the best goal of those that are likely to pass a check of `check_runs` runs.

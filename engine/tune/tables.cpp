@@ -175,34 +175,11 @@ std::string searchesCsv(const Tuning& tuning) {
     return csv.take();
 }
 
-std::string sensitivityCsv(const Tuning& tuning) {
-    const Aim& aim = tuning.plan.aim;
-    CsvWriter csv;
-    csv << "variant"
-        << "setting"
-        << "metric"
-        << "importance";
-    csv.endRow();
-    for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant) {
-        const VariantPlan& planned = tuning.plan.variants[variant];
-        for (const std::size_t column : distinctColumns(measuredMetrics(aim), aim.columns())) {
-            for (std::size_t knob = 0; knob < planned.knobs.size(); ++knob) {
-                csv << planned.name << planned.knobs[knob].path << aim.nameOf(column)
-                    << importance(tuning.variants[variant], planned.knobs, knob, column);
-                csv.endRow();
-            }
-        }
-    }
-    return csv.take();
-}
-
 } // namespace
 
 std::vector<TuningTable> tablesOf(const Plan& plan) {
-    std::vector<TuningTable> tables{{"tuned.csv", tunedCsv},
-                                    {"trials.csv", trialsCsv},
-                                    {"front.csv", frontCsv},
-                                    {"sensitivity.csv", sensitivityCsv}};
+    std::vector<TuningTable> tables{
+        {"tuned.csv", tunedCsv}, {"trials.csv", trialsCsv}, {"front.csv", frontCsv}};
     if (plan.searches > 1)
         tables.push_back({"tuned-searches.csv", searchesCsv});
     return tables;

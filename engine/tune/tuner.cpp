@@ -1,27 +1,12 @@
 #include "engine/tune/tuner.hpp"
 
 #include "engine/core/cancel.hpp"
-#include "engine/core/random.hpp"
-#include "engine/scenario/resolve.hpp"
 #include "engine/study/notes.hpp"
 
-#include <fmt/ranges.h>
-
-#include <atomic>
-#include <charconv>
-#include <chrono>
+#include <fmt/format.h>
 
 namespace lotka::tune {
 namespace {
-
-/// The inverse of joining measures with spaces.
-Measures measuresIn(std::string_view text) {
-    Measures measures;
-    for (std::size_t at = 0; at < text.size();)
-        at = std::from_chars(&text[at], text.data() + text.size(), measures.emplace_back()).ptr -
-             text.data() + 1;
-    return measures;
-}
 
 bool isShortBeside(const Checked& checked, const Checked& other) {
     return servedBeside(checked.shares, other.shares).isShort();
@@ -53,23 +38,6 @@ Findings middleOf(std::vector<Findings> searches, const Aim& aim) {
     Findings middle = std::move(searches[goals[goals.size() / 2].second]);
     middle.endings = std::move(endings);
     return middle;
-}
-
-/// What a scenario needs before it has a value for the metric.
-std::string needsOf(const std::string& metric) {
-    static const std::map<std::string, std::string> needs{
-        {"cost", "give a VM group a price_per_hour, or a datacenter prices"},
-        {"sla_violation_rate", "give the workload a deadline_s"},
-        {"energy_kwh", "give the hosts a power model"}};
-    const auto found = needs.find(metric);
-    if (found != needs.end())
-        return found->second;
-    if (!findMetric(metric))
-        return "check its spelling, or have the policy record it after the warm-up";
-    return metric.ends_with("_accuracy") || metric.ends_with("_time") || metric == "jitter_per_hour"
-               ? "turn it on with elasticity: {window_s: 60}"
-               : fmt::format("choose a metric that lotka-cli run reports for it. {} is this: {}",
-                             metric, metricNamed(metric).help);
 }
 
 /// Throws InputError with the reason why a search has no sound trial.
@@ -128,13 +96,11 @@ public:
     }
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     Findings searchOnce(std::size_t variant, std::size_t number) {
         std::size_t done = (variant * plan_.searches + number) * plan_.runs;
         Effort effort = effortOf(plan_.runs);
         effort.search = number;
-        effort.on_run = [&] { report(variant, ++done); };
+        effort.on_run = [&] { gauge_.report(variant, ++done); };
         Findings findings = search(landscapeOf(variant), effort, [&](const auto& trials) {
             if (options_.on_trials)
                 options_.on_trials(variant, trials);
@@ -147,10 +113,9 @@ private:
         const auto prepare = [this, variant](const Setting& given) {
             Prepared prepared{given};
             Scenario scenario = scenarioWith(plan_, variant, prepared.setting);
-            prepared.run = [this, scenario = std::move(scenario),
-                            name = fmt::format("{}\n{}", variant, spelling(prepared.setting))](
-                               std::size_t replication) {
-                return measure(scenario, replication, hashOf(name + std::to_string(replication)));
+            prepared.run = [this, variant, scenario = std::move(scenario),
+                            setting = prepared.setting](std::size_t replication) {
+                return gauge_.measure(scenario, variant, setting, replication);
             };
             return prepared;
         };
@@ -158,23 +123,6 @@ private:
         Problems ignored; // The plan was checked.
         return {plan_.variants[variant].knobs, plan_.aim, prepare, plan_.variants[variant].start,
                 populationOf(treeWith(plan_, variant, {}, none, ignored))};
-    }
-
-    /// `number` names the run in the checkpoint. A search depends only on what its runs measure, so
-    /// one that is given the same measures again goes the same way.
-    Measures measure(const Scenario& scenario, std::size_t replication, std::size_t number) {
-        Checkpoint* checkpoint = options_.checkpoint;
-        if (const auto kept = checkpoint ? checkpoint->find(number) : std::nullopt)
-            return measuresIn(*kept);
-        ++simulated_;
-        const Results results =
-            simulate(scenario, {.replication = replication, .stop = options_.stop});
-        Measures measures;
-        for (const Metric& metric : metrics_)
-            measures.push_back(metric.of(results.metrics));
-        if (checkpoint)
-            checkpoint->add(number, fmt::format("{}", fmt::join(measures, " ")));
-        return measures;
     }
 
     Effort effortOf(std::size_t runs) const {
@@ -188,36 +136,16 @@ private:
             giveUp(plan_, variant, findings);
     }
 
-    void report(std::size_t variant, std::size_t done) {
-        const double elapsed_s = std::chrono::duration<double>(Clock::now() - start_).count();
-        if (!options_.progress || elapsed_s < reported_s_ + 0.1)
-            return;
-        reported_s_ = elapsed_s;
-        const std::size_t total = plan_.variants.size() * plan_.searches * plan_.runs;
-        const double run_s = simulated_ > 0 ? elapsed_s / static_cast<double>(simulated_) : absent;
-        options_.progress(variant, {done, total, run_s * static_cast<double>(total - done)});
-    }
-
     const Plan& plan_;
     const Options& options_;
-    Clock::time_point start_ = Clock::now();
-    double reported_s_ = 0;
-    std::atomic<std::size_t> simulated_ = 0;
-    std::vector<Metric> metrics_ = measuredMetrics(plan_.aim);
+    Gauge gauge_{measuredMetrics(plan_.aim), options_,
+                 plan_.variants.size() * plan_.searches* plan_.runs};
 };
 
 } // namespace
 
 Scenario scenarioWith(const Plan& plan, std::size_t variant, Setting& setting) {
-    Problems problems;
-    Scenario scenario =
-        resolve(treeWith(plan, variant, plan.variants[variant].knobs, setting, problems),
-                plan.origin, problems);
-    std::erase_if(problems,
-                  [](const Problem& problem) { return problem.severity == Severity::Warning; });
-    if (!problems.empty())
-        throw InputError(std::move(problems));
-    return scenario;
+    return scenarioWith(plan, variant, plan.variants[variant].knobs, setting);
 }
 
 Tuning tuneAll(Plan plan, const Options& options) {

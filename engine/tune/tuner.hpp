@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/results/checkpoint.hpp"
+#include "engine/tune/gauge.hpp"
 #include "engine/tune/plan.hpp"
 #include "engine/tune/search.hpp"
 
@@ -12,16 +12,10 @@ struct Tuning {
     bool stopped = false;
 };
 
-struct Options {
-    std::size_t jobs = 1;
-    std::stop_token stop;
-    /// Called up to ten times a second, on any of the threads but never on two at once.
-    std::function<void(std::size_t variant, const Progress&)> progress;
+struct Options : RunningOptions {
     /// Called on the caller's thread whenever a variant's trials have gained runs.
     std::function<void(std::size_t variant, const std::vector<Trial>&)> on_trials;
     std::function<void(std::size_t variant, const Findings&)> on_finished;
-    /// Keeps each run as it ends. A run that it already has is not simulated again.
-    Checkpoint* checkpoint = nullptr;
 };
 
 /// The scenario that a variant runs with this setting. Throws InputError if `check` refuses it.

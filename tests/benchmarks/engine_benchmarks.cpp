@@ -56,7 +56,12 @@ std::string backfill(int count) {
         count);
 }
 
+std::string withAccounts(const std::string& flow_map) {
+    return "{accounts: true, " + flow_map.substr(1);
+}
+
 /// Checking the scenario, drawing the cloudlets, the run and its timeline.
+
 void run(benchmark::State& state, const std::string& yaml) {
     Metrics metrics;
     for ([[maybe_unused]] auto turn : state)
@@ -107,7 +112,7 @@ void sweep(benchmark::State& state) {
 
 void evaluator(benchmark::State& state) {
     const Scenario scenario = loadStudy(exampleFile("workflows.yaml")).cases[0];
-    RunState run_state(scenario, drawWorkload(scenario, 0), 0, false);
+    RunState run_state(scenario, drawWorkload(scenario, 0), 0, false, false);
     for (const VmGroup& group : scenario.vms) {
         for (std::size_t i = 0; i < group.count; ++i) {
             Vm& vm =
@@ -135,6 +140,7 @@ void evaluator(benchmark::State& state) {
 
 BENCHMARK_CAPTURE(run, queues, stream(1e6, 100, "space", 0.8));
 BENCHMARK_CAPTURE(run, queues_ten_million, stream(1e7, 100, "space", 0.8));
+BENCHMARK_CAPTURE(run, queues_with_accounts, withAccounts(stream(1e6, 100, "space", 0.8)));
 BENCHMARK_CAPTURE(run, wide, stream(1e6, 1000, "time", 0.9));
 BENCHMARK_CAPTURE(run, crowded, stream(1e6, 50, "time", 0));
 BENCHMARK_CAPTURE(simgrid, queues, "queues")->Iterations(1);

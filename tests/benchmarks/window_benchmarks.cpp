@@ -13,6 +13,8 @@
 
 #include <QApplication>
 #include <QComboBox>
+#include <QLineEdit>
+#include <QPushButton>
 #include <QSlider>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -238,10 +240,30 @@ void endlessScript(Bench& bench) {
 }
 
 void sortTheLongestTable(Bench& bench) {
-    bench.load(TextTable::most_sorted);
+    bench.load(LiveRun::most_recorded);
     bench.window.findChild<QToolButton*>("show cloudlets")->click();
     bench.settle();
-    bench.window.findChild<QTableView*>("cloudlets")->sortByColumn(5, Qt::DescendingOrder);
+    bench.window.findChild<QTableView*>("cloudlets")->sortByColumn(1, Qt::DescendingOrder);
+    bench.settle();
+    bench.window.findChild<QLineEdit*>("cloudlet search")->setText("late");
+}
+
+void tellAStory(Bench& bench) {
+    bench.load(LiveRun::most_recorded);
+    bench.settle();
+    bench.window.findChild<QToolButton*>("why late")->click();
+}
+
+void doesItHold(benchmark::State& state) {
+    for ([[maybe_unused]] auto turn : state) {
+        state.PauseTiming();
+        Bench bench;
+        bench.window.findChild<QAction*>("Run all")->trigger();
+        bench.settle();
+        state.ResumeTiming();
+        bench.window.findChild<QPushButton*>("does it hold")->click();
+        bench.settle();
+    }
 }
 
 /// 19,600 cases: shown on Live, run, and shown on Compare.
@@ -301,7 +323,9 @@ BENCHMARK_CAPTURE(block, exportAMillion, exportAMillion)->UseRealTime()->Iterati
 BENCHMARK_CAPTURE(block, denseTimeline, denseTimeline)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(block, endlessScript, endlessScript)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(block, sortTheLongestTable, sortTheLongestTable)->UseRealTime()->Iterations(1);
+BENCHMARK_CAPTURE(block, tellAStory, tellAStory)->UseRealTime()->Iterations(1);
 BENCHMARK_CAPTURE(block, largestSweep, largestSweep)->UseRealTime()->Iterations(1);
+BENCHMARK(doesItHold)->UseRealTime()->Iterations(1);
 
 int main(int argc, char** argv) {
     const QTemporaryDir home;

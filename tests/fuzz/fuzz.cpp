@@ -72,7 +72,7 @@ void runStudyOf(const Node& tree, const Origin& origin) {
     if (Problems problems; tree.has("tune")) {
         tune::Plan plan = tune::planOf(tree, origin, problems);
         if (!hasErrors(problems)) {
-            const tune::Tuning tuning = tune::tuneAll(std::move(plan), {.stop = origin.stop});
+            const tune::Tuning tuning = tune::tuneAll(std::move(plan), {{.stop = origin.stop}});
             tune::tuningText(tuning);
             writeYaml(tune::tunedTree(tuning));
         }

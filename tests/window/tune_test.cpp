@@ -145,13 +145,6 @@ tune: {minimize: cost, at_most: {response_mean_s: 60}, vary: {vms.v.count: {min:
         driver.settle();
         QCOMPARE(driver.figure("trial").title, "hpa, " + dearest.name);
         QCOMPARE(driver.figure("trial").lines.back().name, "supply"s);
-
-        auto& table = driver.find<TextTable>("tuned");
-        table.setFocus();
-        QTest::keyClick(&table, Qt::Key_Home, Qt::ControlModifier);
-        driver.choose("trial view", "What matters");
-        QCOMPARE(driver.figure("trial").title, "What matters to step"s);
-        QCOMPARE(driver.figure("trial").y.categories.size(), 5U);
     }
 
     void trialsAreDrawnAsTheyArriveAndAStopKeepsThem() {

@@ -76,6 +76,11 @@ void FigureView::setTimeCursor(std::optional<double> time_s) {
         viewport()->update();
 }
 
+void FigureView::setTimeMark(std::optional<double> time_s) {
+    if (std::exchange(mark_s_, time_s) != time_s)
+        viewport()->update();
+}
+
 void FigureView::setTimeRange(std::optional<Range> range) {
     if (std::exchange(zoom_, range) != range && figure_.plots()[0].is_timed)
         layOut();
@@ -211,6 +216,7 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
         return;
     }
     dragging_ = true;
+    pressed_at_ = position;
     mouseMoveEvent(event);
 }
 
@@ -245,7 +251,15 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
         emit dragged(at);
 }
 
-void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+void FigureView::mouseReleaseEvent(QMouseEvent* event) {
+    constexpr double reach = 4; // pixels
+    if (const std::size_t i = plotAt(pressed_at_);
+        dragging_ && chart_->figure().plots()[i].is_timed &&
+        (event->position() - pressed_at_).manhattanLength() <= reach) {
+        const Scale& times = arrangement().frames()[i].x();
+        emit timeClicked(
+            {times.valueAt(pressed_at_.x() - reach), times.valueAt(pressed_at_.x() + reach)});
+    }
     const bool held_level = !std::exchange(dragged_setting_, {}).empty();
     if (held_level)
         layOut();
@@ -281,6 +295,11 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event) {
 void FigureView::paintCursor(QPainter& painter, const Figure& plot, const Frame& frame) const {
     const QRectF room = frame.plot();
     const Look& look = frame.look();
+    if (const double marked = frame.x()(mark_s_.value_or(absent));
+        marked >= room.left() && marked <= room.right()) {
+        painter.setPen(look.colour(ink));
+        painter.drawLine(QLineF(marked, room.top(), marked, room.bottom()));
+    }
     const double x = frame.x()(cursor_s_.value_or(until_s_));
     if (!(x >= room.left() && x <= room.right()))
         return;

@@ -46,6 +46,8 @@ public:
     // These apply to plots over time.
     void showUntil(double time_s);
     void setTimeCursor(std::optional<double> time_s);
+    /// A line that stays where it is while the cursor moves.
+    void setTimeMark(std::optional<double> time_s);
     void setTimeRange(std::optional<Range> range);
 
     QString exportTitle() const override {
@@ -60,6 +62,8 @@ signals:
     void hovered(std::optional<double> time_s);
     void zoomed(std::optional<lotka::Range> range);
     void picked(std::size_t target);
+    /// A plot over time was clicked, beside any mark with a target, at these times.
+    void timeClicked(lotka::Range times);
     /// The left button is down at this point of the plot.
     void dragged(lotka::Point at);
     /// A line that stands for a setting is being dragged to this value.
@@ -96,9 +100,10 @@ private:
     ExportDialog::Redraw redraw_;
     std::vector<std::string> hidden_;
     double until_s_ = infinity;
-    std::optional<double> cursor_s_;
+    std::optional<double> cursor_s_, mark_s_;
     std::optional<Range> zoom_;
     bool dragging_ = false;
+    QPointF pressed_at_;
     std::string dragged_setting_;
     Range held_y_; ///< While a level is dragged, its axis holds still.
     LatestJob copying_;

@@ -277,9 +277,34 @@ void Marks::paintAboveLines(QPainter& painter) const {
     paintAnnotations(painter, figure_, frame_);
 }
 
+Target Marks::cloudletAt(QPointF position) const {
+    constexpr double reach = 3;
+    const double from_s = frame_.x().valueAt(position.x() - reach);
+    const double to_s = frame_.x().valueAt(position.x() + reach);
+    Target found;
+    double nearest = reach;
+    for (const Figure::Span& span : *figure_.spans) {
+        if (span.from > to_s || span.to < from_s || span.cloudlet == UINT32_MAX)
+            continue;
+        const QRectF box =
+            QRectF(frame_({span.from, span.top}), frame_({span.to, span.top + span.height}))
+                .normalized();
+        if (const double distance =
+                std::max({box.left() - position.x(), position.x() - box.right(),
+                          box.top() - position.y(), position.y() - box.bottom()});
+            distance < nearest) {
+            nearest = distance;
+            found = span.cloudlet;
+        }
+    }
+    return found;
+}
+
 std::pair<Target, QString> Marks::pick(QPointF position) const {
     if (!frame_.plot().contains(position))
         return {};
+    if (figure_.spans)
+        return {cloudletAt(position), {}};
     std::pair<Target, QString> found;
     double nearest = 8 * look_.unit;
     for (const Figure::Dots& dots : figure_.dots) {

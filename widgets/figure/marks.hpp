@@ -39,6 +39,8 @@ private:
     void writeAtEnd(const Figure::Slot& slot, double end, Typesetter& type) const;
     void paintWhisker(QPainter& painter, QPointF from, QPointF to, double cap) const;
     void paintArrow(QPainter& painter, const Figure::Arrow& arrow) const;
+    /// The cloudlet whose span is under `position`, or within a few pixels of it.
+    Target cloudletAt(QPointF position) const;
     bool isShown(Point point, bool on_y2 = false) const;
 
     const Figure& figure_;

@@ -13,9 +13,9 @@ using Type = Parameter::Type;
 /// The settings with a place of their own in the outline, or on a page, are not part of a form.
 bool belongsInForm(const Parameter& field, const Path& path) {
     static const std::set<std::string> elsewhere{
-        "version",  "datacenters", "vms",     "services", "workload", "policies",
-        "variants", "sweep",       "figures", "tables",   "style",    "canvas",
-        "tune",     "manifest",    "network", "functions"};
+        "version",  "datacenters", "vms",      "services", "workload", "policies",
+        "variants", "sweep",       "figures",  "tables",   "style",    "canvas",
+        "tune",     "sensitivity", "manifest", "network",  "functions"};
     return path.empty() ? !elsewhere.contains(field.key)
                         : field.key != "hosts" || field.type != Type::List;
 }

@@ -1,5 +1,7 @@
 #include "app/pages/compare/comparison_table.hpp"
 #include "app/pages/compare/differences_view.hpp"
+#include "app/pages/compare/gap_view.hpp"
+#include "app/pages/compare/hold_view.hpp"
 #include "app/pages/compare/variant_list.hpp"
 #include "app/pages/live/metric_tiles.hpp"
 #include "app/pages/page.hpp"
@@ -13,6 +15,7 @@
 #include <QListWidget>
 #include <QSpinBox>
 #include <QSplitter>
+#include <QStackedWidget>
 
 namespace lotka {
 namespace {
@@ -30,12 +33,21 @@ public:
         split->setSizes({620, 330});
         view_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
         table_->setFrameShape(QFrame::StyledPanel);
-        QBoxLayout* layout = column({differences_, split}, this);
-        layout->insertLayout(0, row({kind_, nullptr, keep_, export_}));
         QBoxLayout* below = row({status_, open_, use_});
         below->setStretch(0, 1);
-        layout->addLayout(below);
-        layout->setStretchFactor(split, 1);
+        QBoxLayout* overview = column({differences_, split}, overview_);
+        overview->addLayout(below);
+        overview->setStretchFactor(split, 1);
+        overview->setSpacing(8);
+        for (QWidget* view : std::initializer_list<QWidget*>{overview_, gap_, hold_})
+            views_->addWidget(view);
+        QBoxLayout* layout = column({views_}, this);
+        layout->insertLayout(0, row({kind_, back_, why_, holds_, nullptr, keep_, export_}));
+        why_->setToolTip(
+            tr("Splits the gap between the chosen variant and the first into its parts."));
+        holds_->setToolTip(
+            tr("Runs every variant in worlds with other loads, boot times and deadlines."));
+        showView(overview_);
         layout->setContentsMargins(10, 8, 10, 8);
         layout->setSpacing(8);
         use_->setToolTip(tr("Gives the scenario the chosen row's values in place of the sweep."));
@@ -45,10 +57,16 @@ public:
 
     std::optional<QWidget*> leftPanel() override { return panel_; }
     std::optional<QWidget*> rightPanel() override { return nullptr; }
-    bool isBusy() const override { return figure_job_.isBusy() || table_job_.isBusy(); }
+    bool isBusy() const override {
+        return figure_job_.isBusy() || table_job_.isBusy() || gap_->isBusy() || hold_->isBusy();
+    }
+    QString workAtStake() const override { return hold_->workAtStake(); }
+    void stop() override { hold_->stop(); }
     bool run() override {
-        replications_->interpretText();
-        bench().runAll();
+        if (views_->currentWidget() == hold_)
+            hold_->run();
+        else
+            runAll();
         return true;
     }
 
@@ -59,6 +77,34 @@ protected:
     }
 
 private:
+    void runAll() {
+        replications_->interpretText();
+        bench().runAll();
+    }
+
+    void showView(QWidget* view) {
+        views_->setCurrentWidget(view);
+        for (QWidget* control : std::initializer_list<QWidget*>{kind_, keep_, export_})
+            control->setVisible(view == overview_);
+        back_->setVisible(view != overview_);
+        why_->setEnabled(view != gap_ && runner_.data() &&
+                         runner_.data()->design().variants.size() > 1);
+        holds_->setEnabled(view != hold_ && runner_.data());
+    }
+
+    void explainGap() {
+        showView(gap_);
+        gap_->present(runner_.data(), case_index_ ? case_index_ : opened_,
+                      chosen_.empty() ? nullptr : chosen_[0]);
+    }
+
+    void tryOtherWorlds() {
+        std::vector<std::string> names;
+        for (const Metric* metric : chosen_)
+            names.emplace_back(metric->name);
+        showView(hold_);
+        hold_->present(runner_.data()->design().pointOf(case_index_.value_or(0)), names);
+    }
     void layOutPanel() {
         replications_->setObjectName("replications");
         replications_->setAccessibleName(tr("Replications"));
@@ -92,6 +138,8 @@ private:
         connect(&bench().document, &Document::changed, this, &ComparePage::showStatus);
         connect(&bench().document, &Document::inputsChanged, this, &ComparePage::showStatus);
         connect(&bench().document, &Document::replaced, this, [this] {
+            showView(overview_);
+            opened_.reset();
             chosen_.clear();
             kind_->clear();
             bound_->clear();
@@ -100,7 +148,11 @@ private:
             if (isVisible() && !bench().session.isBusy())
                 bench().runAllIfQuick();
         });
-        connect(&runner_, &StudyRunner::busyChanged, this, &ComparePage::showStatus);
+        connect(&runner_, &StudyRunner::busyChanged, this, [this] {
+            if (!runner_.data())
+                showFigure();
+            showStatus();
+        });
         connect(&runner_, &StudyRunner::dataChanged, this, &ComparePage::showData);
         connect(&figure_job_, &LatestJob::failed, this, [this](const QString& message) {
             view_->setFigure({.note = message.toStdString()});
@@ -133,6 +185,7 @@ private:
     void openCase() {
         if (!case_index_ || !runner_.isCurrent(bench().document))
             return;
+        opened_ = case_index_;
         bench().session.choose(*case_index_, 0);
         emit bench().pageWanted(tr("Live"));
     }
@@ -221,6 +274,11 @@ private:
         offer(filter_, titles, qs(metricNamed("sla_violation_rate").title()));
         differences_->present(data ? &data->analysis() : nullptr);
         case_index_.reset();
+        if (!data || opened_ >= data->design().cases())
+            opened_.reset();
+        const bool has_gap = data && data->design().variants.size() > 1;
+        showView(views_->currentWidget() == gap_ && !has_gap ? overview_ : views_->currentWidget());
+        gap_->present(views_->currentWidget() == gap_ ? data : nullptr, {}, nullptr);
         showResults();
     }
 
@@ -239,11 +297,11 @@ private:
     void showFigure() {
         figure_job_.cancel();
         if (kind_->currentIndex() < 0 || chosen_.empty())
-            return view_->setFigure(
-                {.note =
-                     kind_->currentIndex() < 0
-                         ? "Add the variants to compare, set the replications, and press Run all."
-                         : "Tick a metric."});
+            return view_->setFigure({.note = kind_->currentIndex() >= 0 ? "Tick a metric."
+                                             : runner_.isBusy()
+                                                 ? "The figure appears when the runs are done."
+                                                 : "Add the variants to compare, set the "
+                                                   "replications, and press Run all."});
         const std::shared_ptr<const StudyData> data = runner_.data();
         const Suggestion kind =
             suggestionsFor(data->analysis()).at(static_cast<std::size_t>(kind_->currentIndex()));
@@ -349,12 +407,20 @@ private:
     StudyRunner& runner_;
     QWidget* panel_ = new QWidget;
     QSpinBox* replications_ = new QSpinBox;
-    QPushButton* run_ = primaryButton(tr("Run all"), "run all", [this] { run(); });
+    QPushButton* run_ = primaryButton(tr("Run all"), "run all", [this] { runAll(); });
     QListWidget* metrics_ = new QListWidget;
     QComboBox* filter_ = comboBox("filter", tr("The metric to filter by"), 8);
     QLabel* relation_ = new QLabel;
     QLineEdit* bound_ = new QLineEdit;
     QComboBox* kind_ = comboBox("figure", tr("The kind of figure"), 22);
+    QPushButton* back_ =
+        button(tr("Back to all variants"), "back to all", [this] { showView(overview_); });
+    QPushButton* why_ = button(tr("Why the gap?"), "why the gap", [this] { explainGap(); });
+    QPushButton* holds_ = button(tr("Does it hold?"), "does it hold", [this] { tryOtherWorlds(); });
+    QStackedWidget* views_ = new QStackedWidget;
+    QWidget* overview_ = new QWidget;
+    GapView* gap_ = new GapView;
+    HoldView* hold_ = new HoldView(bench());
     DifferencesView* differences_ = new DifferencesView;
     FigureView* view_ = new FigureView("comparison");
     QPushButton* keep_ = button(tr("Keep as a figure"), "keep", [this] { view_->keep(); });
@@ -370,7 +436,8 @@ private:
     std::vector<std::size_t> cases_;                  ///< Of the table's rows.
     bool has_short_ = false;
     std::optional<std::size_t>
-        case_index_; ///< The row that figures of a part of the sweep are about.
+        case_index_;                    ///< The row that figures of a part of the sweep are about.
+    std::optional<std::size_t> opened_; ///< The case that was last opened in Live.
     LatestJob figure_job_, table_job_;
 };
 

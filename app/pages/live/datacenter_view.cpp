@@ -68,7 +68,7 @@ QString DatacenterView::summary() const {
         std::ranges::count(state_.hosts, false, &FleetState::HostState::is_spare));
     const char* moment = shownTime() == time_s_                       ? ""
                          : history_->run().scenario->workload.empty() ? ", the end"
-                                                                      : ", the peak";
+                                                                      : ", with the most cloudlets";
     return qs(fmt::format(
         "At {}{}: {}{}{}{}{}", timeText(shownTime(), history_->run().results.horizon_s), moment,
         counted(state_.vms.size(), "VM"), booting > 0 ? fmt::format(", {} booting", booting) : "",
@@ -176,11 +176,22 @@ void DatacenterView::paintHost(QPainter& painter, std::size_t index, const Look&
            std::cmp_less(((room.width() + 1) / side) * ((room.height() + 1) / side), most_vms_))
         --side;
     const int across = std::max((room.width() + 1) / side, 1);
+    // VMs that come and go differ in size, so each is as wide as its share of the host's CPU.
+    const bool shows_sizes = history_->run().scenario->hasStreams() && history_->groupOf(index);
+    double reserved_mips = 0;
+    const auto edgeAt = [&](double mips) {
+        return room.left() +
+               qRound(room.width() * mips / history_->groupOf(index)->reservable().mips);
+    };
     for (int i = 0;
          const FleetState::VmState& vm : std::span(state_.vms).subspan(host.first_vm, host.vms)) {
         const int inner = side - (side > 8 ? 2 : side > 2 ? 1 : 0);
-        const QRect tile(room.left() + i % across * side, room.top() + i / across * side, inner,
-                         inner);
+        QRect tile(room.left() + i % across * side, room.top() + i / across * side, inner, inner);
+        if (shows_sizes) {
+            const int left = edgeAt(reserved_mips);
+            reserved_mips += vm.reserved_mips;
+            tile = {left, room.top(), std::max(edgeAt(reserved_mips) - left - 1, 1), room.height()};
+        }
         if (tile.top() <= room.bottom())
             painter.fillRect(tile, vm.is_moving    ? look.colour(moving_colour)
                                    : vm.is_booting ? look.colour(booting_colour)

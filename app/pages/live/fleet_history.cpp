@@ -96,7 +96,8 @@ FleetState FleetHistory::stateAt(double time_s) const {
         ++host.vms;
         if (is_moving)
             is_receiving[move->to] = true;
-        placed.push_back({number, {lease.vm, lease.group, is_booting, load, is_moving}});
+        placed.push_back(
+            {number, {lease.vm, lease.group, is_booting, load, is_moving, lease.spec.needs.mips}});
     }
     state.vms.resize(placed.size());
     std::vector<std::uint32_t> next_places(hosts_.size());

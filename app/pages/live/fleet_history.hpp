@@ -12,6 +12,7 @@ struct FleetState {
         bool is_booting;
         float load; ///< As `LoadStep::share`.
         bool is_moving = false;
+        double reserved_mips = 0;
     };
     struct HostState {
         std::uint32_t first_vm = 0, vms = 0; ///< In `FleetState::vms`.

@@ -4,6 +4,7 @@
 #include "app/pages/live/metric_tiles.hpp"
 #include "app/pages/page.hpp"
 #include "engine/figures/suggestions.hpp"
+#include "engine/figures/why/story.hpp"
 #include "engine/policies/lv_choice.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/figure_view.hpp"
@@ -84,7 +85,13 @@ private:
                             gesture_);
                     });
             connect(view, &FigureView::dropped, this, [this] { --gesture_; });
+            connect(view, &FigureView::timeClicked, this, &LivePage::explainTimes);
         }
+        connect(figures_.at(findRunFigure("gantt")), &FigureView::picked, this,
+                [this](std::size_t number) {
+                    if (company() != SideBySide && !job_.isBusy())
+                        emit bench().cloudletChosen(number);
+                });
         connect(figures_.at(findRunFigure("pareto")), &FigureView::picked, this,
                 [this](std::size_t point) {
                     session_.edit({"policies", "scheduler", "front_point"},
@@ -121,10 +128,16 @@ private:
             followTime();
         });
         connect(&session_, &Session::caseChanged, this, &LivePage::showCase);
+        connect(&bench().document, &Document::changed, this, [this] { mark(std::nullopt); });
         connect(&session_, &Session::runChanged, this, &LivePage::showRun);
         connect(&session_, &Session::busyChanged, this, &LivePage::showStatus);
         connect(&bench().history, &History::pinsChanged, this, &LivePage::draw);
         connect(&bench(), &Workbench::decisionChosen, this, &LivePage::showDecision);
+        connect(&bench(), &Workbench::cloudletChosen, this, [this](std::size_t number) {
+            if (const LiveRun* run = session_.run().get();
+                run && number < run->results.cloudlets.size())
+                mark(run->results.cloudlets[number].arrival_s);
+        });
         connect(&bench().document, &Document::replaced, this, [this] {
             chosen_view_.clear();
             chosen_service_.clear();
@@ -254,6 +267,17 @@ private:
         tiles_->setEnabled(!is_stale);
     }
 
+    void mark(std::optional<double> time_s) {
+        for (const auto& [kind, view] : figures_)
+            view->setTimeMark(time_s);
+    }
+
+    void explainTimes(Range times) {
+        if (const LiveRun* run = session_.run().get(); run && company() != SideBySide)
+            if (const std::optional<std::size_t> slowest = slowestIn(run->results, times))
+                emit bench().cloudletChosen(*slowest);
+    }
+
     void showDecision(std::size_t decision) {
         const LiveRun* run = session_.run().get();
         if (!run || decision >= run->results.decisions.size())
@@ -364,7 +388,7 @@ private:
     QComboBox* company_ = comboBox("company", tr("Whether to show the other variants too"), 13);
     QComboBox* point_ = comboBox("point", tr("The point of the sweep to show"), 17);
     QSpinBox* replication_ = new QSpinBox;
-    MetricTiles* tiles_ = new MetricTiles;
+    MetricTiles* tiles_ = new MetricTiles([this] { emit bench().slowestWanted(); });
     QLabel* status_ = hintLabel();
     QGridLayout* grid_ = new QGridLayout;
     DatacenterView* datacenter_ = new DatacenterView;

@@ -57,7 +57,15 @@ std::vector<const Metric*> headlinesOf(const Metrics& metrics) {
     return chosen;
 }
 
-MetricTiles::MetricTiles() {
+MetricTiles::MetricTiles(const std::function<void()>& explain) {
+    why_->setObjectName("why late");
+    why_->setText(tr("Why?"));
+    why_->setToolTip(
+        tr("Lists the late or the slowest cloudlets, and shows where their time went."));
+    why_->setFont(scaledFont(font(), 0.92, true));
+    why_->setAutoRaise(true);
+    why_->hide();
+    connect(why_, &QToolButton::clicked, this, explain);
     setObjectName("metrics");
     setAccessibleName(tr("The run's metrics"));
     setFixedHeight(qRound(2.3 * fontMetrics().height()) + 14);
@@ -77,6 +85,8 @@ void MetricTiles::present(const LiveRun* now, const LiveRun* before, const std::
             tile.change =
                 qs(fmt::format("{}{:.{}f}{}", change > 0 ? "↑" : "↓", std::abs(change),
                                std::abs(change) < 10 ? 1 : 0, isShare(*metric) ? " pt" : "%"));
+            if (!isShare(*metric) && change >= 900)
+                tile.change = qs("×" + briefText(std::round(value / was)));
             const bool is_better = (change > 0) == (metric->better == Better::Higher);
             const Shares ahead = (is_better ? now : before)->shares();
             const Shares behind = (is_better ? before : now)->shares();
@@ -92,7 +102,32 @@ void MetricTiles::present(const LiveRun* now, const LiveRun* before, const std::
         tiles_.push_back(std::move(tile));
     }
     setAccessibleDescription(spoken.join(", "));
+    has_records_ = now && !now->results.cloudlets.empty();
+    has_late_ = now && now->results.metrics.sla_violation_rate > 0;
+    placeButton();
     update();
+}
+
+QRect MetricTiles::boxOf(int tile) const {
+    const auto count = static_cast<int>(shown());
+    return {QPoint((width() + tile_gap) * tile / count, 0),
+            QPoint((width() + tile_gap) * (tile + 1) / count - tile_gap - 1, height() - 1)};
+}
+
+void MetricTiles::placeButton() {
+    const std::span<const Tile> in_view = std::span(tiles_).first(shown());
+    const auto tile = std::ranges::find_if(in_view, [&](const Tile& each) {
+        return each.metric->name == "response_mean_s" ||
+               (has_late_ && each.metric->name == "sla_violation_rate");
+    });
+    why_->setVisible(has_records_ && tile != in_view.end());
+    if (tile == in_view.end())
+        return;
+    const QSize size(why_->fontMetrics().horizontalAdvance(why_->text()) + 12,
+                     why_->fontMetrics().height() + 4);
+    why_->setGeometry(
+        {boxOf(static_cast<int>(tile - in_view.begin())).topRight() + QPoint(-size.width() - 2, 4),
+         size});
 }
 
 std::size_t MetricTiles::shown() const {
@@ -108,9 +143,7 @@ void MetricTiles::paintEvent(QPaintEvent* /*event*/) {
     const auto count = static_cast<int>(shown());
     for (int i = 0; i < count; ++i) {
         const Tile& tile = tiles_[static_cast<std::size_t>(i)];
-        const QRect box(
-            QPoint((width() + tile_gap) * i / count, 0),
-            QPoint((width() + tile_gap) * (i + 1) / count - tile_gap - 1, height() - 1));
+        const QRect box = boxOf(i);
         painter.fillRect(box, palette().base());
         paintCardEdge(painter, box);
         const QPoint baseline(box.left() + 10, box.bottom() - 9);

@@ -161,35 +161,4 @@ Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<Tri
     return figure;
 }
 
-Figure importanceFigure(const tune::Tuning& tuning, std::size_t variant) {
-    const tune::Aim& aim = tuning.plan.aim;
-    const tune::VariantPlan& planned = tuning.plan.variants[variant];
-    Figure figure{.name = "importance",
-                  .title = "What matters to " + planned.name,
-                  .x = {.title = "Share of the variation explained", .measure = Measure::Share},
-                  .y = {.reversed = true},
-                  .is_lying = true};
-    const auto columns = static_cast<double>(aim.columns());
-    for (std::size_t knob = 0; knob < planned.knobs.size() && tuning.variants[variant].surveyed > 0;
-         ++knob) {
-        figure.y.categories.push_back(tune::shortName(planned.knobs, knob));
-        for (std::size_t column = 0; column < aim.columns(); ++column) {
-            const double offset = (static_cast<double>(column) - (columns - 1) / 2) * 0.8 / columns;
-            figure.bars.push_back(
-                {{.at = static_cast<double>(knob) + offset,
-                  .thickness = 0.8 / columns,
-                  .colour = column == 0   ? static_cast<Colour>(tuning.plan.design.itemOf(variant))
-                            : column == 1 ? faint
-                                          : ink,
-                  .series = std::string(aim.metricOf(column).label)},
-                 tune::importance(tuning.variants[variant], planned.knobs, knob, column)});
-        }
-    }
-    if (figure.bars.empty())
-        figure.note = planned.knobs.empty() ? "Nothing varies in this variant."
-                                            : "This is known once the variant is tuned.";
-    showInUsualUnits(figure);
-    return figure;
-}
-
 } // namespace lotka

@@ -21,8 +21,6 @@ struct TrialPlace {
 /// limit, the goal of each trial in turn. With `is_close`, trials that are short or far from the
 /// best are left out.
 Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<TrialPlace> chosen);
-/// How much each knob of a finished variant matters to the goal and to each limit.
-Figure importanceFigure(const tune::Tuning& tuning, std::size_t variant);
 
 /// The unit to show the goal (column 0) or a limited metric in.
 ShownUnit unitOfColumn(const tune::Tuning& tuning, std::size_t column);

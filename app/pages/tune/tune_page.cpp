@@ -40,7 +40,6 @@ public:
         close_->setToolTip(tr("Leaves out the trials that are far from the best."));
         status_->setObjectName("tuning status");
         comparison_->setObjectName("tuning caveat");
-        setItems(detail_kind_, {"Its run", "What matters"}, 0);
         table_->setFrameShape(QFrame::StyledPanel);
         table_->setAccessibleName(tr("Results and fronts"));
         apply_->setToolTip(tr("Gives its variant the chosen settings, as one step to undo."));
@@ -56,7 +55,7 @@ public:
         for (FigureView* view : {trials_, detail_})
             view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
         QBoxLayout* layout = column({split, comparison_}, this);
-        layout->insertLayout(0, row({close_, nullptr, detail_kind_, export_}));
+        layout->insertLayout(0, row({close_, nullptr, export_}));
         QBoxLayout* below = row({status_, apply_, apply_all_});
         below->setStretch(0, 1);
         layout->addLayout(below);
@@ -118,7 +117,6 @@ private:
         connect(&bench().document, &Document::replaced, this, &TunePage::clear);
         connect(&bench().document, &Document::changed, this, &TunePage::showStatus);
         connect(close_, &QCheckBox::toggled, this, &TunePage::showTrials);
-        connect(detail_kind_, &QComboBox::activated, this, &TunePage::showDetail);
         connect(trials_, &FigureView::picked, this,
                 [this](std::size_t target) { choose(TrialPlace::of(target)); });
         connect(table_, &TextTable::rowChosen, this,
@@ -136,7 +134,7 @@ private:
         post([this, plan] { begin(plan); });
 
         QElapsedTimer drawn;
-        tune::Options options{coreCount(), stop};
+        tune::Options options{{coreCount(), stop}};
         options.progress = [&](std::size_t variant, const Progress& progress) {
             post([this, progress, name = plan.variants[variant].name] {
                 emit bench().progressed(qs("tuning " + name + ": " + progress.text()),
@@ -223,8 +221,6 @@ private:
         run_job_.cancel();
         if (!chosen_)
             return detail_->setFigure({.note = "Click a dot to see its run."});
-        if (detail_kind_->currentIndex() == 1)
-            return detail_->setFigure(importanceFigure(tuning_, chosen_->variant));
         run_job_.start([this, plan = tuning_.plan, place = *chosen_, given = settingAt(*chosen_)](
                            const std::stop_token& stop, const LatestJob::Post& post) {
             tune::Setting setting = given;
@@ -232,7 +228,7 @@ private:
                 std::make_shared<const Scenario>(tune::scenarioWith(plan, place.variant, setting));
             Figure figure =
                 findRunFigure(scenario->elasticity ? "demand" : "fleet")
-                    ->make(*liveRun(scenario, 0, stop, {}, true),
+                    ->make(*liveRun(scenario, 0, stop, {}, Detail::Curves),
                            {.colour = static_cast<Colour>(plan.design.itemOf(place.variant)),
                             .stop = stop});
             showInUsualUnits(figure);
@@ -339,7 +335,6 @@ private:
     });
     TuneSetup* setup_ = new TuneSetup(bench(), start_);
     QCheckBox* close_ = new QCheckBox(tr("Only the promising trials"));
-    QComboBox* detail_kind_ = comboBox("trial view", tr("What to show of the chosen trial"), 12);
     QPushButton* export_ = button(tr("Export…"), "export tuning", [this] { exportFiles(); });
     FigureView* trials_ = new FigureView("trials");
     FigureView* detail_ = new FigureView("trial");

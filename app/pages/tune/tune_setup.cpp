@@ -1,11 +1,9 @@
 #include "app/pages/tune/tune_setup.hpp"
 
+#include "app/pages/tune/number_rows.hpp"
 #include "widgets/controls.hpp"
-#include "widgets/picker.hpp"
 #include "widgets/qt_text.hpp"
 
-#include <QCheckBox>
-#include <QLineEdit>
 #include <QScrollArea>
 #include <QSpinBox>
 #include <QToolButton>
@@ -14,58 +12,6 @@ namespace lotka {
 namespace {
 
 constexpr std::array limit_sides{"at_most", "at_least"};
-
-QLineEdit* numberField(const QString& name, const QString& title) {
-    auto* field = new QLineEdit;
-    field->setObjectName(name);
-    field->setAccessibleName(title);
-    field->setToolTip(plainAsRich(title));
-    field->setFixedWidth(field->fontMetrics().horizontalAdvance("00000") + 12);
-    return field;
-}
-
-/// Calls `edited` when something new has been typed and the field is left.
-void whenTyped(QLineEdit* field, const std::function<void()>& edited) {
-    QObject::connect(field, &QLineEdit::editingFinished, field, [=] {
-        if (field->isModified()) {
-            field->setModified(false);
-            edited();
-        }
-    });
-}
-
-void showUnlessTyping(QLineEdit* field, const std::string& text) {
-    if (!field->isModified()) {
-        field->setText(qs(text));
-        field->setCursorPosition(0);
-    }
-}
-
-/// "3%" is 0.03. What is no number is kept, so that it is reported with its cause.
-Node typedValue(const QLineEdit* field) {
-    const QString text = field->text().trimmed();
-    if (const auto percent =
-            parseNumber(text.chopped(text.isEmpty() ? 0 : 1).trimmed().toStdString());
-        percent && text.endsWith('%'))
-        return Node::scalar(QString::number(*percent / 100, 'g', 12).toStdString());
-    return text.isEmpty() ? Node() : Node::scalar(text.toStdString());
-}
-
-/// Gives `box` a new, empty grid. Its old controls may be in the middle of the signal that led
-/// here.
-QGridLayout* freshGrid(QWidget* box) {
-    delete box->layout();
-    for (QWidget* child : box->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-        child->disconnect();
-        child->hide();
-        child->deleteLater();
-    }
-    auto* grid = new QGridLayout(box);
-    grid->setContentsMargins(0, 0, 0, 0);
-    grid->setSpacing(4);
-    grid->setColumnStretch(0, 1);
-    return grid;
-}
 
 /// A share as it is shown everywhere: "3%".
 std::string boundText(const Node& limit) {
@@ -76,24 +22,22 @@ std::string boundText(const Node& limit) {
                : limit.value;
 }
 
-Node rangeOf(const tune::Knob& knob) {
-    return Node::map({{"min", Node::scalar(knob.min)}, {"max", Node::scalar(knob.max)}});
-}
-
 } // namespace
 
 TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     : bench_(bench), direction_(comboBox("direction", tr("Whether to minimize or maximize"), 7)),
       goal_(comboBox("goal", tr("The metric to improve"))), limits_box_(new QWidget),
-      knobs_box_(new QWidget), problems_(errorLabel()) {
+      ranges_(new RangeList(bench,
+                            [this](const Node& vary) {
+                                Node changed = settings();
+                                changed.set({"vary"}, vary);
+                                commit(changed, tr("Change what varies"));
+                            })),
+      problems_(errorLabel()) {
     setItems(direction_, {"Minimize", "Maximize"}, 0);
     problems_->setObjectName("tuning problems");
     QToolButton* add = iconButton("add", tr("Add a limit"), "add a limit");
     add->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-
-    QToolButton* other = iconButton("add", tr("Vary another number…"), "vary another");
-    other->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    connect(other, &QToolButton::clicked, this, [this, other] { offerOthers(other); });
 
     auto* form = new QWidget;
     QBoxLayout* rows = column({headingLabel(tr("Goal"))}, form);
@@ -106,8 +50,7 @@ TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     rows->addWidget(add, 0, Qt::AlignLeft);
     rows->addSpacing(6);
     rows->addWidget(headingLabel(tr("What varies")));
-    rows->addWidget(other, 0, Qt::AlignLeft);
-    rows->addWidget(knobs_box_);
+    rows->addWidget(ranges_);
     rows->addStretch(1);
     rows->setContentsMargins(10, 10, 10, 4);
     auto* scroll = new QScrollArea;
@@ -217,11 +160,11 @@ void TuneSetup::refresh() {
                               : qs(problem.message)
                                     .remove(QRegularExpression(
                                         R"(^tune(\.vary)?(\.policies)?[.:] ?)")));
-        post([this, lines, is_error = hasErrors(problems),
-              offers = tune::offersFor(tree, origin.forWorker(stop))] {
+        post([this, lines, is_error = hasErrors(problems), vary = tree["tune"]["vary"],
+              offers = tune::offersFor(tree, tree["tune"]["vary"], origin.forWorker(stop))] {
             setTextColour(problems_, is_error ? error_colour : warning_colour);
             showText(problems_, lines.join('\n'));
-            showKnobs(offers);
+            ranges_->present(offers, vary);
         });
     });
 }
@@ -342,118 +285,6 @@ void TuneSetup::addLimit() {
                 Node::scalar(QString::number(std::isnan(now) ? 0 : now, 'g', 3).toDouble()));
     commit(changed, tr("Add a limit"));
     limits_.at(changed["at_most"].children.size() - 1).metric->setFocus();
-}
-
-void TuneSetup::showKnobs(std::vector<tune::Offer> offers) {
-    const auto unlisted = std::ranges::stable_partition(offers, &tune::Offer::is_listed);
-    others_.assign(unlisted.begin(), unlisted.end());
-    offers.erase(unlisted.begin(), unlisted.end());
-    const auto same = [](const tune::Offer& offer, const KnobRow& row) {
-        return offer.knob.path == row.offer.knob.path && offer.title == row.offer.title &&
-               offer.owner == row.offer.owner;
-    };
-    if (!std::ranges::equal(offers, knobs_, same)) {
-        knobs_.clear();
-        QGridLayout* grid = freshGrid(knobs_box_);
-        for (const tune::Offer& offer : offers)
-            addKnobRow(offer, *grid);
-        chainTabs(this);
-    }
-    const Node vary = settings()["vary"];
-    for (std::size_t i = 0; i < offers.size(); ++i) {
-        KnobRow& shown = knobs_[i];
-        shown.offer = offers[i];
-        const tune::Knob& knob = shown.offer.knob;
-        const Node& entry = vary[knob.path];
-        shown.ticked->setChecked(vary.children.empty() ? shown.offer.by_default : !entry.isEmpty());
-        const bool has_range = shown.offer.is_number && !entry.isList();
-        for (QWidget* part : std::initializer_list<QWidget*>{shown.from, shown.to, shown.log}) {
-            part->setVisible(has_range);
-            part->setEnabled(shown.ticked->isChecked());
-        }
-        showUnlessTyping(shown.from, entry.has("min") ? entry.text("min") : exactText(knob.min));
-        showUnlessTyping(shown.to, entry.has("max") ? entry.text("max") : exactText(knob.max));
-        shown.log->setChecked(entry.children.empty() ? knob.is_log : isTrue(entry["log"]));
-    }
-}
-
-void TuneSetup::addKnobRow(const tune::Offer& offer, QGridLayout& grid) {
-    if (knobs_.empty()) {
-        grid.addWidget(hintLabel(tr("From")), 0, 1);
-        grid.addWidget(hintLabel(tr("To")), 0, 2);
-    }
-    if (knobs_.empty() || knobs_.back().offer.owner != offer.owner) {
-        QLabel* owner = plainLabel(qs(offer.owner));
-        owner->setFont(scaledFont(font(), 0.95, true));
-        owner->setContentsMargins(0, knobs_.empty() ? 0 : 6, 0, 0);
-        grid.addWidget(owner, grid.rowCount(), 0, 1, 4);
-    }
-    const QString path = qs(offer.knob.path), title = qs(offer.title);
-    const std::size_t index = knobs_.size();
-    const KnobRow& made = knobs_.emplace_back(
-        KnobRow{offer, new QCheckBox(asMenuText(title)),
-                numberField("from " + path, tr("%1 from").arg(title)),
-                numberField("to " + path, tr("%1 to").arg(title)), new QToolButton});
-    made.ticked->setObjectName("vary " + path);
-    made.ticked->setAccessibleName(tr("Vary %1").arg(title));
-    made.ticked->setToolTip(plainAsRich(qs(offer.help + "\n\n" + offer.knob.path).trimmed()));
-    made.ticked->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    made.ticked->setMinimumHeight(made.from->sizeHint().height());
-    made.log->setObjectName("log " + path);
-    made.log->setText(tr("log"));
-    made.log->setAccessibleName(tr("%1 on a logarithmic scale").arg(title));
-    made.log->setToolTip(plainAsRich(made.log->accessibleName()));
-    made.log->setCheckable(true);
-    made.log->setAutoRaise(true);
-    const int line = grid.rowCount();
-    for (int place = 0; QWidget * part :
-                        std::initializer_list<QWidget*>{made.ticked, made.from, made.to, made.log})
-        grid.addWidget(part, line, place++);
-    const auto editRange = [this, index] { editKnob(knobs_.at(index), true); };
-    connect(made.ticked, &QCheckBox::clicked, this,
-            [this, index] { editKnob(knobs_.at(index), false); });
-    connect(made.log, &QToolButton::clicked, this, editRange);
-    whenTyped(made.from, editRange);
-    whenTyped(made.to, editRange);
-}
-
-void TuneSetup::offerOthers(QWidget* anchor) {
-    std::vector<Choice> choices;
-    for (const tune::Offer& offer : others_)
-        choices.push_back({offer.knob.path, qs(offer.owner + ": " + offer.title), qs(offer.help)});
-    Picker::open(anchor, choices, Picker::Mode::One,
-                 [this, offers = others_](const std::string& path) {
-                     for (const tune::Offer& offer : offers)
-                         if (offer.knob.path == path)
-                             setVarying(offer, offer.has_range ? Node::map() : rangeOf(offer.knob));
-                 });
-}
-
-void TuneSetup::editKnob(const KnobRow& row, bool is_range) {
-    Node entry = !row.ticked->isChecked() ? Node()
-                 : row.offer.has_range    ? Node::map()
-                                          : rangeOf(row.offer.knob);
-    if (is_range)
-        entry = Node::map({{"min", typedValue(row.from)},
-                           {"max", typedValue(row.to)},
-                           {"log", row.log->isChecked() ? Node::scalar("true") : Node()}});
-    setVarying(tune::Offer(row.offer), entry);
-}
-
-void TuneSetup::setVarying(const tune::Offer& offer, const Node& entry) {
-    Node changed = settings();
-    Node vary = changed["vary"];
-    if (vary.children.empty())
-        for (const KnobRow& each : knobs_)
-            if (each.offer.by_default)
-                vary.set({each.offer.knob.path}, Node::map());
-    vary.set({offer.knob.path}, entry);
-    if (vary.children.empty() && offer.by_default) {
-        emit bench_.noticed(tr("Something must vary. Tick another setting first."));
-        return refresh();
-    }
-    changed.set({"vary"}, vary.children.empty() ? Node() : vary);
-    commit(changed, tr("Change what varies"));
 }
 
 } // namespace lotka

@@ -1,17 +1,13 @@
 #pragma once
 
-#include "app/run/workbench.hpp"
-#include "engine/tune/offers.hpp"
+#include "app/pages/tune/range_list.hpp"
 
 #include <QWidget>
 
-class QCheckBox;
 class QComboBox;
-class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QSpinBox;
-class QToolButton;
 
 namespace lotka {
 
@@ -34,12 +30,6 @@ private:
         QComboBox *metric, *side;
         QLineEdit* bound;
     };
-    struct KnobRow {
-        tune::Offer offer;
-        QCheckBox* ticked;
-        QLineEdit *from, *to;
-        QToolButton* log;
-    };
 
     Node settings() const;
     void commit(const Node& settings, const QString& description);
@@ -47,27 +37,20 @@ private:
     void refresh();
     void showMetric(QComboBox* box, const std::string& name) const;
     void showLimits(const Node& settings);
-    void showKnobs(std::vector<tune::Offer> offers);
     void addLimitRow(std::size_t index);
-    void addKnobRow(const tune::Offer& offer, QGridLayout& grid);
     void editGoal();
     /// Writes the limits as their rows have them, less the row `dropped`.
     void editLimits(std::optional<std::size_t> dropped = {});
     void addLimit();
-    void editKnob(const KnobRow& row, bool is_range);
-    /// An empty `entry` stops the setting from varying.
-    void setVarying(const tune::Offer& offer, const Node& entry);
-    void offerOthers(QWidget* anchor);
 
     Workbench& bench_;
     QComboBox *direction_, *goal_;
-    QWidget *limits_box_, *knobs_box_;
+    QWidget* limits_box_;
+    RangeList* ranges_;
     std::map<std::string, QSpinBox*> counts_; ///< By their keys in `tune`.
     QLabel* problems_;
     std::vector<const Metric*> metrics_; ///< Those that the scenario's run has.
     std::vector<LimitRow> limits_;
-    std::vector<KnobRow> knobs_;
-    std::vector<tune::Offer> others_; ///< The numbers that have no row.
     LatestJob job_;
 };
 

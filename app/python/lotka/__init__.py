@@ -33,10 +33,10 @@ from lotka.errors import (
     StaleError,
 )
 from lotka.policy import Evaluation
-from lotka.results import Results, Tuning
+from lotka.results import Results, Sensitivity, Tuning
 from lotka.scenario import load
 from lotka.stepping import Run, Totals
-from lotka.studies import check, open, run, tune
+from lotka.studies import check, open, run, sensitivity, tune
 
 __all__ = [
     "BudgetSpent",
@@ -55,6 +55,7 @@ __all__ = [
     "Run",
     "RunError",
     "Search",
+    "Sensitivity",
     "StaleError",
     "Totals",
     "Tuning",
@@ -68,5 +69,6 @@ __all__ = [
     "record",
     "rng",
     "run",
+    "sensitivity",
     "tune",
 ]

@@ -1,4 +1,4 @@
-"""What a study and a tuning give."""
+"""What a study, a tuning and a sensitivity study give."""
 
 from __future__ import annotations
 
@@ -139,17 +139,34 @@ class Results:
         return file
 
 
-class Tuning:
+class _Findings:
+    """Tables that are held as CSV, and the report that `lotka-cli` prints with them."""
+
+    def __init__(self, tables: dict[str, bytes], report: str) -> None:
+        self._tables = tables
+        self._report = report
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Get a table by its file's name, such as "front" or "wins"."""
+        return read_table(name, self._tables, self._tables.__getitem__)
+
+    def __str__(self) -> str:
+        return self._report
+
+    def __repr__(self) -> str:
+        return self._report
+
+
+class Tuning(_Findings):
     """The settings that a search found for each variant. Get one from `lotka.tune`.
 
     `print(tuning)` gives the report that `lotka-cli tune` prints.
     """
 
     def __init__(self, scenario: dict[str, Any], tables: dict[str, bytes], report: str) -> None:
+        super().__init__(tables, report)
         #: The scenario with those settings, to pass to `lotka.run`.
         self.scenario = scenario
-        self._tables = tables
-        self._report = report
 
     @property
     def tuned(self) -> pd.DataFrame:
@@ -161,12 +178,24 @@ class Tuning:
         """A row for each setting that was tried."""
         return self.table("trials")
 
-    def table(self, name: str) -> pd.DataFrame:
-        """Get a table by its file's name, such as "front" or "sensitivity"."""
-        return read_table(name, self._tables, self._tables.__getitem__)
 
-    def __str__(self) -> str:
-        return self._report
+class Sensitivity(_Findings):
+    """How the variants fare in nearby worlds. Get one from `lotka.sensitivity`.
 
-    def __repr__(self) -> str:
-        return self._report
+    `print(sensitivity)` gives the report that `lotka-cli sensitivity` prints.
+    """
+
+    @property
+    def indices(self) -> pd.DataFrame:
+        """Sobol's first and total index for each variant, metric and setting."""
+        return self.table("indices")
+
+    @property
+    def wins(self) -> pd.DataFrame:
+        """The share of the worlds in which each variant is best on each metric."""
+        return self.table("wins")
+
+    @property
+    def worlds(self) -> pd.DataFrame:
+        """A row for each run, with its world's settings and its metrics."""
+        return self.table("worlds")

@@ -9,7 +9,7 @@ from lotka import _core
 from lotka.errors import InputError, Problem, RunError, in_python_terms, warn
 from lotka.policy import PolicyMaker
 from lotka.progress import Progress, reporter
-from lotka.results import Results, Tuning
+from lotka.results import Results, Sensitivity, Tuning
 from lotka.scenario import Request, Scenario, StrPath, typed
 
 _MOST_LISTED = 5
@@ -29,7 +29,7 @@ def check(
     request = Request(scenario, set, policies)
     with request.staged():
         study = _core.Study(request, _jobs_for(request, None), False)
-        return request.explained(study.warnings + study.check_tune())
+        return request.explained(study.warnings + study.check_plans())
 
 
 def run(
@@ -116,13 +116,34 @@ def tune(
     request = Request(scenario, set, policies)
     _require_folder(out, resume, replace)
     with request.staged(out), reporter(progress) as show:
-        study = _core.Study(request, _jobs_for(request, jobs), False)
-        for problem in request.explained(study.warnings + study.check_tune()):
-            warn(problem)
-        tuned, tables, report, replaced = study.tune(out, resume, replace, show)
+        tuned, tables, report, replaced = _planned(request, jobs).tune(out, resume, replace, show)
     if replaced:
         warn(in_python_terms(replaced))
     return Tuning(request.restored(typed(tuned)), tables, report)
+
+
+def sensitivity(
+    scenario: Scenario,
+    *,
+    set: Mapping[str, Any] | None = None,
+    policies: Mapping[str, PolicyMaker] | None = None,
+    out: StrPath | None = None,
+    jobs: int | None = None,
+    progress: Progress = None,
+    resume: bool = False,
+    replace: bool = False,
+) -> Sensitivity:
+    """Run every variant in the same sampled worlds, as the scenario's `sensitivity` says.
+
+    The arguments are those of `run`. The sweep is left aside.
+    """
+    request = Request(scenario, set, policies)
+    _require_folder(out, resume, replace)
+    with request.staged(out), reporter(progress) as show:
+        tables, report, replaced = _planned(request, jobs).survey(out, resume, replace, show)
+    if replaced:
+        warn(in_python_terms(replaced))
+    return Sensitivity(tables, report)
 
 
 def open(folder: StrPath) -> Results:
@@ -131,6 +152,13 @@ def open(folder: StrPath) -> Results:
     if outcome.stopped:
         warn(f"{folder}: this study was stopped, with {outcome.runs:,} of its runs finished")
     return Results(outcome, folder)
+
+
+def _planned(request: Request, jobs: int | None) -> _core.Study:
+    study = _core.Study(request, _jobs_for(request, jobs), False)
+    for problem in request.explained(study.warnings + study.check_plans()):
+        warn(problem)
+    return study
 
 
 def _jobs_for(request: Request, jobs: int | None) -> int:

@@ -12,7 +12,8 @@ namespace lotka {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array<std::string_view, 3> output_names{"results", "figures", "tuning"};
+constexpr std::array<std::string_view, 4> output_names{"results", "figures", "tuning",
+                                                       "sensitivity"};
 
 } // namespace
 

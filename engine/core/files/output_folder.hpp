@@ -12,7 +12,7 @@ namespace lotka {
 std::uint32_t checksumOfFile(const std::filesystem::path& file);
 
 /// What a file in a folder of output belongs to.
-enum class Output : std::uint8_t { Results, Figures, Tuning };
+enum class Output : std::uint8_t { Results, Figures, Tuning, Sensitivity };
 
 /// Files that appear together in a folder which may also hold the user's own. It replaces and
 /// removes only files that are as its record says Lotka wrote them, and never an input.

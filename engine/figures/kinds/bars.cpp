@@ -88,15 +88,20 @@ static Figure barsOrBoxes(const PanelMaker& maker, const CellIndex& base, bool a
         if (!is_bar(series))
             addMeans(maker, series, panel);
 
+    layBars(maker, count, panel);
+    return panel;
+}
+
+void layBars(const PanelMaker& maker, std::size_t in_group, Figure& panel) {
+    const Node& settings = maker.plot.settings;
     panel.is_lying =
-        !panel.hasY2() && (plot.settings.has("lying")
-                               ? plot.settings.flag("lying")
-                               : !fitsUpright(panel.x.categories, count, maker.panel_width_pt));
+        !panel.hasY2() &&
+        (settings.has("lying") ? settings.flag("lying")
+                               : !fitsUpright(panel.x.categories, in_group, maker.panel_width_pt));
     if (panel.is_lying) {
         std::swap(panel.x, panel.y);
         panel.y.reversed = true;
     }
-    return panel;
 }
 
 Figure barsPanel(const PanelMaker& maker, const CellIndex& base) {

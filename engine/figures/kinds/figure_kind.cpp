@@ -15,7 +15,8 @@ const std::vector<FigureKind>& figureKinds() {
             {"scatter", Data::Means, Marks::Points, scatterPanel, {"front", "names"}},
             {"heatmap", Data::Means, Marks::Cells, heatmapPanel, {"relative_to", "values"}},
             {"cdf", Data::Distribution, Marks::None, cdfPanel, {}, "Over {}."},
-            {"timeline", Data::Timeline, Marks::None, timelinePanel, {"band", "y2"}}};
+            {"timeline", Data::Timeline, Marks::None, timelinePanel, {"band", "y2"}},
+            {"account", Data::Accounts, Marks::Bars, accountPanel, {"of", "lying", "values"}}};
         // clang-format on
         for (const RunFigure& figure : runFigureCatalogue()) {
             // Results store the record of a search, so those two need no run to be made again.

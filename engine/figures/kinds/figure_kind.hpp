@@ -8,7 +8,7 @@ class PanelMaker;
 
 /// What sets one kind of figure apart. The rest of the grammar goes by this, and not by names.
 struct FigureKind {
-    enum class Data : std::uint8_t { Means, Distribution, Timeline, Search, Run, Lab };
+    enum class Data : std::uint8_t { Means, Distribution, Timeline, Accounts, Search, Run, Lab };
     /// How the means are laid out.
     enum class Marks : std::uint8_t { None, Bars, Lines, Points, Cells };
 

@@ -27,6 +27,12 @@ std::string PanelMaker::labelOf(const CellIndex& cell, std::size_t dimension, bo
     return label;
 }
 
+std::string PanelMaker::labelOfPart(const AccountPart& part) const {
+    std::string label = plot.style.labelOf(part.name, part.label);
+    whole_.keys[label] = part.name;
+    return label;
+}
+
 std::string PanelMaker::seriesOf(const CellIndex& cell) const {
     std::vector<std::string> labels, keys;
     for (const auto& dimension :

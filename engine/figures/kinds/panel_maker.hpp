@@ -29,6 +29,7 @@ public:
     /// The cell's level in the CSV, and for people. An axis' ticks are `bare` of its name.
     std::string keyOf(const CellIndex& cell, std::size_t dimension) const;
     std::string labelOf(const CellIndex& cell, std::size_t dimension, bool bare = false) const;
+    std::string labelOfPart(const AccountPart& part) const;
     /// Its name in the legend; empty if there is nothing to tell it from.
     std::string seriesOf(const CellIndex& cell) const;
     /// Its variant's own, unless the series are something else.
@@ -81,6 +82,7 @@ private:
 
 // Each draws the panel whose facets are at `base`.
 Figure barsPanel(const PanelMaker& maker, const CellIndex& base);
+Figure accountPanel(const PanelMaker& maker, const CellIndex& base);
 Figure boxesPanel(const PanelMaker& maker, const CellIndex& base);
 Figure linesPanel(const PanelMaker& maker, const CellIndex& base);
 Figure scatterPanel(const PanelMaker& maker, const CellIndex& base);
@@ -91,6 +93,8 @@ Figure convergencePanel(const PanelMaker& maker, const CellIndex& base);
 Figure paretoPanel(const PanelMaker& maker, const CellIndex& base);
 Figure runPanel(const PanelMaker& maker, const CellIndex& base);
 
+/// Lays a panel's upright bars on their side, if that is declared or their labels are long.
+void layBars(const PanelMaker& maker, std::size_t in_group, Figure& panel);
 /// Adds a line of means, with x at the categories' places unless the axis is numeric.
 void addMeans(const PanelMaker& maker, const CellIndex& series, Figure& panel);
 

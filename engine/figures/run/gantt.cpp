@@ -90,16 +90,18 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
         return figure;
     }
     const std::vector<Colour> colours = coloursOf(*whole.scenario, results, figure);
-    const VmRows rows_of_vms(run);
+    constexpr std::size_t most_with_own_rows = 60; // Functions lease thousands, a few at a time.
+    const bool has_cold_starts = whole.scenario->hasColdStarts();
+    const VmRows rows_of_vms(run, has_cold_starts && results.leases.size() > most_with_own_rows);
     if (run.whole)
         figure.span_names = {{run.scenario->name, static_cast<Colour>(std::min(run.service, 7U))}};
-    std::vector<Spans> work(1), data(1);
+    std::vector<Spans> work(1), data(1), boots;
     StopPoll poll(stop);
     const auto add = [&](std::vector<Spans>& rows, const Stint& stint, Colour colour) {
         poll();
         if (const std::optional<std::size_t> row = rows_of_vms.of(stint.vm)) {
             rows.resize(std::max(rows.size(), *row + 1));
-            rows[*row].push_back({stint.from_s, stint.to_s, 0, 0, colour});
+            rows[*row].push_back({stint.from_s, stint.to_s, 0, 0, colour, stint.cloudlet});
         }
     };
     std::set<std::uint32_t> swapped;
@@ -120,11 +122,17 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
             (record.status == Status::Completed || isCall(record.kind)) &&
             !std::isnan(record.finish_s) && !swapped.contains(i))
             add(work, {i, record.vm, record.start_s, record.finish_s}, colours[i]);
-    if (whole.scenario->hasColdStarts()) {
-        const Colour cold = figure.span_names.empty() && results.lost_stints.empty() ? 1 : faint;
+    if (has_cold_starts) {
+        const auto isFree = [&](Colour colour) {
+            return std::ranges::count(figure.span_names, colour,
+                                      &std::pair<std::string, Colour>::second) == 0;
+        };
+        const Colour cold = isFree(1) ? 1 : isFree(ink) ? ink : faint;
         for (const Lease& lease : results.leases)
             if (!whole.scenario->vms[lease.group].isTenant() && lease.ready_s > lease.leased_s)
-                add(work, {0, lease.vm, lease.leased_s, std::min(lease.ready_s, lease.released_s)},
+                add(boots,
+                    {UINT32_MAX, lease.vm, lease.leased_s,
+                     std::min(lease.ready_s, lease.released_s)},
                     cold);
         if (figure.span_names.empty())
             figure.span_names.emplace_back("cloudlet", 0);
@@ -135,7 +143,7 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
 
     Spans spans;
     const float work_height = results.transfers.empty() ? 0.84F : 0.62F;
-    data.resize(std::max(data.size(), work.size()));
+    data.resize(std::max({data.size(), work.size(), boots.size()}));
     work.resize(data.size());
     for (std::size_t vm = 0; vm < work.size(); ++vm) {
         throwIfStopped(stop);
@@ -143,6 +151,9 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
         packLanes(std::move(work[vm]), top, work_height, 12, spans);
         packLanes(std::move(data[vm]), top + work_height + 0.03F, 0.19F, 1, spans);
     }
+    // A boot is often less than a pixel long, so it is drawn over the work that follows it.
+    for (std::size_t vm = 0; vm < boots.size(); ++vm)
+        packLanes(std::move(boots[vm]), static_cast<float>(vm) - 0.42F, work_height, 1, spans);
     if (!results.transfers.empty())
         figure.span_names.emplace_back("data on its way", faint);
     figure.spans = std::make_shared<const Spans>(std::move(spans));

@@ -71,9 +71,7 @@ void addLeasedHosts(const Scenario& scenario, const Results& results, SystemFact
                     "mean " +
                     roundedText(std::round(10 * seconds / std::max(results.horizon_s, 1e-300)) /
                                 10) +
-                    " leased" +
-                    (waiting > 0 && group.pool > 0 ? fmt::format(" · up to {} waited", waiting)
-                                                   : ""),
+                    " leased" + (waiting > 0 ? " · " + counted(waiting, "VM") + " waited" : ""),
                 .details = "The cells show how many were leased over time" +
                            (waited.empty() ? "." : "; " + waited + " for a host at once."),
                 .hosts = shares};

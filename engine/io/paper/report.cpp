@@ -14,6 +14,9 @@
 namespace lotka {
 namespace {
 
+constexpr const char* floats_heading =
+    "% Needs \\usepackage{graphicx}. The captions are suggestions, and hold the caveats.\n\n";
+
 std::string floatOf(const Figure& figure, const std::string& format, const Style& style) {
     const auto fills = [&](const char* width) {
         return figure.paper.width_in == style.paperFor(width).width_in;
@@ -43,6 +46,14 @@ void keepUndrawn(Report& report, OutputFolder& folder) {
 
 } // namespace
 
+void addFigure(Report& report, Figure figure, const Node& tree, const ReportOptions& options) {
+    figure.paper.grey = figure.paper.grey || options.grey;
+    report.texts[figure.name + ".csv"] = figureCsv(figure);
+    report.texts.try_emplace("figures.tex", floats_heading).first->second +=
+        floatOf(figure, options.format, Style(tree));
+    report.figures.push_back(std::move(figure));
+}
+
 Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
                   const ReportOptions& options) {
     Report report;
@@ -62,8 +73,7 @@ Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
         figures[i] = drawFigure(declarations[i], tree, &data,
                                 {options.stop, options.two_columns ? "two-columns" : ""});
     });
-    std::string floats =
-        "% Needs \\usepackage{graphicx}. The captions are suggestions, and hold the caveats.\n\n";
+    report.texts["figures.tex"] = floats_heading;
     for (std::size_t i = 0; i < figures.size(); ++i) {
         Figure& figure = figures[i];
         if (figure.isEmpty()) {
@@ -73,12 +83,8 @@ Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
             continue;
         }
         figure.is_declared = i < declared;
-        figure.paper.grey = figure.paper.grey || options.grey;
-        report.texts[figure.name + ".csv"] = figureCsv(figure);
-        floats += floatOf(figure, options.format, style);
-        report.figures.push_back(std::move(figure));
+        addFigure(report, std::move(figure), tree, options);
     }
-    report.texts["figures.tex"] = std::move(floats);
     report.texts["setup.tex"] = setupLatex(data.tree(), data.origin(), style);
 
     for (std::size_t i = 0; i < tree["tables"].children.size(); ++i) {
@@ -104,11 +110,10 @@ std::vector<std::string> declaredFiles(const Node& tree, const std::string& form
     return names;
 }
 
-void beginWriting(Report& report, const StudyData& data, const std::string& format,
+void beginWriting(Report& report, const Node& ran, const std::string& format,
                   OutputFolder& folder) {
     if (!report.undrawn.empty())
-        if (const Node held = manifestIn(folder.path());
-            !held.isEmpty() && isSameStudy(held, data.tree()))
+        if (const Node held = manifestIn(folder.path()); !held.isEmpty() && isSameStudy(held, ran))
             keepUndrawn(report, folder);
     std::vector<std::string> names;
     for (const auto& [name, text] : report.texts)

@@ -26,13 +26,15 @@ struct Report {
 Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
                   const ReportOptions& options);
 
+/// Adds a figure, with its data and its entry in figures.tex.
+void addFigure(Report& report, Figure figure, const Node& tree, const ReportOptions& options);
+
 /// The files that the declared figures and tables will have.
 std::vector<std::string> declaredFiles(const Node& tree, const std::string& format);
 
 /// Claims the report's files, and starts its texts. A picture in another format stays if its data
-/// are unchanged. If the folder holds the results of `data`, a figure that could not be drawn
-/// this time keeps its files and its caption.
-void beginWriting(Report& report, const StudyData& data, const std::string& format,
-                  OutputFolder& folder);
+/// are unchanged. If the folder holds the results of the scenario `ran`, a figure that could not be
+/// drawn this time keeps its files and its caption.
+void beginWriting(Report& report, const Node& ran, const std::string& format, OutputFolder& folder);
 
 } // namespace lotka

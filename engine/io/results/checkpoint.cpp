@@ -67,9 +67,11 @@ std::string changeOfWork(const Node& before, const Node& now) {
                            was.flag("cloudlets") ? "with" : "without");
     if (was["columns"] != is["columns"])
         return "it was started by a build of Lotka with other columns";
-    if (is.flag("tuning") && before["tune"] != now["tune"])
-        return changedSetting(Node::map({{"tune", before["tune"]}}),
-                              Node::map({{"tune", now["tune"]}}));
+    for (const auto& [work, section] :
+         {std::pair("tuning", "tune"), {"sensitivity", "sensitivity"}})
+        if (is.flag(work) && before[section] != now[section])
+            return changedSetting(Node::map({{section, before[section]}}),
+                                  Node::map({{section, now[section]}}));
     for (const Node& file : is["files"].children) // Those that a tuning may choose between.
         if (file != was["files"][file.key])
             return fmt::format("the input {} has changed", inQuotes(file.key));

@@ -174,6 +174,8 @@ Node manifestOf(const Study& study, const std::filesystem::path& folder, Shard s
         tree.set({"manifest", "defaults"}, Node::scalar(version));
     if (study.timelines > 1)
         tree.set({"manifest", "timelines"}, Node::scalar(static_cast<double>(study.timelines)));
+    if (study.accounts)
+        tree.set({"manifest", "accounts"}, Node::scalar("true"));
     tree.set({"manifest", "fingerprint"},
              Node::scalar(hex(hashOf(writeYamlInline(essenceOf(tree))))));
     if (shard.count > 1)

@@ -132,16 +132,15 @@ void readRows(const RunTable& table, const Design& design, std::string_view text
     std::vector<std::string> columns = table.columns;
     std::ranges::copy(recordedIn(table, design, text, file), std::back_inserter(columns));
     std::vector<double> cells(own, absent);
-    const std::size_t first_number = table.read_name ? 1 : 0;
+    const std::size_t first_number = table.text_columns;
     forEachRow(columns, design, text, file, [&](const RowOfRun& row) {
         for (std::size_t i = first_number; i < own; ++i)
             cells[i] = row.numberIn(row.cells[i], columns[i]);
         Run& run = runs[row.number];
         run.case_index = row.number % design.cases();
         run.replication = row.number / design.cases();
-        if (table.read_name)
-            table.read_name(run, row.cells[0]);
-        table.read(run, std::span(cells).subspan(first_number));
+        table.read(run, {std::span(row.cells).first(first_number),
+                         std::span(cells).subspan(first_number)});
         // A column of the user's own may hold text.
         for (std::size_t i = own; i < columns.size(); ++i)
             table.recorded->ofLast(run).set(columns[i], parseNumber(row.cells[i]).value_or(absent));

@@ -15,6 +15,12 @@ struct RunTable {
     /// Starts a row with the run's labels.
     using Row = std::function<CsvWriter&()>;
 
+    /// One row as it is read back.
+    struct Cells {
+        std::span<const std::string_view> texts; ///< The first `text_columns`.
+        std::span<const double> numbers;         ///< The others.
+    };
+
     /// Where a run keeps what its policies recorded, for the table's rows.
     struct RecordedCells {
         const Recorded& (*of)(const Run& run, std::size_t row);
@@ -24,11 +30,10 @@ struct RunTable {
     std::string file;
     std::vector<std::string> columns;
     void (*write)(const Run& run, const Row& row, const std::function<void()>& end);
-    /// Takes back one row, given as numbers; null if the window has no use for the table.
-    void (*read)(Run& run, std::span<const double> cells) = nullptr;
+    /// Takes back one row; null if the window has no use for the table.
+    void (*read)(Run& run, const Cells& cells) = nullptr;
     bool optional = false; ///< It is left out if it has no rows.
-    /// Takes back the first cell, if that is text. `read` then gets the others.
-    void (*read_name)(Run& run, std::string_view name) = nullptr;
+    std::size_t text_columns = 0;
     /// If set, a column follows for each name that the study's policies recorded.
     std::optional<RecordedCells> recorded;
 

@@ -28,6 +28,8 @@ std::optional<StudyResults> finishedBefore(const fs::path& folder, const Node& m
 void dropRecords(Results& results) {
     const auto drop = [](auto& items) { std::decay_t<decltype(items)>().swap(items); };
     drop(results.cloudlets);
+    drop(results.times);
+    drop(results.own_times);
     drop(results.ranges);
     drop(results.stints);
     drop(results.transfers);

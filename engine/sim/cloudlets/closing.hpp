@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/sim/cloudlets/lifecycle.hpp"
+#include "engine/sim/functions/deadlock.hpp"
 
 /// The two ways to close a run's books and get its results. Both end cloudlets in the books alone:
 /// they stay on their VMs and in their queues, so the run itself cannot go on from these books.
@@ -10,6 +11,7 @@ namespace lotka {
 inline Results cutOff(Books& books, const std::string& reason) {
     const RunState& state = books.state;
     Lifecycle lifecycle(books);
+    warnOfDeadlock(state, books.results.warnings);
     for (CloudletId cloudlet = 0; cloudlet < state.workload.size() && !state.allEnded(); ++cloudlet)
         if (state.hasArrived(cloudlet) && !hasEnded(state.stateOf(cloudlet)))
             lifecycle.end(cloudlet, Status::Unfinished, lifecycle.numberOf(reason), true);
@@ -38,6 +40,7 @@ inline void giveUpCallers(Books& books, CloudletId call) {
 /// Ends every cloudlet that waits, as one that will never run.
 inline Results giveUp(Books& books, const std::function<std::string(CloudletId)>& reasonOf) {
     const RunState& state = books.state;
+    warnOfDeadlock(state, books.results.warnings);
     books.state.calls.running_loops = books.state.calls.open = 0;
     for (CloudletId cloudlet = 0; cloudlet < state.workload.size(); ++cloudlet)
         if (const CloudletState place = state.stateOf(cloudlet); isPresent(place))

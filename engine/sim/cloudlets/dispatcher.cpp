@@ -18,6 +18,7 @@ Dispatcher::Dispatcher(RunContext& run, Machines& machines, const Pool& pool,
       deliveries_(deliveries), poll_(run.options.stop), in_queue_(in_queue) {
     if (arrival_scheduler_ && std::ranges::any_of(cloud_->groups(), &VmGroup::limitsPlaces))
         places_ = std::make_unique<PlaceQueue>(*cloud_);
+    state_.takes_batches[cloud_->service().value_or(0)] = batch_scheduler_ != nullptr;
     if (!decidesOnArrival())
         in_queue_.reserve(state_.workload.drawn);
     if (traits_.keeps_plan && !batch_scheduler_)

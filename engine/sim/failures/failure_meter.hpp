@@ -29,7 +29,7 @@ public:
 
     void on(const change::HostLeased& leased) {
         const Host& host = state_->hosts.all()[leased.host];
-        for (Account* account : {&whole_, &datacenters_[host.datacenter]}) {
+        for (Sums* account : {&whole_, &datacenters_[host.datacenter]}) {
             account->has_hosts = true;
             account->hosts.add(state_->now, leased.more);
             account->hosts_down.add(state_->now, host.is_down ? leased.more : 0);
@@ -38,7 +38,7 @@ public:
 
     void on(const change::HostToggled& toggled) {
         const Host& host = state_->hosts.all()[toggled.host];
-        for (Account* account : {&whole_, &datacenters_[host.datacenter]}) {
+        for (Sums* account : {&whole_, &datacenters_[host.datacenter]}) {
             if (!host.isLeased())
                 break;
             account->hosts_down.add(state_->now, host.is_down ? 1 : -1);
@@ -54,7 +54,7 @@ public:
     }
 
     void on(const change::VmLost& lost) {
-        for (Account* account :
+        for (Sums* account :
              {&whole_, &datacenters_[lost.vm.datacenter], &groups_[state_->groupOf(lost.vm)]})
             ++account->vms_lost;
     }
@@ -100,14 +100,14 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         bool has_hosts = false;
         double host_failures = 0, vms_lost = 0, interruptions = 0, lost_mi = 0;
         Integral hosts, hosts_down;
     };
 
     void post(CloudletId cloudlet, std::uint32_t datacenter, double interruptions, double lost_mi) {
-        for (Account* account :
+        for (Sums* account :
              {&whole_, &datacenters_[datacenter], &sources_[state_->workload.source[cloudlet]],
               &categories_[state_->workload.category[cloudlet]]}) {
             account->interruptions += interruptions;
@@ -115,7 +115,7 @@ private:
         }
     }
 
-    void write(const Account& account, Metrics& metrics, MetricScope scope) const {
+    void write(const Sums& account, Metrics& metrics, MetricScope scope) const {
         if (scope != MetricScope::Cloudlets)
             metrics.vms_lost = account.vms_lost;
         if (scope != MetricScope::Group) {
@@ -131,8 +131,8 @@ private:
 
     bool is_on_;
     bool keeps_downtimes_;
-    Account whole_;
-    std::vector<Account> datacenters_, groups_, sources_, categories_;
+    Sums whole_;
+    std::vector<Sums> datacenters_, groups_, sources_, categories_;
     std::unordered_map<std::uint32_t, std::size_t> open_downtimes_; ///< Their places, by host.
     /// For each cloudlet with saved progress, the datacenter of its latest loss.
     std::unordered_map<CloudletId, std::uint32_t> saved_in_;

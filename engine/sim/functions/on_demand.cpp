@@ -1,5 +1,7 @@
 #include "engine/sim/functions/on_demand.hpp"
 
+#include "engine/sim/functions/deadlock.hpp"
+
 namespace lotka {
 
 using Reuse = OnDemandScaler::Reuse;
@@ -134,27 +136,29 @@ VmId OnDemand::lease(int pes, bool may_evict, const char* reason) {
         starved_at_ = idle_.chances();
         if (cloud_.service())
             idle_.starve(*cloud_.service());
-        if (cloud_.fleetSize() == 0)
+        if (cloud_.fleetSize() == 0 && !has_warned_)
             warnOfDeadlock();
+    } else if (!has_spares && !has_run_out_ && !waiting_.empty() &&
+               std::ranges::any_of(cloud_.groups(), &VmGroup::pool)) {
+        warnOfEmptyPool();
     }
     return no_vm;
 }
 
 [[gnu::noinline]] void OnDemand::warnOfDeadlock() {
-    const std::span<const Service> services = state_.scenario.statedServices();
-    for (std::size_t i = 0; i < services.size() && !state_.scenario.scalesHosts() && !has_warned_;
-         ++i) {
-        has_warned_ = state_.services[i].callers > 0;
-        if (has_warned_)
-            journal_.warn(
-                "deadlock",
-                {state_.now, cloud_.policies().scaler.kind(),
-                 "found no room for any VM of " +
-                     inQuotes(state_.scenario.services[*cloud_.service()].name) + " while VMs of " +
-                     inQuotes(services[i].name) +
-                     " waited for their calls; callers that fill the hosts wait for ever, "
-                     "so give their scaler a max_vms that leaves room"});
+    if (const std::string text = deadlockOf(state_, cloud_.service().value_or(no_service));
+        !text.empty()) {
+        has_warned_ = true;
+        journal_.warn("deadlock", {state_.now, cloud_.policies().scaler.kind(), text});
     }
+}
+
+[[gnu::noinline]] void OnDemand::warnOfEmptyPool() {
+    has_run_out_ = true;
+    journal_.warn("empty pool", {state_.now, cloud_.policies().scaler.kind(),
+                                 "had no spare VM of " + inQuotes(cloud_.groups()[0]->name) +
+                                     " left, so calls queued in place of starting cold; enlarge "
+                                     "the pool, or state max_vms if a cap is meant"});
 }
 
 bool OnDemand::promiseFirst() {

@@ -43,6 +43,7 @@ private:
     VmId lease(int pes, bool may_evict, const char* reason);
     /// Call when the pool has no VM, and the hosts no room for one.
     void warnOfDeadlock();
+    void warnOfEmptyPool();
     /// Tells the host scaler how many VMs it lacks room for.
     void wish();
     void rest(VmId vm);
@@ -66,7 +67,7 @@ private:
     Agenda alarms_;
     std::multimap<double, double> prewarms_; ///< When to lease a VM, and how long to keep it.
     const VmGroup* wished_ = nullptr;
-    bool has_warned_ = false;
+    bool has_warned_ = false, has_run_out_ = false;
     double idle_since_s_ = absent;
     bool needs_vms_;                          ///< The fleet may be below `min_vms`.
     std::optional<std::uint64_t> starved_at_; ///< `IdleVms::chances` when no host had room.

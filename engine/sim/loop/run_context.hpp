@@ -32,7 +32,8 @@ struct Books {
 /// What every part of one run shares.
 struct RunContext : Books {
     RunContext(const Scenario& scenario, Workload workload, RunOptions of_run)
-        : Books({scenario, std::move(workload), of_run.replication, of_run.pause != nullptr},
+        : Books({scenario, std::move(workload), of_run.replication, of_run.pause != nullptr,
+                 of_run.recording.accounts},
                 of_run.recording),
           options(std::move(of_run)), journal(results, options.recording.samples > 0),
           policies(scenario, journal, state.now, options) {}

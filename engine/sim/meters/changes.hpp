@@ -54,6 +54,11 @@ struct Tried {
     CloudletId call;
 };
 
+/// A call's answer has reached its sender, and is the last that the sender's step waits for.
+struct Answered {
+    CloudletId call;
+};
+
 struct TimedOut {
     CloudletId call;
 };

@@ -84,8 +84,6 @@ public:
     }
 
 private:
-    static_assert(sizeof...(Each) <= 32);
-
     template <class One>
     static constexpr bool is_optional = requires(const One& meter) { meter.isOn(); };
     template <class One>
@@ -93,11 +91,15 @@ private:
     template <class One, class Change>
     static constexpr bool takes = requires(One& meter, const Change& change) { meter.on(change); };
 
+    static_assert((is_optional<Each> + ...) <= 32);
+
+    /// Only an optional meter has one.
     template <class One>
     static constexpr std::uint32_t bitOf() {
         int position = 0;
-        static_cast<void>(((!std::is_same_v<One, Each> && ++position > 0) && ...));
-        return 1U << position;
+        static_cast<void>(
+            ((!std::is_same_v<One, Each> && (position += is_optional<Each>) >= 0) && ...));
+        return is_optional<One> ? 1U << position : 0;
     }
 
     /// A bit for each optional meter that takes the change.
@@ -155,7 +157,7 @@ private:
                 One::accrue(sums);
     }
 
-    std::uint32_t on_ = 0; ///< A bit for each meter that is on.
+    std::uint32_t on_ = 0; ///< A bit for each optional meter that is on.
 };
 
 } // namespace lotka

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/sim/failures/failure_meter.hpp"
+#include "engine/sim/meters/accounts/cost_meter.hpp"
+#include "engine/sim/meters/accounts/time_meter.hpp"
 #include "engine/sim/meters/census.hpp"
 #include "engine/sim/meters/cloudlets/cloudlet_log.hpp"
 #include "engine/sim/meters/cloudlets/concurrency_meter.hpp"
@@ -43,7 +45,7 @@ class Meters
                       FailureMeter, VmUseMeter, StreamMeter, LoadMeter, UseSpans, ColdStartMeter,
                       ConcurrencyMeter, ElasticityMeter, HostMeter, ContentionMeter, PowerMeter,
                       TenantMeter, WorkMeter, PlanMeter, LoadLog, GroupLoadMeter, FinishLog,
-                      OpenAccount, RequestMeter, ServiceMeter, RecordMeter> {
+                      OpenAccount, RequestMeter, ServiceMeter, RecordMeter, TimeMeter, CostMeter> {
 public:
     /// Gives the results an entry for each VM group and service, and for each datacenter if they
     /// are split so.

@@ -195,12 +195,14 @@ void Calls::hear(CloudletId call) {
         lifecycle_.note(change::Wasted{call, work_mi, true});
     } else if (heard.isEntry()) {
         state_.calls.served_mi += work_mi;
+        lifecycle_.note(change::Answered{call});
         lifecycle_.completeBy(heard);
         endRequest(caller);
     } else {
         Call& waiting = state_.callOf(caller);
         waiting.callees_mi += work_mi;
         if (--waiting.answers_awaited == 0) {
+            lifecycle_.note(change::Answered{call});
             waiting.executed_s += heard.executed_s;
             waiting.out_s += heard.out_s + heard.back_s;
             callNext(caller);

@@ -75,12 +75,13 @@ struct OfferedLoad;
 
 /// The state of a run. The simulator changes it, and policies read it through a Cloud.
 struct RunState {
-    RunState(const Scenario& of, Workload drawn, std::size_t replication, bool is_open_run)
+    RunState(const Scenario& of, Workload drawn, std::size_t replication, bool is_open_run,
+             bool wants_accounts)
         : scenario(of), workload(std::move(drawn)), hosts(of), cloudlets(workload.size()),
           datacenter_totals(of.datacenters.size()), services(of.services.size()),
           cut_s(of.duration_s), shares_hosts(of.sharesHosts()), is_open(is_open_run),
-          answers_travel(of.hasTrips()), has_calls(of.hasRequests()),
-          finishes_plainly(!answers_travel && !has_calls),
+          keeps_accounts(of.accounts || wants_accounts), answers_travel(of.hasTrips()),
+          has_calls(of.hasRequests()), finishes_plainly(!answers_travel && !has_calls),
           bears_plain_cloudlets(!is_open && !workload.hasSizes() &&
                                 std::ranges::none_of(of.workload, [](const Source& source) {
                                     return source.checkpoint || source.isClosedLoop();
@@ -118,6 +119,7 @@ struct RunState {
     std::optional<double> cut_s; ///< The time at which the run is cut off, if it is.
     bool shares_hosts;
     bool is_open; ///< Cloudlets may be born or cancelled, and the run may be measured midway.
+    bool keeps_accounts;
     bool answers_travel;        ///< A cloudlet that has run is `Returning` before it completes.
     bool has_calls;             ///< Some source makes requests.
     bool finishes_plainly;      ///< Every cloudlet completes as it has run.
@@ -130,6 +132,7 @@ struct RunState {
     ById<Integral> asked_mips;  ///< By VM: what its cloudlets ask for. Kept if hosts are shared.
     ById<Integral> used_mips;   ///< By VM: what it is granted. Kept if `tracksUseByVm`.
     ById<Stay> stays;           ///< By VM, for the tenants of streams.
+    ById<bool> takes_batches;   ///< By service: its scheduler is a BatchScheduler.
     ById<std::int64_t> pending; ///< By group: its share of `Totals::pending`.
     std::int64_t hostless = 0;  ///< All the VMs that wait for a host.
     bool weighs_requests = scenario.hasCpuRequests();

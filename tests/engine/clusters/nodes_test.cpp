@@ -79,16 +79,40 @@ policies: {host_scaler: cluster-autoscaler})");
         QCOMPARE(results.metrics.availability, 1000.0 / 1300);
     }
 
+    void callersThatFillTheHostsAreNamed_data() {
+        QTest::addColumn<QString>("edits");
+        QTest::newRow("on demand") << "";
+        QTest::newRow("with a host scaler") << "policies.host_scaler=cluster-autoscaler";
+        QTest::newRow("knative") << "policies.scaler=knative; vms.front.count=2";
+    }
     void callersThatFillTheHostsAreNamed() {
+        QFETCH(QString, edits);
         const Results results = Folder().run(R"(
 duration_s: 100
 datacenters: [{hosts: [{pes: 2, mips: 1}]}]
 vms: [{name: front, count: 0, pool: 9, mips: 1}, {name: db, count: 0, pool: 9, mips: 1}]
 services: [{name: front, length_mi: 1, calls: [{to: db}]}, {name: db, length_mi: 1}]
 workload: [{count: 2, service: front}]
-policies: {scaler: on-demand})");
+policies: {scaler: on-demand})",
+                                             editsOf(edits));
         QCOMPARE(results.metrics.completed, 0);
+        QCOMPARE(results.warnings.size(), 1U);
         VERIFY_CONTAINS(results.warnings.at(0), "any VM of 'db' while VMs of 'front' waited");
+    }
+
+    /// Three hosts of 2 PEs hold the first VM and five more.
+    void aPoolThatAllHostsCannotHoldIsNamed() {
+        const Study study = Folder().load(growing, {"datacenters.d.hosts.h.pool=2"});
+        VERIFY_CONTAINS(study.warnings.at(0).message, "only 5 of the 9 in the pool");
+    }
+
+    void aPoolThatRunsOutOnDemandIsNamedUnlessCapped() {
+        constexpr const char* crowd = R"(
+vms: [{name: f, count: 0, pool: 2, mips: 1}]
+workload: [{count: 3, length_mi: 1}]
+policies: {scaler: on-demand})";
+        VERIFY_CONTAINS(Folder().run(crowd).warnings.at(0), "no spare VM of 'f' left");
+        QVERIFY(Folder().run(crowd, {"policies.scaler.max_vms=2"}).warnings.empty());
     }
 
     void theGroupThatWastesLeastGrows() {

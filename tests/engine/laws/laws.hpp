@@ -19,6 +19,8 @@ void requireSameMetrics(const Metrics& actual, const Metrics& expected, const st
 void auditCloud(const Cloud& cloud);
 /// The rows of each CSV file of a run add up to its row in runs.csv.
 void partsAddUp(const Scenario& scenario, const Results& results);
+/// The parts of each response, and of the run's time, cost and energy, add up to those.
+void accountsAddUp(const Scenario& scenario, const Results& results);
 /// Every drawn cloudlet has a record that fits its length, retries and deadline, and the metrics
 /// are what those records give.
 void recordsExplainTheMetrics(const Scenario& scenario, const Results& results);

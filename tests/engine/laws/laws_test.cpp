@@ -1,3 +1,4 @@
+#include "engine/figures/why/story.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/sim/loop/event_loop.hpp"
@@ -12,7 +13,7 @@ using namespace lotka::test::laws;
 
 namespace {
 
-const RunOptions with_all_records{.recording = {100, SIZE_MAX, true}};
+const RunOptions with_all_records{.recording = {100, SIZE_MAX, true, true}};
 
 /// Holds one random scenario to every law, and counts what it reached.
 class Trial {
@@ -24,6 +25,8 @@ public:
     void hold() {
         recordsExplainTheMetrics(scenario_, straight_);
         partsAddUp(scenario_, straight_);
+        accountsAddUp(scenario_, straight_);
+        everyCloudletHasAStory();
         // A hopeless run makes 10,000 attempts before it gives up, and each law below runs it
         // again.
         if (straight_.horizon_s > 50'000)
@@ -83,6 +86,21 @@ private:
     bool lacks(const char* text) const { return drawn_.yaml().find(text) == std::string::npos; }
     void reach(const std::string& what, bool is_reached) { reached_[what] += is_reached ? 1 : 0; }
 
+    void everyCloudletHasAStory() {
+        const LiveRun run{std::make_shared<Scenario>(scenario_), straight_};
+        for (std::size_t number = 0; number < straight_.cloudlets.size();
+             number += 1 + straight_.cloudlets.size() / 30) {
+            const std::string text = storyOf(run, number).text;
+            require(!text.empty() && text.find(" nan") == std::string::npos &&
+                        text.find(" inf") == std::string::npos &&
+                        text.find(" -") == std::string::npos,
+                    "a story has only real times: " + text);
+        }
+        const Account* time = findAccount(straight_.accounts, AccountOf::Time);
+        for (std::size_t part = 0; part < timeParts().size(); ++part)
+            reach(timeParts()[part].name, time && time->parts[part] > 0);
+    }
+
     /// Without records the loop goes as fast as it may. With them it is never plain, and in pieces
     /// it steps.
     void thePaceChangesNothing() {
@@ -132,6 +150,7 @@ private:
     /// window.
     void midwayIsAsIfCutOff(const Results& midway) {
         partsAddUp(scenario_, midway);
+        accountsAddUp(scenario_, midway);
         if (!lacks("kind: ideal") || !lacks("kind: static") || scenario_.keepsPlans())
             return;
         Scenario cut = scenario_;
@@ -172,6 +191,7 @@ private:
         const Results results = run.measure();
         require(results.cloudlets.size() == run.cloud().workload().known, "no birth is lost");
         partsAddUp(scenario_, results);
+        accountsAddUp(scenario_, results);
     }
 
     void idleFeaturesChangeNothing() {

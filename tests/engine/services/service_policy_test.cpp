@@ -153,7 +153,8 @@ tune:
         const tune::Setting& best = tuning.variants.at(0).best()->setting;
         QVERIFY(*parseNumber(best.at(0).value) > 0.6);  // 5 or 6 VMs for the cart.
         QVERIFY(*parseNumber(best.at(1).value) > 0.36); // One for db.
-        const std::vector<tune::Offer> offers = tune::offersFor(study.tree, study.origin);
+        const std::vector<tune::Offer> offers =
+            tune::offersFor(study.tree, study.tree["tune"]["vary"], study.origin);
         QVERIFY(std::ranges::any_of(offers, [](const tune::Offer& offer) {
             return offer.knob.path == "services.front.policies.scaler.tolerance";
         }));

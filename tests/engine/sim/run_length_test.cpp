@@ -70,7 +70,7 @@ private slots:
     void workThatNoVmHoldsCountsTowardsTheEnd() {
         const Study study =
             Folder().load("vms: [{count: 2, mips: 5}]\nworkload: [{count: 3, length_mi: 100}]");
-        RunState state(study.cases[0], drawWorkload(study.cases[0], 0), 0, false);
+        RunState state(study.cases[0], drawWorkload(study.cases[0], 0), 0, false, false);
         state.now = 7;
         state.cloudlets.state[0] = CloudletState::AtBroker;
         state.cloudlets.state[1] = CloudletState::Queued;

@@ -129,16 +129,6 @@ private slots:
         COMPARE_NEAR(found.result.value_or(tune::Checked()).estimates.at(0).mean, -0.397887, 2e-3);
     }
 
-    // The function is 10 x + y, so x explains 100/101 of its variance and z none.
-    void importanceTellsWhatMatters() {
-        const tune::SearchSpace space = landscapeOf(
-            {{"x", 0, 1}, {"y", 0, 1}, {"z", 0, 1}}, {"sum"},
-            [](const Numbers& at, Random&) { return tune::Measures{10 * at[0] + at[1]}; });
-        const tune::Findings found = tune::search(space, {3000});
-        QVERIFY(tune::importance(found, space.knobs, 0, 0) > 0.95);
-        QVERIFY(tune::importance(found, space.knobs, 2, 0) < 0.04);
-    }
-
     void theBudgetCountsEveryRun() {
         for (const std::size_t budget : {20, 37, 100, 555}) {
             std::atomic<std::size_t> calls = 0;
@@ -327,8 +317,7 @@ private slots:
         QCOMPARE(one.status, 0);
         VERIFY_CONTAINS(one.out, "gave no result, the first because");
         QCOMPARE(tuneIn(folder, yaml, "many", "3").status, 0);
-        for (const std::string name :
-             {"tuned.yaml", "tuned.csv", "trials.csv", "front.csv", "sensitivity.csv"})
+        for (const std::string name : {"tuned.yaml", "tuned.csv", "trials.csv", "front.csv"})
             QCOMPARE(folder.read("many/" + name), folder.read("one/" + name));
         QVERIFY(folder.read("one/tuned.csv")
                     .starts_with("variant,metric,mean,ci_low,ci_high,met,short\r\ndefault,cost,"));
@@ -354,8 +343,8 @@ private slots:
         const std::string finished = folder.read("out/tuned.csv");
         std::stop_source source;
         const tune::Tuning tuning = tune::tuneAll(
-            planIn(folder, yaml), {.stop = source.get_token(),
-                                   .on_trials = [&](auto, const auto&) { source.request_stop(); }});
+            planIn(folder, yaml),
+            {{.stop = source.get_token()}, [&](auto, const auto&) { source.request_stop(); }});
         QVERIFY(tuning.stopped && tuning.variants[0].favourite && !tuning.variants[0].result);
         tune::writeTuning(folder / "out", tuning);
         QCOMPARE(folder.read("out/tuned.csv"), finished);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/limits.hpp"
+#include "engine/sim/meters/cloudlets/deadlines.hpp"
 #include "engine/sim/meters/meter_set.hpp"
 
 #include "engine/workload/call_counts.hpp"
@@ -58,6 +59,11 @@ public:
             recordOf(call.request).tries = call.tries;
     }
 
+    void on(const change::Answered& answered) {
+        if (is_on_)
+            recordOf(answered.call).is_critical = true;
+    }
+
     void on(const change::Wasted& wasted) {
         if (is_on_ && wasted.is_unheard_answer)
             recordOf(wasted.call).is_unheard = true;
@@ -100,6 +106,7 @@ public:
         record.answered_s = ended.completed() ? state_->now : absent;
         record.reason = ended.reason;
         record.status = ended.status;
+        record.is_late = !isCall(record.kind) && timelinessOf(ended, *state_) == Timeliness::Late;
     }
 
     void on(const change::DataAwaited& awaited) {
@@ -137,10 +144,12 @@ private:
                   .kind = workload.kind[cloudlet],
                   .category = workload.category[cloudlet],
                   .length_mi = workload.length_mi[cloudlet],
-                  .pes = workload.pes[cloudlet]};
+                  .pes = workload.pes[cloudlet],
+                  .due_s = workload.dueOf(cloudlet)};
         if (!isCall(record.kind))
             return;
         const Call& call = state_->callOf(cloudlet);
+        record.due_s = workload.dueOf(call.request);
         record.tries = call.tries;
         record.request = workload.numberOf(call.request);
         record.caller = workload.numberOf(call.caller);
@@ -158,6 +167,7 @@ private:
         is_on_ = false;
         results_->cloudlets = {};
         results_->ranges = {};
+        results_->times = results_->own_times = {};
         results_->stints = results_->transfers = {};
         results_->lost_stints = {};
     }

@@ -66,22 +66,31 @@ inline std::string whyUnknown(const Scenario& scenario, const UnknownPrice& unkn
            "; state that or their price_per_hour, even if it is 0";
 }
 
+/// From the beginning to the end of what a lease is billed for. A tenant is in use from when it is
+/// ready. It is absent or negative for a VM that is billed by use and had none.
+inline double secondsToBill(const VmGroup& group, const Lease& lease) {
+    return group.billing.billed == Billed::Leased ? lease.released_s - lease.leased_s
+           : group.isTenant()                     ? lease.released_s - lease.ready_s
+                                                  : lease.last_finish_s - lease.first_start_s;
+}
+
+inline double billedSeconds(const VmGroup& group, const Lease& lease) {
+    return group.billing.billed == Billed::Busy && !group.isTenant()
+               ? lease.busy_billed_s
+               : billedSeconds(group.billing, secondsToBill(group, lease));
+}
+
 /// What a lease costs: the VM's price for each billed second, and its RAM, storage and bandwidth at
 /// their prices once. 10 s at 0.5, with 100 MB at 0.01, cost 6. It is 0 where there are no prices,
-/// for a VM that is billed by use and ran nothing, and for one that was taken back early. A tenant
-/// is in use from when it is ready. The cost is infinite if a price is unknown.
+/// for a VM that is billed by use and ran nothing, and for one that was taken back early. The cost
+/// is infinite if a price is unknown.
 inline double costOf(const Scenario& scenario, const Lease& lease) {
     const VmGroup& group = scenario.vms[lease.group];
     const double leased_s = lease.released_s - lease.leased_s;
-    const double seconds = group.billing.billed == Billed::Leased ? leased_s
-                           : group.isTenant()                     ? lease.released_s - lease.ready_s
-                                              : lease.last_finish_s - lease.first_start_s;
-    if (!(seconds >= 0) ||
+    if (!(secondsToBill(group, lease) >= 0) ||
         (lease.was_taken_back && leased_s < group.billing.free_if_taken_s * (1 - 1e-9)))
         return 0;
-    const double billed_s = group.billing.billed == Billed::Busy && !group.isTenant()
-                                ? lease.busy_billed_s
-                                : billedSeconds(group.billing, seconds);
+    const double billed_s = billedSeconds(group, lease);
     double cost = lease.calls * group.billing.per_call.value_or(0);
     for (const Charge& charge :
          chargesOf(scenario, group, lease.spec, lease.datacenter, billed_s * lease.price_factor))

@@ -20,7 +20,7 @@ public:
         if (!passed.is_first_start || originOf(passed.demand.cloudlet) < state_->scenario.warmup_s)
             return;
         const Vm& vm = *passed.vm;
-        Account& account = accounts_[vm.service];
+        Sums& account = accounts_[vm.service];
         ++account.starts;
         // A VM that takes no time to boot is still new to the cloudlet that it was leased for.
         if (vm.ready_s > passed.arrival_s * same_instant ||
@@ -39,9 +39,9 @@ public:
         for (const Vm& vm : state_->vms)
             if (vm.state != VmState::Unleased && vm.service != no_service)
                 accounts_[vm.service].idle_mb_s += vm.needs.ram_mb * idleSeconds(vm);
-        Account whole;
+        Sums whole;
         std::vector<double> rates;
-        for (std::size_t i = 0; const Account& account : accounts_) {
+        for (std::size_t i = 0; const Sums& account : accounts_) {
             whole = {whole.starts + account.starts, whole.cold + account.cold,
                      whole.idle_mb_s + account.idle_mb_s};
             if (i < results.services.size())
@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         double starts = 0, cold = 0, idle_mb_s = 0;
     };
 
@@ -71,7 +71,7 @@ private:
     }
 
     /// VMs that state no RAM would all have none idle, and tie.
-    void write(const Account& account, Metrics& metrics) const {
+    void write(const Sums& account, Metrics& metrics) const {
         metrics.cold_starts = account.cold;
         if (account.starts > 0)
             metrics.cold_start_rate = account.cold / account.starts;
@@ -79,7 +79,7 @@ private:
             metrics.idle_gb_s = account.idle_mb_s / 1024;
     }
 
-    std::vector<Account> accounts_;
+    std::vector<Sums> accounts_;
     std::size_t starting_vms_;
     bool states_ram_ = std::ranges::any_of(state_->scenario.vms, [](const VmGroup& group) {
         return group.workers() > 0 && group.needs.ram_mb > 0;

@@ -22,7 +22,7 @@ public:
 
     void on(const change::Reserved& reserved) {
         post(reserved.host);
-        Account& account = accounts_[reserved.host];
+        Sums& account = accounts_[reserved.host];
         account.sums.shutdowns +=
             account.is_active || state_->hosts.all()[reserved.host].is_down ? 0 : 1;
     }
@@ -77,7 +77,7 @@ public:
 
 private:
     /// A host as it has been since `since_s`, and its sums until then.
-    struct Account {
+    struct Sums {
         double since_s = 0;
         HostUse use;
         double granted_mips = 0;
@@ -89,7 +89,7 @@ private:
 
     /// Adds the time since the last call to the sums, and takes the host's new state.
     void post(std::uint32_t host) {
-        Account& account = accounts_[host];
+        Sums& account = accounts_[host];
         if (const double seconds = state_->now - std::exchange(account.since_s, state_->now);
             seconds > 0) {
             HostRecord& sums = account.sums;
@@ -122,7 +122,7 @@ private:
 
     bool keeps_records_;
     ById<std::size_t> move_of_; ///< By VM: its latest move in `Results::vm_migrations`.
-    std::vector<Account> accounts_;
+    std::vector<Sums> accounts_;
     double asked_mi_ = 0;
     double denied_mi_ = 0;
     double short_or_receiving_s_ = 0;

@@ -35,7 +35,7 @@ public:
     }
 
     void measure(Results& results) {
-        for (Account& group : groups_) {
+        for (Sums& group : groups_) {
             group.markUntil(state_->now);
             const Mark end = group.markAt(state_->now);
             double peak = end.leased_mi > 0 ? end.used_mi / end.leased_mi : absent;
@@ -57,7 +57,7 @@ private:
         double used_mi, leased_mi;
     };
 
-    struct Account {
+    struct Sums {
         Integral used_mips, leased_mips;
         std::size_t finished = 0;
         double window_s = 0x1p-30;
@@ -79,15 +79,15 @@ private:
         }
     };
 
-    Account& accountOf(const Vm& vm) {
-        Account& account = groups_[state_->groupOf(vm)];
+    Sums& accountOf(const Vm& vm) {
+        Sums& account = groups_[state_->groupOf(vm)];
         if (state_->now >= account.next_mark_s) [[unlikely]]
             account.markUntil(state_->now);
         return account;
     }
 
     bool is_on_;
-    std::vector<Account> groups_;
+    std::vector<Sums> groups_;
 };
 
 } // namespace lotka

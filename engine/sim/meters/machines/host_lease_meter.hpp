@@ -23,13 +23,13 @@ public:
     void sample(Sample& sample) const { sample.leased_hosts = starting_hosts_ + more_hosts_; }
 
     void accrue(Accrued& accrued) const {
-        for (const Account& account : accounts(nullptr))
+        for (const Sums& account : accounts(nullptr))
             accrued.cost += knownCost(account.cost);
     }
 
     void measure(Results& results) const {
-        const std::vector<Account> all = accounts(keeps_leases_ ? &results.host_leases : nullptr);
-        Account whole;
+        const std::vector<Sums> all = accounts(keeps_leases_ ? &results.host_leases : nullptr);
+        Sums whole;
         for (std::size_t i = 0; i < all.size(); ++i) {
             whole = {whole.seconds + all[i].seconds, whole.cost + all[i].cost};
             if (i < results.datacenters.size())
@@ -39,13 +39,12 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         double seconds = 0, cost = 0;
     };
 
     /// Adds the host's latest lease, up to now, to its datacenter's account.
-    void close(std::uint32_t number, std::vector<Account>& to,
-               std::vector<HostLease>* leases) const {
+    void close(std::uint32_t number, std::vector<Sums>& to, std::vector<HostLease>* leases) const {
         const Host& host = state_->hosts.all()[number];
         const Billing& billing = host.group->billing;
         const double seconds = state_->now - host.leased_s;
@@ -59,15 +58,15 @@ private:
     }
 
     /// By datacenter, as if every lease ended now.
-    std::vector<Account> accounts(std::vector<HostLease>* leases) const {
-        std::vector<Account> all = ended_;
+    std::vector<Sums> accounts(std::vector<HostLease>* leases) const {
+        std::vector<Sums> all = ended_;
         for (std::uint32_t host = 0; host < state_->hosts.all().size(); ++host)
             if (state_->hosts.all()[host].isLeased())
                 close(host, all, leases);
         return all;
     }
 
-    void write(const Account& account, Metrics& metrics) const {
+    void write(const Sums& account, Metrics& metrics) const {
         metrics.host_seconds = account.seconds;
         if (!has_prices_)
             return;
@@ -77,7 +76,7 @@ private:
 
     bool keeps_leases_;
     bool has_prices_ = state_->scenario.hasHostPrices();
-    std::vector<Account> ended_; ///< By datacenter.
+    std::vector<Sums> ended_; ///< By datacenter.
     double starting_hosts_ =
         static_cast<double>(std::ranges::count_if(state_->hosts.all(), &Host::isLeased));
     double more_hosts_ = 0;

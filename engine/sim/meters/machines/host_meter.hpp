@@ -60,13 +60,13 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         Integral ram_mb, bandwidth_mbps;
         Integral all_ram_mb, all_bandwidth_mbps; ///< Of the leased hosts.
     };
 
     void addCapacity(const Host& host, int sign) {
-        for (Account* account : {&whole_, &datacenters_[host.datacenter]}) {
+        for (Sums* account : {&whole_, &datacenters_[host.datacenter]}) {
             account->all_ram_mb.add(state_->now, sign * host.group->capacity.ram_mb);
             account->all_bandwidth_mbps.add(state_->now,
                                             sign * host.group->capacity.bandwidth_mbps);
@@ -75,13 +75,13 @@ private:
 
     void reserve(const Host& host, const Resources& needs, int sign) {
         reserved_mips_.add(state_->now, sign * needs.mips);
-        for (Account* account : {&whole_, &datacenters_[host.datacenter]}) {
+        for (Sums* account : {&whole_, &datacenters_[host.datacenter]}) {
             account->ram_mb.add(state_->now, sign * needs.ram_mb);
             account->bandwidth_mbps.add(state_->now, sign * needs.bandwidth_mbps);
         }
     }
 
-    void write(const Account& account, Metrics& metrics) const {
+    void write(const Sums& account, Metrics& metrics) const {
         metrics.ram_utilization = meanShare(account.ram_mb, account.all_ram_mb);
         metrics.bandwidth_utilization =
             meanShare(account.bandwidth_mbps, account.all_bandwidth_mbps);
@@ -95,8 +95,8 @@ private:
     bool studies_packing_ = state_->scenario.hasStreams() || state_->scenario.leasesHosts();
     Integral active_, active_mips_, reserved_mips_;
     double shutdowns_ = 0;
-    Account whole_;
-    std::vector<Account> datacenters_;
+    Sums whole_;
+    std::vector<Sums> datacenters_;
 };
 
 } // namespace lotka

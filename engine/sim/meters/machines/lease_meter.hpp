@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/sim/meters/machines/billing.hpp"
+#include "engine/sim/meters/accounts/cost_parts.hpp"
 #include "engine/sim/meters/meter_set.hpp"
 
 #include <unordered_map>
@@ -18,9 +18,9 @@ public:
     void on(const change::VmChanged& changed) {
         if (changed.from == VmState::Unleased)
             post(changed.vm,
-                 [](Account& account) { account.peak = std::max(account.peak, ++account.vms); });
+                 [](Sums& account) { account.peak = std::max(account.peak, ++account.vms); });
         else if (changed.vm.state == VmState::Released)
-            post(changed.vm, [](Account& account) { --account.vms; });
+            post(changed.vm, [](Sums& account) { --account.vms; });
     }
 
     void on(const change::MoveBegan& began) {
@@ -40,13 +40,13 @@ public:
     void accrue(Accrued& accrued) {
         for (; listed_ < state_->vms.size(); ++listed_)
             unsettled_.push_back(listed_);
-        Account open;
+        Sums open;
         std::erase_if(unsettled_, [&](VmId id) {
             const Vm& vm = state_->vms[id];
             if (vm.state == VmState::Unleased)
                 return false;
             const Lease lease = leaseOf(vm);
-            Account& account = vm.isLeased() ? open : settled_;
+            Sums& account = vm.isLeased() ? open : settled_;
             account.seconds += lease.released_s - lease.leased_s;
             account.cost += costOf(state_->scenario, lease);
             return !vm.isLeased();
@@ -60,6 +60,8 @@ public:
         const std::size_t starting_vms = state_->scenario.startingVms();
         if (state_->scenario.resizesVms())
             results.metrics.vm_resizes = resizes_;
+        CostParts whole_parts;
+        std::vector<CostParts> service_parts(state_->keeps_accounts ? services_.size() : 0);
         for (const Vm& vm : state_->vms) {
             if (vm.state == VmState::Unleased) {
                 if (vm.id < starting_vms && vm.group->start_s <= state_->now) {
@@ -75,16 +77,22 @@ public:
                     results.warnings.push_back("cost is empty, as the run rented VMs of " +
                                                inQuotes(vm.group->name) +
                                                whyUnknown(state_->scenario, *unknown));
-            post(vm, [&](Account& account) {
+            post(vm, [&](Sums& account) {
                 account.seconds += lease.released_s - lease.leased_s;
                 account.cost += cost;
             });
+            if (state_->keeps_accounts) {
+                const CostParts parts = partsOfCost(state_->scenario, lease, busyTimeOf(vm, lease));
+                whole_parts += parts;
+                if (vm.service < service_parts.size())
+                    service_parts[vm.service] += parts;
+            }
             if (keeps_leases_)
                 results.leases.push_back(lease);
         }
         std::ranges::stable_sort(results.leases, {}, &Lease::leased_s);
 
-        const auto write = [priced = hasPrices(state_->scenario)](const Account& account,
+        const auto write = [priced = hasPrices(state_->scenario)](const Sums& account,
                                                                   Metrics& metrics) {
             metrics.vm_seconds = account.seconds;
             metrics.peak_vms = static_cast<double>(account.peak);
@@ -97,6 +105,13 @@ public:
             write(groups_[i], results.groups[i].metrics);
         for (std::size_t i = 0; i < results.services.size(); ++i)
             write(services_[i], results.services[i].metrics);
+        if (state_->keeps_accounts)
+            results.accounts.push_back({AccountOf::Cost, "", whole_parts.dividedBy(1)});
+        for (std::size_t i = 0; i < service_parts.size(); ++i)
+            if (const NamedMetrics& service = results.services[i];
+                !std::isnan(service.metrics.cost))
+                results.accounts.push_back(
+                    {AccountOf::Cost, service.name, service_parts[i].dividedBy(1)});
         if (datacenters_.empty())
             return;
         results.metrics.vms_unplaced = static_cast<double>(whole_.unplaced);
@@ -105,7 +120,7 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         std::int64_t vms = 0;
         std::int64_t peak = 0;
         double seconds = 0;
@@ -130,9 +145,14 @@ private:
         double price_factor, ram_mb;
     };
 
-    /// Each size counts for the billed time in which the VM had it, and RAM is paid at its most.
-    void weighSizes(Lease& lease, const Vm& vm, const std::vector<EarlierSize>& sizes) const {
-        const Billed billed = vm.group->billing.billed;
+    BusyTime busyTimeOf(const Vm& vm, const Lease& lease) const {
+        return {std::as_const(state_->use_spans)[vm.id].busyUntil(state_->now),
+                vm.was_resized ? meanPriceFactor(vm, lease, Billed::Busy) : lease.price_factor};
+    }
+
+    /// Of a VM that was resized. Each size counts for the time in which the VM had it, of the time
+    /// that `billed` goes by.
+    double meanPriceFactor(const Vm& vm, const Lease& lease, Billed billed) const {
         const auto billedBy = [&](double time_s, double busy_s) {
             return billed == Billed::Busy ? busy_s
                    : billed == Billed::Leased
@@ -142,13 +162,12 @@ private:
         const double all_s = billedBy(
             lease.released_s, std::as_const(state_->use_spans)[vm.id].busyUntil(state_->now));
         double weighted_s = 0, before_s = 0;
-        for (const EarlierSize& size : sizes) {
+        for (const EarlierSize& size : earlier_sizes_.at(vm.id)) {
             const double so_far_s = billedBy(size.until_s, size.busy_s);
             weighted_s += size.price_factor * (so_far_s - std::exchange(before_s, so_far_s));
-            lease.spec.needs.ram_mb = std::max(lease.spec.needs.ram_mb, size.ram_mb);
         }
-        if (all_s > 0)
-            lease.price_factor = (weighted_s + lease.price_factor * (all_s - before_s)) / all_s;
+        const double last = vm.group->priceFactor(vm);
+        return all_s > 0 ? (weighted_s + last * (all_s - before_s)) / all_s : last;
     }
 
     Lease leaseOf(const Vm& vm) const {
@@ -172,8 +191,11 @@ private:
                              : 0),
                     .calls = used.starts,
                     .price_factor = vm.group->priceFactor(vm)};
-        if (vm.was_resized)
-            weighSizes(lease, vm, earlier_sizes_.at(vm.id));
+        if (!vm.was_resized)
+            return lease;
+        lease.price_factor = meanPriceFactor(vm, lease, vm.group->billing.billed);
+        for (const EarlierSize& size : earlier_sizes_.at(vm.id)) // RAM is paid at its most.
+            lease.spec.needs.ram_mb = std::max(lease.spec.needs.ram_mb, size.ram_mb);
         return lease;
     }
 
@@ -181,10 +203,10 @@ private:
     std::unordered_map<VmId, std::uint32_t> first_hosts_; ///< The first host of each moved VM.
     std::unordered_map<VmId, std::vector<EarlierSize>> earlier_sizes_;
     double resizes_ = 0;
-    Account whole_;
-    std::vector<Account> datacenters_, groups_, services_;
+    Sums whole_;
+    std::vector<Sums> datacenters_, groups_, services_;
     // These serve `accrue` alone.
-    Account settled_;
+    Sums settled_;
     std::vector<VmId> unsettled_;
     VmId listed_ = 0;
 };

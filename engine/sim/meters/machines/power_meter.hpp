@@ -23,6 +23,7 @@ public:
                 continue;
             sites_[hosts[host].datacenter].is_modelled = true;
             host_w_.resize(hosts.size());
+            idle_host_w_.resize(state_->keeps_accounts ? hosts.size() : 0);
             follow(host);
         }
     }
@@ -80,6 +81,14 @@ public:
                 results.datacenters[i].metrics.energy_kwh =
                     sites_[i].watts.until(state_->now) / joules_per_kwh;
             }
+        }
+        if (const double kwh = results.metrics.energy_kwh;
+            state_->keeps_accounts && !std::isnan(kwh)) {
+            const double idle_kwh = idle_w_.until(state_->now) / joules_per_kwh;
+            results.accounts.push_back(
+                {AccountOf::Energy,
+                 "",
+                 {idle_kwh, std::abs(kwh - idle_kwh) > 1e-12 * kwh ? kwh - idle_kwh : 0}});
         }
         if (scenario.statesRate(&Datacenter::carbon_g_per_kwh))
             measure({&Datacenter::carbon_g_per_kwh, "carbon_g_per_kwh", &Site::carbon,
@@ -161,10 +170,17 @@ private:
         const double more_w = watts - std::exchange(host_w_[host], watts);
         whole_w_.add(state_->now, more_w);
         site.watts.add(state_->now, more_w);
+        if (idle_host_w_.empty())
+            return;
+        if (const double idle_w = changed.powerAt(0) * site.pue; idle_w != idle_host_w_[host])
+            idle_w_.add(state_->now, idle_w - std::exchange(idle_host_w_[host], idle_w));
     }
 
     std::vector<double> host_w_;
     Integral whole_w_;
+    // The same with no load on the CPUs, if accounts are kept.
+    std::vector<double> idle_host_w_;
+    Integral idle_w_;
     std::vector<Site> sites_; ///< By datacenter.
 };
 

@@ -27,7 +27,7 @@ public:
             const double from_s = state_->stayOf(vm).from_s;
             if (from_s < state_->scenario.warmup_s)
                 continue;
-            for (Account* account : {&whole_, &groups_[state_->groupOf(vm)]}) {
+            for (Sums* account : {&whole_, &groups_[state_->groupOf(vm)]}) {
                 ++account->admitted;
                 account->wait_s += std::max(
                     0.0, (vm.state == VmState::Unleased ? state_->now : vm.leased_s) - from_s);
@@ -39,19 +39,19 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         double admitted = 0, rejected = 0, wait_s = 0;
     };
 
-    static void write(const Account& account, Metrics& metrics) {
+    static void write(const Sums& account, Metrics& metrics) {
         if (account.admitted + account.rejected > 0)
             metrics.vm_rejection_rate = account.rejected / (account.admitted + account.rejected);
         if (account.admitted > 0)
             metrics.vm_wait_mean_s = account.wait_s / account.admitted;
     }
 
-    Account whole_;
-    ById<Account> groups_;
+    Sums whole_;
+    ById<Sums> groups_;
 };
 
 } // namespace lotka

@@ -5,7 +5,7 @@
 
 namespace lotka {
 
-/// Keeps `RunState::use_spans`, if some VM is billed by its use or idle time is measured.
+/// Keeps `RunState::use_spans`, if some VM is billed by its use or idle time is measured or priced.
 class UseSpans : public Meter {
 public:
     using Meter::Meter;
@@ -13,6 +13,7 @@ public:
 
     bool isOn() const {
         return state_->scenario.hasColdStarts() ||
+               (state_->keeps_accounts && hasPrices(state_->scenario)) ||
                std::ranges::any_of(state_->scenario.vms, [](const VmGroup& group) {
                    return group.billing.billed != Billed::Leased || group.billing.per_call;
                });

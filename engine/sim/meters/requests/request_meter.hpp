@@ -28,7 +28,7 @@ public:
             return;
         ++all_tries_;
         if (counts(call))
-            post(tried.call, [&](Account& account) {
+            post(tried.call, [&](Sums& account) {
                 ++account.tries;
                 account.requests += call.tries == 1 ? 1 : 0;
             });
@@ -36,7 +36,7 @@ public:
 
     void on(const change::TimedOut& late) {
         if (counts(state_->callOf(late.call)))
-            post(late.call, [](Account& account) { ++account.timeouts; });
+            post(late.call, [](Sums& account) { ++account.timeouts; });
     }
 
     void on(const change::Wasted& wasted) { waste(wasted.call, wasted.work_mi); }
@@ -86,7 +86,7 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         double requests = 0, tries = 0, timeouts = 0, wasted_mi = 0;
         double answers = 0; ///< Of a closed loop.
     };
@@ -113,18 +113,18 @@ private:
     }
     void waste(CloudletId call, double work_mi) {
         if (counts(state_->callOf(call)))
-            post(call, [&](Account& account) { account.wasted_mi += work_mi; });
+            post(call, [&](Sums& account) { account.wasted_mi += work_mi; });
     }
 
-    static void write(const Account& account, Metrics& metrics) {
+    static void write(const Sums& account, Metrics& metrics) {
         metrics.timeouts = account.timeouts;
         metrics.wasted_work_mi = account.wasted_mi;
         if (account.requests > 0)
             metrics.tries_per_request = account.tries / account.requests;
     }
 
-    Account whole_;
-    std::vector<Account> sources_, categories_;
+    Sums whole_;
+    std::vector<Sums> sources_, categories_;
     double all_tries_ = 0, response_sum_s_ = 0; ///< These two include the warm-up.
 };
 

@@ -31,7 +31,7 @@ public:
 
     void on(const change::CallEnded& call) {
         const change::Ended& ended = call.ended;
-        Account& account = accountOf(ended.cloudlet);
+        Sums& account = accountOf(ended.cloudlet);
         const double response_s = state_->now - ended.arrival_s;
         if (ended.completed()) {
             ++account.all_completed;
@@ -81,7 +81,7 @@ public:
     }
 
 private:
-    struct Account {
+    struct Sums {
         double completed = 0, rejected = 0, unfinished = 0, timeouts = 0;
         double first_arrival_s = infinity, last_finish_s = 0;
         double response_sum_s = 0, wait_sum_s = 0, execution_sum_s = 0;
@@ -93,9 +93,9 @@ private:
     bool counts(CloudletId call) const {
         return state_->callOf(call).origin_s >= state_->scenario.warmup_s;
     }
-    Account& accountOf(CloudletId call) { return services_[state_->workload.service[call]]; }
+    Sums& accountOf(CloudletId call) { return services_[state_->workload.service[call]]; }
 
-    void write(const Account& account, Metrics& metrics) const {
+    void write(const Sums& account, Metrics& metrics) const {
         metrics.arrived = account.completed + account.rejected + account.unfinished;
         metrics.completed = account.completed;
         metrics.rejected = account.rejected;
@@ -127,7 +127,7 @@ private:
                 add(step, work.service, false);
     }
 
-    std::vector<Account> services_;
+    std::vector<Sums> services_;
     std::vector<double> tries_; ///< By `CallGraph::Target::number`; empty unless flows are kept.
 };
 

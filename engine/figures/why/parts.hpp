@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/figures/figure.hpp"
+#include "engine/study/statistics.hpp"
+
+/// What the figures and sentences about accounts share.
+namespace lotka {
+
+/// A part has one colour in every figure.
+Colour colourOfPart(AccountOf of, std::size_t part);
+/// With the title and the unit of the account.
+Figure::Axis axisOfAccount(AccountOf of);
+
+/// One part's value in each of the runs that have the account.
+std::vector<double> valuesOfPart(std::span<const std::vector<Account>> runs, AccountOf of,
+                                 std::size_t part, std::string_view service = {});
+
+} // namespace lotka

@@ -1,0 +1,175 @@
+#include "engine/tune/sensitivity/report.hpp"
+
+#include "engine/figures/style.hpp"
+#include "engine/io/yaml/yaml.hpp"
+#include "engine/tune/sensitivity/wins.hpp"
+
+#include <fmt/format.h>
+
+namespace lotka::sensitivity {
+namespace {
+
+/// In whole percent, which never reads as none or all unless it is.
+std::string shareText(double share) {
+    return share > 0 && share < 0.005    ? "under 1%"
+           : share < 1 && share >= 0.995 ? "over 99%"
+                                         : fmt::format("{:.0f}%", 100 * share);
+}
+
+/// "mean response", but "SLA violation rate".
+std::string nounOf(const Metric& metric) {
+    const std::string_view label = metric.label;
+    const bool is_word = label.size() > 1 && label[1] >= 'a' && label[1] <= 'z';
+    return is_word && metric.member ? lowercase(label.substr(0, 1)).append(label.substr(1))
+                                    : std::string(label);
+}
+
+std::string bestText(const Metric& metric) {
+    return metric.name == "cost"
+               ? "is cheapest"
+               : fmt::format("has the {} {}", metric.better == Better::Lower ? "lowest" : "highest",
+                             nounOf(metric));
+}
+
+std::string nameOfKnob(const Plan& plan, std::size_t knob) {
+    return inQuotes(splitTitle(plan.titles[knob]).first);
+}
+
+std::string turnText(const Plan& plan, const Turn& turn) {
+    const std::string unit = splitTitle(plan.titles[turn.knob]).second;
+    const std::string value =
+        turn.side == Turn::Side::At
+            ? writeYamlInline(turn.value)
+            : fmt::format("{} {}{}{}", turn.side == Turn::Side::Over ? "over" : "under",
+                          turn.value.value, unit.empty() ? "" : " ", unit);
+    return fmt::format("Where {} is {}, {} wins {} of them.", nameOfKnob(plan, turn.knob), value,
+                       plan.design.variants[turn.variant], shareText(turn.share));
+}
+
+std::string winsText(const Survey& survey, const Wins& wins, const Metric& metric) {
+    const std::vector<std::string>& names = survey.plan.design.variants;
+    const std::vector<std::size_t> order = wins.ranking();
+    const auto shareOfPlace = [&](std::size_t place) { return wins.shareOf(order[place]).mean; };
+    std::string text =
+        shareOfPlace(0) == 0
+            ? fmt::format("No variant alone {} in any of these worlds.", bestText(metric))
+        : wins.leads(order[0], order[1], 2)
+            ? fmt::format("{} {} in {} of these worlds.", names[order[0]], bestText(metric),
+                          shareText(shareOfPlace(0)))
+            : fmt::format(
+                  "No variant clearly {} most often: {} in {} of these worlds, and {} in {}.",
+                  bestText(metric), names[order[0]], shareText(shareOfPlace(0)), names[order[1]],
+                  shareText(shareOfPlace(1)));
+    if (wins.tiedShare() >= 0.005)
+        addSentence(text, fmt::format("In {} the best are tied.", shareText(wins.tiedShare())));
+    if (const std::optional<Turn> turn = wins.turn())
+        addSentence(text, turnText(survey.plan, *turn));
+    std::vector<std::string> barred;
+    for (std::size_t variant = 0; variant < names.size(); ++variant)
+        if (wins.shortShareOf(variant) > 0)
+            barred.push_back(names[variant] + " in " + shareText(wins.shortShareOf(variant)));
+    if (!barred.empty())
+        addSentence(text, "A variant cannot win where it served less than the best: " +
+                              enumerated(barred) + ".");
+    return text;
+}
+
+std::string dependenceText(const Survey& survey, std::size_t variant, std::size_t metric) {
+    const Plan& plan = survey.plan;
+    const Indices indices = indicesOf(survey, variant, metric);
+    if (!indices.areKnown())
+        return {};
+    const auto most = std::ranges::max_element(
+        indices.of_knobs, {}, [](const Influence& influence) { return influence.total.mean; });
+    const std::string subject =
+        fmt::format("The {}{}", nounOf(plan.metricAt(metric)),
+                    plan.variants() > 1 ? " of " + plan.design.variants[variant] : "");
+    if (most->total.mean == 0)
+        return subject + " varies by chance alone.";
+    return fmt::format(
+        "{} depends most on {}{}. That setting has a part in {} of its variance, and chance in {}.",
+        subject, nameOfKnob(plan, most - indices.of_knobs.begin()),
+        most->direction == Direction::Rises   ? ", and rises with it"
+        : most->direction == Direction::Falls ? ", and falls as that rises"
+                                              : "",
+        shareText(most->total.mean), shareText(indices.chance.mean));
+}
+
+/// Whether any variant's run differs from its twin with another value of the knob.
+bool changesAnything(const Survey& survey, std::size_t knob) {
+    const Plan& plan = survey.plan;
+    for (std::size_t first = 0; first < plan.worlds(); first += plan.worldsPerSample())
+        for (std::size_t variant = 0; variant < plan.variants(); ++variant)
+            if (!std::ranges::equal(
+                    survey.at(first, variant).values, survey.at(first + 2 + knob, variant).values,
+                    [](double a, double b) {
+                        return std::isnan(a) ? std::isnan(b) : differenceOf(a, b) == 0;
+                    }))
+                return true;
+    return false;
+}
+
+std::string rangeText(const tune::Knob& knob) {
+    return knob.values.empty()
+               ? fmt::format("from {} to {}{}", exactText(knob.min), exactText(knob.max),
+                             knob.is_log ? ", on a log scale" : "")
+               : "one of " + writeYamlInline(Node::list(knob.values));
+}
+
+} // namespace
+
+std::string verdictOn(const Survey& survey, std::size_t metric) {
+    const Wins wins(survey, metric);
+    std::string text =
+        wins.areDecided() ? winsText(survey, wins, survey.plan.metricAt(metric)) : "";
+    addSentence(text, dependenceText(survey, wins.ranking()[0], metric));
+    return text;
+}
+
+std::vector<std::string> caveatsOf(const Survey& survey) {
+    const Plan& plan = survey.plan;
+    if (plan.samples < fewest_samples)
+        return {"It was stopped before enough worlds had run."};
+    std::vector<std::string> caveats;
+    if (survey.stopped)
+        caveats.push_back("It was stopped, so this is from " + counted(plan.worlds(), "world") +
+                          ".");
+    for (std::size_t metric = 0; metric < plan.metrics.size(); ++metric) {
+        for (std::size_t variant = 0; variant < plan.variants(); ++variant) {
+            const Indices indices = indicesOf(survey, variant, metric);
+            const std::string subject =
+                plan.metrics[metric] +
+                (plan.variants() > 1 ? " of " + plan.design.variants[variant] : "");
+            if (indices.empty_worlds > 0)
+                caveats.push_back(
+                    fmt::format("{} is empty in {} of {}, so it has no indices{}.", subject,
+                                roundedText(static_cast<double>(indices.empty_worlds)),
+                                counted(plan.worlds(), "world"),
+                                plan.variants() > 1 ? ", and cannot win there" : ""));
+            else if (!indices.areKnown())
+                caveats.push_back(subject + " is the same in every world, so it has no indices.");
+        }
+    }
+    for (std::size_t knob = 0; knob < plan.knobs.size(); ++knob)
+        if (!changesAnything(survey, knob))
+            caveats.push_back(fmt::format("{} changes nothing in {}, in any world.",
+                                          plan.knobs[knob].path, enumerated(plan.metrics)));
+    return caveats;
+}
+
+std::string reportOf(const Survey& survey) {
+    const Plan& plan = survey.plan;
+    std::string text =
+        fmt::format("{} ran in {}, with\n", plan.variants() > 1 ? "Each variant" : "The scenario",
+                    counted(plan.worlds(), "world"));
+    for (const tune::Knob& knob : plan.knobs)
+        text += fmt::format("  {} {}\n", knob.path, rangeText(knob));
+    for (std::size_t metric = 0; metric < plan.metrics.size(); ++metric)
+        if (const std::string verdict = verdictOn(survey, metric); !verdict.empty())
+            text += "\n" + verdict + "\n";
+    if (const std::vector<std::string> caveats = caveatsOf(survey); !caveats.empty())
+        text += "\n" + joined(caveats, "\n") + "\n";
+    return text;
+}
+
+} // namespace lotka::sensitivity
