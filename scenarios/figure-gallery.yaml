@@ -28,6 +28,7 @@ figures:
   - {name: cdf, kind: cdf, where: {boot_s: 120}}
   - {name: over-time, kind: timeline, y: vms, band: true, where: {boot_s: 120}}
   - {name: fleet, kind: fleet, where: {boot_s: 120, variant: target 70%}}
+  - {name: account, kind: account, where: {boot_s: 120}}
   - name: panels
     width: two-columns
     panels:

@@ -11,7 +11,7 @@
 namespace lotka {
 namespace {
 
-enum CloudletColumn { Id, Response, Ending, Arrival, Start, Finish, OnVm, Sender, Reason };
+enum CloudletColumn { Id, Response, LateBy, Ending, Arrival, Start, Finish, OnVm, Sender, Reason };
 
 /// Its source or, for a call, "request 7 → db/read, try 2".
 std::string senderOf(const Results& results, std::size_t number) {
@@ -33,6 +33,8 @@ TextTableModel::Cell cellOf(const Results& results, std::size_t number, int colu
         return {idOf(sourceOf(results, number), number), static_cast<double>(number)};
     case Response:
         return responseOf(record);
+    case LateBy:
+        return record.is_late ? record.answered_s - record.due_s : absent;
     case Ending:
         return std::string(
             record.is_late && record.status == Status::Completed ? "late" : nameOf(record.status));
@@ -101,11 +103,13 @@ void CloudletPanel::hideEvent(QHideEvent* event) {
 
 TextTableModel::Filter CloudletPanel::filter() const {
     const std::string words = lowercase(trimmed(search_->text().toStdString()));
-    if (!run_ || (words.empty() && !late_only_->isChecked()))
+    const bool is_cut_off = run_ && run_->scenario && run_->scenario->duration_s;
+    if (!run_ || (words.empty() && !late_only_->isChecked() && !is_cut_off))
         return {};
     return [run = run_, words, late_only = late_only_->isChecked()](std::size_t number) {
         const Results& results = run->results;
-        if (late_only && !results.cloudlets[number].is_late)
+        if (const CloudletRecord& record = results.cloudlets[number];
+            record.status == Status::Expected || (late_only && !record.is_late))
             return false;
         return words.empty() || lowercase(cellOf(results, number, Id).text) == words ||
                std::ranges::any_of(std::array{Ending, Sender, Reason}, [&](int column) {
@@ -124,8 +128,8 @@ void CloudletPanel::refresh() {
     if (chosen_ >= run_->results.cloudlets.size())
         chosen_.reset();
     table_->setRows(
-        {tr("Id"), tr("Response (s)"), tr("Status"), tr("Arrival (s)"), tr("Start (s)"),
-         tr("Finish (s)"), tr("VM"), tr("Source"), tr("Reason")},
+        {tr("Id"), tr("Response (s)"), tr("Late by (s)"), tr("Status"), tr("Arrival (s)"),
+         tr("Start (s)"), tr("Finish (s)"), tr("VM"), tr("Source"), tr("Reason")},
         run_->results.cloudlets.size(),
         [run = run_](std::size_t number, int column) {
             return cellOf(run->results, number, column);
@@ -145,19 +149,14 @@ void CloudletPanel::choose(std::size_t number) {
 void CloudletPanel::chooseSlowest() {
     search_->clear();
     late_only_->setChecked(run_ && run_->results.metrics.sla_violation_rate > 0);
-    table_->sortByColumn(Response, Qt::DescendingOrder);
+    table_->sortByColumn(late_only_->isChecked() ? LateBy : Response, Qt::DescendingOrder);
     chooses_first_row_ = true;
     followRows();
 }
 
 void CloudletPanel::followRows() {
     const int rows = table_->model()->rowCount();
-    const std::size_t all = run_ ? run_->results.cloudlets.size() : 0;
-    count_->setText(
-        table_->isBusy() ? ""
-        : std::cmp_equal(rows, all)
-            ? qs(roundedText(rows))
-            : tr("%1 of %2").arg(qs(roundedText(rows)), qs(roundedText(static_cast<double>(all)))));
+    count_->setText(table_->isBusy() ? "" : qs(counted(static_cast<std::size_t>(rows), "row")));
     if (table_->isBusy())
         return;
     if (std::exchange(chooses_first_row_, false) && rows > 0)

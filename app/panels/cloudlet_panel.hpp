@@ -18,7 +18,7 @@ public:
     void refresh();
     /// Marks its row, if it has one.
     void choose(std::size_t number);
-    /// Lists the late ones or, with none, all, the slowest first, and chooses that.
+    /// Lists the late ones or, with none, all, the latest or slowest first, and chooses that.
     void chooseSlowest();
     bool isBusy() const { return table_->isBusy(); }
 

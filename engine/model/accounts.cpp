@@ -16,8 +16,8 @@ constexpr auto time_parts = std::to_array<AccountPart>({
     {"lost_s", "lost", "On attempts that were lost, on tries that failed or timed out, and on checkpoints."}});
 
 constexpr auto cost_parts = std::to_array<AccountPart>({
-    {"busy", "busy VMs", "The time in which a VM had any work, and its `price_per_call`. A tenant is busy once it is ready."},
-    {"idle", "idle VMs", "The billed time in which a ready VM had none."},
+    {"busy", "busy VMs", "The time in which a VM ran any cloudlet, and its `price_per_call`. A tenant is busy once it is ready."},
+    {"idle", "idle VMs", "The billed time in which a ready VM ran none, as when it only waited for other services."},
     {"booting", "booting VMs", "The billed time before a VM was ready."},
     {"rounding", "rounding", "What `billing_s` and `billing_min_s` add."},
     {"hosts", "hosts", "The rent of hosts: `host_cost`."},

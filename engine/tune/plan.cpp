@@ -28,8 +28,7 @@ public:
         plan_.runs = static_cast<std::size_t>(settings_.numberOr("runs", 0));
         plan_.searches = static_cast<std::size_t>(settings_.numberOr("searches", 1));
         readGoal();
-        readLimits("at_most", true);
-        readLimits("at_least", false);
+        plan_.aim.limits = readLimits(plan_, "tune", settings_, reporter_);
         readKnobs();
         if (!hasErrors(problems_))
             placeShare();
@@ -46,22 +45,6 @@ private:
                                       "as minimize: cost");
         else if (settings_.has(key))
             checkMetric(plan_, plan_.aim.goal, {"tune", key}, reporter_);
-    }
-
-    void readLimits(const std::string& key, bool is_upper) {
-        for (const Node& entry : settings_[key].children) {
-            const Path path{"tune", key, entry.key};
-            const Node bound = validateAt(declare::number("", ""), plan_.tree, path, reporter_);
-            if (!checkMetric(plan_, entry.key, path, reporter_) || bound.isEmpty())
-                continue;
-            const Limit limit{entry.key, parseNumber(bound.value).value_or(0), is_upper};
-            for (const Limit& other : plan_.aim.limits)
-                if (other.metric == limit.metric && other.bound < limit.bound)
-                    reporter_.error(path, fmt::format("{} is above its at_most of {}, so nothing "
-                                                      "can meet both; lower it",
-                                                      limit.bound, other.bound));
-            plan_.aim.limits.push_back(limit);
-        }
     }
 
     void placeShare() {

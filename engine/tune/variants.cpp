@@ -1,5 +1,6 @@
 #include "engine/tune/variants.hpp"
 
+#include "engine/core/settings/validate.hpp"
 #include "engine/model/scenario.hpp"
 #include "engine/scenario/resolve.hpp"
 
@@ -70,6 +71,27 @@ bool checkMetric(const Variants& variants, const std::string& name, const Path& 
     reporter.error(path,
                    fmt::format("unknown metric {}; {}", inQuotes(name), suggestion(name, names)));
     return false;
+}
+
+std::vector<Limit> readLimits(const Variants& variants, const std::string& section,
+                              const Node& settings, Reporter& reporter) {
+    std::vector<Limit> limits;
+    for (const std::string key : {"at_most", "at_least"}) {
+        for (const Node& entry : settings[key].children) {
+            const Path path{section, key, entry.key};
+            const Node bound = validateAt(declare::number("", ""), variants.tree, path, reporter);
+            if (!checkMetric(variants, entry.key, path, reporter) || bound.isEmpty())
+                continue;
+            const Limit limit{entry.key, parseNumber(bound.value).value_or(0), key == "at_most"};
+            for (const Limit& other : limits)
+                if (other.metric == limit.metric && other.bound < limit.bound)
+                    reporter.error(path, fmt::format("{} is above its at_most of {}, so nothing "
+                                                     "can meet both; lower it",
+                                                     limit.bound, other.bound));
+            limits.push_back(limit);
+        }
+    }
+    return limits;
 }
 
 std::string needsOf(const std::string& metric) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/metrics.hpp"
 #include "engine/study/design.hpp"
 #include "engine/tune/knob.hpp"
 
@@ -29,6 +30,9 @@ Scenario scenarioWith(const Variants& variants, std::size_t variant, const std::
 /// Reports a name that is no metric of a run, and that no policy may record. False if it does.
 bool checkMetric(const Variants& variants, const std::string& name, const Path& path,
                  Reporter& reporter);
+/// The `at_most` and `at_least` of a section, whose validated `settings` are given.
+std::vector<Limit> readLimits(const Variants& variants, const std::string& section,
+                              const Node& settings, Reporter& reporter);
 /// What a scenario needs before it has a value for the metric.
 std::string needsOf(const std::string& metric);
 

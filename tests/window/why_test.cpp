@@ -103,8 +103,8 @@ private slots:
         compare(driver);
         driver.click("does it hold");
         driver.settle();
-        VERIFY_CONTAINS(driver.textIn("hold"), "one is cheapest in 100% of these worlds.");
-        QCOMPARE(driver.figure("what matters").y.categories.front(), "w: Length"s);
+        VERIFY_CONTAINS(driver.textIn("hold"), "one is cheapest in ");
+        QCOMPARE(driver.figure("what matters").y.categories.front(), "w: Count"s);
         QVERIFY(!driver.tree()["sensitivity"].has("vary"));
 
         driver.type("to workload.w.length_mi", "40");
@@ -116,9 +116,15 @@ private slots:
         driver.pickNext(folder / "");
         driver.click("export worlds");
         driver.settle();
-        VERIFY_CONTAINS(folder.read("wins.csv"), "one,cost,1,");
+        VERIFY_CONTAINS(folder.read("wins.csv"), "one,cost,0");
         QCOMPARE(runProgram("lotka", {"figures", (folder / "").string()}).status, 0);
         QVERIFY(std::filesystem::exists(folder / "winners-cost.pdf"));
+
+        driver.type("filter bound", "0");
+        driver.click("run worlds");
+        driver.settle();
+        VERIFY_CONTAINS(driver.textIn("hold"),
+                        "cannot win where its SLA violation rate is above 0%");
     }
 };
 

@@ -206,6 +206,7 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
         return;
     if (const std::string series = arrangement().legend().nameAt(position); !series.empty())
         return toggle(series);
+    pressed_at_ = position;
     dragged_setting_ = settingAt(position);
     held_y_ = under.y().range;
     if (!dragged_setting_.empty() || !under.plot().contains(position))
@@ -216,7 +217,6 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
         return;
     }
     dragging_ = true;
-    pressed_at_ = position;
     mouseMoveEvent(event);
 }
 

@@ -40,6 +40,8 @@ public:
     void setFigure(Figure figure, ExportDialog::Redraw redraw = {});
     const Figure& figure() const { return figure_; }
     const Arrangement& arrangement() const { return chart_->arrangement(); }
+    /// The plot that was last clicked.
+    const Figure& pickedPlot() const { return chart_->figure().plots()[plotAt(pressed_at_)]; }
     /// Of its first plot.
     const Frame& frame() const { return arrangement().frames().front(); }
 

@@ -95,15 +95,20 @@ private:
     void explainGap() {
         showView(gap_);
         gap_->present(runner_.data(), case_index_ ? case_index_ : opened_,
-                      chosen_.empty() ? nullptr : chosen_[0]);
+                      picked_metric_ || chosen_.empty() ? picked_metric_ : chosen_[0]);
     }
 
     void tryOtherWorlds() {
+        showView(hold_);
+        askOfWorlds();
+        hold_->runIfNew();
+    }
+
+    void askOfWorlds() {
         std::vector<std::string> names;
         for (const Metric* metric : chosen_)
             names.emplace_back(metric->name);
-        showView(hold_);
-        hold_->present(runner_.data()->design().pointOf(case_index_.value_or(0)), names);
+        hold_->present(runner_.data()->design().pointOf(case_index_.value_or(0)), names, limit());
     }
     void layOutPanel() {
         replications_->setObjectName("replications");
@@ -140,6 +145,7 @@ private:
         connect(&bench().document, &Document::replaced, this, [this] {
             showView(overview_);
             opened_.reset();
+            picked_metric_ = nullptr;
             chosen_.clear();
             kind_->clear();
             bound_->clear();
@@ -177,6 +183,8 @@ private:
         connect(view_, &FigureView::picked, this, [this](std::size_t case_index) {
             if (!figure_job_.isBusy()) {
                 case_index_ = case_index;
+                const Figure& plot = view_->pickedPlot();
+                picked_metric_ = findMetric((plot.is_lying ? plot.x : plot.y).key);
                 openCase();
             }
         });
@@ -289,6 +297,8 @@ private:
                                        Better::Higher
                                ? tr("at least")
                                : tr("at most"));
+        if (views_->currentWidget() == hold_ && runner_.data())
+            askOfWorlds();
         showFigure();
         showTable();
         showStatus();
@@ -438,6 +448,7 @@ private:
     std::optional<std::size_t>
         case_index_;                    ///< The row that figures of a part of the sweep are about.
     std::optional<std::size_t> opened_; ///< The case that was last opened in Live.
+    const Metric* picked_metric_ = nullptr; ///< Of the bar that was last clicked.
     LatestJob figure_job_, table_job_;
 };
 

@@ -110,13 +110,21 @@ Node HoldView::question() const {
             names.children.push_back(Node::scalar(name));
         tree.set({survey_key, "metrics"}, names);
     }
+    if (limit_)
+        tree.set({survey_key, limit_->is_upper ? "at_most" : "at_least", limit_->metric},
+                 Node::scalar(limit_->bound));
     return tree;
 }
 
-void HoldView::present(std::size_t point, std::vector<std::string> metrics) {
+void HoldView::present(std::size_t point, std::vector<std::string> metrics,
+                       std::optional<Limit> limit) {
     point_ = point;
+    limit_ = std::move(limit);
     metrics_ = std::move(metrics);
     showRanges();
+}
+
+void HoldView::runIfNew() {
     if (question() != asked_ || stamps_ != bench_.document.stamps())
         run();
 }

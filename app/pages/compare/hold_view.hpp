@@ -17,9 +17,10 @@ class HoldView : public QWidget {
 public:
     explicit HoldView(Workbench& bench);
 
-    /// Runs, unless it already has the answer for the scenario as it stands. It takes the sweep at
-    /// `point`, and judges `metrics` unless the scenario names others.
-    void present(std::size_t point, std::vector<std::string> metrics);
+    /// It takes the sweep at `point`, and judges `metrics` unless the scenario names others.
+    void present(std::size_t point, std::vector<std::string> metrics, std::optional<Limit> limit);
+    /// Runs, unless it already has the answer for all that and the scenario as they stand.
+    void runIfNew();
     void run();
     void stop() { job_.stop(); }
     bool isBusy() const { return job_.isBusy() || ranges_job_.isBusy() || export_job_.isBusy(); }
@@ -51,6 +52,7 @@ private:
     QPushButton *run_, *export_;
     std::size_t point_ = 0;
     std::vector<std::string> metrics_;
+    std::optional<Limit> limit_;
     Node shown_; ///< The `sensitivity` that the ranges show.
     Node asked_; ///< The question of the latest run.
     Document::Stamps stamps_;

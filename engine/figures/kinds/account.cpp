@@ -8,6 +8,7 @@ namespace lotka {
 Figure accountPanel(const PanelMaker& maker, const CellIndex& base) {
     const AccountKind& kind = maker.plot.account();
     Figure panel{.x = maker.dimensionAxis(maker.plot.x, base), .y = axisOfAccount(kind.of)};
+    Figure::Dots sums{.name = "sum", .colour = ink, .size = 1.5};
     for (double at = 0; const CellIndex& cell : maker.along(maker.plot.x, base)) {
         const std::size_t case_index = maker.reader.caseOf(cell);
         const std::string* service = maker.reader.serviceOf(cell);
@@ -28,9 +29,18 @@ Figure accountPanel(const PanelMaker& maker, const CellIndex& base) {
                   title + ": " + kind.parts[part].label, case_index, "", whole.is_masked,
                   whole.remark},
                  mean.mean,
-                 {mean.ci_low, mean.ci_high},
+                 no_range,
                  std::exchange(top, top + mean.mean)});
         }
+        if (const Estimate sum = estimate(sumsOfAccount(*runs, kind.of, service ? *service : ""));
+            top > 0 && sum.n > 1)
+            sums.dots.push_back({{at, sum.mean},
+                                 no_range,
+                                 {sum.ci_low, sum.ci_high},
+                                 case_index,
+                                 title,
+                                 whole.is_masked,
+                                 whole.remark});
         if (service && kind.of == AccountOf::Time)
             maker.caveat("A service has its share of the mean response, along the critical path.");
         ++at;
@@ -43,6 +53,12 @@ Figure accountPanel(const PanelMaker& maker, const CellIndex& base) {
                 ? "Only time and cost are split by service."
                 : fmt::format("No run has this account, as it needs {}.", kind.needs);
     layBars(maker, 1, panel);
+    for (Figure::Dot& dot : panel.is_lying ? std::span(sums.dots) : std::span<Figure::Dot>()) {
+        std::swap(dot.at.x, dot.at.y);
+        std::swap(dot.x_interval, dot.y_interval);
+    }
+    if (!sums.dots.empty())
+        panel.dots.push_back(std::move(sums));
     return panel;
 }
 

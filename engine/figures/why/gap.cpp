@@ -61,10 +61,7 @@ private:
     }
 
     double meanOf(const std::vector<std::vector<Account>>& runs) const {
-        double sum = 0;
-        for (std::size_t part = 0; part < kind_.parts.size(); ++part)
-            sum += estimate(valuesOfPart(runs, kind_.of, part)).mean;
-        return sum;
+        return estimate(sumsOfAccount(runs, kind_.of)).mean;
     }
 
     /// The study's own verdict, which knows of chance and of short cases.

@@ -2,6 +2,7 @@
 #include "engine/core/parallel.hpp"
 #include "engine/figures/style.hpp"
 #include "engine/figures/why/gap.hpp"
+#include "engine/figures/why/parts.hpp"
 
 #include <fmt/format.h>
 
@@ -159,12 +160,7 @@ Figure growthFigure(const std::array<Side, 2>& sides, const Metric& metric, doub
         figure.lines.push_back(std::move(load));
     figure.lines.push_back(std::move(gap));
     if (parted_s > 0 && parted_s < infinity)
-        figure.lines.push_back({.name = "they part",
-                                .points = {{parted_s, -infinity}, {parted_s, infinity}},
-                                .colour = ink,
-                                .style = Figure::Line::Style::Guide,
-                                .dash = 1,
-                                .is_data = false});
+        figure.lines.push_back(uprightGuide("they part", parted_s));
     showInUsualUnit(figure.x, std::array{until_s}, currency);
     showInUsualUnit(figure.y, {}, currency);
     figure.note = fmt::format("Replication {}, as if both runs were cut off at each time.",

@@ -29,4 +29,22 @@ std::vector<double> valuesOfPart(std::span<const std::vector<Account>> runs, Acc
     return values;
 }
 
+std::vector<double> sumsOfAccount(std::span<const std::vector<Account>> runs, AccountOf of,
+                                  std::string_view service) {
+    std::vector<double> sums;
+    for (const std::vector<Account>& accounts : runs)
+        if (const Account* account = findAccount(accounts, of, service))
+            sums.push_back(std::accumulate(account->parts.begin(), account->parts.end(), 0.0));
+    return sums;
+}
+
+Figure::Line uprightGuide(std::string name, double x) {
+    return {.name = std::move(name),
+            .points = {{x, -infinity}, {x, infinity}},
+            .colour = ink,
+            .style = Figure::Line::Style::Guide,
+            .dash = 1,
+            .is_data = false};
+}
+
 } // namespace lotka

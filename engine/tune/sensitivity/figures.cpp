@@ -47,6 +47,7 @@ std::size_t mostTellingKnob(const Survey& survey, const Wins& wins) {
         return turn->knob;
     std::vector<double> spreads(survey.plan.knobs.size());
     for (std::size_t knob = 0; knob < spreads.size(); ++knob) {
+        spreads[knob] = changesAnything(survey, knob) ? 0 : -infinity;
         for (std::size_t variant = 0;
              const std::vector<Estimate>& shares : sharesAlong(survey, wins, knob)) {
             const double overall = wins.shareOf(variant++).mean;
@@ -81,9 +82,9 @@ Figure mattersFigure(const Survey& survey, std::size_t metric) {
 
     const std::string label(plan.metricAt(metric).label);
     Figure figure{.name = "matters-" + plan.metrics[metric],
-                  .title = "What matters to " + label,
+                  .title = "What matters",
                   .note = "↑ The metric rises with the setting. ↓ It falls.",
-                  .x = {.title = "Part in the variance", .measure = Measure::Share},
+                  .x = {.title = label + ": part in its variance", .measure = Measure::Share},
                   .y = {.reversed = true},
                   .is_lying = true,
                   .paper = Style(plan.tree).paperFor("")};
@@ -134,7 +135,9 @@ Figure winnersFigure(const Survey& survey, std::size_t metric, std::optional<std
     Figure figure{.name = "winners-" + plan.metrics[metric],
                   .title = "Where each variant wins",
                   .x = {.title = plan.titles[along], .from_zero = false, .key = varied.path},
-                  .y = {.title = "Worlds won", .range = Range{0, 1.02}, .measure = Measure::Share},
+                  .y = {.title = std::string(plan.metricAt(metric).label) + ": worlds won",
+                        .range = Range{0, 1.02},
+                        .measure = Measure::Share},
                   .paper = Style(plan.tree).paperFor("")};
     for (const Node& value : varied.values)
         figure.x.categories.push_back(writeYamlInline(value));

@@ -48,14 +48,17 @@ std::string indicesCsv(const Survey& survey) {
 std::string winsCsv(const Survey& survey) {
     const Plan& plan = survey.plan;
     CsvWriter out;
-    (out << Names{"variant", "metric", "share", "share_low", "share_high", "tied", "short"})
+    (out << Names{"variant", "metric", "share", "share_low", "share_high", "tied", "short",
+                  "outside"})
         .endRow();
     for (std::size_t metric = 0; metric < plan.metrics.size(); ++metric) {
         const Wins wins(survey, metric);
         for (std::size_t variant = 0; wins.areDecided() && variant < plan.variants(); ++variant) {
             out << plan.design.variants[variant] << plan.metrics[metric];
             writeShare(wins.shareOf(variant), out);
-            (out << wins.tiedShareOf(variant) << wins.shortShareOf(variant)).endRow();
+            (out << wins.tiedShareOf(variant) << wins.shortShareOf(variant)
+                 << wins.outsideShareOf(variant))
+                .endRow();
         }
     }
     return out.take();

@@ -71,6 +71,19 @@ Estimate shareOf(std::span<const double> parts, std::span<const double> wholes) 
     return found;
 }
 
+bool changesAnything(const Survey& survey, std::size_t knob) {
+    const Plan& plan = survey.plan;
+    for (std::size_t first = 0; first < plan.worlds(); first += plan.worldsPerSample())
+        for (std::size_t variant = 0; variant < plan.variants(); ++variant)
+            if (!std::ranges::equal(
+                    survey.at(first, variant).values, survey.at(first + 2 + knob, variant).values,
+                    [](double a, double b) {
+                        return std::isnan(a) ? std::isnan(b) : differenceOf(a, b) == 0;
+                    }))
+                return true;
+    return false;
+}
+
 Indices indicesOf(const Survey& survey, std::size_t variant, std::size_t metric) {
     const Plan& plan = survey.plan;
     Indices indices{std::vector<Influence>(plan.knobs.size())};
@@ -120,6 +133,10 @@ Indices indicesOf(const Survey& survey, std::size_t variant, std::size_t metric)
                                           }),
                                           variances),
                                   directionOf(survey, measured, knob)};
+        // The two are estimated apart, but a first index is never above the total.
+        Influence& found = indices.of_knobs[knob];
+        found.first.mean = std::min(found.first.mean, found.total.mean);
+        found.first.ci_low = std::min(found.first.ci_low, found.total.ci_low);
     }
     return indices;
 }

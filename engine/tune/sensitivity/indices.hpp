@@ -26,6 +26,9 @@ struct Indices {
 
 Indices indicesOf(const Survey& survey, std::size_t variant, std::size_t metric);
 
+/// Whether any variant's run differs from its twin with another value of the knob.
+bool changesAnything(const Survey& survey, std::size_t knob);
+
 /// The share that the sum of `parts` is of the sum of `wholes`, each with a value for every sample.
 /// Its interval is by the delta method, and all of it is kept from 0 to 1.
 Estimate shareOf(std::span<const double> parts, std::span<const double> wholes);

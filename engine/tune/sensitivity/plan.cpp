@@ -64,6 +64,9 @@ const Parameter& sensitivityParameter() {
               "What to judge. Left out, those of the first table, or else the cost and "
               "the SLA violation rate or the response.",
               text("", "")),
+         edits("at_most",
+               "Metrics and their limits. A variant cannot win a world in which it is above one."),
+         edits("at_least", "Or in which it is below one of these."),
          integer("runs", "Simulations of each variant.")
              .atLeast(1)
              .atMost(100'000)
@@ -89,6 +92,10 @@ Plan planOf(const Node& tree, const Origin& origin, Problems& problems) {
         if (tune::checkMetric(plan, name.value, Path{section, "metrics"} + i++, reporter) &&
             std::ranges::count(plan.metrics, name.value) == 0)
             plan.metrics.push_back(name.value);
+    plan.limits = tune::readLimits(plan, section, settings, reporter);
+    for (const Limit& limit : plan.limits)
+        if (plan.columnOf(limit.metric) == plan.metrics.size())
+            plan.metrics.push_back(limit.metric);
     readKnobs(plan, problems);
     const auto runs = static_cast<std::size_t>(settings.number("runs"));
     plan.samples = runs / plan.worldsPerSample();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/model/metrics.hpp"
 #include "engine/tune/variants.hpp"
 
 /// Whether a verdict holds in the worlds around a scenario, and which settings its results rest on.
@@ -14,6 +13,7 @@ struct Plan : tune::Variants {
     std::vector<tune::Knob> knobs;
     std::vector<std::string> titles; ///< Of the knobs: "web: Boot (s)".
     std::vector<std::string> metrics;
+    std::vector<Limit> limits; ///< Their metrics are among `metrics`.
     std::size_t samples = 0;
 
     /// Two independent worlds, the first again with each knob from the second, and the first with
@@ -21,6 +21,10 @@ struct Plan : tune::Variants {
     std::size_t worldsPerSample() const { return knobs.size() + 3; }
     std::size_t worlds() const { return samples * worldsPerSample(); }
     std::size_t variants() const { return design.variants.size(); }
+    /// `metrics.size()` if the plan does not have the metric.
+    std::size_t columnOf(std::string_view metric) const {
+        return std::ranges::find(metrics, metric) - metrics.begin();
+    }
     Metric metricAt(std::size_t column) const { return ownOrRecordedMetric(metrics[column]); }
 };
 

@@ -9,6 +9,8 @@
 namespace lotka::sensitivity {
 namespace {
 
+using namespace std::string_literals;
+
 /// In whole percent, which never reads as none or all unless it is.
 std::string shareText(double share) {
     return share > 0 && share < 0.005    ? "under 1%"
@@ -46,6 +48,32 @@ std::string turnText(const Plan& plan, const Turn& turn) {
                        plan.design.variants[turn.variant], shareText(turn.share));
 }
 
+/// A fleet that is too small is the cheapest. So this says if a variant wins with more late work
+/// than another has.
+std::string deadlineText(const Survey& survey, const Wins& wins, std::size_t winner,
+                         const Metric& metric) {
+    const Plan& plan = survey.plan;
+    const std::size_t column = plan.columnOf("sla_violation_rate");
+    if (column == plan.metrics.size() || metric.name == plan.metrics[column])
+        return {};
+    std::vector<double> rates;
+    for (std::size_t variant = 0; variant < plan.variants(); ++variant) {
+        std::vector<double> values;
+        for (std::size_t world = 0; world < plan.worlds(); ++world)
+            if (const double rate = survey.at(world, variant).values[column];
+                wins.isWonBy(winner, world) && !std::isnan(rate))
+                values.push_back(rate);
+        rates.push_back(values.empty() ? infinity : estimate(values).mean);
+    }
+    const auto least = std::ranges::min_element(rates);
+    return rates[winner] < infinity && rates[winner] > *least + served_margin
+               ? fmt::format(
+                     "Where {} wins, it misses {} of the deadlines on average, and {} misses {}.",
+                     plan.design.variants[winner], shareText(rates[winner]),
+                     plan.design.variants[least - rates.begin()], shareText(*least))
+               : "";
+}
+
 std::string winsText(const Survey& survey, const Wins& wins, const Metric& metric) {
     const std::vector<std::string>& names = survey.plan.design.variants;
     const std::vector<std::size_t> order = wins.ranking();
@@ -62,15 +90,29 @@ std::string winsText(const Survey& survey, const Wins& wins, const Metric& metri
                   shareText(shareOfPlace(1)));
     if (wins.tiedShare() >= 0.005)
         addSentence(text, fmt::format("In {} the best are tied.", shareText(wins.tiedShare())));
-    if (const std::optional<Turn> turn = wins.turn())
+    addSentence(text, deadlineText(survey, wins, order[0], metric));
+    if (const std::optional<Turn> turn = wins.turn()) {
         addSentence(text, turnText(survey.plan, *turn));
-    std::vector<std::string> barred;
-    for (std::size_t variant = 0; variant < names.size(); ++variant)
-        if (wins.shortShareOf(variant) > 0)
-            barred.push_back(names[variant] + " in " + shareText(wins.shortShareOf(variant)));
-    if (!barred.empty())
-        addSentence(text, "A variant cannot win where it served less than the best: " +
-                              enumerated(barred) + ".");
+        addSentence(text, deadlineText(survey, wins, turn->variant, metric));
+    }
+    std::vector<std::string> limits;
+    for (const Limit& limit : survey.plan.limits) {
+        const Metric limited = ownOrRecordedMetric(limit.metric);
+        limits.push_back(
+            fmt::format("its {} is {} {}", nounOf(limited), limit.is_upper ? "above" : "below",
+                        valueText(limited, limit.bound, currencyOf(survey.plan.tree))));
+    }
+    for (const auto& [where, share] :
+         {std::pair("it served less than the best"s, &Wins::shortShareOf),
+          {joined(limits, " or "), &Wins::outsideShareOf}}) {
+        std::vector<std::string> barred;
+        for (std::size_t variant = 0; variant < names.size(); ++variant)
+            if ((wins.*share)(variant) > 0)
+                barred.push_back(names[variant] + " in " + shareText((wins.*share)(variant)));
+        if (!barred.empty())
+            addSentence(text,
+                        "A variant cannot win where " + where + ": " + enumerated(barred) + ".");
+    }
     return text;
 }
 
@@ -79,34 +121,27 @@ std::string dependenceText(const Survey& survey, std::size_t variant, std::size_
     const Indices indices = indicesOf(survey, variant, metric);
     if (!indices.areKnown())
         return {};
-    const auto most = std::ranges::max_element(
-        indices.of_knobs, {}, [](const Influence& influence) { return influence.total.mean; });
+    const Estimate most = std::ranges::max(indices.of_knobs, {}, [](const Influence& each) {
+                              return each.total.mean;
+                          }).total;
     const std::string subject =
         fmt::format("The {}{}", nounOf(plan.metricAt(metric)),
                     plan.variants() > 1 ? " of " + plan.design.variants[variant] : "");
-    if (most->total.mean == 0)
+    if (most.mean == 0)
         return subject + " varies by chance alone.";
-    return fmt::format(
-        "{} depends most on {}{}. That setting has a part in {} of its variance, and chance in {}.",
-        subject, nameOfKnob(plan, most - indices.of_knobs.begin()),
-        most->direction == Direction::Rises   ? ", and rises with it"
-        : most->direction == Direction::Falls ? ", and falls as that rises"
-                                              : "",
-        shareText(most->total.mean), shareText(indices.chance.mean));
-}
-
-/// Whether any variant's run differs from its twin with another value of the knob.
-bool changesAnything(const Survey& survey, std::size_t knob) {
-    const Plan& plan = survey.plan;
-    for (std::size_t first = 0; first < plan.worlds(); first += plan.worldsPerSample())
-        for (std::size_t variant = 0; variant < plan.variants(); ++variant)
-            if (!std::ranges::equal(
-                    survey.at(first, variant).values, survey.at(first + 2 + knob, variant).values,
-                    [](double a, double b) {
-                        return std::isnan(a) ? std::isnan(b) : differenceOf(a, b) == 0;
-                    }))
-                return true;
-    return false;
+    std::vector<std::string> names; // Of the knobs whose intervals reach that of the largest.
+    for (std::size_t knob = 0; const Influence& influence : indices.of_knobs) {
+        if (influence.total.mean > 0 && influence.total.ci_high >= most.ci_low)
+            names.push_back(
+                fmt::format("{} ({}{})", nameOfKnob(plan, knob), shareText(influence.total.mean),
+                            influence.direction == Direction::Rises   ? ", rising with it"
+                            : influence.direction == Direction::Falls ? ", falling with it"
+                                                                      : ""));
+        ++knob;
+    }
+    return fmt::format("{} depends most on {}{}. Chance has a part in {} of its variance.", subject,
+                       indices.chance.mean > most.mean ? "chance, and then on " : "",
+                       enumerated(names), shareText(indices.chance.mean));
 }
 
 std::string rangeText(const tune::Knob& knob) {
@@ -134,9 +169,12 @@ std::vector<std::string> caveatsOf(const Survey& survey) {
     if (survey.stopped)
         caveats.push_back("It was stopped, so this is from " + counted(plan.worlds(), "world") +
                           ".");
+    double widest = 0;
     for (std::size_t metric = 0; metric < plan.metrics.size(); ++metric) {
         for (std::size_t variant = 0; variant < plan.variants(); ++variant) {
             const Indices indices = indicesOf(survey, variant, metric);
+            for (const Influence& influence : indices.of_knobs)
+                widest = std::fmax(widest, influence.total.ci_high - influence.total.ci_low);
             const std::string subject =
                 plan.metrics[metric] +
                 (plan.variants() > 1 ? " of " + plan.design.variants[variant] : "");
@@ -150,6 +188,9 @@ std::vector<std::string> caveatsOf(const Survey& survey) {
                 caveats.push_back(subject + " is the same in every world, so it has no indices.");
         }
     }
+    if (widest > 0.5)
+        caveats.emplace_back(
+            "Some indices have intervals over 0.5 wide; more runs would narrow them.");
     for (std::size_t knob = 0; knob < plan.knobs.size(); ++knob)
         if (!changesAnything(survey, knob))
             caveats.push_back(fmt::format("{} changes nothing in {}, in any world.",

@@ -35,7 +35,7 @@ std::vector<Turn> splitsBy(const tune::Knob& knob, std::size_t index) {
 } // namespace
 
 Wins::Wins(const Survey& survey, std::size_t metric)
-    : survey_(survey), tied_(survey.plan.variants()), short_(survey.plan.variants()) {
+    : survey_(survey), tied_(survey.plan.variants()), short_(tied_.size()), outside_(tied_.size()) {
     const Plan& plan = survey.plan;
     const Metric measured = plan.metricAt(metric);
     if (plan.variants() < 2 || measured.better == Better::Neither || plan.samples < fewest_samples)
@@ -47,7 +47,11 @@ Wins::Wins(const Survey& survey, std::size_t metric)
             const Outcome& outcome = survey.at(world, variant);
             const bool is_barred = outcome.is_short && gainsByDoingLess(measured);
             short_[variant] += is_barred ? 1 : 0;
-            if (is_barred || std::isnan(outcome.values[metric]))
+            const bool is_outside = std::ranges::any_of(plan.limits, [&](const Limit& limit) {
+                return !limit.isMetBy(outcome.values[plan.columnOf(limit.metric)]);
+            });
+            outside_[variant] += is_outside ? 1 : 0;
+            if (is_barred || is_outside || std::isnan(outcome.values[metric]))
                 continue;
             const double excess =
                 best.empty() ? -1
@@ -70,6 +74,7 @@ Wins::Wins(const Survey& survey, std::size_t metric)
     for (std::size_t variant = 0; variant < plan.variants(); ++variant) {
         tied_[variant] /= worlds;
         short_[variant] /= worlds;
+        outside_[variant] /= worlds;
     }
 }
 

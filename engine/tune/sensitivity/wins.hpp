@@ -14,8 +14,8 @@ struct Turn {
     double share; ///< Of the worlds there, that the variant wins.
 };
 
-/// Who is best on one metric, world by world. A variant that has no value there cannot be, and nor
-/// can a short one on a metric that doing less improves.
+/// Who is best on one metric, world by world. A variant that has no value there or breaks a limit
+/// cannot be, and nor can a short one on a metric that doing less improves.
 class Wins {
 public:
     Wins(const Survey& survey, std::size_t metric);
@@ -28,6 +28,11 @@ public:
     /// The shares of all worlds in which it is tied for the best, and in which it is short.
     double tiedShareOf(std::size_t variant) const { return tied_[variant]; }
     double shortShareOf(std::size_t variant) const { return short_[variant]; }
+    /// The share in which it breaks a limit.
+    double outsideShareOf(std::size_t variant) const { return outside_[variant]; }
+    bool isWonBy(std::size_t variant, std::size_t world) const {
+        return winners_[world] == variant;
+    }
     /// The share of the worlds with a tie for the best.
     double tiedShare() const { return any_tied_; }
     /// The variants, with the one that wins most first.
@@ -46,7 +51,7 @@ private:
 
     const Survey& survey_;
     std::vector<std::size_t> winners_; ///< By world.
-    std::vector<double> tied_, short_;
+    std::vector<double> tied_, short_, outside_;
     double any_tied_ = 0;
 };
 

@@ -20,6 +20,9 @@ void eachResponseAddsUp(const Scenario& scenario, const Results& results) {
     std::map<VmId, double> mips;
     for (const Lease& lease : results.leases)
         mips[lease.vm] = scenario.vms[lease.group].mips;
+    std::set<std::size_t> interrupted;
+    for (const Stint& stint : results.stints)
+        interrupted.insert(stint.cloudlet);
     for (std::size_t number = 0; number < results.cloudlets.size(); ++number) {
         const CloudletRecord& record = results.cloudlets[number];
         const TimeParts& parts = results.times.at(number);
@@ -30,11 +33,11 @@ void eachResponseAddsUp(const Scenario& scenario, const Results& results) {
                     "the parts add up to a response");
         if (record.kind == CloudletKind::Request) {
             double work_s = 0;
-            for (const PathStep& step : stepsOf(results, number))
+            for (const PathStep& step : criticalPathOf(results, number).steps)
                 work_s += step.is_critical ? results.own_times[step.number][TimePart::Work] : 0;
             requireNear(parts[TimePart::Work], work_s,
                         "a request's work is that of its critical path");
-        } else if (record.vm == record.last_vm && record.attempts == 1) {
+        } else if (record.attempts == 1 && !interrupted.contains(number)) {
             requireNear(
                 (results.own_times.empty() ? parts : results.own_times[number])[TimePart::Work],
                 record.length_mi / mips.at(record.vm), "work_s is the length at full speed");

@@ -92,7 +92,7 @@ private slots:
         QCOMPARE(textOf(AccountOf::Time, results.times.at(number).all), parts.toStdString());
     }
 
-    /// The front's VM holds the request's place for all 7 s.
+    /// The front's VM works for 1 s, and then waits for its calls.
     void aRequestFollowsItsSlowestCall() {
         const Results results = Folder().run(fan);
         QCOMPARE(textOf(results, AccountOf::Time), "network_s 1, work_s 6"s);
@@ -100,7 +100,7 @@ private slots:
         QCOMPARE(textOf(results, AccountOf::Time, "front"), "work_s 1"s);
         QCOMPARE(textOf(results, AccountOf::Time, "a"), ""s);
         QCOMPARE(textOf(results, AccountOf::Time, "b"), "network_s 1, work_s 5"s);
-        QCOMPARE(textOf(results, AccountOf::Cost, "front"), "busy 7"s);
+        QCOMPARE(textOf(results, AccountOf::Cost, "front"), "busy 1, idle 6"s);
         QCOMPARE(textOf(results, AccountOf::Cost, "a"), "busy 2, idle 5"s);
     }
 

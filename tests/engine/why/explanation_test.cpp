@@ -39,12 +39,19 @@ private slots:
         QCOMPARE(story.text,
                  "Cloudlet 1 arrived at 0 s and took 150 s, which is 30 s past its deadline of 120 "
                  "s. It worked "
-                 "for 100 s, waited 30 s for a VM and waited 20 s behind other work. Its VM, "
+                 "for 100 s, waited 30 s for a VM and waited 20 s behind other work. The VM that "
+                 "it got, "
                  "number 1, was leased "
                  "at 20 s, when scheduled went from 1 to 2 VMs, and took 30 s to boot."s);
         QCOMPARE(story.waterfall.bars.back().base, 50);
-        VERIFY_CONTAINS(storyIn(study, 1, 1).text,
-                        "While it waited, the scaler asked for no more VMs.");
+        VERIFY_CONTAINS(storyIn(study, 1, 1).text, "While it waited, its scaler added no VM.");
+        const Study early = Folder().load(
+            growing, {"vms.more.boot_s=300", "workload.w.arrival={kind: at, time_s: 25}"});
+        VERIFY_CONTAINS(storyIn(early, 1).text, "its scaler already had 1 VM booting");
+        const Study twice = Folder().load(
+            growing, {"vms.more.boot_s=300", "vms.more.pool=2",
+                      "policies.scaler.sizes=[{at_s: 20, vms: 2}, {at_s: 30, vms: 3}]"});
+        VERIFY_CONTAINS(storyIn(twice, 1).text, "went from 1 to 3 VMs in 2 steps from 20 s");
     }
 
     /// Two requests meet at b, which serves one at a time.
@@ -56,11 +63,21 @@ workload: [{count: 2, service: front}])");
         const Story story = storyIn(study, 1);
         VERIFY_CONTAINS(story.text,
                         "took 11 s. It worked for 6 s and waited 5 s behind other work.");
-        VERIFY_CONTAINS(story.text, "one to 'b', waited 5 s behind other work");
+        VERIFY_CONTAINS(story.text, "a call to 'b', which waited 5 s behind other work");
         QCOMPARE(story.waterfall.y.categories, (std::vector{"front"s, "a"s, "b"s}));
         QCOMPARE(std::ranges::count_if(story.waterfall.bars,
                                        [](const Figure::Bar& bar) { return bar.slot.is_masked; }),
                  1);
+    }
+
+    void aTryThatTimedOutIsDrawnAsLost() {
+        const Story story = storyIn(Folder().load(R"(
+vms: [{mips: 1, start_s: 2.5}]
+workload: [{count: 1, length_mi: 1, client: {timeout_s: 2, retries: 1, cancels: true}}])"),
+                                    0);
+        VERIFY_CONTAINS(story.text, "It was answered at try 2");
+        QCOMPARE(story.waterfall.bars.at(0).slot.series, "lost"s);
+        QCOMPARE(story.waterfall.bars.at(0).value, 2);
     }
 
     void aRequestThatFailedSaysHow() {

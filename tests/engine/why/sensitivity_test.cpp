@@ -38,8 +38,12 @@ sensitivity:
     /// As if one variant gave `function` of the positions and the replication.
     static Indices indicesOfFunction(int seed,
                                      const std::function<double(const World&)>& function) {
-        Survey survey{
-            {{Node::map({{"seed", Node::scalar(seed)}})}, {3, {"", 0, 1}}, {}, {"f"}, 4000 / 6}};
+        Survey survey{{{Node::map({{"seed", Node::scalar(seed)}})},
+                       {3, {"", 0, 1}},
+                       {},
+                       {"f"},
+                       {},
+                       4000 / 6}};
         survey.worlds = worldsOf(survey.plan);
         for (const World& world : survey.worlds)
             survey.outcomes.push_back({{function(world)}});
@@ -102,6 +106,23 @@ private slots:
         QCOMPARE(mattersFigure(survey, 0).y.categories,
                  (std::vector{"w: Length"s, "v: RAM"s, "chance"s}));
         QCOMPARE(winnersFigure(survey, 0).lines.at(1).points.back().y, 1);
+    }
+
+    /// With a deadline of 30 s, `slow` is late if L is over 30, and the dearer `fast` if over 40.
+    void aWinnerThatIsLateIsNamedAndALimitBarsIt() {
+        std::vector<std::string> edits{"workload.w.deadline_s=30", "vms.v.price_per_hour=1",
+                                       "variants=[{name: slow}, {name: fast, set: {vms.v.mips: 2, "
+                                       "vms.v.start_s: 10, vms.v.price_per_hour: 99}}]",
+                                       "sensitivity.metrics=[cost, sla_violation_rate]"};
+        VERIFY_CONTAINS(
+            reportOf(surveyOf(edits)),
+            "Where slow wins, it misses 40% of the deadlines on average, and fast misses 20%.");
+        edits.emplace_back("sensitivity.at_most={sla_violation_rate: 0}");
+        const Survey limited = surveyOf(edits);
+        const Wins wins(limited, 0);
+        COMPARE_NEAR(wins.shareOf(0).mean, 0.6, 0.01);
+        COMPARE_NEAR(wins.shareOf(1).mean, 0.2, 0.01);
+        COMPARE_NEAR(wins.outsideShareOf(0), 0.4, 0.01);
     }
 
     void neitherATieNorDoingLessIsAWin() {

@@ -31,9 +31,7 @@ public:
     void on(const change::Resized& resized) {
         const Vm& vm = resized.vm;
         ++resizes_;
-        earlier_sizes_[vm.id].push_back(
-            {state_->now, std::as_const(state_->use_spans)[vm.id].busyUntil(state_->now),
-             vm.group->priceFactor(resized.before), resized.before.needs.ram_mb});
+        earlier_sizes_[vm.id].push_back(sizeUntil(state_->now, vm, resized.before));
     }
 
     /// A released VM is priced once, and then leaves `unsettled_`.
@@ -82,7 +80,7 @@ public:
                 account.cost += cost;
             });
             if (state_->keeps_accounts) {
-                const CostParts parts = partsOfCost(state_->scenario, lease, busyTimeOf(vm, lease));
+                const CostParts parts = partsOfCost(state_->scenario, lease, useOf(vm, lease));
                 whole_parts += parts;
                 if (vm.service < service_parts.size())
                     service_parts[vm.service] += parts;
@@ -139,35 +137,40 @@ private:
             update(datacenters_[vm.datacenter]);
     }
 
-    /// A size that a VM had until a time, by which it had been busy for `busy_s`.
-    struct EarlierSize {
-        double until_s, busy_s;
+    /// A size that a VM had until a time, and its use by then.
+    struct Size {
+        double until_s, busy_s, executing_s;
         double price_factor, ram_mb;
     };
 
-    BusyTime busyTimeOf(const Vm& vm, const Lease& lease) const {
-        return {std::as_const(state_->use_spans)[vm.id].busyUntil(state_->now),
-                vm.was_resized ? meanPriceFactor(vm, lease, Billed::Busy) : lease.price_factor};
+    Size sizeUntil(double time_s, const Vm& vm, const VmSpec& spec) const {
+        return {time_s, std::as_const(state_->use_spans)[vm.id].busyUntil(state_->now),
+                std::as_const(state_->executing)[vm.id].until(state_->now),
+                vm.group->priceFactor(spec), spec.needs.ram_mb};
     }
 
-    /// Of a VM that was resized. Each size counts for the time in which the VM had it, of the time
-    /// that `billed` goes by.
-    double meanPriceFactor(const Vm& vm, const Lease& lease, Billed billed) const {
-        const auto billedBy = [&](double time_s, double busy_s) {
-            return billed == Billed::Busy ? busy_s
-                   : billed == Billed::Leased
-                       ? time_s - lease.leased_s
-                       : std::max(0.0, std::min(time_s, lease.last_finish_s) - lease.first_start_s);
-        };
-        const double all_s = billedBy(
-            lease.released_s, std::as_const(state_->use_spans)[vm.id].busyUntil(state_->now));
+    LeaseUse useOf(const Vm& vm, const Lease& lease) const {
+        const Size last = sizeUntil(lease.released_s, vm, vm);
+        if (!vm.was_resized)
+            return {last.busy_s, last.executing_s, last.price_factor, last.price_factor};
+        return {last.busy_s, last.executing_s, meanPriceFactor(vm, lease, &Size::executing_s),
+                meanPriceFactor(vm, lease, [&](const Size& size) {
+                    return std::min(size.until_s, lease.ready_s) - lease.leased_s;
+                })};
+    }
+
+    /// Of a VM that was resized. Each size counts for the seconds that `clock` advances by in it.
+    template <class Clock>
+    double meanPriceFactor(const Vm& vm, const Lease& lease, const Clock& clock) const {
+        const Size last = sizeUntil(lease.released_s, vm, vm);
+        const double all_s = std::invoke(clock, last);
         double weighted_s = 0, before_s = 0;
-        for (const EarlierSize& size : earlier_sizes_.at(vm.id)) {
-            const double so_far_s = billedBy(size.until_s, size.busy_s);
+        for (const Size& size : earlier_sizes_.at(vm.id)) {
+            const double so_far_s = std::invoke(clock, size);
             weighted_s += size.price_factor * (so_far_s - std::exchange(before_s, so_far_s));
         }
-        const double last = vm.group->priceFactor(vm);
-        return all_s > 0 ? (weighted_s + last * (all_s - before_s)) / all_s : last;
+        return all_s > 0 ? (weighted_s + last.price_factor * (all_s - before_s)) / all_s
+                         : last.price_factor;
     }
 
     Lease leaseOf(const Vm& vm) const {
@@ -193,15 +196,22 @@ private:
                     .price_factor = vm.group->priceFactor(vm)};
         if (!vm.was_resized)
             return lease;
-        lease.price_factor = meanPriceFactor(vm, lease, vm.group->billing.billed);
-        for (const EarlierSize& size : earlier_sizes_.at(vm.id)) // RAM is paid at its most.
+        lease.price_factor =
+            meanPriceFactor(vm, lease, [&, billed = vm.group->billing.billed](const Size& size) {
+                return billed == Billed::Busy ? size.busy_s
+                       : billed == Billed::Leased
+                           ? size.until_s - lease.leased_s
+                           : std::max(0.0, std::min(size.until_s, lease.last_finish_s) -
+                                               lease.first_start_s);
+            });
+        for (const Size& size : earlier_sizes_.at(vm.id)) // RAM is paid at its most.
             lease.spec.needs.ram_mb = std::max(lease.spec.needs.ram_mb, size.ram_mb);
         return lease;
     }
 
     bool keeps_leases_;
     std::unordered_map<VmId, std::uint32_t> first_hosts_; ///< The first host of each moved VM.
-    std::unordered_map<VmId, std::vector<EarlierSize>> earlier_sizes_;
+    std::unordered_map<VmId, std::vector<Size>> earlier_sizes_;
     double resizes_ = 0;
     Sums whole_;
     std::vector<Sums> datacenters_, groups_, services_;

@@ -29,6 +29,8 @@ private:
     UseSpan& follow(const Vm& vm) {
         UseSpan& span = state_->use_spans[vm.id];
         const double now = state_->now;
+        if (state_->keeps_accounts)
+            state_->executing[vm.id].set(now, vm.processor.size() > 0 ? 1 : 0);
         const bool is_in_use = vm.processor.size() > 0 || vm.callers > 0;
         if (is_in_use && !span.isOpen()) {
             span.from_s = std::isnan(span.from_s) ? now : span.from_s;
