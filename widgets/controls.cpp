@@ -286,6 +286,14 @@ void setItems(QComboBox* box, const std::vector<std::string>& items, std::size_t
     box->setCurrentIndex(current < items.size() ? static_cast<int>(current) : -1);
 }
 
+void replaceItems(QComboBox* box, const std::vector<std::string>& items,
+                  const std::string& preferred) {
+    const auto kept =
+        std::ranges::find(items, box->count() > 0 ? box->currentText().toStdString() : preferred);
+    setItems(box, items, kept == items.end() ? 0 : kept - items.begin());
+    box->setEnabled(!items.empty());
+}
+
 QBoxLayout* row(std::initializer_list<QWidget*> widgets, QWidget* parent) {
     return box(QBoxLayout::LeftToRight, widgets, parent);
 }

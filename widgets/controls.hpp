@@ -76,6 +76,10 @@ QComboBox* comboBox(const char* name, const QString& tip, int characters = 10);
 QWidget* labelled(const QString& label, QWidget* control);
 /// Replaces the items if they differ, and selects `current`, without a signal.
 void setItems(QComboBox* box, const std::vector<std::string>& items, std::size_t current);
+/// Does so too, but keeps the selected text, or selects `preferred` in a box that was empty. A box
+/// with no items is disabled.
+void replaceItems(QComboBox* box, const std::vector<std::string>& items,
+                  const std::string& preferred);
 
 /// A row or column of widgets with no margins. A null entry is a stretch.
 QBoxLayout* row(std::initializer_list<QWidget*> widgets, QWidget* parent = nullptr);

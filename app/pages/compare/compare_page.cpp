@@ -2,8 +2,8 @@
 #include "app/pages/compare/differences_view.hpp"
 #include "app/pages/compare/gap_view.hpp"
 #include "app/pages/compare/hold_view.hpp"
+#include "app/pages/compare/metric_choice.hpp"
 #include "app/pages/compare/variant_list.hpp"
-#include "app/pages/live/metric_tiles.hpp"
 #include "app/pages/page.hpp"
 #include "engine/figures/draw.hpp"
 #include "engine/figures/suggestions.hpp"
@@ -12,7 +12,6 @@
 #include "widgets/figure/figure_view.hpp"
 #include "widgets/qt_text.hpp"
 
-#include <QListWidget>
 #include <QSpinBox>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -95,7 +94,8 @@ private:
     void explainGap() {
         showView(gap_);
         gap_->present(runner_.data(), case_index_ ? case_index_ : opened_,
-                      picked_metric_ || chosen_.empty() ? picked_metric_ : chosen_[0]);
+                      picked_metric_ || metrics_->chosen().empty() ? picked_metric_
+                                                                   : metrics_->chosen()[0]);
     }
 
     void tryOtherWorlds() {
@@ -106,33 +106,24 @@ private:
 
     void askOfWorlds() {
         std::vector<std::string> names;
-        for (const Metric* metric : chosen_)
+        for (const Metric* metric : metrics_->chosen())
             names.emplace_back(metric->name);
-        hold_->present(runner_.data()->design().pointOf(case_index_.value_or(0)), names, limit());
+        hold_->present(runner_.data()->design().pointOf(case_index_.value_or(0)), names,
+                       metrics_->limit());
     }
+
     void layOutPanel() {
         replications_->setObjectName("replications");
         replications_->setAccessibleName(tr("Replications"));
         replications_->setRange(1, static_cast<int>(limits::runs));
         replications_->setPrefix(tr("Replications: "));
         replications_->setKeyboardTracking(false);
-        metrics_->setObjectName("chosen metrics");
-        metrics_->setAccessibleName(tr("The metrics to compare"));
-        metrics_->setFrameShape(QFrame::NoFrame);
-        metrics_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        bound_->setObjectName("filter bound");
-        bound_->setAccessibleName(tr("The filter's limit"));
-        bound_->setPlaceholderText(tr("1%"));
         auto* variants = new VariantList(bench());
         QBoxLayout* layout =
-            column({headingLabel(tr("Variants")), variants, replications_, run_,
-                    headingLabel(tr("Metrics")), metrics_, headingLabel(tr("Only cases with"))},
-                   panel_);
+            column({headingLabel(tr("Variants")), variants, replications_, run_, metrics_}, panel_);
         layout->insertSpacing(4, 8);
-        layout->addWidget(filter_);
-        layout->addLayout(row({relation_, bound_}));
         layout->setStretchFactor(variants, 2);
-        layout->setStretchFactor(metrics_, 3);
+        layout->setStretchFactor(metrics_, 5);
         layout->setContentsMargins(10, 10, 10, 10);
     }
 
@@ -146,9 +137,8 @@ private:
             showView(overview_);
             opened_.reset();
             picked_metric_ = nullptr;
-            chosen_.clear();
+            metrics_->forget();
             kind_->clear();
-            bound_->clear();
         });
         connect(&bench().session, &Session::busyChanged, this, [this] {
             if (isVisible() && !bench().session.isBusy())
@@ -166,14 +156,7 @@ private:
         connect(&table_job_, &LatestJob::failed, this,
                 [this](const QString& message) { table_->setRows({}, 0, {}, message); });
         connect(kind_, &QComboBox::activated, this, &ComparePage::showFigure);
-        connect(metrics_, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) {
-            const Metric* metric = offered_.at(static_cast<std::size_t>(metrics_->row(item)));
-            if (std::erase(chosen_, metric) == 0)
-                chosen_.push_back(metric);
-            showResults();
-        });
-        connect(filter_, &QComboBox::activated, this, &ComparePage::showResults);
-        connect(bound_, &QLineEdit::textEdited, this, &ComparePage::showResults);
+        connect(metrics_, &MetricChoice::changed, this, &ComparePage::showResults);
         connect(table_, &TextTable::rowChosen, this, [this](std::size_t row) {
             case_index_ = cases_.at(row);
             showFigure();
@@ -212,74 +195,18 @@ private:
         emit bench().pageWanted(tr("Live"));
     }
 
-    /// "1%" is 0.01. It is an upper limit unless more of the metric is better.
-    std::optional<Limit> limit() const {
-        QString text = bound_->text().trimmed();
-        const bool is_percent = text.endsWith('%');
-        const std::optional<double> bound = parseNumber(text.remove('%').trimmed().toStdString());
-        if (!bound || filter_->currentIndex() < 0)
-            return std::nullopt;
-        const Metric* metric = offered_.at(static_cast<std::size_t>(filter_->currentIndex()));
-        return Limit{std::string(metric->name), *bound / (is_percent ? 100 : 1),
-                     metric->better != Better::Higher};
-    }
-
     void showData() {
         if (!isVisible() && runner_.data())
             return;
         const std::shared_ptr<const StudyData>& data = runner_.data();
-        std::vector<std::string> kinds, titles;
-        offered_.clear();
-        // A recorded metric belongs to one study's results, and stays chosen by its name.
-        const auto earlier = std::exchange(recorded_, data ? data->analysis().recorded() : nullptr);
-        for (const Metric*& metric : chosen_)
-            if (!metric->member) {
-                const auto all = recorded_ ? recorded_->all() : std::span<const Metric>();
-                const auto same = std::ranges::find(all, metric->name, &Metric::name);
-                metric = same == all.end() ? nullptr : &*same;
-            }
-        std::erase(chosen_, nullptr);
+        metrics_->offer(data.get());
+        std::vector<std::string> kinds;
         if (data && !data->analysis().metrics().empty()) {
-            const auto first = std::ranges::find(
-                data->results().runs, true, [](const Run& run) { return run.failure.empty(); });
-            offered_ = tabulatedMetrics(*data);
-            const auto addToOffered = [this](const std::vector<const Metric*>& more) {
-                for (const Metric* metric : more)
-                    if (std::ranges::count(offered_, metric) == 0)
-                        offered_.push_back(metric);
-            };
-            addToOffered(headlinesOf(first->results.metrics));
-            if (chosen_.empty())
-                chosen_.assign(offered_.begin(),
-                               offered_.begin() +
-                                   std::min<std::ptrdiff_t>(std::ssize(offered_),
-                                                            data->design().axes.empty() ? 3 : 1));
-            addToOffered(data->analysis().metrics());
-            std::erase_if(chosen_, [&](const Metric* metric) {
-                return std::ranges::count(offered_, metric) == 0;
-            });
             for (const Suggestion& kind : suggestionsFor(data->analysis()))
                 kinds.emplace_back(kind.title);
             emit bench().achieved("compare");
         }
-        const QSignalBlocker quiet(metrics_);
-        metrics_->clear();
-        for (const Metric* metric : offered_) {
-            auto* item = new QListWidgetItem(qs(metric->label), metrics_);
-            item->setCheckState(std::ranges::count(chosen_, metric) > 0 ? Qt::Checked
-                                                                        : Qt::Unchecked);
-            item->setToolTip(plainAsRich(qs(metric->help)));
-            titles.push_back(metric->title());
-        }
-        const auto offer = [](QComboBox* box, const std::vector<std::string>& items,
-                              const QString& otherwise) {
-            const auto kept = std::ranges::find(
-                items, (box->count() > 0 ? box->currentText() : otherwise).toStdString());
-            setItems(box, items, kept == items.end() ? 0 : kept - items.begin());
-            box->setEnabled(!items.empty());
-        };
-        offer(kind_, kinds, "");
-        offer(filter_, titles, qs(metricNamed("sla_violation_rate").title()));
+        replaceItems(kind_, kinds, "");
         differences_->present(data ? &data->analysis() : nullptr);
         case_index_.reset();
         if (!data || opened_ >= data->design().cases())
@@ -291,12 +218,6 @@ private:
     }
 
     void showResults() {
-        const int filtered = filter_->currentIndex();
-        relation_->setText(filtered >= 0 &&
-                                   offered_.at(static_cast<std::size_t>(filtered))->better ==
-                                       Better::Higher
-                               ? tr("at least")
-                               : tr("at most"));
         if (views_->currentWidget() == hold_ && runner_.data())
             askOfWorlds();
         showFigure();
@@ -306,7 +227,7 @@ private:
 
     void showFigure() {
         figure_job_.cancel();
-        if (kind_->currentIndex() < 0 || chosen_.empty())
+        if (kind_->currentIndex() < 0 || metrics_->chosen().empty())
             return view_->setFigure({.note = kind_->currentIndex() >= 0 ? "Tick a metric."
                                              : runner_.isBusy()
                                                  ? "The figure appears when the runs are done."
@@ -315,8 +236,9 @@ private:
         const std::shared_ptr<const StudyData> data = runner_.data();
         const Suggestion kind =
             suggestionsFor(data->analysis()).at(static_cast<std::size_t>(kind_->currentIndex()));
-        Node declaration = kind.declare(data->design(), chosen_, case_index_.value_or(0));
-        if (const std::optional<Limit> chosen = limit();
+        Node declaration =
+            kind.declare(data->design(), metrics_->chosen(), case_index_.value_or(0));
+        if (const std::optional<Limit> chosen = metrics_->limit();
             chosen && (kind.per_metric || declaration.text("kind") == "scatter"))
             declaration.set({chosen->is_upper ? "at_most" : "at_least", chosen->metric},
                             Node::scalar(chosen->bound));
@@ -350,8 +272,9 @@ private:
         keep_->setEnabled(runner_.data() != nullptr);
         if (!runner_.data())
             return;
-        table_job_.start([this, data = runner_.data(), metrics = chosen_, owner = recorded_,
-                          filter = limit(), currency = currencyOf(bench().document.tree())](
+        table_job_.start([this, data = runner_.data(), metrics = metrics_->chosen(),
+                          owner = metrics_->owner(), filter = metrics_->limit(),
+                          currency = currencyOf(bench().document.tree())](
                              const std::stop_token& stop, const LatestJob::Post& post) {
             post([this,
                   table = std::make_shared<ComparisonTable>(comparisonTable(
@@ -395,11 +318,11 @@ private:
                                     "run") +
                             " failed, first in " + results.design.titleOf(first->case_index) +
                             ": " + first->failure + ".");
-            if (limit() && !table_job_.isBusy())
+            if (metrics_->limit() && !table_job_.isBusy())
                 notes << tr("%1 of %2 cases meet the limit.")
                              .arg(cases_.size())
                              .arg(results.design.cases());
-            else if (!limit() && !bound_->text().trimmed().isEmpty())
+            else if (metrics_->hasUnreadableLimit())
                 notes << tr("The limit is not a number; write one such as 0.01 or 1%.");
             if (has_short_)
                 notes << tr("† served less of its work than the best, so it can lose but not win.");
@@ -418,10 +341,7 @@ private:
     QWidget* panel_ = new QWidget;
     QSpinBox* replications_ = new QSpinBox;
     QPushButton* run_ = primaryButton(tr("Run all"), "run all", [this] { runAll(); });
-    QListWidget* metrics_ = new QListWidget;
-    QComboBox* filter_ = comboBox("filter", tr("The metric to filter by"), 8);
-    QLabel* relation_ = new QLabel;
-    QLineEdit* bound_ = new QLineEdit;
+    MetricChoice* metrics_ = new MetricChoice;
     QComboBox* kind_ = comboBox("figure", tr("The kind of figure"), 22);
     QPushButton* back_ =
         button(tr("Back to all variants"), "back to all", [this] { showView(overview_); });
@@ -441,13 +361,11 @@ private:
     QPushButton* open_ = button(tr("Open in Live"), "open in live", [this] { openCase(); });
     QPushButton* use_ =
         button(tr("Use these settings"), "use these settings", [this] { useSettings(); });
-    std::vector<const Metric*> offered_, chosen_;
-    std::shared_ptr<const RecordedMetrics> recorded_; ///< Owns the recorded ones among those.
-    std::vector<std::size_t> cases_;                  ///< Of the table's rows.
+    std::vector<std::size_t> cases_; ///< Of the table's rows.
     bool has_short_ = false;
-    std::optional<std::size_t>
-        case_index_;                    ///< The row that figures of a part of the sweep are about.
-    std::optional<std::size_t> opened_; ///< The case that was last opened in Live.
+    /// The row that figures of a part of the sweep are about.
+    std::optional<std::size_t> case_index_;
+    std::optional<std::size_t> opened_;     ///< The case that was last opened in Live.
     const Metric* picked_metric_ = nullptr; ///< Of the bar that was last clicked.
     LatestJob figure_job_, table_job_;
 };

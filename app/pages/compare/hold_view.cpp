@@ -93,7 +93,7 @@ QWidget* HoldView::setupPanel() {
     scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     QBoxLayout* panel = column({scroll, runs_}, new QWidget);
     panel->addLayout(row({run_, export_}));
-    panel->parentWidget()->setFixedWidth(290);
+    panel->parentWidget()->setFixedWidth(320);
     return panel->parentWidget();
 }
 

@@ -7,6 +7,7 @@ namespace lotka {
 TimeMeter::TimeMeter(const MeterContext& context) : Meter(context) {
     if (!isOn())
         return;
+    tab_of_ = ById<std::uint32_t>(state_->workload.size(), no_tab);
     supplies_.resize(std::max<std::size_t>(state_->services.size(), 1));
     for (Supply& supply : supplies_)
         supply.unready.set(0, 1);
@@ -46,7 +47,7 @@ void TimeMeter::on(const change::VmChanged& changed) {
     supply.unready.set(state_->now, supply.ready == 0 ? 1 : 0);
 }
 
-void TimeMeter::on(const change::Transition& passed) {
+[[gnu::flatten]] void TimeMeter::on(const change::Transition& passed) {
     const CloudletId cloudlet = passed.demand.cloudlet;
     Tab& tab = tabOf(cloudlet);
     if (passed.from != CloudletState::Expected && state_->now > tab.since_s)
@@ -109,7 +110,7 @@ void TimeMeter::book(CloudletId cloudlet, Tab& tab, CloudletState state) {
 }
 
 /// A cloudlet that leaves the queue for a VM just as that becomes ready has waited for its boot.
-void TimeMeter::on(const change::Assigned& assigned) {
+[[gnu::flatten]] void TimeMeter::on(const change::Assigned& assigned) {
     const Vm& vm = assigned.vm;
     const Demand& demand = assigned.demand;
     Tab& tab = tabOf(demand.cloudlet);
@@ -195,7 +196,7 @@ TimeParts TimeMeter::settle(const change::Ended& ended) {
     return whole;
 }
 
-void TimeMeter::on(const change::Ended& ended) {
+[[gnu::flatten]] void TimeMeter::on(const change::Ended& ended) {
     const CloudletId cloudlet = ended.cloudlet;
     const TimeParts whole = settle(ended);
     const bool counts =
