@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_library(lotka_terminal STATIC cli/commands.cpp cli/inspect.cpp cli/reference.cpp cli/terminal.cpp cli/tune.cpp
-            cli/window_commands.cpp)
+add_library(lotka_terminal STATIC cli/commands.cpp cli/given_study.cpp cli/inspect.cpp cli/reference.cpp cli/terminal.cpp
+            cli/tune.cpp cli/window_commands.cpp)
 target_link_libraries(lotka_terminal PUBLIC lotka_io lotka_tune PRIVATE CLI11::CLI11)
 
 add_executable(lotka-cli cli/main.cpp)

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 
+#include "app/cli/given_study.hpp"
 #include "app/cli/inspect.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/cli/tune.hpp"
@@ -19,10 +20,11 @@ namespace lotka::cli {
 namespace {
 
 struct Arguments {
-    std::string file, out, shard = "0/1", name, solver = "dormand-prince";
+    std::string file, out, results, shard = "0/1", name, solver = "dormand-prince";
     std::vector<std::string> edits, folders;
     std::size_t jobs = coreCount();
     bool cloudlets = false;
+    std::filesystem::path scenario; ///< That of `file`, which may be a packed study.
     Reuse reuse;
     InspectArguments inspected;
     lv::System system{0, 0};
@@ -31,7 +33,8 @@ struct Arguments {
 };
 
 Study load(const Arguments& arguments, bool skips_faulty_points) {
-    Study study = loadStudy(arguments.file, arguments.edits, {arguments.jobs, skips_faulty_points});
+    Study study =
+        loadStudy(arguments.scenario, arguments.edits, {arguments.jobs, skips_faulty_points});
     printProblems(study.warnings);
     return study;
 }
@@ -71,8 +74,10 @@ int runSensitivity(const Arguments& arguments) {
 }
 
 int merge(const Arguments& arguments) {
-    const Merged merged = mergeShards({arguments.folders.begin(), arguments.folders.end()},
-                                      arguments.out, arguments.reuse.replace);
+    std::vector<std::filesystem::path> shards;
+    for (const std::string& shard : arguments.folders)
+        shards.push_back(isPack(shard) ? GivenStudy(shard, arguments.out).results : shard.c_str());
+    const Merged merged = mergeShards(shards, arguments.out, arguments.reuse.replace);
     printNote(merged.replaced);
     const Node manifest = manifestIn(arguments.out);
     if (const std::string& version = manifest["manifest"].text("lotka");
@@ -87,6 +92,36 @@ int check(const Arguments& arguments) {
     const Study study = load(arguments, false);
     fmt::print("{}: ready for {}, with {}.\n", arguments.file, counted(study.design.runs(), "run"),
                counted(study.warnings.size() + checkPlans(study), "warning"));
+    return exit_done;
+}
+
+int packStudy(const Arguments& arguments) {
+    const GivenStudy given(arguments.file);
+    if (!arguments.results.empty() && !given.hasOwnScenario())
+        throw InputError({arguments.file},
+                         "these are results already; name their scenario, or leave out --results");
+    Packing packing{.results =
+                        arguments.results.empty() ? given.results : arguments.results.c_str()};
+    if (given.hasOwnScenario()) {
+        const Study study = loadStudy(given.scenario, {}, {arguments.jobs, true});
+        printProblems(study.warnings);
+        packing.scenario = given.scenario;
+        packing.text = readText(given.scenario, limits::scenario_bytes);
+        if (const Node held = packing.results.empty() ? Node() : manifestIn(packing.results);
+            !held.isEmpty())
+            if (const std::string change = changeSince(held, study); !change.empty())
+                printProblems({warningAbout(packing.results.string(),
+                                            "since these results were made, " + change)});
+    }
+    std::size_t inputs = 0;
+    interruptibly([&](const std::stop_token& stop, const auto& /*show*/) {
+        inputs = pack(packing, arguments.out, stop);
+    });
+    std::vector<std::string> parts{packing.scenario.empty() ? "" : "the scenario",
+                                   counted(inputs, "input"),
+                                   packing.results.empty() ? "" : "the results"};
+    std::erase(parts, "");
+    fmt::print("Packed {} into {}.\n", enumerated(parts), arguments.out);
     return exit_done;
 }
 
@@ -155,9 +190,11 @@ int dispatch(int argc, char** argv) {
     CLI::App* tuner = command("tune", "Search for each variant's best settings", runTuner);
     CLI::App* surveyor =
         command("sensitivity", "Try whether the verdicts hold in nearby worlds", runSensitivity);
-    for (CLI::App* reader :
-         {runner, tuner, surveyor, command("check", "List every problem without running", check)}) {
-        reader->add_option("scenario", arguments.file, "A scenario file")->required();
+    const std::array readers{runner, tuner, surveyor,
+                             command("check", "List every problem without running", check)};
+    for (CLI::App* reader : readers) {
+        reader->add_option("scenario", arguments.file, "A scenario file, or a packed study")
+            ->required();
         reader->add_option("--set", arguments.edits, "Change a setting")
             ->type_name("PATH=VALUE")
             ->allow_extra_args(false);
@@ -179,6 +216,17 @@ int dispatch(int argc, char** argv) {
         ->required();
     for (CLI::App* writer : {runner, tuner, surveyor, merger})
         writer->add_flag("--replace", arguments.reuse.replace, replace_help);
+    CLI::App* packer =
+        command("pack", "Put a study and its inputs in one zip, to hand over", packStudy);
+    packer->add_option("scenario", arguments.file, "A scenario file, or a folder of results")
+        ->required();
+    packer->add_option("--out", arguments.out, "The zip to write")
+        ->type_name("FILE.zip")
+        ->required();
+    packer
+        ->add_option("--results", arguments.results,
+                     "Also the results, tuning and sensitivity study in this folder")
+        ->type_name("DIR");
     command("policies", "List the policies, or one policy's parameters", policies)
         ->add_option("name", arguments.name, "A policy");
     addInspectOptions(*command("inspect", "Describe a trace or a workflow",
@@ -192,6 +240,10 @@ int dispatch(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? exit_done : exit_bad_input;
     }
+    if (std::ranges::none_of(readers, [](const CLI::App* reader) { return reader->parsed(); }))
+        return chosen(arguments);
+    const GivenStudy given(arguments.file, arguments.out);
+    arguments.scenario = given.scenario;
     return chosen(arguments);
 }
 

@@ -1,5 +1,6 @@
 #include "app/document/document.hpp"
 
+#include "app/document/examples.hpp"
 #include "engine/core/files/files.hpp"
 #include "engine/io/scenario_file.hpp"
 #include "engine/io/yaml/yaml.hpp"
@@ -82,6 +83,7 @@ void Document::adopt(Node tree, const fs::path& file, bool as_own, std::string t
     origin_.must_not_wait = true;
     setViewpoint({});
     has_own_file_ = as_own;
+    copies_.clear();
     text_on_disk_ = std::move(text);
     undo_.clear();
     watch();
@@ -93,12 +95,18 @@ void Document::saveAs(const fs::path& file) {
     const fs::path destination = fs::absolute(file);
     Node moved = tree_;
     relocateFiles(moved, origin_.file.parent_path(), destination.parent_path());
-    if (!has_own_file_) // Until now there was no folder for the user's files to be relative to.
+    if (!has_own_file_) {
+        for (const std::string& name : filesNamedIn(tree_))
+            if (const fs::path input = fs::weakly_canonical(origin_.locate(name)); isShipped(input))
+                copies_[input] = copyOfShipped(input, destination.parent_path());
+        nameCopies(moved, destination.parent_path());
+        // Until now there was no folder for the user's files to be relative to.
         renameFiles(moved, [&](const std::string& name) {
             return fs::path(name).is_relative()
                        ? name
                        : fs::proximate(name, destination.parent_path()).generic_string();
         });
+    }
     std::string text = patchYaml(written_, moved).value_or(writeYaml(moved));
     writeFile(destination, text);
     tree_ = std::move(moved);
@@ -129,7 +137,18 @@ void Document::retype(const std::string& text, int gesture) {
         undo_.resetClean();
 }
 
-std::string Document::nameFor(const fs::path& file) const {
+void Document::nameCopies(Node& tree, const fs::path& folder) const {
+    if (!copies_.empty())
+        renameFiles(tree, [&](const std::string& name) {
+            const auto copy = copies_.find(fs::weakly_canonical(folder / name));
+            return copy == copies_.end() ? name
+                                         : fs::proximate(copy->second, folder).generic_string();
+        });
+}
+
+std::string Document::nameFor(const fs::path& given) const {
+    const auto copy = has_own_file_ ? copies_.find(fs::weakly_canonical(given)) : copies_.end();
+    const fs::path& file = copy == copies_.end() ? given : copy->second;
     const fs::path name = fs::proximate(file, origin_.file.parent_path());
     return (!has_own_file_ && *name.begin() == ".." ? fs::absolute(file).lexically_normal() : name)
         .generic_string();
@@ -187,8 +206,10 @@ void Document::replace(Node tree, const QString& description, int gesture) {
 }
 
 void Document::restore(Node tree, const fs::path& folder) {
-    if (folder != origin_.file.parent_path())
+    if (folder != origin_.file.parent_path()) {
         relocateFiles(tree, folder, origin_.file.parent_path());
+        nameCopies(tree, origin_.file.parent_path());
+    }
     tree_ = std::move(tree);
     watch();
     step_ += std::exchange(continues_gesture_, false) ? 0 : 1;

@@ -55,7 +55,8 @@ public:
     void open(const std::filesystem::path& file, bool as_own = true);
     /// Takes up unsaved work on the scenario at `file`.
     void recover(Node tree, const std::filesystem::path& file, bool as_own);
-    /// Throws std::runtime_error, leaving the document and the file as they were.
+    /// The files of an example are copied beside it. Throws std::runtime_error, leaving the
+    /// document and the file as they were.
     void saveAs(const std::filesystem::path& file);
 
     /// Notices now what has changed on disk, without waiting for the system to tell.
@@ -95,6 +96,8 @@ private:
     };
 
     void adopt(Node tree, const std::filesystem::path& file, bool as_own, std::string text);
+    /// Gives the files of `tree` that were copied the names of their copies.
+    void nameCopies(Node& tree, const std::filesystem::path& folder) const;
     void restore(Node tree, const std::filesystem::path& folder);
     Stamps inputStamps() const;
     void watch();
@@ -104,6 +107,8 @@ private:
     Origin origin_;
     Viewpoint viewpoint_;
     Gesture gesture_;
+    /// Where each file of an example was copied to.
+    std::map<std::filesystem::path, std::filesystem::path> copies_;
     bool has_own_file_ = false;
     std::string written_; ///< The text that it was last opened from, saved as or typed as.
     std::optional<std::string> text_on_disk_; ///< Nothing if the file is known to be unreadable.

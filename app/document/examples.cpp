@@ -22,6 +22,27 @@ std::filesystem::path exampleFile(const std::string& name) {
     return sharedFile("scenarios/" + name);
 }
 
+bool isShipped(const std::filesystem::path& file) {
+    return std::filesystem::is_regular_file(file) &&
+           *file.lexically_relative(exampleFile("")).begin() != "..";
+}
+
+std::filesystem::path copyOfShipped(const std::filesystem::path& file,
+                                    const std::filesystem::path& folder) {
+    const std::filesystem::path wanted = folder / file.lexically_relative(exampleFile(""));
+    std::filesystem::path copy = wanted;
+    for (int number = 2; std::filesystem::exists(copy) && !hasSameContent(file, copy); ++number)
+        copy = wanted.parent_path() /
+               (file.stem().string() + "-" + std::to_string(number) + file.extension().string());
+    if (!std::filesystem::exists(copy)) { // Not copy_file, which would keep it read-only.
+        prepareFolder(copy.parent_path());
+        AtomicFile out(copy);
+        readBlocks(file, [&](std::string_view block) { out.write(block); });
+        out.commit();
+    }
+    return copy;
+}
+
 QStringList recentFiles() {
     return QSettings().value("recent").toStringList();
 }

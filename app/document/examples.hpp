@@ -23,6 +23,13 @@ struct ExampleGroup {
 /// installed.
 std::filesystem::path sharedFile(const std::string& name);
 std::filesystem::path exampleFile(const std::string& name);
+/// Whether a file, by its canonical path, is one of the examples' own.
+bool isShipped(const std::filesystem::path& file);
+/// Copies such a file to its place under `folder`, and returns the copy. A file that is there
+/// already stays: it serves if it is the same, and otherwise the copy gets a number. Throws
+/// std::runtime_error.
+std::filesystem::path copyOfShipped(const std::filesystem::path& file,
+                                    const std::filesystem::path& folder);
 /// Those in a `folder` of the examples, by name, with the tour first.
 std::vector<Example> examples(const std::string& folder = {});
 /// As resources/examples.yaml groups them.

@@ -1,6 +1,6 @@
 #include "app/panels/history_panel.hpp"
 
-#include "app/pages/live/metric_tiles.hpp"
+#include "engine/study/headlines.hpp"
 #include "engine/study/served.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/detail_delegate.hpp"
@@ -71,7 +71,8 @@ void HistoryPanel::refresh() {
     std::vector<Shares> shares;
     shares.reserve(entries.size());
     for (const History::Entry& entry : entries)
-        best_shares.raiseTo(shares.emplace_back(entry.run->shares()));
+        best_shares.raiseTo(
+            shares.emplace_back(entry.run->results.metrics, populationOf(entry.tree)));
     const auto isShort = [&](const History::Entry& entry) {
         return servedBeside(shares[&entry - entries.data()], best_shares).isShort();
     };

@@ -255,7 +255,7 @@ policies::Schedule scheduleFrom(Stage& stage, py::handle plan, py::handle order)
 std::optional<policies::Schedule> planFrom(Stage& stage, py::handle answer) {
     if (answer.is_none()) {
         const Planning& planning = *askedOn(stage).planning;
-        if (planning.search.spent() <= planning.spent_before && !planning.search.isOver())
+        if (planning.search.spent() == 0)
             refuseAnswer(stage, answer, "a plan, or evaluate some so that there is a best one");
         return std::nullopt;
     }

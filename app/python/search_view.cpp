@@ -51,11 +51,25 @@ void bindSearch(py::module_& module) {
             const double score = scoreOf(view, plan, order);
             const policies::Search& search = view.stage->question()->planning->search;
             const Objectives& of = search.latest();
-            return fromPackage("policy", "Evaluation")(score, of.makespan_s, of.energy_kwh,
-                                                       of.load_stddev_s,
-                                                       search.mindsCost() ? of.cost : absent);
+            return fromPackage("policy", "Evaluation")(
+                score, of.makespan_s, of.energy_kwh, of.load_stddev_s,
+                search.mindsCost() ? of.cost : absent, search.violationOf(of));
         },
         py::arg("plan"), py::arg("order") = py::none(), "As `score`, with each objective too.");
+    type.def(
+        "heft_plan",
+        [](const SearchView& view) {
+            const Planning& planning = *view.question("search").planning;
+            const policies::Schedule& plan = planning.search.heftPlan();
+            const auto vmOf = [&](std::uint32_t task) {
+                return view.stage->vm(planning.list.vmAt(plan, planning.list.positionOf(task)));
+            };
+            return py::make_tuple(listOf(planning.search.evaluator().levelOrder(), vmOf),
+                                  listOf(plan.order, [&](std::uint32_t task) {
+                                      return py::int_(planning.list.positionOf(task));
+                                  }));
+        },
+        "HEFT's plan and its order, to start from. Only scoring it costs an evaluation.");
 }
 
 } // namespace lotka::python

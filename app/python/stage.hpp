@@ -17,7 +17,6 @@ struct Planning {
     policies::Search& search;
     policies::BatchList list;
     policies::PlanLandscape landscape;
-    double spent_before = search.spent(); ///< On the random plans that give the objectives a scale.
 };
 
 /// One call of a hook. Only the members that its hook has are set.

@@ -1,8 +1,10 @@
 #include "app/run/history.hpp"
 
 #include "app/document/structure.hpp"
+#include "app/run/stored_history.hpp"
 #include "engine/figures/style.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/resolve.hpp"
 #include "engine/study/variant_edits.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -24,6 +26,7 @@ Node settingsOf(Node tree) {
 std::shared_ptr<const LiveRun> curvesOf(const LiveRun& run) {
     const Results& all = run.results;
     auto kept = std::make_shared<LiveRun>(LiveRun{run.scenario});
+    kept->replication = run.replication;
     kept->results.metrics = all.metrics;
     kept->results.horizon_s = all.horizon_s;
     kept->results.last_sample = all.last_sample;
@@ -77,12 +80,60 @@ History::History(Session& session) : session_(session) {
                     follow(entry.tree);
                 follow(shown_.second);
                 follow(origin_.second);
+                file_ = document.origin().file;
+                store();
             });
     connect(&session.document(), &Document::replaced, this, [this] {
-        entries_.clear();
-        current_.reset();
-        open_step_.reset();
-        emit changed();
+        store();
+        load();
+    });
+}
+
+History::~History() {
+    store();
+}
+
+void History::load() {
+    const Document& document = session_.document();
+    file_ = document.hasOwnFile() ? document.origin().file : "";
+    entries_ = file_.empty() ? std::vector<Entry>() : loadHistory(file_);
+    current_.reset();
+    open_step_.reset();
+    shown_ = {"", Node()};
+    redrawPins();
+    emit changed();
+}
+
+void History::store() {
+    if (!file_.empty() && entries_.size() > 1 && !storeHistory(file_, entries_))
+        emit failed(tr("History could not be saved, so it will not return with this scenario."));
+}
+
+void History::redrawPins() {
+    std::vector<Entry> wanted;
+    std::ranges::copy_if(entries_, std::back_inserter(wanted), [](const Entry& entry) {
+        return entry.is_pinned && !entry.run->scenario;
+    });
+    if (wanted.empty())
+        return redrawing_.cancel();
+    redrawing_.start([this, wanted, origin = session_.document().origin()](
+                         const std::stop_token& stop, const LatestJob::Post& post) {
+        for (const Entry& entry : wanted) {
+            Problems problems;
+            auto scenario = std::make_shared<const Scenario>(
+                resolve(entry.tree, origin.forWorker(stop), problems));
+            if (hasErrors(problems)) // Returning to it shows why.
+                continue;
+            post([this, number = entry.number,
+                  run = curvesOf(
+                      *liveRun(scenario, entry.run->replication, stop, {}, Detail::Curves))] {
+                if (const auto own = std::ranges::find(entries_, number, &Entry::number);
+                    own != entries_.end())
+                    own->run = run;
+                emit changed();
+                emit pinsChanged();
+            });
+        }
     });
 }
 
@@ -100,13 +151,15 @@ void History::record() {
                entry.run->results.horizon_s == session_.run()->results.horizon_s;
     });
     if (same != entries_.end()) {
+        if (!same->run->scenario)
+            same->run = curvesOf(*session_.run());
         current_ = same - entries_.begin();
         open_step_ = current_ == entries_.size() - 1 ? open_step_ : std::nullopt;
     } else {
         // It is told against the settings that its gesture started from.
         if (step != open_step_)
             origin_ = shown_;
-        QString change = entries_.empty() ? tr("As opened")
+        QString change = entries_.empty() || origin_.second.isEmpty() ? tr("As opened")
                          : origin_.first == variant
                              ? describeChange(origin_.second, tree, session_.document().origin())
                              : qs(variant);
@@ -130,7 +183,7 @@ std::vector<NamedRun> History::pinned() const {
     auto colour = static_cast<Colour>(
         std::max<std::size_t>(session_.document().tree()["variants"].children.size(), 1));
     for (std::size_t i = 0; i < entries_.size(); ++i)
-        if (entries_[i].is_pinned && i != current_)
+        if (entries_[i].is_pinned && i != current_ && entries_[i].run->scenario)
             runs.push_back({"#" + std::to_string(entries_[i].number), colour++, entries_[i].run});
     return runs;
 }
@@ -159,6 +212,7 @@ void History::returnTo(std::size_t entry) {
 
 void History::togglePin(std::size_t entry) {
     entries_.at(entry).is_pinned = !entries_[entry].is_pinned;
+    store();
     emit changed();
     emit pinsChanged();
 }

@@ -1,12 +1,16 @@
 #pragma once
 
 #include "app/document/document.hpp"
-#include "engine/io/paper/report.hpp"
+#include "engine/io/paper/paper_files.hpp"
 #include "widgets/latest_job.hpp"
 
 #include <QElapsedTimer>
 
 namespace lotka {
+
+/// Writes the tables of `data` to a folder, with the figures and the style of `tree` in its
+/// manifest.
+void storeResults(const StudyData& data, const Node& tree, const std::filesystem::path& folder);
 
 /// Runs a whole study or opens its folder, and exports it, all without holding up the window.
 class StudyRunner : public QObject {
@@ -28,11 +32,11 @@ public:
     double quick_s = 3;
 
     void run(const Document& document);
-    /// `document` holds the folder's manifest.
+    /// `document` holds the folder's manifest, or a scenario that may have given the results.
     void open(const std::filesystem::path& folder, const Document& document);
     /// Writes the results, and the figures and tables that `document` declares, or else every one.
     void exportAll(const std::filesystem::path& folder, const std::string& format,
-                   const Document& document);
+                   const Document& document, const TuningFigure& tuning = {});
     /// The runs that have finished are kept.
     void stop();
     void clear();
@@ -48,11 +52,19 @@ signals:
 private:
     struct Export;
 
-    void take(std::shared_ptr<const StudyData> data, Document::Stamps stamps, double seconds);
+    /// The scenario that the results are of, and its files as they then were.
+    struct Source {
+        Node simulated;
+        std::filesystem::path folder;
+        Document::Stamps stamps;
+    };
+
+    static Source sourceOf(const Document& document);
+    void take(std::shared_ptr<const StudyData> data, Source source, double seconds);
     void writeNextFigure(const std::shared_ptr<Export>& writing);
 
     std::shared_ptr<const StudyData> data_;
-    Document::Stamps stamps_; ///< Of the scenario's files, when it ran.
+    Source source_;
     double unsaved_s_ = 0;
     QElapsedTimer running_; ///< Valid while a study runs.
     bool is_exporting_ = false;

@@ -3,6 +3,7 @@
 #include "app/document/parts.hpp"
 #include "app/document/structure.hpp"
 #include "engine/core/parallel.hpp"
+#include "engine/figures/kinds/figure_kind.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "widgets/controls.hpp"
@@ -16,7 +17,9 @@ namespace lotka {
 
 Workbench::Workbench() {
     connect(&document, &Document::replaced, &runner, &StudyRunner::clear);
+    connect(&document, &Document::replaced, this, [this] { side_work_ = {}; });
     connect(&runner, &StudyRunner::noticed, this, &Workbench::noticed);
+    connect(&history, &History::failed, this, &Workbench::noticed);
     connect(&runner, &StudyRunner::succeeded, this, &Workbench::succeeded);
     connect(&runner, &StudyRunner::progressed, this, [this](const Progress& progress) {
         emit progressed(qs(progress.text()),
@@ -25,6 +28,19 @@ Workbench::Workbench() {
     });
     connect(&runner, &StudyRunner::busyChanged, this,
             [this] { emit progressed(runner.isBusy() ? tr("working…") : "", 0); });
+}
+
+void Workbench::setTuning(std::shared_ptr<const tune::Tuning> tuning) {
+    side_work_.tuning = std::move(tuning);
+    side_work_.tuning_folder.clear();
+    emit tuningChanged();
+}
+
+void Workbench::openSideWork(tune::SideWork work) {
+    side_work_ = std::move(work);
+    if (side_work_.tuning)
+        emit tuningOpened();
+    emit tuningChanged();
 }
 
 void Workbench::runAll() {
@@ -60,6 +76,12 @@ void Workbench::keepFigure(const Node& declaration) {
     for (const Node& entry : declaration.children)
         if (entry.key != "name")
             named.set({entry.key}, entry);
+    if (figureKind(named.text("kind")).hasRuns()) {
+        Node dimensions = Node::list({Node::scalar("variant")});
+        for (const Axis& axis : session.design().axes)
+            dimensions.children.push_back(Node::scalar(axis.path));
+        named.set({"split_by"}, std::move(dimensions));
+    }
     emit partWanted(addItem(document, {"figures"}, std::move(named)));
     emit achieved("figure");
 }
@@ -98,7 +120,7 @@ void Workbench::chooseExport(QWidget* anchor) {
                     (!QDir(folder).exists(manifest_name) ||
                      confirm(anchor, tr("This folder already holds results. Replace them?"),
                              tr("Replace"))))
-                    runner.exportAll(folder.toStdString(), format, document);
+                    runner.exportAll(folder.toStdString(), format, document, side_work_.front());
             });
     }
     formats->popup(anchor->mapToGlobal(anchor->rect().bottomLeft()));

@@ -2,6 +2,7 @@
 
 #include "app/run/history.hpp"
 #include "app/run/study_runner.hpp"
+#include "engine/tune/presentation.hpp"
 
 namespace lotka {
 
@@ -17,12 +18,22 @@ public:
     History history{session};
     StudyRunner runner;
 
+    /// The latest tuning and sensitivity study of this scenario, made here or opened.
+    const tune::SideWork& sideWork() const { return side_work_; }
+    void setTuning(std::shared_ptr<const tune::Tuning> tuning);
+    void setSurvey(std::shared_ptr<const sensitivity::Survey> survey) {
+        side_work_.survey = std::move(survey);
+    }
+    /// Takes up those that were read from a folder.
+    void openSideWork(tune::SideWork work);
+
     /// Runs every variant, sweep point and replication.
     void runAll();
     /// The same, if the results are out of date, would be back within moments, and replace nothing
     /// that took long.
     void runAllIfQuick();
-    /// Adds it to the scenario's figures, and shows it.
+    /// Adds it to the scenario's figures, and shows it. An axis that is swept later leaves it as
+    /// it is.
     void keepFigure(const Node& declaration);
     /// Removes an item of a list, or a policy, and says what else that changed.
     void remove(const Path& part);
@@ -58,6 +69,12 @@ signals:
     void progressed(const QString& text, double share);
     /// The user has done what one of the first hints asks.
     void achieved(const QString& deed);
+    void tuningChanged();
+    /// The tuning is now one that was read from a folder.
+    void tuningOpened();
+
+private:
+    tune::SideWork side_work_;
 };
 
 } // namespace lotka

@@ -1,6 +1,7 @@
 #include "app/window/file_commands.hpp"
 
 #include "app/document/examples.hpp"
+#include "engine/io/pack/pack.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
@@ -30,6 +31,11 @@ FileCommands::FileCommands(QWidget* window, Workbench& bench, const std::vector<
     for (Page* page : pages)
         connect(page, &Page::typed, &recovery_, &Recovery::schedule);
     connect(&document_, &Document::changedOnDisk, this, &FileCommands::noticeChangeOnDisk);
+    connect(&document_, &Document::replaced, &reading_, &LatestJob::cancel);
+    for (const LatestJob* job : {&unpacking_, &reading_})
+        connect(job, &LatestJob::failed, this, [this](const QString& message) {
+            emit announced(new Banner(tr("Not opened. %1").arg(message)));
+        });
     connect(
         &recovery_, &Recovery::failed, this,
         [this](const QString& message) { emit announced(new Banner(message)); },
@@ -71,23 +77,64 @@ bool FileCommands::mayDiscard() {
 void FileCommands::open(const fs::path& path, bool as_own) {
     if (!mayDiscard())
         return;
-    const bool is_results = QFileInfo(qs(path.string())).isDir();
+    unpacking_.cancel();
+    if (QFileInfo(qs(path.string())).isDir()) {
+        const fs::path scenario = scenarioOfFolder(path);
+        take(scenario.empty() ? path / manifest_name : scenario, path, false);
+    } else if (isPack(path)) {
+        openPack(path);
+    } else {
+        take(path, {}, as_own);
+    }
+}
+
+void FileCommands::openPack(const fs::path& zip) {
+    fs::path parent = fs::absolute(zip).parent_path();
+    if (fs::exists(zip) && os::writeAccess(parent))
+        parent =
+            QFileDialog::getExistingDirectory(window_, tr("Unpack the study in")).toStdString();
+    if (parent.empty())
+        return;
+    unpacking_.start([this, zip, parent, step = document_.step()](const std::stop_token& stop,
+                                                                  const LatestJob::Post& post) {
+        post([this, step, study = unpackStudy(zip, parent / zip.stem(), stop)] {
+            if (document_.step() != step && !mayDiscard()) // It was edited meanwhile.
+                return;
+            take(study.scenario, study.results, study.scenario.parent_path() != study.results);
+            emit bench_.succeeded(
+                tr("Unpacked into %1.").arg(qs(study.scenario.parent_path().string())));
+        });
+    });
+}
+
+void FileCommands::take(const fs::path& scenario, const fs::path& results, bool as_own) {
     try {
-        document_.open(is_results ? path / manifest_name : path, as_own && !is_results);
+        document_.open(scenario, as_own);
     } catch (const InputError& error) {
         emit announced(new Banner(tr("Not opened. %1").arg(qs(describe(error.problems()[0])))));
         return;
     }
     remember();
-    if (is_results)
-        bench_.runner.open(path, document_);
-    emit opened(is_results);
+    const bool has_runs = !results.empty() && fs::exists(results / manifest_name);
+    if (has_runs)
+        bench_.runner.open(results, document_);
+    emit opened(has_runs);
+    if (results.empty())
+        return;
+    reading_.start(
+        [this, results, has_runs](const std::stop_token& /*stop*/, const LatestJob::Post& post) {
+            post([this, has_runs, work = tune::sideWorkIn(results)] {
+                bench_.openSideWork(work);
+                if (work.tuning && !has_runs)
+                    emit bench_.pageWanted(tr("Tune"));
+            });
+        });
 }
 
 void FileCommands::chooseAndOpen() {
-    if (const QString file =
-            QFileDialog::getOpenFileName(window_, tr("Open"), recentFiles().value(0),
-                                         tr("Scenarios (*.yaml *.yml);;All files (*)"));
+    if (const QString file = QFileDialog::getOpenFileName(
+            window_, tr("Open"), recentFiles().value(0),
+            tr("Scenarios and packed studies (*.yaml *.yml *.zip);;All files (*)"));
         !file.isEmpty())
         open(file.toStdString());
 }

@@ -20,7 +20,8 @@ public:
     /// redo. False if the user wants to stay.
     bool mayDiscard();
 
-    /// A scenario, or a folder of results.
+    bool isBusy() const { return unpacking_.isBusy() || reading_.isBusy(); }
+    /// A scenario, a folder of results, or a packed study, which is unpacked beside its zip.
     void open(const std::filesystem::path& path, bool as_own = true);
     void chooseAndOpen();
     void chooseResults();
@@ -35,6 +36,10 @@ signals:
     void opened(bool is_results);
 
 private:
+    void openPack(const std::filesystem::path& zip);
+    /// `results` is a folder, or empty.
+    void take(const std::filesystem::path& scenario, const std::filesystem::path& results,
+              bool as_own);
     bool hasTyping() const;
     bool saveTyping();
     bool write(const std::filesystem::path& file);
@@ -48,6 +53,7 @@ private:
     const std::vector<Page*>& pages_;
     Recovery recovery_;
     QPointer<Banner> disk_banner_;
+    LatestJob unpacking_, reading_;
 };
 
 } // namespace lotka

@@ -9,7 +9,8 @@
 #include "app/panels/log_panel.hpp"
 #include "app/panels/outline.hpp"
 #include "app/panels/story_panel.hpp"
-#include "engine/io/results/manifest.hpp"
+#include "engine/io/pack/pack.hpp"
+#include "engine/io/scenario_file.hpp"
 #include "engine/workload/readers/formats.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/notice.hpp"
@@ -42,9 +43,9 @@ MainWindow::MainWindow()
     : outline_(new Outline(bench_)), history_(new HistoryPanel(bench_)),
       inspector_(new Inspector(bench_)), log_(new LogPanel(bench_)),
       story_(new StoryPanel(bench_, [this] { closeStory(); })), hints_(new HintStrip(bench_)),
-      files_(new FileCommands(this, bench_, pages_)), stack_(new QStackedWidget),
-      left_(sidePanel()), right_(sidePanel()), across_(new QSplitter), banners_(new QVBoxLayout),
-      progress_text_(hintLabel()), progress_(new QProgressBar) {
+      files_(new FileCommands(this, bench_, pages_)), handover_(new Handover(this, bench_)),
+      stack_(new QStackedWidget), left_(sidePanel()), right_(sidePanel()), across_(new QSplitter),
+      banners_(new QVBoxLayout), progress_text_(hintLabel()), progress_(new QProgressBar) {
     setAcceptDrops(true);
     layOut();
     layOutStatusBar();
@@ -69,6 +70,7 @@ MainWindow::~MainWindow() {
     for (Page* each : pages_)
         each->disconnect();
     delete files_;
+    delete handover_;
     delete takeCentralWidget();
 }
 
@@ -184,7 +186,8 @@ void MainWindow::connectParts() {
 
 bool MainWindow::isBusy() const {
     return bench_.session.isBusy() || bench_.runner.isBusy() || log_->isBusy() ||
-           story_->isBusy() || std::ranges::any_of(pages_, &Page::isBusy);
+           story_->isBusy() || bench_.history.isBusy() || files_->isBusy() || handover_->isBusy() ||
+           std::ranges::any_of(pages_, &Page::isBusy);
 }
 
 void MainWindow::start(const std::filesystem::path& path) {
@@ -307,13 +310,13 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
     for (const QUrl& url : event->mimeData()->urls()) {
         const QFileInfo file(url.toLocalFile());
-        if (file.isDir() && !QFileInfo::exists(file.filePath() + "/" + qs(manifest_name)))
-            import(file.filePath().toStdString(), "loads");
-        else if (file.isDir() || file.suffix().toLower() == "yaml" ||
-                 file.suffix().toLower() == "yml")
-            files_->open(file.filePath().toStdString());
+        const std::filesystem::path path = file.filePath().toStdString();
+        if (file.isDir() && scenarioOfFolder(path).empty())
+            import(path, "loads");
+        else if (file.isDir() || isYaml(path) || holdsStudy(path))
+            files_->open(path);
         else if (url.isLocalFile())
-            import(file.filePath().toStdString());
+            import(path);
     }
 }
 

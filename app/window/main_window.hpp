@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/file_commands.hpp"
+#include "app/window/handover.hpp"
 #include "widgets/figure/figure_view.hpp"
 
 #include <QMainWindow>
@@ -78,6 +79,7 @@ private:
     class HintStrip* hints_;
     class Manual* manual_ = nullptr;
     FileCommands* files_;
+    Handover* handover_;
     QStackedWidget* stack_;
     QStackedWidget* left_;
     QStackedWidget* right_;

@@ -77,6 +77,8 @@ void MainWindow::addFileMenu() {
     QMenu* figures = menu->addMenu(iconNamed("export"), tr("&Export"));
     figures->menuAction()->setObjectName("Export");
     connect(figures, &QMenu::aboutToShow, this, [this, figures] { listFigures(figures); });
+    command(menu, tr("Repor&t…"), {}, [this] { handover_->chooseReport(); });
+    command(menu, tr("&Pack…"), {}, [this] { handover_->choosePack(); });
     menu->addSeparator();
     command(menu, tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); });
 }
@@ -128,6 +130,7 @@ void MainWindow::addRunMenu() {
         menu, tr("&Stop"), Qt::Key_Escape,
         [this] {
             bench_.session.stop();
+            handover_->stop();
             bench_.runner.stop();
             std::ranges::for_each(pages_, &Page::stop);
         },

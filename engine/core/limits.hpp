@@ -7,7 +7,9 @@ namespace lotka::limits {
 
 constexpr std::size_t scenario_bytes = 4UL << 20;
 constexpr std::size_t input_bytes = 512UL << 20; // after unpacking
-constexpr std::size_t line_bytes = 16UL << 20;   // of a table or a log, or one value in JSON
+constexpr std::size_t pack_bytes = 4096UL << 20; // of a packed study, after unpacking
+constexpr std::size_t pack_files = 100'000;
+constexpr std::size_t line_bytes = 16UL << 20; // of a table or a log, or one value in JSON
 constexpr std::size_t columns = 1'000'000;
 constexpr std::size_t start_bytes = 1UL << 20; // from which a file's layout is found; no limit
 constexpr int nesting = 32;

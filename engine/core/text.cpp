@@ -77,6 +77,12 @@ std::string lowercase(std::string_view text) {
     return result;
 }
 
+std::string inSentence(std::string label) {
+    if (label.size() > 1 && label[1] >= 'a' && label[1] <= 'z' && !label.starts_with("Jain"))
+        label.replace(0, 1, lowercase(label.substr(0, 1)));
+    return label;
+}
+
 std::string_view cutTo(std::string_view text, std::size_t bytes) {
     while (bytes > 0 && bytes < text.size() && (text[bytes] & 0xC0) == 0x80)
         --bytes;

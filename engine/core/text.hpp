@@ -22,6 +22,8 @@ std::string fixedText(double value, int decimals);
 
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
+/// A label as it stands within a sentence: "Boot" becomes "boot", and "RAM" stays.
+std::string inSentence(std::string label);
 /// At most `bytes` of `text`, ending between two UTF-8 characters.
 std::string_view cutTo(std::string_view text, std::size_t bytes);
 

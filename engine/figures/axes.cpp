@@ -2,7 +2,7 @@
 
 #include "engine/figures/kinds/figure_kind.hpp"
 
-#include <fmt/format.h>
+#include <set>
 
 namespace lotka {
 namespace {
@@ -61,24 +61,44 @@ bool spansHundredfold(const std::vector<double>& means) {
            std::ranges::max(means) >= 100 * std::ranges::min(means);
 }
 
-void applyAxis(const std::string& key, const Node& declared, const Style& style, Figure& plot,
-               std::span<const Figure> sharing, std::string& caption) {
+/// Shows the axes that can take the declared unit in it. The others are added to `unconverted`.
+void applyUnit(const std::string& key, const Node& declared, std::span<Figure> plots,
+               std::set<const Figure::Axis*>& unconverted) {
+    const std::string& unit = declared[key + "_axis"].text("unit");
     const FigureKind& kind = figureKind(declared.text("kind"));
-    const Node& settings = declared[key + "_axis"];
+    std::vector<Figure*> shown;
+    std::vector<Measured> measured;
+    for (Figure& plot : plots) {
+        const Figure::Axis& axis = axisOf(plot, placeOf(key, kind, plot));
+        if (!unit.empty() && !plot.isEmpty() && !plot.diagram && axis.categories.empty() &&
+            (key != "y2" || plot.hasY2())) {
+            shown.push_back(&plot);
+            measured.push_back({axis.title, axis.measure});
+        }
+    }
+    const std::vector<bool> takers = takersOf(unit, measured);
+    if (!shown.empty() && std::ranges::count(takers, true) == 0)
+        throw InputError({}, key + "_axis.unit: " + unitRefusal(unit, measured[0]));
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        const Along along = placeOf(key, kind, *shown[i]);
+        Figure::Axis& axis = axisOf(*shown[i], along);
+        if (!takers[i]) {
+            unconverted.insert(&axis);
+            continue;
+        }
+        rescale(*shown[i], along, conversion(splitTitle(axis.title).second, unit).value());
+        axis.title = inUnit(axis.title, unit);
+        axis.whole = false;
+    }
+}
+
+void applyAxis(const std::string& key, const Node& declared, const Node& settings,
+               const Style& style, Figure& plot, std::span<const Figure> sharing,
+               std::string& caption) {
+    const FigureKind& kind = figureKind(declared.text("kind"));
     const Along along = placeOf(key, kind, plot);
     Figure::Axis& axis = axisOf(plot, along);
     const std::vector<double> means = meansOf(sharing, along);
-    if (settings.has("unit") && axis.categories.empty()) {
-        const std::string own = splitTitle(axis.title).second;
-        const std::optional<double> factor = conversion(own, settings.text("unit"));
-        if (!factor)
-            throw InputError({}, fmt::format("{}_axis.unit: {} cannot be shown in {}; {}", key,
-                                             inQuotes(axis.title), inQuotes(settings.text("unit")),
-                                             suggestion(settings.text("unit"), unitsLike(own))));
-        rescale(plot, along, *factor);
-        axis.title = inUnit(axis.title, settings.text("unit"));
-        axis.whole = false;
-    }
     axis.title =
         settings.has("title") ? settings.text("title") : style.titleOf(axis.key, axis.title);
     if (!axis.categories.empty())
@@ -89,8 +109,9 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
         if (axis.range->from >= axis.range->to)
             throw InputError({}, key + "_axis: its range is empty; make from smaller or to larger");
     }
-    const bool may_choose = kind.data == FigureKind::Data::Means && !declared.flag("stacked") &&
-                            !settings.has("from") && !declared.has("relative_to");
+    const bool may_choose = kind.data == FigureKind::Data::Means && plot.bars.empty() &&
+                            kind.marks != FigureKind::Marks::Ranks && !settings.has("from") &&
+                            !declared.has("relative_to");
     if (settings.has("log"))
         axis.logarithmic = settings.flag("log");
     else if (may_choose && spansHundredfold(means))
@@ -106,7 +127,7 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
             caption,
             plot.bars.empty()
                 ? "Values of 0 or less are drawn on the edge of the log axis."
-                : "On the log axis, values of 0 or less are written in place of their bars.");
+                : "On the log axis, values of 0 or less are written in place of their dots.");
     } else if (!plot.bars.empty()) {
         addSentence(caption, "The axis is logarithmic.");
     }
@@ -114,10 +135,8 @@ void applyAxis(const std::string& key, const Node& declared, const Style& style,
 
 /// Panels that show one quantity have one unit, even if each has an axis of its own.
 void chooseUnits(const std::string& key, const Node& declared, const Style& style,
-                 std::span<Figure> plots) {
+                 std::span<Figure> plots, const std::set<const Figure::Axis*>& unconverted) {
     const Node& settings = declared[key + "_axis"];
-    if (settings.has("unit") || settings.has("title"))
-        return;
     const FigureKind& kind = figureKind(declared.text("kind"));
     std::map<std::string, std::vector<double>> sizes; // By quantity.
     for (const Figure& plot : plots) {
@@ -128,13 +147,21 @@ void chooseUnits(const std::string& key, const Node& declared, const Style& styl
     }
     for (Figure& plot : plots)
         if (Figure::Axis& axis = axisOf(plot, placeOf(key, kind, plot));
-            !style.statesUnit(axis.key))
+            !style.statesUnit(axis.key) &&
+            (unconverted.contains(&axis) || (!settings.has("unit") && !settings.has("title"))))
             showInUsualUnit(axis, sizes[axis.key], style.currency());
 }
 
 void writeValues(const Node& declared, Figure& plot) {
     const Figure::Axis& axis = plot.is_lying ? plot.x : plot.y;
     const bool is_stacked = declared.flag("stacked");
+    // A bar that is too short to be read gets its value, as do those beside it.
+    const double top = extentOf(plot, plot.is_lying ? Along::X : Along::Y).to;
+    const bool has_stub = !axis.logarithmic && !is_stacked && plot.bars.size() <= 24 &&
+                          figureKind(declared.text("kind")).data == FigureKind::Data::Means &&
+                          std::ranges::any_of(plot.bars, [&](const Figure::Bar& bar) {
+                              return bar.value > 0 && bar.value < top / 100;
+                          });
     for (std::size_t i = 0; i < plot.bars.size(); ++i) {
         Figure::Bar& bar = plot.bars[i];
         const bool is_top = i + 1 == plot.bars.size() || plot.bars[i + 1].slot.at != bar.slot.at;
@@ -143,7 +170,7 @@ void writeValues(const Node& declared, Figure& plot) {
             bar.slot.text.clear();
         else if (std::isnan(value))
             bar.slot.text = is_stacked ? "" : "–";
-        else if (declared.flag("values") || (axis.logarithmic && value <= 0))
+        else if (declared.flag("values") || has_stub || (axis.logarithmic && value <= 0))
             bar.slot.text = briefText(value * axis.factor) + bar.slot.text;
     }
 }
@@ -163,19 +190,29 @@ void applyAxes(const Node& declared, const Style& style, std::span<Figure> plots
                                           .bars = plot.bars,
                                           .boxes = plot.boxes,
                                           .cells = plot.cells});
+    for (Figure& plot : plots)
+        if (!plot.isEmpty() && !plot.diagram)
+            addGuides(declared, plot);
+    std::set<const Figure::Axis*> unconverted;
+    for (const char* key : {"x", "y", "y2"})
+        applyUnit(key, declared, plots, unconverted);
+    // An axis' title and range are in its unit, so they too are for what can take that.
+    const auto settingsOf = [&](const std::string& key, const Figure& plot) {
+        const Along along = placeOf(key, figureKind(declared.text("kind")), plot);
+        return unconverted.contains(&axisOf(plot, along)) ? Node() : declared[key + "_axis"];
+    };
     for (Figure& plot : plots) {
         if (plot.isEmpty() || plot.diagram)
             continue;
-        addGuides(declared, plot);
         for (const std::string key : {"x", "y", "y2"})
             if (key != "y2" || plot.hasY2())
-                applyAxis(key, declared, style, plot,
+                applyAxis(key, declared, settingsOf(key, plot), style, plot,
                           groupOf(plot) == 0 ? std::span<const Figure>(&plot, 1)
                                              : sharing[groupOf(plot)],
                           caption);
     }
     for (const char* key : {"x", "y", "y2"})
-        chooseUnits(key, declared, style, plots);
+        chooseUnits(key, declared, style, plots, unconverted);
     for (Figure& plot : plots)
         writeValues(declared, plot);
 }

@@ -3,6 +3,13 @@
 #include <fmt/format.h>
 
 namespace lotka {
+namespace {
+
+bool mayBeZero(const Score& score) {
+    return score.estimate.ci_low <= 0 && score.estimate.ci_high >= 0;
+}
+
+} // namespace
 
 CaptionNotes::CaptionNotes(const StudyData& data, const Selection& selection, const Style& style,
                            std::optional<std::size_t> baseline)
@@ -16,7 +23,19 @@ void CaptionNotes::add(const CellIndex& cell, const Metric& metric, const Score&
     if (baseline_) {
         const CellIndex base = inVariant(cell, *baseline_);
         addScore(base, metric, reader_.scoreOf(base, metric));
+        if (const Estimate change = reader_.changeOf(cell, metric, *baseline_);
+            change.n > 1 && !change.hasInterval() && mayBeZero(reader_.scoreOf(base, metric))) {
+            has_unbounded_change_ = true;
+            addSentence(metric_notes_, "A change has no interval where the mean of " +
+                                           labels_[*baseline_] + " may be 0.");
+        }
     }
+    if (&metric == &wallTime())
+        addSentence(metric_notes_, "Wall time depends on the machine and its load.");
+    if (!score.rescaled_by.empty())
+        addSentence(metric_notes_,
+                    "Scores and hypervolumes cannot be compared, as the variants differ in the " +
+                        score.rescaled_by + ".");
     addScore(cell, metric, score);
 }
 
@@ -75,13 +94,13 @@ std::string CaptionNotes::unpairedNote() const {
     if (unpaired.empty())
         return {};
     return fmt::format("For {}, the draws differ, so changes are from the mean of {}, and any "
-                       "intervals are Welch's.",
+                       "intervals are for independent runs.",
                        firstOf(unpaired, 6), labels_[*baseline_]);
 }
 
 std::string CaptionNotes::settingsNote() const {
-    std::string note = lotka::settingsNote(
-        differencesAmong(analysis_.settings(), {variants_.begin(), variants_.end()}));
+    std::string note =
+        lotka::settingsNote(analysis_.settings(), {variants_.begin(), variants_.end()});
     addSentence(note, variants_.size() > 1 ? tunedNote(analysis_) : "");
     addSentence(note, seenWorkloadNote(analysis_, variants_, labels_));
     return note;

@@ -25,6 +25,10 @@ public:
     std::string fewerValuesNote() const;
     /// Says which changes from the baseline are not paired.
     std::string unpairedNote() const;
+    /// True if some change varies and yet has no interval, as the baseline's mean may be 0.
+    bool hasUnboundedChange() const { return has_unbounded_change_; }
+    /// Says that, and what else the metrics shown cannot tell.
+    std::string metricNotes() const { return metric_notes_; }
     std::string shortNote() const { return lotka::shortNote(short_cases_); }
     /// Names the settings other than policies in which the variants shown differ, and says if they
     /// were tuned.
@@ -48,7 +52,8 @@ private:
     std::vector<std::string> labels_; ///< Of all variants.
     std::set<std::size_t> variants_;  ///< Those shown.
     NamedCases short_cases_, fewer_values_;
-    bool has_means_ = false;
+    std::string metric_notes_;
+    bool has_means_ = false, has_unbounded_change_ = false;
 };
 
 } // namespace lotka

@@ -67,23 +67,21 @@ void checkName(const Node& tree, const Path& path, std::set<std::string>& taken,
 }
 
 void checkUnit(const Plot& plot, const Path& path, Reporter& reporter) {
-    const auto check = [&](const std::string& key, const std::string& title) {
-        const Node& axis = plot.settings[key];
-        const std::string own = splitTitle(title).second;
-        if (axis.has("unit") && !conversion(own, axis.text("unit")))
-            reporter.error(path + key + "unit",
-                           fmt::format("{} cannot be shown in {}; {}", inQuotes(title),
-                                       inQuotes(axis.text("unit")),
-                                       suggestion(axis.text("unit"), unitsLike(own))));
-    };
+    std::map<std::string, std::vector<Measured>> shown; // By axis.
     for (const Quantity& quantity : plot.quantities)
         if (plot.kind().takesY() && !plot.baseline)
-            check(plot.shows(Plot::Data::Distribution) ? "x_axis"
+            shown[plot.shows(Plot::Data::Distribution) ? "x_axis"
                   : quantity.on_y2                     ? "y2_axis"
-                                                       : "y_axis",
-                  quantity.title);
-    if (plot.shows(Plot::Data::Timeline) || plot.x_metric)
-        check("x_axis", plot.x_metric ? plot.x_metric->title() : "Time (s)");
+                                                       : "y_axis"]
+                .push_back({quantity.title, quantity.measure()});
+    if (plot.x_metric)
+        shown["x_axis"].push_back({plot.x_metric->title(), plot.x_metric->measure});
+    else if (plot.shows(Plot::Data::Timeline))
+        shown["x_axis"].push_back({"Time (s)", Measure::Time});
+    for (const auto& [key, measured] : shown)
+        if (const std::string& unit = plot.settings[key].text("unit");
+            !unit.empty() && std::ranges::count(takersOf(unit, measured), true) == 0)
+            reporter.error(path + key + "unit", unitRefusal(unit, measured[0]));
 }
 
 void checkFigure(const Node& tree, const Path& path, const Dimensions& dimensions,
@@ -106,7 +104,7 @@ void checkFigure(const Node& tree, const Path& path, const Dimensions& dimension
         for (const char* key : {"x_axis", "y_axis", "y2_axis"})
             if (panel[key].numberOr("from", absent) >= panel[key].numberOr("to", absent))
                 reporter.error(at + key, "its range is empty; make from smaller or to larger");
-        if (panel.has("kind") && figureKind(panel.text("kind")).data != FigureKind::Data::Lab)
+        if (panel.has("kind") && figureKind(panel.text("kind")).hasRuns())
             checkUnit(readPlot(tree, at, panel, dimensions, style, reporter), at, reporter);
     }
 }
@@ -131,6 +129,7 @@ void checkLabels(const Node& tree, const Path& path, const Dimensions& dimension
     for (const Dimension& dimension : dimensions) {
         known.insert(known.end(), {dimension.key, dimension.name});
         std::ranges::copy(dimension.levels, std::back_inserter(known));
+        std::ranges::copy(dimension.stems, std::back_inserter(known));
     }
     for (const Node& variant : tree["variants"].children)
         known.push_back(variant.text("name"));
@@ -178,6 +177,10 @@ Problems checkPresentation(const Node& tree, const std::string& file,
     checkLabels(tree, {"style", "labels"}, dimensions, reporter);
     checkLabels(tree, {"style", "order"}, dimensions, reporter);
     checkPlaces(tree["canvas"], reporter);
+    NameReader limits(tree, dimensions, {"style", "limits"}, reporter);
+    for (const Node& limit : tree["style"]["limits"].children)
+        if (limits.metric({limit.key}, limit.key) && !parseNumber(limit.value))
+            limits.error({limit.key}, "a limit is a number, in the metric's own unit; give one");
     std::set<std::string> taken;
     for (const std::string list : {"figures", "tables"}) {
         for (std::size_t i = 0; tree[list].isList() && i < tree[list].children.size(); ++i) {

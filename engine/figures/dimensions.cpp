@@ -1,6 +1,7 @@
 #include "engine/figures/dimensions.hpp"
 
 #include "engine/scenario/edits.hpp"
+#include "engine/workload/readers/formats.hpp"
 
 #include <fmt/format.h>
 #include <numeric>
@@ -8,40 +9,57 @@
 namespace lotka {
 namespace {
 
-/// The label and unit that the swept setting is declared with, in the first variant that has it.
-std::string axisTitle(const Node& tree, const Design& design, std::size_t axis) {
+bool isSameLevel(const std::string& level, const std::string& name) {
+    return level == name || (parseNumber(name) && parseNumber(name) == parseNumber(level));
+}
+
+/// Gives an axis the label and the unit that its setting is declared with, and the level that is
+/// the setting's own value, in the first variant that has it.
+void describeAxis(const Node& tree, const Design& design, Dimension& dimension) {
     const Origin origin;
-    std::string name = design.shortName(axis);
+    Design unswept = design;
+    unswept.axes.clear();
     for (std::size_t variant = 0; variant < std::min<std::size_t>(design.variants.size(), 20);
          ++variant) {
         try {
             Problems ignored;
             const Node of_case =
                 treeOfCase(tree, design, design.caseOf(variant, 0), origin, ignored);
-            const Path path = parsePath(of_case, design.axes[axis].path);
+            const Path path = parsePath(of_case, dimension.key);
             const auto parameter = parameterAt(of_case, path, origin);
-            if (parameter && path.back() == "count" && name != "count")
-                return path[0] == "vms" ? "VMs" : path[0] == "workload" ? "Cloudlets" : "Hosts";
-            if (parameter && name.find('.') == std::string::npos)
-                return titleOf(*parameter);
+            if (!parameter)
+                continue;
+            const Node stated = treeOfCase(tree, unswept, variant, origin, ignored).at(path);
+            const std::string& own = (stated.isEmpty() ? parameter->fallback : stated).value;
+            const auto level = std::ranges::find_if(
+                dimension.levels, [&](const std::string& each) { return isSameLevel(each, own); });
+            if (level != dimension.levels.end())
+                dimension.own_level = static_cast<std::size_t>(level - dimension.levels.begin());
+            if (path.back() == "count" && dimension.name != "count")
+                dimension.title = path[0] == "vms"        ? "VMs"
+                                  : path[0] == "workload" ? "Cloudlets"
+                                                          : "Hosts";
+            else if (dimension.name.find('.') == std::string::npos)
+                dimension.title = titleOf(*parameter);
+            return;
         } catch (const InputError&) { // `check` reports it.
         }
     }
-    return name;
 }
 
-Dimensions ofDesign(const Node& tree, const Design& design) {
-    Dimensions dimensions;
-    dimensions.push_back({"variant", "variant", "Variant", design.variants});
-    for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
-        dimensions.push_back({design.axes[axis].path, design.shortName(axis),
-                              axisTitle(tree, design, axis), design.axes[axis].labels});
-    for (Dimension& axis : dimensions) // Two axes must not look alike.
-        if (std::ranges::count(dimensions, axis.title, &Dimension::title) > 1)
-            axis.title = axis.name;
-    for (const Part& part : run_parts)
-        dimensions.push_back({part.name, part.name, part.label, {}, &part});
-    return dimensions;
+void nameFilesByStem(Dimension& axis) {
+    if (!axis.key.ends_with(".file"))
+        return;
+    for (const std::string& level : axis.levels) {
+        const std::filesystem::path file(level);
+        axis.stems.push_back((file.extension() == ".gz" ? file.stem() : file).stem().string());
+    }
+    if (std::set(axis.stems.begin(), axis.stems.end()).size() < axis.stems.size())
+        axis.stems.clear();
+    if (std::ranges::all_of(axis.levels, [](const std::string& level) {
+            return std::ranges::count(std::array{".xml", ".dax", ".dot"}, extensionOf(level)) > 0;
+        }))
+        axis.title = "Workflow";
 }
 
 void addLevel(Dimension& dimension, const std::string& name) {
@@ -51,10 +69,32 @@ void addLevel(Dimension& dimension, const std::string& name) {
 
 } // namespace
 
+Dimensions dimensionsOf(const Node& tree, const Design& design) {
+    Dimensions dimensions;
+    dimensions.push_back({"variant", "variant", "Variant", design.variants});
+    for (std::size_t axis = 0; axis < design.axes.size(); ++axis) {
+        dimensions.push_back({design.axes[axis].path, design.shortName(axis),
+                              design.shortName(axis), design.axes[axis].labels});
+        describeAxis(tree, design, dimensions.back());
+        nameFilesByStem(dimensions.back());
+    }
+    for (Dimension& axis : dimensions) // Two axes must not look alike.
+        if (std::ranges::count(dimensions, axis.title, &Dimension::title) > 1)
+            axis.title = axis.name;
+    for (const Part& part : run_parts)
+        dimensions.push_back({part.name, part.name, part.label, {}, &part});
+    return dimensions;
+}
+
 bool Dimension::isNumeric() const {
     return !part && key != "variant" && std::ranges::all_of(levels, [](const std::string& level) {
         return parseNumber(level).has_value();
     });
+}
+
+std::string Dimension::labelOf(std::size_t level, const Style& style) const {
+    const std::string& name = stems.empty() ? levels[level] : stems[level];
+    return style.labelOf(levels[level], style.labelOf(name, name.empty() ? "(none)" : name));
 }
 
 const Metric* Dimensions::yetToBeRecorded(std::string_view name) const {
@@ -63,7 +103,7 @@ const Metric* Dimensions::yetToBeRecorded(std::string_view name) const {
 }
 
 Dimensions dimensionsOf(const Node& tree, const Analysis& analysis) {
-    Dimensions dimensions = ofDesign(tree, analysis.design());
+    Dimensions dimensions = dimensionsOf(tree, analysis.design());
     dimensions.recorded_metrics = analysis.recorded();
     for (Dimension& dimension : dimensions)
         for (std::size_t i = 0; dimension.part && i < analysis.design().cases(); ++i)
@@ -74,7 +114,7 @@ Dimensions dimensionsOf(const Node& tree, const Analysis& analysis) {
 }
 
 Dimensions dimensionsOf(const Study& study) {
-    Dimensions dimensions = ofDesign(study.tree, study.design);
+    Dimensions dimensions = dimensionsOf(study.tree, study.design);
     const auto fill = [&](const char* key, const auto items) {
         Dimension& dimension = *std::ranges::find(dimensions, key, &Dimension::key);
         for (const Scenario& scenario : study.cases)
@@ -146,11 +186,17 @@ std::optional<std::size_t> NameReader::dimension(const Path& at, const std::stri
 std::optional<std::size_t> NameReader::level(const Path& at, std::size_t dimension,
                                              const std::string& name) {
     const Dimension& of = dimensions_[dimension];
-    const auto found = std::ranges::find_if(of.levels, [&](const std::string& level) {
-        return level == name || (parseNumber(name) && parseNumber(name) == parseNumber(level));
-    });
+    const auto found = std::ranges::find_if(
+        of.levels, [&](const std::string& level) { return isSameLevel(level, name); });
     if (found != of.levels.end())
         return found - of.levels.begin();
+    // Stored results spell their files from another folder.
+    const auto fileOf = [](const std::string& level) {
+        return std::filesystem::path(level).filename();
+    };
+    for (std::size_t i = 0; i < of.stems.size(); ++i)
+        if (name == of.stems[i] || fileOf(name) == fileOf(of.levels[i]))
+            return i;
     const auto is_disabled = [&](const Node& variant) { return variant.text("name") == name; };
     if (!of.is_open &&
         !(dimension == 0 && std::ranges::any_of(tree_["variants"].children, is_disabled)))
@@ -161,7 +207,8 @@ std::optional<std::size_t> NameReader::level(const Path& at, std::size_t dimensi
 
 const Metric* NameReader::metric(const Path& at, const std::string& name) {
     std::vector<std::string> known;
-    for (const std::span<const Metric> some : {allMetrics(), dimensions_.recorded()})
+    for (const std::span<const Metric> some :
+         {allMetrics(), dimensions_.recorded(), std::span(&wallTime(), 1)})
         for (const Metric& each : some)
             if (known.emplace_back(each.name) == name)
                 return &each;
@@ -284,7 +331,7 @@ bool CellReader::breaks(const CellIndex& cell, const std::vector<Limit>& limits)
 std::string levelTitle(const Dimension& dimension, std::size_t level, const Style& style) {
     const std::string& name = dimension.levels[level];
     if (!dimension.isNumeric())
-        return style.labelOf(name, name.empty() ? "(none)" : name);
+        return dimension.labelOf(level, style);
     const auto [label, unit] =
         splitTitle(style.titleOf(dimension.key, style.titleOf(dimension.name, dimension.title)));
     return style.labelOf(name, label + " = " + name + (unit.empty() ? "" : " " + unit));

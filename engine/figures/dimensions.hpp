@@ -13,8 +13,13 @@ struct Dimension {
     std::vector<std::string> levels;
     const Part* part = nullptr;
     bool is_open = false; ///< Its levels are known only after a run.
+    /// The level that the scenario has without its sweep, or else the first.
+    std::size_t own_level = 0;
+    std::vector<std::string> stems; ///< Of an axis over files, if these tell them apart.
 
     bool isNumeric() const;
+    /// What a level is called: its label in the `style`, or else its name or its file's stem.
+    std::string labelOf(std::size_t level, const Style& style) const;
 };
 
 /// The variant, then the axes in order, then the parts.
@@ -39,7 +44,9 @@ struct Dimensions : std::vector<Dimension> {
 
 /// Of a study that has run.
 Dimensions dimensionsOf(const Node& tree, const Analysis& analysis);
-/// Of one that has yet to.
+/// The variant and the axes alone have their levels.
+Dimensions dimensionsOf(const Node& tree, const Design& design);
+/// Of a study that has yet to run.
 Dimensions dimensionsOf(const Study& study);
 
 /// A level of each dimension, and last the place of a quantity among those that are shown.

@@ -2,10 +2,13 @@
 
 #include "engine/core/cancel.hpp"
 #include "engine/core/settings/validate.hpp"
+#include "engine/figures/curves.hpp"
 #include "engine/figures/grammar.hpp"
-#include "engine/figures/kinds/panel_maker.hpp"
 #include "engine/figures/lab_figures.hpp"
+#include "engine/figures/levels.hpp"
+#include "engine/figures/panel_layout.hpp"
 #include "engine/figures/run/catalogue.hpp"
+#include "engine/figures/subject.hpp"
 
 #include <fmt/format.h>
 #include <set>
@@ -17,35 +20,6 @@ Figure labPanel(const Node& settings, const std::stop_token& stop) {
     const LabView view = labView(withDefaults(labParameter().fields, settings["lab"]), {}, stop);
     const std::string& kind = settings.text("kind");
     return kind == "lv-series" ? view.series : kind == "lv-predictor" ? view.predictor : view.plane;
-}
-
-/// The size of the largest mean among `cells` over that of the smallest that is not 0.
-double ratioOf(const Plot& plot, const CellReader& reader, const std::vector<CellIndex>& cells) {
-    Range sizes = no_range;
-    for (const CellIndex& cell : cells)
-        if (const double size =
-                std::abs(estimate(reader.values(cell, *plot.quantityOf(cell).metric)).mean);
-            size > 0)
-            sizes = unionOf(sizes, {size, size});
-    return sizes.to / sizes.from;
-}
-
-/// Whether groups of bars differ so much in size that each needs a panel and an axis of its own.
-bool needsPanelEach(const Plot& plot, const StudyData& data) {
-    if (!plot.draws(Plot::Marks::Bars) || !plot.x || !plot.series || !plot.facets.empty() ||
-        !plot.marks.empty() || plot.baseline || plot.size(*plot.x) > 8 ||
-        plot.settings.flag("stacked") || plot.settings.has("y_axis"))
-        return false;
-    const CellReader reader(data.analysis(), plot.dimensions, plot.selection);
-    const CellIndex first = plot.selection.first();
-    const double overall =
-        ratioOf(plot, reader, plot.selection.cells({*plot.x, *plot.series}, first));
-    return overall >= 20 &&
-           std::ranges::none_of(
-               plot.selection.cells({*plot.x}, first), [&](const CellIndex& group) {
-                   return ratioOf(plot, reader, plot.selection.cells({*plot.series}, group)) >
-                          overall / 4;
-               });
 }
 
 /// Where each source or category is in one variant alone, they stand side by side.
@@ -100,35 +74,46 @@ std::string whyNoValue(const Quantity& quantity) {
     return note;
 }
 
-/// "Mean response by source and variant".
-std::string subjectOf(const Plot& plot) {
-    if (const RunFigure* of_run = findRunFigure(plot.kind().name))
-        return of_run->title;
-    std::vector<std::string> what, by;
-    for (const Quantity& quantity : plot.quantities)
-        what.push_back(plot.shows(Plot::Data::Accounts)
-                           ? plot.account().title + std::string(" in its parts,")
-                           : splitTitle(plot.style.titleOf(quantity.name, quantity.title)).first);
-    for (const auto& dimension :
-         {plot.x, plot.series,
-          plot.facets.empty() ? std::nullopt : std::optional(plot.facets.back())})
-        if (dimension && *dimension < plot.quantityDimension() && plot.size(*dimension) > 1)
-            by.push_back(plot.dimensions[*dimension].isNumeric()
-                             ? splitTitle(plot.style.titleOf(plot.dimensions[*dimension].name,
-                                                             plot.dimensions[*dimension].title))
-                                   .first
-                             : plot.dimensions[*dimension].name);
-    return enumerated(what) +
-           (plot.shows(Plot::Data::Timeline)       ? " over time"
-            : plot.shows(Plot::Data::Distribution) ? ", as a distribution,"
-            : plot.draws(Plot::Marks::Points)
-                ? " against " + lowercase(plot.x_metric ? plot.x_metric->label : "cost")
-                : "") +
-           (by.empty() ? "" : " by " + enumerated(by)) +
-           (plot.baseline
-                ? ", as a change from " + plot.style.labelOf(plot.settings.text("relative_to"),
-                                                             plot.settings.text("relative_to"))
-                : "");
+/// "the SLA violation rate is above 3%".
+std::string breachText(const Limit& limit, const Style& style) {
+    const Metric metric =
+        limit.metric == wallTime().name ? wallTime() : ownOrRecordedMetric(limit.metric);
+    return fmt::format("the {} is {} {}",
+                       inSentence(splitTitle(style.titleOf(limit.metric, metric.title())).first),
+                       limit.is_upper ? "above" : "below",
+                       valueText(metric, limit.bound, style.currency()));
+}
+
+/// The stretch of time that a plot's axis is confined to, in seconds.
+Range viewOf(const Node& declared) {
+    const Node& axis = declared["x_axis"];
+    const double to_seconds = conversion(axis.text("unit"), "s").value_or(1);
+    return {axis.numberOr("from", absent) * to_seconds, axis.numberOr("to", absent) * to_seconds};
+}
+
+/// Tells `maker` which curves to average: all if a window is declared, and else the noisy ones.
+void chooseWindow(PanelMaker& maker, std::span<const Figure> panels) {
+    const Node& settings = maker.plot.settings;
+    const Range view = viewOf(settings);
+    double end_s = 0;
+    for (const Figure& panel : panels) {
+        end_s = std::fmax(end_s, endOf(panel, Along::X));
+        for (const Figure::Line& line : panel.lines)
+            if (panel.is_timed && line.style == Figure::Line::Style::Series &&
+                (settings.has("window_s") ? settings.number("window_s") > 0
+                                          : isNoisy(line.points, view)))
+                maker.averaged.insert((line.on_y2 ? panel.y2 : panel.y).title);
+    }
+    if (maker.averaged.empty())
+        return;
+    maker.window_s = settings.numberOr(
+        "window_s", roundWindow(std::fmin(end_s, view.to) - std::fmax(0, view.from)));
+    maker.caveat(fmt::format("{} of the samples in windows of {}.",
+                             settings.has("window_s") || (maker.plot.quantities.size() == 1 &&
+                                                          maker.plot.kind().takesY())
+                                 ? "Curves are means"
+                                 : "Noisy curves are means",
+                             windowText(maker.window_s)));
 }
 
 class Drawer {
@@ -145,11 +130,6 @@ public:
     void draw(Figure& figure) {
         settings_ = validateAt(figureParameter(), tree_, {"figure"}, reporter_);
         requireSound();
-        const bool is_wide =
-            settings_.text("kind") == "system" || settings_.text("kind") == "call-graph";
-        figure.paper = style_.paperFor(settings_.has("width") ? settings_.text("width")
-                                       : is_wide              ? "two-columns"
-                                                              : drawing_.width);
         const bool is_lettered = settings_.has("panels");
         const std::vector<Node> declared =
             is_lettered ? settings_["panels"].children : std::vector{settings_};
@@ -159,7 +139,7 @@ public:
             plots.push_back(read(panel));
             count += plots.back() ? plots.back()->selection.count(plots.back()->facets) : 1;
         }
-        arrange(figure, static_cast<std::size_t>(count));
+        arrange(figure, static_cast<std::size_t>(count), std::ranges::all_of(plots, showsTime));
 
         std::vector<std::string> subjects;
         for (std::size_t i = 0; i < declared.size(); ++i) {
@@ -168,7 +148,7 @@ public:
             if (plots[i])
                 addPanels(*plots[i], static_cast<int>(i + 1), figure);
             else
-                figure.panels.push_back(labPanel(declared[i], drawing_.stop));
+                figure.panels.push_back(panelWithoutRuns(declared[i], figure));
             const std::string subject =
                 plots[i] ? subjectOf(*plots[i]) : std::exchange(figure.panels.back().title, "");
             subjects.push_back(is_lettered ? fmt::format("({}) {}.", letter, subject)
@@ -187,11 +167,29 @@ private:
             throw InputError(problems_);
     }
 
-    /// Nothing for a figure of the LV lab.
+    static bool showsTime(const std::optional<Plot>& plot) {
+        return plot &&
+               (plot->shows(Plot::Data::Timeline) ||
+                (plot->shows(Plot::Data::Run) && findRunFigure(plot->kind().name)->overlays &&
+                 std::ranges::count(plot->facets, 0) > 0));
+    }
+
+    Figure panelWithoutRuns(const Node& declared, Figure& figure) const {
+        if (figureKind(declared.text("kind")).data == FigureKind::Data::Lab)
+            return labPanel(declared, drawing_.stop);
+        if (!drawing_.tuning)
+            throw InputError({}, "there is no tuning; run one, or open the folder of one");
+        Figure panel = drawing_.tuning(style_);
+        addSentence(figure.caption, panel.caption);
+        figure.keys.merge(panel.keys);
+        return panel;
+    }
+
+    /// Nothing for a figure that is not drawn from the study's runs.
     std::optional<Plot> read(const Node& panel) {
         if (!panel.has("kind"))
             throw InputError({}, "choose a kind of figure, or add panels");
-        if (figureKind(panel.text("kind")).data == FigureKind::Data::Lab)
+        if (!figureKind(panel.text("kind")).hasRuns())
             return std::nullopt;
         if (!data_)
             throw InputError({}, "there are no results yet; press Run all");
@@ -216,30 +214,43 @@ private:
         } else if (needsPanelEach(plot, *data_)) {
             plot.facets.push_back(*std::exchange(plot.x, std::nullopt));
             split_.insert(panels_read_);
+        } else if (needsPanelForEachCurve(plot, *data_, drawing_.stop)) {
+            plot.facets.push_back(*std::exchange(plot.series, std::nullopt));
         }
         ++panels_read_;
         return plot;
     }
 
-    /// Chooses the columns, and a height that suits the rows.
-    void arrange(Figure& figure, std::size_t count) {
+    /// Chooses the paper, the columns, and a height that suits the rows.
+    void arrange(Figure& figure, std::size_t count, bool share_time) {
         Paper& paper = figure.paper;
-        const double scale = paper.text_pt / 8;
-        width_pt_ = drawing_.room ? drawing_.room->x * 9.5 : paper.width_in * 72 / scale;
-        const double narrowest_pt = !split_.empty() ? 66 : 120;
-        const auto most = std::clamp<std::size_t>(
-            static_cast<std::size_t>(width_pt_ / narrowest_pt), 1, split_.empty() ? 4 : 8);
-        const std::size_t rows = (count + most - 1) / most;
-        const std::size_t even_columns = (count + rows - 1) / rows;
+        const auto gridOn = [&](const std::string& width) {
+            paper = style_.paperFor(width);
+            return PanelGrid{count,
+                             drawing_.room ? drawing_.room->x * 9.5
+                                           : paper.width_in * 72 * 8 / paper.text_pt,
+                             !split_.empty(), share_time && !drawing_.room};
+        };
+        const std::string& kind = settings_.text("kind");
+        PanelGrid grid = gridOn(settings_.has("width") ? settings_.text("width") : drawing_.width);
+        if (!settings_.has("width") &&
+            (kind == "system" || kind == "call-graph" ||
+             (drawing_.width.empty() && !settings_.has("columns") && grid.isCramped())))
+            grid = gridOn("two-columns");
         figure.columns = std::min(count, static_cast<std::size_t>(settings_.numberOr(
-                                             "columns", static_cast<double>(even_columns))));
-        width_pt_ /= static_cast<double>(figure.columns);
-        const double lines =
+                                             "columns", static_cast<double>(grid.columns()))));
+        width_pt_ = grid.width_pt / static_cast<double>(figure.columns);
+        const double scale = paper.text_pt / 8;
+        const double rows =
             std::ceil(static_cast<double>(count) / static_cast<double>(figure.columns));
-        const double each_in = std::clamp(width_pt_ / 72 * 0.62, 1.15, 1.9) * scale;
+        const double each_in =
+            (figure.columns == 1 && count > 2
+                 ? 0.85
+                 : std::clamp(width_pt_ / 72 * 0.62, rows == 1 ? 1.45 : 1.15, 1.9)) *
+            scale;
         paper.height_in =
             settings_.numberOr("height_in", count == 1 ? paper.height_in
-                                                       : std::min(0.4 * scale + lines * each_in,
+                                                       : std::min(0.4 * scale + rows * each_in,
                                                                   scale > 1 ? 5.6 : 8.5));
     }
 
@@ -248,65 +259,80 @@ private:
         PanelMaker maker(plot, *data_, figure, width_pt_, drawing_.stop);
         CellIndex first = plot.selection.first();
         first[0] = joined_.contains(index) ? any_level : first[0];
-        const bool by_quantity = std::ranges::count(plot.facets, plot.quantityDimension()) > 0;
-        for (const CellIndex& base : plot.selection.cells(plot.facets, first)) {
-            throwIfStopped(drawing_.stop);
-            maker.beginPanel(base);
-            Figure panel = plot.kind().draw(maker, base);
-            std::vector<std::string> labels, keys;
-            for (const std::size_t dimension : plot.facets) {
-                keys.push_back(maker.keyOf(base, dimension));
-                if (dimension != plot.quantityDimension()) // Its axis names it.
-                    labels.push_back(maker.labelOf(base, dimension));
+        const auto drawAll = [&] {
+            std::vector<Figure> panels;
+            for (const CellIndex& base : plot.selection.cells(plot.facets, first)) {
+                throwIfStopped(drawing_.stop);
+                maker.beginPanel(base);
+                panels.push_back(drawPanel(maker, base, group, split_.contains(index)));
             }
-            if (!hasValues(panel))
-                panel = {.note = !panel.note.empty()    ? panel.note
-                                 : plot.kind().takesY() ? whyNoValue(plot.quantityOf(base))
-                                                        : "This run has nothing to show here."};
-            addSentence(figure.caption, panel.caption);
-            panel.title = joined(labels);
-            panel.panel_key = joined(keys);
-            const bool is_split = split_.contains(index);
-            const int of_values =
-                is_split ? 0 : group * 1000 + static_cast<int>(by_quantity ? base.back() : 0);
-            const bool shares_places = plot.kind().name != "workflow" && !is_split;
-            panel.x_group = panel.is_lying || plot.shows(Plot::Data::Distribution) ? of_values
-                            : shares_places                                        ? group
-                                                                                   : 0;
-            panel.y_group = panel.is_lying || plot.shows(Plot::Data::Distribution) ? group
-                            : shares_places                                        ? of_values
-                                                                                   : 0;
-            if (is_split) {
-                (panel.is_lying ? panel.y : panel.x).categories = {
-                    maker.labelOf(base, plot.facets[0])};
-                (panel.is_lying ? panel.y : panel.x).hidden = true;
-                panel.panel_key.clear();
-                maker.caveat("Each panel has an axis of its own.");
-            }
-            figure.panels.push_back(std::move(panel));
-        }
+            return panels;
+        };
+        std::vector<Figure> panels = drawAll();
+        chooseWindow(maker, panels);
+        if (!maker.averaged.empty())
+            panels = drawAll();
+        if (partAxes(plot, panels) || split_.contains(index))
+            maker.caveat("Each panel has a scale of its own.");
+        addLevels(maker, panels);
+        std::ranges::move(panels, std::back_inserter(figure.panels));
         maker.noteBasis();
         addSentence(short_notes_, maker.shortNote());
         noteSelection(maker);
     }
 
+    /// With `is_split`, it holds one group of bars.
+    static Figure drawPanel(const PanelMaker& maker, const CellIndex& base, int group,
+                            bool is_split) {
+        const Plot& plot = maker.plot;
+        Figure panel = plot.kind().draw(maker, base);
+        std::vector<std::string> labels, keys;
+        for (const std::size_t dimension : plot.facets) {
+            keys.push_back(maker.keyOf(base, dimension));
+            if (dimension != plot.quantityDimension()) // Its axis names it.
+                labels.push_back(maker.labelOf(base, dimension));
+        }
+        if (!hasValues(panel))
+            panel = {.note = !panel.note.empty()    ? panel.note
+                             : plot.kind().takesY() ? whyNoValue(plot.quantityOf(base))
+                                                    : "This run has nothing to show here."};
+        maker.caveat(panel.caption);
+        panel.title = joined(labels);
+        panel.panel_key = joined(keys);
+        const bool by_quantity = std::ranges::count(plot.facets, plot.quantityDimension()) > 0;
+        const int of_values =
+            is_split ? 0 : group * 1000 + static_cast<int>(by_quantity ? base.back() : 0);
+        const bool shares_places = plot.kind().name != "workflow" && !is_split;
+        const bool has_values_on_x = panel.is_lying || plot.shows(Plot::Data::Distribution);
+        panel.x_group = has_values_on_x ? of_values : shares_places ? group : 0;
+        panel.y_group = has_values_on_x ? group : shares_places ? of_values : 0;
+        if (is_split) {
+            Figure::Axis& places = panel.is_lying ? panel.y : panel.x;
+            places.categories = {maker.labelOf(base, plot.facets[0])};
+            places.hidden = true;
+            panel.panel_key.clear();
+        }
+        return panel;
+    }
+
     /// Says what the figure is confined to, and what is masked.
     static void noteSelection(const PanelMaker& maker) {
         const Plot& plot = maker.plot;
-        std::vector<std::string> fixed, limits;
-        for (std::size_t i = 0; i < plot.dimensions.size(); ++i)
-            if (const CellIndex first = plot.selection.first();
-                std::ranges::count(plot.held, i) > 0 ||
+        const CellIndex first = plot.selection.first();
+        std::vector<std::size_t> fixed;
+        for (std::size_t i = 1; i < plot.dimensions.size(); ++i)
+            if (std::ranges::count(plot.held, i) > 0 ||
                 (plot.size(i) == 1 && plot.dimensions[i].levels.size() > 1 &&
                  first[i] != any_level))
-                fixed.push_back(maker.labelOf(first, i));
-        if (!fixed.empty())
-            maker.caveat("For " + joined(fixed) + ".");
+                fixed.push_back(i);
+        maker.caveat(confinementText(plot.dimensions, first, fixed, plot.style));
+        std::vector<std::string> limits;
         for (const Limit& limit : plot.limits)
-            limits.push_back(fmt::format("{} is {} {}", limit.metric,
-                                         limit.is_upper ? "above" : "below", limit.bound));
+            limits.push_back(breachText(limit, plot.style));
         if (!limits.empty())
-            maker.caveat("Masked where " + joined(limits, " or ") + ".");
+            maker.caveat((plot.draws(Plot::Marks::Cells) ? "Cells are hatched where "
+                                                         : "Marks are pale where ") +
+                         joined(limits, " or ") + ".");
     }
 
     static void finishPanel(Figure& panel, const Node& declared, const std::string& letter,

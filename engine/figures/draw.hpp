@@ -4,12 +4,16 @@
 
 namespace lotka {
 
+using TuningFigure = std::function<Figure(const Style&)>;
+
 struct Drawing {
     std::stop_token stop;
     /// In place of the width of a figure that declares none.
     std::string width;
     /// On the screen, the room that it has, in lines of text.
     std::optional<Point> room;
+    /// Draws the front of the tuning that is at hand, if there is one.
+    TuningFigure tuning;
 };
 
 /// Draws a figure, declared as an item of `figures` is. `tree` gives the style. `data` may be
@@ -26,8 +30,8 @@ std::size_t timelinesWanted(const Node& tree);
 void keepWhatFiguresNeed(Study& study);
 
 /// Gives the plots of one declared panel its guides, units, labels, ranges and values. Where no
-/// scale is declared and values differ a hundredfold, the axis becomes logarithmic. Caveats are
-/// added to `caption`. Throws InputError for a unit that does not fit.
+/// scale is declared and values other than bars differ a hundredfold, the axis becomes logarithmic.
+/// Caveats are added to `caption`. Throws InputError for a unit that does not fit.
 void applyAxes(const Node& declared, const Style& style, std::span<Figure> plots,
                std::string& caption);
 

@@ -60,6 +60,8 @@ struct Figure {
             Series,
             Guide, ///< Thin and dashed. Its ends may be infinite.
             Thin,
+            Heavy,
+            Area,  ///< Filled down to 0, under the other lines.
             Ghost, ///< An earlier result: faint, and on the screen only.
         };
         std::string name;

@@ -33,7 +33,7 @@ Parameter forSome(Parameter parameter, std::string key = {}) {
 
 Parameter withResults(Parameter parameter) {
     return std::move(parameter).when("to a figure of results", [](const Node& figure) {
-        return figure.has("kind") && figureKind(figure.text("kind")).data != FigureKind::Data::Lab;
+        return figure.has("kind") && figureKind(figure.text("kind")).hasRuns();
     });
 }
 
@@ -59,7 +59,12 @@ Parameter axis(const char* key, const char* label, const char* help) {
                                "are drawn in percent, and long times in hours."),
                   number("from", "Where it starts: in unit, or without one in the metric's own."),
                   number("to", "Where it ends: in unit, or without one in the metric's own."),
-                  automatic(flag("log", false, "By default, if the values differ a hundredfold."))})
+                  automatic(flag("log", false,
+                                 "By default, if the values differ a hundredfold and are not bars. "
+                                 "On a log axis, bars are drawn as dots.")),
+                  automatic(flag("shared", true,
+                                 "Whether the panels have one range. By default, unless that would "
+                                 "flatten some."))})
         .labelled(label);
 }
 
@@ -104,8 +109,10 @@ Parameters panelFields() {
                  "variant, an axis of the sweep, source, category, datacenter, group, service or "
                  "metric. For a scatter, a metric.")
                 .labelled("x"),
-            kindsThat(
-                [](const FigureKind& kind) { return kind.marks != FigureKind::Marks::None; })),
+            kindsThat([](const FigureKind& kind) {
+                return kind.marks != FigureKind::Marks::None &&
+                       kind.marks != FigureKind::Marks::Ranks;
+            })),
         forSome(choice("of", accounts,
                        "The account to stack: the time of all cloudlets, of the late ones or of "
                        "workflows, the cost, or the energy.")
@@ -115,6 +122,9 @@ Parameters panelFields() {
         withResults(text("facet", "A panel for each of these. As for x.").labelled("Panels by")),
         forSome(relativeTo()),
         withResults(where()),
+        withResults(names("split_by", "The axes of the sweep that it may show. Any other is held "
+                                      "at the scenario's own value, or else at its first."))
+            .rare(),
         forSome(flag("stacked", false, "The series on top of one another.")),
         forSome(automatic(flag("lying", false, "By default, if the labels are long."))
                     .labelled("Horizontal")),
@@ -123,13 +133,19 @@ Parameters panelFields() {
         forSome(flag("front", false, "Joins the points that no other beats on both axes.")),
         forSome(flag("names", false, "Names each point.")),
         forSome(flag("band", false, "The mean and its 95% interval over up to 20 replications.")),
+        forSome(seconds("window_s",
+                        "Curves over time are means over windows of this length; 0 "
+                        "draws every sample. By default, if they are too noisy to read.")
+                    .labelled("Means over")
+                    .atLeast(0))
+            .rare(),
         forKinds(std::move(lab), showing(FigureKind::Data::Lab)),
         withKind(axis("x_axis", "x axis", "The axis of x.")),
         withKind(axis("y_axis", "y axis", "The axis of y, or a heat map's colours.")),
         forSome(names("y2", "As y, against a second axis.").labelled("Second y")).rare(),
         forSome(axis("y2_axis", "Second y axis", "The axis of y2."), "y2").rare(),
         withKind(
-            list("guides", "Lines across the plot.",
+            list("guides", "Lines across the plot, in place of those at a limit or a deadline.",
                  group("guide", "",
                        {number("x", "In the unit of what x shows: seconds for time.").labelled("x"),
                         number("y", "In the metric's own unit: 0.01 for 1%.").labelled("y"),

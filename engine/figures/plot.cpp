@@ -29,6 +29,7 @@ public:
     void read() {
         const Node& settings = plot_.settings;
         readQuantities();
+        takeBackdrop();
         const std::optional<std::size_t> x =
             plot_.draws(Plot::Marks::Points) ? std::nullopt : role("x");
         const std::optional<std::size_t> facet = role("facet");
@@ -53,6 +54,7 @@ public:
             plot_.facets.push_back(services);
         }
         plot_.selection = names_.select(settings["where"], used, plot_.style);
+        holdOtherAxes(used);
         std::vector<std::size_t>& shown =
             plot_.selection.levels.emplace_back(plot_.quantities.size());
         std::iota(shown.begin(), shown.end(), 0);
@@ -114,6 +116,35 @@ private:
                                     known[plot_.shows(Plot::Data::Timeline) ? 0 : 4].name);
     }
 
+    void takeBackdrop() {
+        const auto demand = std::ranges::find(plot_.quantities, "demand_vms", &Quantity::name);
+        if (!plot_.shows(Plot::Data::Timeline) || demand == plot_.quantities.end() ||
+            demand->on_y2 || std::ranges::none_of(plot_.quantities, &Quantity::isSupply) ||
+            plot_.settings.text("series") == "metric" || plot_.settings.text("facet") == "metric")
+            return;
+        plot_.backdrop = *demand;
+        plot_.quantities.erase(demand);
+    }
+
+    bool isNamedInWhere(std::size_t dimension) const {
+        const Node& where = plot_.settings["where"];
+        return where.has(plot_.dimensions[dimension].key) ||
+               where.has(plot_.dimensions[dimension].name);
+    }
+
+    /// With `split_by`, an axis that the figure does not name cannot regroup it.
+    void holdOtherAxes(const std::vector<std::size_t>& used) {
+        const std::vector<Node>& allowed = plot_.settings["split_by"].children;
+        for (std::size_t i = 1; i < plot_.dimensions.size() && !allowed.empty(); ++i) {
+            const Dimension& axis = plot_.dimensions[i];
+            if (!axis.part && !isNamedInWhere(i) && std::ranges::count(used, i) == 0 &&
+                std::ranges::none_of(allowed, [&](const Node& name) {
+                    return name.value == axis.key || name.value == axis.name;
+                }))
+                plot_.selection.levels[i] = {axis.own_level};
+        }
+    }
+
     void refuseParts() {
         const bool has_metrics = std::ranges::all_of(
             plot_.quantities, [](const Quantity& quantity) { return quantity.metric != nullptr; });
@@ -121,7 +152,8 @@ private:
             plot_.shows(Plot::Data::Timeline) || plot_.shows(Plot::Data::Distribution) ||
             plot_.shows(Plot::Data::Accounts) ||
             (runFigure() && runFigure()->by_service != RunFigure::ByService::Never);
-        for (std::size_t i = 0; i < plot_.dimensions.size() && !has_metrics; ++i)
+        const bool splits = has_metrics && !plot_.draws(Plot::Marks::Ranks);
+        for (std::size_t i = 0; i < plot_.dimensions.size() && !splits; ++i)
             if (plot_.dimensions[i].part && plot_.selection.levels[i] != std::vector{any_level} &&
                 !(splits_by_service && i == plot_.dimensions.ofServices()))
                 names_.error({},
@@ -205,14 +237,24 @@ private:
             plot_.facets.insert(plot_.facets.begin(), dimension);
     }
 
+    /// The variants are ranked, over the points of the axes that have no panels.
+    void giveRolesOfRanks() {
+        if (plot_.series || std::ranges::count(plot_.facets, 0) > 0)
+            names_.error({}, "ranks are of the variants in one panel; remove series and facet");
+        plot_.x = 0;
+        if (plot_.size(plot_.quantityDimension()) > 1 && isFree(plot_.quantityDimension()))
+            plot_.facets.insert(plot_.facets.begin(), plot_.quantityDimension());
+        for (std::size_t i = 1; i < plot_.dimensions.size(); ++i)
+            if (isFree(i) && plot_.size(i) > 1)
+                plot_.marks.push_back(i);
+    }
+
     void giveRoles() {
+        if (plot_.draws(Plot::Marks::Ranks))
+            return giveRolesOfRanks();
         chooseX();
         placeQuantities();
         const RunFigure* of_run = runFigure();
-        const auto isNamed = [&](std::size_t i) {
-            const Node& where = plot_.settings["where"];
-            return where.has(plot_.dimensions[i].key) || where.has(plot_.dimensions[i].name);
-        };
         // The colours of an account are its parts, and those of most runs' figures their own.
         const bool has_series = of_run ? of_run->overlays : !plot_.shows(Plot::Data::Accounts);
         if (!has_series && plot_.series)
@@ -220,7 +262,7 @@ private:
         for (std::size_t i = 0; i < plot_.dimensions.size(); ++i) {
             if (!isFree(i) || plot_.size(i) <= 1)
                 continue;
-            const bool is_wanted = !of_run || isNamed(i); // Each is a run to do again.
+            const bool is_wanted = !of_run || isNamedInWhere(i); // Each is a run to do again.
             const bool takes_series = plot_.draws(Plot::Marks::Points) ? i == 0 : has_series;
             const bool needs_panel =
                 plot_.shows(Plot::Data::Timeline) && i == 0 && plot_.size(i) > 4;
@@ -280,6 +322,7 @@ std::vector<Quantity> quantitiesFor(Plot::Data data, std::span<const Metric> rec
             all.push_back({"response_s", "Response (s)"});
         for (const Metric& metric : allMetrics())
             all.push_back(quantityOf(metric, data));
+        all.push_back(quantityOf(wallTime(), data));
     }
     for (const Metric& metric : recorded)
         all.push_back(quantityOf(metric, data));

@@ -13,6 +13,7 @@ struct Quantity {
     std::string_view help;
     bool on_y2 = false;
 
+    bool isSupply() const { return !on_y2 && (name == "vms" || name == "supply_vms"); }
     Measure measure() const {
         return metric ? metric->measure : name == "utilization" ? Measure::Share : Measure::Plain;
     }
@@ -25,6 +26,7 @@ struct Plot {
     Style style;
     Selection selection;
     std::vector<Quantity> quantities;
+    std::optional<Quantity> backdrop; ///< The demand, if it lies under quantities of VMs.
     const Metric* x_metric = nullptr;
     std::optional<std::size_t> baseline; ///< The variant that values are relative to.
     std::vector<Limit> limits;

@@ -3,6 +3,7 @@
 #include "engine/core/settings/validate.hpp"
 #include "engine/figures/caption_notes.hpp"
 #include "engine/figures/grammar.hpp"
+#include "engine/figures/subject.hpp"
 
 #include <fmt/format.h>
 
@@ -55,10 +56,9 @@ TablePlan readTable(const Node& tree, const Path& path, const Dimensions& dimens
     }
     for (const Node& unit : settings["units"].children)
         if (const Metric* metric = names.metric({"units", unit.key}, unit.key);
-            metric && !conversion(std::string(metric->unit), unit.value))
+            metric && !takersOf(unit.value, {{metric->title(), metric->measure}})[0])
             names.error({"units", unit.key},
-                        fmt::format("it cannot be shown in {}; {}", inQuotes(unit.value),
-                                    suggestion(unit.value, unitsLike(std::string(metric->unit)))));
+                        unitRefusal(unit.value, {metric->title(), metric->measure}));
     if (settings.has("relative_to"))
         plan.baseline = names.level({"relative_to"}, 0, settings.text("relative_to"));
     if (plan.baseline && plan.selection.levels[0].size() > 1)
@@ -93,6 +93,15 @@ int decimalsFor(const std::vector<Estimate>& column) {
         return std::clamp(std::clamp(placeOf(margins[0]), usual, usual + 1), 0, 9);
     }
     return are_whole ? 0 : std::clamp(placeOf(sizes[sizes.size() / 2]) + 3, 0, 9);
+}
+
+/// The interval of a change is lopsided, and so is given by its ends.
+void writeInterval(const Estimate& of, int decimals, bool is_change, ReportTable::Entry& entry) {
+    if (!is_change)
+        entry.margin = fixedText(of.ci_high - of.mean, decimals);
+    else
+        entry.ends = fmt::format("[{}, {}]", fixedText(of.ci_low, decimals),
+                                 fixedText(of.ci_high, decimals));
 }
 
 class TableMaker {
@@ -172,8 +181,8 @@ private:
     void addRow(const CellIndex& cell, ReportTable& table) {
         ReportTable::Row row;
         for (const std::size_t i : plan_.rows) {
-            const std::string& key = row.keys.emplace_back(data_.dimensions()[i].levels[cell[i]]);
-            row.labels.push_back(style_.labelOf(key, key));
+            row.keys.push_back(data_.dimensions()[i].levels[cell[i]]);
+            row.labels.push_back(data_.dimensions()[i].labelOf(cell[i], style_));
         }
         std::vector<CellIndex> rivals;
         for (const Metric* metric : plan_.metrics) {
@@ -212,7 +221,7 @@ private:
                 const Estimate of = entry->score.estimate.times(factor);
                 entry->mean = of.n == 0 ? "–" : fixedText(of.mean, decimals);
                 if (of.hasInterval() && plan_.settings.flag("intervals"))
-                    entry->margin = fixedText(of.ci_high - of.mean, decimals);
+                    writeInterval(of, decimals, plan_.baseline.has_value(), *entry);
                 // Means that print alike are tied.
                 scores.emplace_back(entry->score).estimate.mean =
                     parseNumber(fmt::format("{:.{}f}", of.mean, decimals)).value_or(absent);
@@ -231,31 +240,40 @@ private:
         bool any_margin = false, any_best = false, any_mark = false;
         for (const ReportTable::Row& row : table.rows) {
             for (const ReportTable::Entry& entry : row.entries) {
-                any_margin = any_margin || !entry.margin.empty();
+                any_margin = any_margin || !entry.margin.empty() || !entry.ends.empty();
                 any_best = any_best || entry.is_best;
                 any_mark = any_mark || entry.differs;
             }
         }
         const std::string& name = data_.design().variants[plan_.baseline.value_or(0)];
         const std::string baseline = style_.labelOf(name, name);
-        std::string caption = data_.analysis().replications() <= 1
-                                  ? "One replication."
-                                  : fmt::format("Means of {}{}.", notes_.replicationsText(),
-                                                any_margin ? ", with 95% intervals" : "");
-        std::vector<std::string> fixed;
-        for (std::size_t i = 0; const Dimension& dimension : data_.dimensions()) {
-            const std::vector<std::size_t>& levels = plan_.selection.levels[i];
-            if (levels.size() == 1 && levels[0] != any_level && dimension.levels.size() > 1 &&
-                std::ranges::count(plan_.rows, i) == 0)
-                fixed.push_back(levelTitle(dimension, levels[0], style_));
-            ++i;
-        }
-        addSentence(caption, fixed.empty() ? "" : "For " + joined(fixed) + ".");
+        std::vector<std::string> labels;
+        for (const Metric* metric : plan_.metrics)
+            labels.push_back(
+                splitTitle(style_.titleOf(std::string(metric->name), metric->title())).first);
+        std::vector<std::size_t> shown = plan_.rows;
+        shown.insert(shown.end(), plan_.across.begin(), plan_.across.end());
+        shown.push_back(0);
+        std::string caption = (labels.size() > 4 ? "Results" : listOfLabels(labels)) +
+                              splitText(data_.dimensions(), plan_.selection, shown, style_) +
+                              (plan_.baseline ? ", as a change from " + baseline : "") + ".";
+        addSentence(caption, data_.analysis().replications() <= 1
+                                 ? "One replication."
+                                 : fmt::format("Means of {}{}.", notes_.replicationsText(),
+                                               any_margin ? ", with 95% intervals" : ""));
+        std::vector<std::size_t> fixed;
+        for (std::size_t i = 1; i < data_.dimensions().size(); ++i)
+            if (const std::vector<std::size_t>& levels = plan_.selection.levels[i];
+                levels.size() == 1 && levels[0] != any_level &&
+                data_.dimensions()[i].levels.size() > 1 && std::ranges::count(plan_.rows, i) == 0)
+                fixed.push_back(i);
+        addSentence(caption,
+                    confinementText(data_.dimensions(), plan_.selection.first(), fixed, style_));
         if (plan_.baseline) {
-            addSentence(caption, "Differences from " + baseline + ".");
             addSentence(caption, notes_.fewerValuesNote());
             addSentence(caption, notes_.unpairedNote());
         }
+        addSentence(caption, notes_.metricNotes());
         addSentence(caption, notes_.settingsNote());
         addSentence(caption, any_best ? "The best mean is in bold." : "");
         addSentence(caption, any_mark ? notes_.starNote() : "");
@@ -281,7 +299,7 @@ std::vector<double> numberWidthsPt(const ReportTable& table) {
             const ReportTable::Entry& entry = row.entries[column];
             mean = std::max(mean, entry.mean.size());
             margin = std::max(margin, entry.margin.size());
-            count = std::max(count, entry.count.size());
+            count = std::max(count, entry.count.size() + entry.ends.size());
             marks =
                 std::max(marks, (entry.differs ? 1 : 0) + (entry.score.served.isShort() ? 1 : 0));
         }

@@ -14,6 +14,7 @@ struct ReportTable {
     struct Entry {
         Score score; ///< Its estimate is in the metric's own unit, unless `units` names one.
         std::string mean, margin; ///< To the column's precision.
+        std::string ends;         ///< "[-51, -33]", in place of the margin of a change.
         std::string count;        ///< "(n = 13)", if it rests on fewer replications than others.
         bool is_best = false;
         bool differs = false;

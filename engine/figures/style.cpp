@@ -2,6 +2,8 @@
 
 #include "engine/core/settings/validate.hpp"
 
+#include <fmt/format.h>
+
 namespace lotka {
 namespace {
 
@@ -76,12 +78,15 @@ const Parameter& styleParameter() {
                  .byDefault(ShownUnit::usual_currency),
              list("order", "Variants, or values of an axis, to put first, in this order.",
                   text("", "")),
-             edits("labels", "What to call a variant, metric, axis or value.")});
+             edits("labels", "What to call a variant, metric, axis or value."),
+             edits("limits", "Metrics, and where figures draw a line across them. Without it, "
+                             "they draw the limits of `tune`.")
+                 .rare()});
     }();
     return style;
 }
 
-Style::Style(const Node& tree, Reporter* reporter) : places_(tree["canvas"]) {
+Style::Style(const Node& tree, Reporter* reporter) : places_(tree["canvas"]), tune_(tree["tune"]) {
     Problems ignored;
     Reporter quiet(tree, "", ignored);
     if (tree["style"].isMap())
@@ -99,6 +104,13 @@ Style Style::with(const Node& labels) const {
 std::string Style::labelOf(const std::string& name, const std::string& otherwise) const {
     const Node& label = settings_["labels"][name];
     return label.isScalar() ? label.value : otherwise;
+}
+
+double Style::limitOn(const std::string& metric) const {
+    for (const Node* limits : {&settings_["limits"], &tune_["at_most"], &tune_["at_least"]})
+        if (const std::optional<double> bound = parseNumber(limits->text(metric)))
+            return *bound;
+    return absent;
 }
 
 std::string Style::titleOf(const std::string& name, const std::string& title) const {
@@ -134,6 +146,29 @@ std::optional<double> conversion(const std::string& from, const std::string& to)
     if (!source || !target || std::string_view(source->base) != target->base)
         return std::nullopt;
     return source->size / target->size;
+}
+
+std::vector<bool> takersOf(const std::string& unit, const std::vector<Measured>& shown) {
+    const bool is_for_shares = conversion("", unit).value_or(0) >= 1;
+    const auto can_take = [&](const Measured& each) {
+        return conversion(splitTitle(each.title).second, unit) &&
+               !(is_for_shares && each.measure == Measure::Money);
+    };
+    const auto suits = [&](const Measured& each) {
+        return can_take(each) && (each.measure == Measure::Share) == is_for_shares;
+    };
+    const bool any_suits = std::ranges::any_of(shown, suits);
+    std::vector<bool> takers;
+    for (const Measured& each : shown)
+        takers.push_back(any_suits ? suits(each) : can_take(each));
+    return takers;
+}
+
+std::string unitRefusal(const std::string& unit, const Measured& shown) {
+    std::vector<std::string> others = unitsLike(splitTitle(shown.title).second);
+    std::erase_if(others, [&](const std::string& other) { return !takersOf(other, {shown})[0]; });
+    return fmt::format("{} cannot be shown in {}; {}", inQuotes(shown.title), inQuotes(unit),
+                       suggestion(unit, others));
 }
 
 std::vector<std::string> unitsLike(const std::string& unit) {

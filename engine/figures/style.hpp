@@ -23,6 +23,8 @@ public:
     /// Whether the user's label for `name` states a unit, which the values must then keep.
     bool statesUnit(const std::string& name) const { return labelOf(name, "").ends_with(')'); }
     const std::string& currency() const { return settings_.text("currency"); }
+    /// The bound that `style.limits`, or else the scenario's `tune`, sets on a metric; or `absent`.
+    double limitOn(const std::string& metric) const;
     /// Where the user has put parts of the system's picture.
     const Node& places() const { return places_; }
     /// Puts the names that `order` lists first, in that order.
@@ -31,11 +33,21 @@ public:
     Paper paperFor(const std::string& width) const;
 
 private:
-    Node settings_, places_;
+    Node settings_, places_, tune_;
 };
 
 /// The factor from the unit `from` to the unit `to`; nothing if they measure different things.
 std::optional<double> conversion(const std::string& from, const std::string& to);
+/// What an axis or a column shows.
+struct Measured {
+    std::string title; ///< With its own unit.
+    Measure measure = Measure::Plain;
+};
+/// Which of them a stated `unit` applies to. Percent goes to the shares among them, and thousands
+/// to the rest; money is never in percent.
+std::vector<bool> takersOf(const std::string& unit, const std::vector<Measured>& shown);
+/// Why `unit` does not apply to it, and what would.
+std::string unitRefusal(const std::string& unit, const Measured& shown);
 /// The units that a quantity in `unit` can be shown in. An empty unit is a count or a share.
 std::vector<std::string> unitsLike(const std::string& unit);
 /// Has the axis drawn in the unit that people are shown such `values` of its measure in.

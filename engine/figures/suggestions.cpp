@@ -1,6 +1,8 @@
 #include "engine/figures/suggestions.hpp"
 
 #include "engine/figures/run/catalogue.hpp"
+#include "engine/study/friedman.hpp"
+#include "engine/study/headlines.hpp"
 
 namespace lotka {
 namespace {
@@ -126,6 +128,11 @@ std::vector<Suggestion> suggestionsFor(const Analysis& analysis) {
                    false, Scope::Point});
     all.push_back({"VMs over time", "timeline-vms", declared({{"kind", "timeline"}, {"y", "vms"}}),
                    false, Scope::Point});
+    if (has("under_time")) {
+        Node supply = declared({{"kind", "timeline"}});
+        supply.set({"y"}, Node::list({Node::scalar("supply_vms"), Node::scalar("demand_vms")}));
+        all.push_back({"Supply and demand", "timeline-supply", supply, false, Scope::Point});
+    }
     all.push_back({"Cloudlets over time", "timeline-cloudlets",
                    declared({{"kind", "timeline"}, {"y", "cloudlets"}}), false, Scope::Point});
     if (const Results* first = analysis.firstRun(0);
@@ -162,14 +169,86 @@ std::vector<Suggestion> suggestionsFor(const Analysis& analysis) {
     for (std::size_t i = 0; i < design.cases(); ++i) {
         if (const Results* results = analysis.firstRun(i);
             results && !results->search.convergence.empty()) {
-            all.push_back({"Convergence", "convergence", declared({{"kind", "convergence"}}), false,
-                           Scope::Point});
+            const Scope scope = design.points() <= 8 ? Scope::Cases : Scope::Point;
             all.push_back(
-                {"Pareto fronts", "pareto", declared({{"kind", "pareto"}}), false, Scope::Point});
+                {"Convergence", "convergence", declared({{"kind", "convergence"}}), false, scope});
+            all.push_back(
+                {"Pareto fronts", "pareto", declared({{"kind", "pareto"}}), false, scope});
             break;
         }
     }
+    if (design.variants.size() >= least_ranked_variants) {
+        if (design.points() >= least_ranked_blocks)
+            all.push_back(
+                {"Mean ranks", "ranks", declared({{"kind", "ranks"}}), true, Scope::Cases});
+        else if (analysis.replications() >= least_ranked_blocks)
+            all.push_back(
+                {"Mean ranks", "ranks", declared({{"kind", "ranks"}}), true, Scope::Point});
+    }
     return all;
+}
+
+std::vector<const Metric*> tellingMetrics(const Analysis& analysis, std::size_t most) {
+    std::vector<const Metric*> metrics;
+    const auto add = [&](const Metric* metric) {
+        if (metric->name != "completed" && std::ranges::count(metrics, metric) == 0)
+            metrics.push_back(metric);
+    };
+    const std::vector<const Metric*> of_summary = analysis.headlineMetrics();
+    for (std::size_t i = 0; i < analysis.design().cases() && metrics.empty(); ++i)
+        if (!analysis.runsOf(i).empty())
+            std::ranges::for_each(headlinesOf(analysis.runsOf(i)[0]->results.metrics), add);
+    // What plans are weighed by goes before what else a batch has.
+    for (const char* name : {"energy_kwh", "cost"})
+        if (const auto weighed = std::ranges::find(metrics, &metricNamed(name));
+            weighed != metrics.end() && metrics[0]->name == "makespan_s")
+            std::rotate(metrics.begin() + 1, weighed, weighed + 1);
+    metrics.resize(std::min(metrics.size(), most > 3 ? most - 2 : most));
+    // Any case may have left work undone.
+    for (const Metric* metric : of_summary)
+        if (isShareMetric(metric->name) ||
+            (isOnScaleOfSearch(metric->name) && analysis.rescaledBy(*metric).empty()))
+            add(metric);
+    metrics.resize(std::min(metrics.size(), most));
+    return metrics;
+}
+
+std::vector<Node> tellingFigures(const StudyData& data) {
+    const Analysis& analysis = data.analysis();
+    const Design& design = data.design();
+    const std::vector<const Metric*> metrics = tellingMetrics(analysis, 3);
+    const auto any = [&](double Metrics::*metric) {
+        return std::ranges::any_of(data.results().runs,
+                                   [&](const Run& run) { return run.results.metrics.*metric > 0; });
+    };
+    const bool has_searches = any(&Metrics::score);
+    const std::map<std::string_view, bool> is_telling{
+        {"response-distribution", !any(&Metrics::speedup) && design.variants.size() <= 8},
+        {"timeline-vms", any(&Metrics::scaling_actions) && !any(&Metrics::over_time)},
+        {"timeline-supply", true},
+        {"service-utilization", true},
+        {"cold-starts-against-memory", design.cases() > 1},
+        {"timeline-goodput", any(&Metrics::timeouts)},
+        {"cost-against-sla", design.cases() > 1 && any(&Metrics::sla_violation_rate)},
+        {"energy-against-slav", design.cases() > 1},
+        {"convergence", has_searches},
+        {"pareto", any(&Metrics::hypervolume)},
+        {"ranks", has_searches}};
+    std::vector<Node> figures;
+    for (const Suggestion& kind :
+         metrics.empty() ? std::vector<Suggestion>() : suggestionsFor(analysis)) {
+        const auto telling = is_telling.find(kind.name);
+        if (figures.empty() && kind.per_metric && design.cases() > 1 &&
+            !is_telling.contains(kind.name))
+            figures.push_back(kind.declare(design,
+                                           design.axes.empty() || kind.scope != Scope::Cases
+                                               ? metrics
+                                               : std::vector{metrics[0]},
+                                           0));
+        else if (telling != is_telling.end() && telling->second)
+            figures.push_back(kind.declare(design, {metrics[0]}, 0));
+    }
+    return figures;
 }
 
 std::vector<Node> everyFigure(const StudyData& data) {

@@ -30,6 +30,11 @@ std::vector<Node> everyFigure(const StudyData& data);
 /// The metrics that the scenario's tables name and its runs have, in their order.
 std::vector<const Metric*> tabulatedMetrics(const StudyData& data);
 
+/// Up to `most` metrics that tell the most about a study, the most telling first.
+std::vector<const Metric*> tellingMetrics(const Analysis& analysis, std::size_t most);
+/// The few figures that tell the most about it.
+std::vector<Node> tellingFigures(const StudyData& data);
+
 /// The `where` that singles out one case.
 Node whereOf(const Design& design, std::size_t case_index);
 

@@ -10,6 +10,10 @@ namespace lotka {
 /// Text that a spreadsheet would run as a formula gets an apostrophe in front; so does text that
 /// starts with one, which keeps different texts different.
 std::string guardedText(std::string_view text);
+/// The inverse of that.
+inline std::string_view unguardedText(std::string_view text) {
+    return text.substr(text.starts_with('\'') ? 1 : 0);
+}
 
 /// Builds RFC 4180 text, a cell at a time.
 class CsvWriter {

@@ -34,6 +34,11 @@ Problem aboutAnEdit(const InputError& error) {
 
 } // namespace
 
+bool isYaml(const std::filesystem::path& file) {
+    const std::string extension = lowercase(file.extension().string());
+    return extension == ".yaml" || extension == ".yml";
+}
+
 Origin originOf(const std::filesystem::path& file) {
     return {.file = file, .python = storedAnswers(std::filesystem::absolute(file).parent_path())};
 }

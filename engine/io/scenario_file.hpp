@@ -9,6 +9,9 @@ namespace lotka {
 Node parseScenario(const std::string& text, const std::string& file,
                    Problems* duplicates = nullptr);
 
+/// Judged by the name.
+bool isYaml(const std::filesystem::path& file);
+
 /// The origin of a scenario file. Its policies in Python answer from any results beside it.
 Origin originOf(const std::filesystem::path& file);
 

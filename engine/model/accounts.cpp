@@ -8,7 +8,7 @@ namespace {
 // clang-format off
 constexpr auto time_parts = std::to_array<AccountPart>({
     {"held_s", "held", "Held by admission, for a batch, or in the pause before a retry."},
-    {"network_s", "on the network", "On trips and transfers, and in a service's latency."},
+    {"network_s", "on the network", "On trips, transfers and `stage_in`, and in a service's latency."},
     {"no_vm_s", "waiting for a VM", "Waiting while no ready VM could take it, or for the boot of the VM that it then started on."},
     {"queued_s", "queued", "Waiting behind other work, at the scheduler or on its VM."},
     {"work_s", "working", "Its length at its VM's full speed."},

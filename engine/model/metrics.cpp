@@ -86,6 +86,19 @@ std::span<const Metric> serviceMetrics() {
     return metricsFor<MetricScope::Service>();
 }
 
+const Metric& wallTime() {
+    static constexpr Metric wall{"wall_s",
+                                 "Wall time",
+                                 "s",
+                                 &Metrics::wall_s,
+                                 "The time that a run took to compute. It depends on the machine "
+                                 "and its load.",
+                                 MetricScope::Run,
+                                 Better::Lower,
+                                 Measure::Time};
+    return wall;
+}
+
 const Metric* findMetric(std::string_view name) {
     const auto* found = std::ranges::find(metrics, name, &Metric::name);
     return found == metrics.end() ? nullptr : found;

@@ -16,6 +16,7 @@ struct Metrics {
 #define METRIC(name, ...) double name = absent;
 #include "engine/model/metrics.inc"
 #undef METRIC
+    double wall_s = absent; ///< Of a study's run. It is no result, so only timing.csv has it.
     Recorded recorded; ///< Of a whole run: the mean of what its policies recorded under each name.
 };
 
@@ -76,6 +77,12 @@ std::span<const Metric> datacenterMetrics();
 std::span<const Metric> groupMetrics();
 /// Those that also exist for one service.
 std::span<const Metric> serviceMetrics();
+/// The time that a run took to compute. Figures and tables can show it, as they do a metric.
+const Metric& wallTime();
+/// True of the metrics that a search measures on the scale of its own weights and its own problem.
+inline bool isOnScaleOfSearch(std::string_view name) {
+    return name == "score" || name == "hypervolume";
+}
 /// One of Lotka's own, or null.
 const Metric* findMetric(std::string_view name);
 /// Throws std::out_of_range for an unknown name.

@@ -67,4 +67,9 @@ METRIC(vm_resizes, "VM resizes", "", Neither, of_run, "Changes of a VM's size, u
 METRIC(vm_rejection_rate, "VM rejection rate", share, Lower, of_run | of_group, "Of the tenants that came from an `arrival` or a `file` after the warm-up, the share that was turned away.")
 METRIC(vm_wait_mean_s, "Mean wait for a host", "s", Lower, of_run | of_group, "Of the others, the mean time until they had a host. One that still waits at the end counts with its wait so far.")
 METRIC(packing_density, "Packing density", share, Higher, of_run, "The share of the MIPS of hosts with a VM that is reserved, over time. It is measured with arriving tenants or leased hosts.")
+METRIC(score, "Score", "", Lower, of_run, "With a search: the weighted objectives of the plan that ran, over those of HEFT's plan. It is empty if that plan is past a limit. This and the next two are empty unless the run is one batch.")
+METRIC(hypervolume, "Hypervolume", "", Higher, of_run, "With a search of several objectives: the share of the box from 0 to a reference point that its front dominates. That point depends on the problem alone.")
+METRIC(front_size, "Front size", "", Neither, of_run, "The plans on that front that are within the limits, up to 60.")
+METRIC(speedup, "Speedup", "", Higher, of_run, "The time that the work would take on the one best VM, a cloudlet after another, over the makespan. It is measured with workflows or one batch, if there is a `makespan_bound_s`.")
+METRIC(jain_index, "Jain's index", "", Higher, of_run, "The fairness of the VMs' loads: their sum squared, over n times the sum of their squares. It runs from 1 / n to 1.")
 // clang-format on

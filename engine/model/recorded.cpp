@@ -30,7 +30,7 @@ std::string faultInRecordedName(std::string_view name) {
     // The other columns of runs.csv and timeline.csv, and what figures add to those.
     constexpr std::array<std::string_view, 6> labels{"variant",   "replication", "time_s",
                                                      "cloudlets", "response_s",  "metric"};
-    if (std::ranges::count(labels, name) > 0 || findMetric(name) ||
+    if (std::ranges::count(labels, name) > 0 || findMetric(name) || name == wallTime().name ||
         std::ranges::count(allTimelineColumns(), name, &TimelineColumn::name) > 0)
         return inQuotes(name) + " is one of Lotka's own columns; choose another name, such as my_" +
                std::string(name);

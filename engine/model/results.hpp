@@ -180,10 +180,17 @@ struct Objectives {
     double cost = 0;
 };
 
+/// The best plan after so many evaluations.
+struct SearchStep {
+    double evaluations = 0;
+    double makespan_s = 0;
+    double score = absent; ///< `absent` while the plan is past a limit.
+};
+
 /// How the first search of a run went.
 struct SearchRecord {
-    std::vector<Point> convergence; ///< Evaluations, and the makespan of the best plan so far.
-    std::vector<Objectives> front;  ///< Plans that no other dominates, by makespan.
+    std::vector<SearchStep> convergence;
+    std::vector<Objectives> front; ///< Plans that no other dominates, by makespan.
     Objectives chosen;
     bool is_estimate = false; ///< The run may differ from what the search worked out.
 };

@@ -81,6 +81,7 @@ struct Scenario : PolicySet {
     std::optional<double> sample_s;
     bool accounts = false;
     Transfers transfers = Transfers::BetweenVms;
+    bool stages_in = false; ///< A task first fetches the inputs that no task writes.
     std::vector<Datacenter> datacenters;
     std::vector<VmGroup> vms;
     std::vector<Source> workload;

@@ -19,6 +19,7 @@ struct Task {
     double ram_mb = 0;
     double input_bytes = 0;
     double output_bytes = 0;
+    double unwritten_bytes = 0; ///< Of its inputs that no task writes.
     std::vector<Link> parents;
     std::vector<Link> children;
     int pes = 1;        ///< As its file states; a run gives it no more than the widest VM has.
@@ -33,6 +34,7 @@ struct Workflow {
     std::vector<std::uint32_t> critical_path; ///< The longest chain of run times, first task first.
     double critical_path_s = 0;
     double runtime_total_s = 0;
+    double unwritten_bytes = 0; ///< The sum of its tasks'.
     std::size_t edges = 0;
     int levels = 0;
     std::string name; ///< Empty unless a table gives one.

@@ -229,7 +229,46 @@ bool isKeptTable(const fs::path& file) {
 }
 
 void renameFiles(Node& tree, const std::function<std::string(const std::string&)>& rename) {
-    forEachFile(tree, [&](std::string& name) { name = rename(name); });
+    std::map<std::string, std::string> renamed;
+    forEachFile(tree, [&](std::string& name) {
+        std::string& new_name = renamed[name];
+        name = new_name = rename(name);
+    });
+    const auto follow = [&](std::string& name) {
+        name = renamed.contains(name) ? renamed.at(name) : name;
+    };
+    const std::function<void(Node&)> followLabels = [&](Node& node) {
+        for (Node& child : node.children) {
+            if (node.key == "labels")
+                follow(child.key);
+            else if (node.key == "order" || node.key == "hide")
+                follow(child.value);
+            followLabels(child);
+        }
+    };
+    for (const char* section : {"style", "figures", "tables"})
+        if (tree.has(section) && !renamed.empty())
+            followLabels(tree.child(section));
+}
+
+std::string withoutFolders(std::string text, const std::vector<std::string>& names,
+                           const fs::path& folder) {
+    for (const std::string& name : names) {
+        const std::string file = fs::path(name).filename().string();
+        // A folder's name may hold spaces, so the known spellings go first.
+        for (const fs::path& spelt : {fs::absolute(folder / name).lexically_normal(),
+                                      fs::absolute(folder / name), folder / name, fs::path(name)})
+            for (std::size_t at = 0;
+                 spelt != file && (at = text.find(spelt.string(), at)) != std::string::npos;)
+                text.replace(at, spelt.string().size(), file);
+        for (std::size_t at = 0;
+             !file.empty() && (at = text.find("/" + file, at)) != std::string::npos;) {
+            const std::size_t start = text.find_last_of(" \"',\n(", at) + 1;
+            text.erase(start, at + 1 - start);
+            at = start;
+        }
+    }
+    return text;
 }
 
 void relocateFiles(Node& tree, const fs::path& from, const fs::path& to) {
@@ -237,12 +276,12 @@ void relocateFiles(Node& tree, const fs::path& from, const fs::path& to) {
     const fs::path new_folder = fs::weakly_canonical(fs::absolute(to / "."));
     if (old_folder == new_folder)
         return;
-    forEachFile(tree, [&](std::string& name) {
-        if (fs::path(name).is_relative())
-            name = (old_folder / name)
-                       .lexically_normal()
-                       .lexically_relative(new_folder)
-                       .generic_string();
+    renameFiles(tree, [&](const std::string& name) {
+        return fs::path(name).is_absolute() ? name
+                                            : (old_folder / name)
+                                                  .lexically_normal()
+                                                  .lexically_relative(new_folder)
+                                                  .generic_string();
     });
 }
 

@@ -24,8 +24,12 @@ std::vector<std::string> filesNamedIn(Node tree);
 /// results, and are named after their content: "inputs/table-0123456789abcdef.csv".
 bool isKeptTable(const std::filesystem::path& file);
 
-/// Replaces each file name in `tree` with what `rename` makes of it.
+/// Replaces each file name in `tree` with what `rename` makes of it. Its labels follow.
 void renameFiles(Node& tree, const std::function<std::string(const std::string&)>& rename);
+
+/// `text` with each of the files `names`, which lie relative to `folder`, called by its name alone.
+std::string withoutFolders(std::string text, const std::vector<std::string>& names,
+                           const std::filesystem::path& folder);
 
 /// Rewrites the relative file names in `tree`, which lay in the folder `from`, for the folder `to`.
 void relocateFiles(Node& tree, const std::filesystem::path& from, const std::filesystem::path& to);

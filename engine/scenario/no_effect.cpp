@@ -84,6 +84,9 @@ void warnOfNoEffect(const Scenario& scenario, Reporter& reporter) {
         std::ranges::none_of(scenario.workload, isWorkflow))
         reporter.warn({"transfers"},
                       "only workflows move data and there is none, so it has no effect; remove it");
+    if (scenario.stages_in && unwrittenBytesOf(scenario) == 0)
+        reporter.warn({"stage_in"}, "no workflow here reads a file that no task writes, so it has "
+                                    "no effect; remove it");
     if (scenario.datacenters.empty() &&
         scenario.placement.kind() !=
             findParameter(builtInSchema().policies().fields, "placement")->fallback.value)

@@ -101,6 +101,7 @@ private:
             !given.isEmpty() && isSound({"elasticity"}))
             scenario_.elasticity = {given.number("window_s"), given.number("utilization")};
         scenario_.accounts = settings_.flag("accounts");
+        scenario_.stages_in = settings_.flag("stage_in");
         scenario_.sample_s = parseNumber(settings_.text("sample_s"));
         scenario_.transfers = transfers == "none"                  ? Transfers::None
                               : transfers == "between-datacenters" ? Transfers::BetweenDatacenters

@@ -210,6 +210,11 @@ Parameter scenarioWith(const Parameter& policies) {
          choice("transfers", {"between-vms", "between-datacenters", "none"},
                 "Where a workflow's data takes time to move.")
              .rare(),
+         flag("stage_in", false,
+              "A workflow's task first fetches the input files that no task writes, at its VM's "
+              "bandwidth. Otherwise they are taken to be on every VM.")
+             .labelled("Fetch input files")
+             .rare(),
          group("elasticity",
                "Turns on the SPEC measures of supply against a demand that no policy changes.",
                {seconds("window_s", "Demand is the mean over each window of this length.")

@@ -60,10 +60,20 @@ public:
                        });
     }
 
-    /// Keeps the first search of the run.
-    void search(SearchRecord record) {
-        if (enabled() && results_->search.convergence.empty())
-            results_->search = std::move(record);
+    /// True until a search has been kept.
+    bool awaitsSearch() const { return results_ && results_->search.convergence.empty(); }
+    /// Keeps the first search of the run, with its `score`, `hypervolume` and `front_size`.
+    void keepSearch(SearchRecord record, const Metrics& measured) {
+        results_->search = std::move(record);
+        results_->metrics.score = measured.score;
+        results_->metrics.hypervolume = measured.hypervolume;
+        results_->metrics.front_size = measured.front_size;
+    }
+    /// Another search has run, so the first one's metrics no longer stand for the run.
+    void noteLaterSearch() {
+        if (results_)
+            results_->metrics.score = results_->metrics.hypervolume = results_->metrics.front_size =
+                absent;
     }
 
     /// Makes `value` the latest of `name` and, if it `counts`, adds it to that metric's mean.

@@ -1,6 +1,7 @@
 #include "engine/study/analysis.hpp"
 
 #include "engine/core/spread.hpp"
+#include "engine/study/notes.hpp"
 
 #include <cmath>
 #include <set>
@@ -14,6 +15,10 @@ bool earnsColumn(const Metric& metric, const Metrics& run) {
     if (metric.name == "rejected" || metric.name == "unfinished" || metric.name == "vms_unplaced" ||
         metric.name == "timeouts")
         return value >= 1;
+    if (metric.name == "score") // With the makespan alone, it says the same as that.
+        return run.hypervolume >= 0 && value >= 0;
+    if (run.speedup >= 0 && (metric.name == "cold_start_rate" || metric.name == "idle_gb_s"))
+        return value > 0; // Workflows may be billed as functions are.
     if (metric.name == "served_share")
         return value < 1 - 1e-9;
     const bool has_only_tenants = run.arrived == 0 && run.vm_migrations >= 0;
@@ -51,9 +56,16 @@ Analysis::Analysis(const StudyResults& results)
                 metrics_.push_back(&metric);
     findShares();
     findDraws();
+    const auto has = [&](const char* name) {
+        return std::ranges::count(metrics_, &metricNamed(name)) > 0;
+    };
+    if (has("score") || has("hypervolume"))
+        rescaled_by_ = settingThatRescales(settings(), has("cost"));
 }
 
 const Metric& Analysis::metric(std::string_view name) const {
+    if (name == wallTime().name)
+        return wallTime();
     const auto found = std::ranges::find(recorded_->all(), name, &Metric::name);
     return found == recorded_->all().end() ? metricNamed(name) : *found;
 }
@@ -123,33 +135,16 @@ void Analysis::findDraws() {
 
 std::vector<const Metric*> Analysis::headlineMetrics() const {
     std::vector<const Metric*> shown;
-    for (const std::string_view name : {"completed",
-                                        "rejected",
-                                        "unfinished",
-                                        "served_share",
-                                        "work_share",
-                                        "tenant_share",
-                                        "user_requests",
-                                        "vms_unplaced",
-                                        "vm_rejection_rate",
-                                        "vm_wait_mean_s",
-                                        "makespan_s",
-                                        "response_mean_s",
-                                        "sla_violation_rate",
-                                        "timeouts",
-                                        "cold_start_rate",
-                                        "idle_gb_s",
-                                        "vm_seconds",
-                                        "host_seconds",
-                                        "packing_density",
-                                        "cost",
-                                        "energy_kwh",
-                                        "under_time",
-                                        "over_time",
-                                        "vm_migrations",
-                                        "slatah",
-                                        "slav",
-                                        "slav_cloudsim"}) {
+    for (const std::string_view name : {"completed",      "rejected",        "unfinished",
+                                        "served_share",   "work_share",      "tenant_share",
+                                        "user_requests",  "vms_unplaced",    "vm_rejection_rate",
+                                        "vm_wait_mean_s", "makespan_s",      "score",
+                                        "hypervolume",    "response_mean_s", "sla_violation_rate",
+                                        "timeouts",       "cold_start_rate", "idle_gb_s",
+                                        "vm_seconds",     "host_seconds",    "packing_density",
+                                        "cost",           "energy_kwh",      "under_time",
+                                        "over_time",      "vm_migrations",   "slatah",
+                                        "slav",           "slav_cloudsim"}) {
         const Metric& metric = metricNamed(name);
         const auto earns = [&](const Run& run) {
             if (!isShareMetric(name) || name == share_metrics[0])
@@ -190,6 +185,7 @@ Served Analysis::servedOfPart(std::size_t case_index, const Reading& reading) co
 Score Analysis::scoreOf(std::size_t case_index, const Reading& reading,
                         const Shares& rivals) const {
     Score score{estimate(values(case_index, reading)), run_counts_[case_index]};
+    score.rescaled_by = rescaledBy(*reading.metric);
     if (!gainsByDoingLess(*reading.metric))
         return score;
     Shares best = rivals.comparableTo(shares_[case_index]);
@@ -206,13 +202,15 @@ Analysis::Changes Analysis::changesOf(std::size_t baseline, std::size_t other,
                                       const Reading& reading) const {
     std::vector<double> bases = values(baseline, reading);
     const std::vector<double> own = values(other, reading);
-    if (bases.empty() || bases.size() < run_counts_[baseline] || own.size() < run_counts_[other])
+    if (bases.empty() || bases.size() < run_counts_[baseline] || own.size() < run_counts_[other] ||
+        !rescaledBy(*reading.metric).empty())
         return {};
     Changes changes;
     if (!arePaired(design().variantOf(baseline), design().variantOf(other))) {
         changes.base_mean = spreadOf(bases).mean;
         for (const double value : own)
             changes.differences.push_back(differenceOf(changes.base_mean, value));
+        changes.bases = std::move(bases);
         return changes;
     }
     bases.clear(); // In a stopped study, some have no twin.
@@ -225,12 +223,13 @@ Analysis::Changes Analysis::changesOf(std::size_t baseline, std::size_t other,
         changes.differences.push_back(differenceOf(bases.back(), reading.of(run->results)));
     }
     changes.base_mean = bases.empty() ? 0 : spreadOf(bases).mean;
+    changes.bases = std::move(bases);
     return changes;
 }
 
 std::vector<double> Analysis::percents(std::size_t baseline, std::size_t other,
                                        const Reading& reading) const {
-    auto [differences, base_mean] = changesOf(baseline, other, reading);
+    auto [differences, bases, base_mean] = changesOf(baseline, other, reading);
     for (double& difference : differences)
         difference *= 100 / base_mean;
     return base_mean == 0 ? std::vector<double>() : differences;
@@ -243,7 +242,7 @@ Comparison Analysis::compareCases(std::size_t baseline, std::size_t other,
                           .own = scoreOf(other, reading),
                           .baseline = scoreOf(baseline, reading),
                           .better = reading.metric->better};
-    const auto [differences, base_mean] = changesOf(baseline, other, reading);
+    const auto [differences, bases, base_mean] = changesOf(baseline, other, reading);
     if (differences.empty())
         return comparison;
     if (comparison.is_paired) {
@@ -258,11 +257,16 @@ Comparison Analysis::compareCases(std::size_t baseline, std::size_t other,
         comparison.difference = test.difference;
         comparison.p_value = test.p_value;
     }
-    if (base_mean != 0) {
-        const Estimate& of = comparison.difference;
-        comparison.percent = 100 * of.mean / base_mean;
-        comparison.percent_margin = 100 * (of.ci_high - of.mean) / std::abs(base_mean);
-    }
+    if (base_mean == 0)
+        return comparison;
+    comparison.percent = 100 * comparison.difference.mean / base_mean;
+    const Estimate change =
+        relativeChange(bases, differences, comparison.is_paired, comparison.difference);
+    // Neither mean is below 0 if no value is, and then nor is their ratio.
+    const bool has_floor =
+        std::ranges::min(bases) >= 0 && std::ranges::min(values(other, reading)) >= 0;
+    comparison.percent_low = has_floor && change.ci_low < -1 ? -100 : 100 * change.ci_low;
+    comparison.percent_high = 100 * change.ci_high;
     return comparison;
 }
 

@@ -57,6 +57,10 @@ public:
     /// Where cases of several points are compared, `rivals` has the best shares among them.
     Score scoreOf(std::size_t case_index, const Reading& reading, const Shares& rivals = {}) const;
 
+    /// As `settingThatRescales`, if the metric is on the scale of a search; otherwise empty.
+    std::string rescaledBy(const Metric& metric) const {
+        return isOnScaleOfSearch(metric.name) ? rescaled_by_ : "";
+    }
     /// Whether two variants meet the same draws, so that their replications are pairs.
     bool arePaired(std::size_t variant, std::size_t other) const {
         return draws_.empty() || draws_[variant].pairsWith(draws_[other]);
@@ -78,7 +82,8 @@ public:
 private:
     struct Changes {
         std::vector<double> differences;
-        double base_mean = 0; ///< Of the baseline's runs that they are from.
+        std::vector<double> bases; ///< The baseline's values: with pairs, that of each twin.
+        double base_mean = 0;
     };
     /// Each run's value less that of its twin in the case `baseline`, or without pairs, less that
     /// case's mean. There are none if some run of either has no value.
@@ -103,6 +108,7 @@ private:
     std::vector<Shares> best_shares_; ///< By point.
     std::vector<Draws> draws_;
     bool are_all_paired_ = true;
+    std::string rescaled_by_;
 };
 
 } // namespace lotka

@@ -49,10 +49,7 @@ std::string servedText(const Served& own, const Served& baseline) {
 Estimate Comparison::inPercent() const {
     if (std::isnan(percent))
         return {};
-    return {.n = difference.n,
-            .mean = percent,
-            .ci_low = percent - percent_margin,
-            .ci_high = percent + percent_margin};
+    return {.n = difference.n, .mean = percent, .ci_low = percent_low, .ci_high = percent_high};
 }
 
 std::string Comparison::verdict() const {
@@ -60,6 +57,9 @@ std::string Comparison::verdict() const {
     if (own.lacksValues() || baseline.lacksValues())
         return fmt::format("no verdict: a value in {} of {}, the baseline in {}{}", own.estimate.n,
                            counted(own.runs, "run"), baseline.estimate.n, served);
+    if (!own.rescaled_by.empty())
+        return "no verdict: the variants differ in the " + own.rescaled_by +
+               ", and so in their scale";
     if (difference.n == 0)
         return "no runs to compare";
     if (favoursShort())

@@ -11,7 +11,8 @@ namespace lotka {
 struct Comparison {
     Estimate difference;
     double percent = absent;
-    double percent_margin = absent; ///< Half of its interval.
+    /// Its interval. There is none if the baseline's mean may be 0.
+    double percent_low = absent, percent_high = absent;
     double p_value = absent;
     double p_wilcoxon = absent;  ///< Only if paired.
     double p_adjusted = absent;  ///< By Holm's method, over the variants at this point.
@@ -28,7 +29,7 @@ struct Comparison {
     }
     /// Whether the difference earns a star.
     bool isSignificant() const { return p_adjusted < 0.05 && !favoursShort(); }
-    /// The difference and its interval, in percent of the baseline's mean.
+    /// The difference in percent of the baseline's mean, with the interval of that ratio.
     Estimate inPercent() const;
     /// Whether the difference is real, in words.
     std::string verdict() const;

@@ -64,11 +64,11 @@ Parameters declaredFieldsOf(const Parameter* declaration, const Node& map) {
     return declaration ? fieldsOf(*declaration, map, none).value_or(Parameters()) : Parameters();
 }
 
-/// Compares the terms of the contest, and the interval, among policies of several kinds.
+/// Compares the terms of the contest, the interval and the start among policies of several kinds.
 void addDifferencesAcrossKinds(const SettingByVariant& policies, const Parameter* declaration,
                                const Path& path, std::vector<Difference>& found) {
     std::vector<std::string> keys(terms_of_contest.begin(), terms_of_contest.end());
-    keys.emplace_back("interval_s");
+    keys.insert(keys.end(), {"interval_s", "start"});
     std::map<std::string, SettingByVariant> entries;
     for (const auto& [variant, policy] : policies)
         for (const Parameter& field : declaredFieldsOf(declaration, *policy))
@@ -191,6 +191,10 @@ std::vector<Difference> differencesAmong(const std::vector<Node>& settings) {
     std::vector<std::size_t> all(settings.size());
     std::iota(all.begin(), all.end(), 0);
     return differencesAmong(settings, all);
+}
+
+bool changesScaleOfSearch(std::string_view key) {
+    return key.ends_with("_weight") || key == "budget" || key == "window_s";
 }
 
 } // namespace lotka

@@ -44,4 +44,7 @@ std::vector<Difference> differencesAmong(const std::vector<Node>& settings,
 /// Among all the variants.
 std::vector<Difference> differencesAmong(const std::vector<Node>& settings);
 
+/// Whether a search with another value for this setting of its own has scores on another scale.
+bool changesScaleOfSearch(std::string_view key);
+
 } // namespace lotka

@@ -29,9 +29,10 @@ std::vector<double> ranksWithin(const std::vector<double>& block) {
     return ranks;
 }
 
-bool canRank(const Analysis& analysis, const Metric& metric) {
-    return metric.better != Better::Neither &&
-           analysis.design().variants.size() >= least_ranked_variants;
+std::vector<std::size_t> upTo(std::size_t count) {
+    std::vector<std::size_t> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
 }
 
 /// Stands for the value of a short case, so that it ranks behind every other.
@@ -45,6 +46,50 @@ double rankedValue(double value, const Score& score, const Metric& metric) {
 /// Whether ranks would rest on only those of the case's runs that survived.
 bool spoilsRanks(const Score& score) {
     return score.lacksValues() && !score.served.isShort();
+}
+
+/// A block for each replication at one point. There are none if the variants cannot be ranked.
+Blocks replicationBlocks(const Analysis& analysis, const Metric& metric,
+                         const std::vector<std::size_t>& variants, std::size_t point) {
+    Blocks blocks;
+    for (std::size_t place = 0; place < variants.size(); ++place) {
+        const std::size_t i = analysis.design().caseOf(variants[place], point);
+        const Score score = analysis.scoreOf(i, metric);
+        const auto pairs = [&](std::size_t other) {
+            return analysis.arePaired(variants[place], other);
+        };
+        if (spoilsRanks(score) ||
+            (!analysis.areAllPaired() && !std::ranges::all_of(variants, pairs)))
+            return {};
+        for (const Run* run : analysis.runsOf(i)) {
+            if (run->replication >= blocks.size())
+                blocks.resize(run->replication + 1, std::vector(variants.size(), absent));
+            blocks[run->replication][place] =
+                rankedValue(metric.of(run->results.metrics), score, metric);
+        }
+    }
+    return blocks;
+}
+
+/// The same with a block for each point.
+Blocks pointBlocks(const Analysis& analysis, const Metric& metric,
+                   const std::vector<std::size_t>& variants,
+                   const std::vector<std::size_t>& points) {
+    Blocks blocks;
+    for (const std::size_t point : points) {
+        std::vector<Score> scores;
+        for (const std::size_t variant : variants)
+            scores.push_back(analysis.scoreOf(analysis.design().caseOf(variant, point), metric));
+        // A point at which no variant has a value favours none.
+        if (std::ranges::all_of(scores, [](const Score& score) { return score.estimate.n == 0; }))
+            continue;
+        if (std::ranges::any_of(scores, spoilsRanks))
+            return {};
+        std::vector<double>& block = blocks.emplace_back();
+        for (const Score& score : scores)
+            block.push_back(rankedValue(score.estimate.mean, score, metric));
+    }
+    return blocks;
 }
 
 std::optional<Ranking> rankBlocks(Blocks blocks) {
@@ -96,46 +141,46 @@ Ranking friedmanTest(const Blocks& blocks) {
     return ranking;
 }
 
+/// q √(k (k + 1) / 12 n), where 95% of the ranges of k standard normal values are below q. The
+/// share that is below q is k ∫ φ(z) (Φ(z) - Φ(z - q))^(k - 1) dz.
+double criticalDifference(std::size_t treatments, std::size_t blocks) {
+    const auto k = static_cast<double>(treatments);
+    const auto shareBelow = [k](double q) {
+        constexpr double step = 0.05;
+        const auto cdf = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
+        double sum = 0;
+        for (int i = -160; i <= 160; ++i) {
+            const double z = i * step;
+            sum += std::exp(-z * z / 2) * std::pow(cdf(z) - cdf(z - q), k - 1);
+        }
+        return k * sum * step / std::sqrt(2 * std::numbers::pi);
+    };
+    double low = 0, high = 12;
+    while (high - low > 1e-9)
+        (shareBelow((low + high) / 2) < 0.95 ? low : high) = (low + high) / 2;
+    return low * std::sqrt(k * (k + 1) / (12 * static_cast<double>(blocks)));
+}
+
+std::optional<Ranking> rankAmong(const Analysis& analysis, const Metric& metric,
+                                 const std::vector<std::size_t>& variants,
+                                 const std::vector<std::size_t>& points) {
+    if (metric.better == Better::Neither || variants.size() < least_ranked_variants ||
+        !analysis.rescaledBy(metric).empty())
+        return std::nullopt;
+    return rankBlocks(points.size() == 1 ? replicationBlocks(analysis, metric, variants, points[0])
+                                         : pointBlocks(analysis, metric, variants, points));
+}
+
 std::optional<Ranking> rankAtPoint(const Analysis& analysis, const Metric& metric,
                                    std::size_t point) {
-    if (!canRank(analysis, metric) || !analysis.areAllPaired())
-        return std::nullopt;
-    const std::size_t variants = analysis.design().variants.size();
-    Blocks blocks;
-    for (std::size_t variant = 0; variant < variants; ++variant) {
-        const std::size_t i = analysis.design().caseOf(variant, point);
-        const Score score = analysis.scoreOf(i, metric);
-        if (spoilsRanks(score))
-            return std::nullopt;
-        for (const Run* run : analysis.runsOf(i)) {
-            if (run->replication >= blocks.size())
-                blocks.resize(run->replication + 1, std::vector(variants, absent));
-            blocks[run->replication][variant] =
-                rankedValue(metric.of(run->results.metrics), score, metric);
-        }
-    }
-    return rankBlocks(std::move(blocks));
+    return rankAmong(analysis, metric, upTo(analysis.design().variants.size()), {point});
 }
 
 std::optional<Ranking> rankOverPoints(const Analysis& analysis, const Metric& metric) {
-    if (!canRank(analysis, metric))
-        return std::nullopt;
     const Design& design = analysis.design();
-    Blocks blocks;
-    for (std::size_t point = 0; point < design.points(); ++point) {
-        std::vector<Score> scores;
-        for (std::size_t variant = 0; variant < design.variants.size(); ++variant)
-            scores.push_back(analysis.scoreOf(design.caseOf(variant, point), metric));
-        // A point at which no variant has a value favours none.
-        if (std::ranges::all_of(scores, [](const Score& score) { return score.estimate.n == 0; }))
-            continue;
-        if (std::ranges::any_of(scores, spoilsRanks))
-            return std::nullopt;
-        std::vector<double>& block = blocks.emplace_back();
-        for (const Score& score : scores)
-            block.push_back(rankedValue(score.estimate.mean, score, metric));
-    }
-    return rankBlocks(std::move(blocks));
+    return design.points() == 1
+               ? std::nullopt
+               : rankAmong(analysis, metric, upTo(design.variants.size()), upTo(design.points()));
 }
 
 } // namespace lotka

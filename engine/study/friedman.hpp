@@ -22,6 +22,10 @@ struct Ranking {
 /// A block has a value for each treatment, and the lowest ranks first. There must be a block.
 Ranking friedmanTest(const std::vector<std::vector<double>>& blocks);
 
+/// Nemenyi's critical difference at the 5% level: treatments whose mean ranks are further apart
+/// differ. It is 1.25 for 4 treatments in 14 blocks (Demšar 2006).
+double criticalDifference(std::size_t treatments, std::size_t blocks);
+
 /// Below these, the variants are not ranked.
 constexpr std::size_t least_ranked_variants = 3;
 constexpr std::size_t least_ranked_blocks = 5;
@@ -34,5 +38,9 @@ std::optional<Ranking> rankAtPoint(const Analysis& analysis, const Metric& metri
 /// Likewise over the points of the sweep, by their means, for which the draws may differ. The
 /// replications of different points share their random draws, so they are not blocks of their own.
 std::optional<Ranking> rankOverPoints(const Analysis& analysis, const Metric& metric);
+/// Some of the variants, in that order: at the one point, or over the several.
+std::optional<Ranking> rankAmong(const Analysis& analysis, const Metric& metric,
+                                 const std::vector<std::size_t>& variants,
+                                 const std::vector<std::size_t>& points);
 
 } // namespace lotka

@@ -1,5 +1,7 @@
 #include "engine/study/notes.hpp"
 
+#include "engine/scenario/edits.hpp"
+
 #include <fmt/format.h>
 
 #include <numeric>
@@ -66,16 +68,54 @@ DifferenceLines::DifferenceLines(const Analysis& analysis) {
     }
 }
 
-std::string settingsNote(const std::vector<Difference>& differences) {
-    std::vector<std::string> settings;
-    for (const Difference& difference : differences)
-        if (difference.isOfTheWorld() && !difference.isConsequence() &&
-            std::ranges::count(settings, difference.setting()) == 0)
-            settings.push_back(difference.setting());
-    return settings.empty()
+std::string settingInWords(const std::vector<Node>& settings, const Path& path) {
+    const std::string dotted = joined(path, ".");
+    const auto holder = std::ranges::find_if(settings, [&](const Node& tree) {
+        const std::optional<Path> own = tryPath(tree, dotted);
+        return own && !tree.at(*own).isEmpty();
+    });
+    if (holder == settings.end())
+        return dotted;
+    const std::string title = titleOfSetting(*holder, parsePath(*holder, dotted), {});
+    std::vector<std::string> parts;
+    for (std::size_t start = 0, end = 0; start < title.size(); start = end + 2) {
+        end = std::min(title.find(": ", start), title.size());
+        const std::string part = title.substr(start, end - start);
+        const bool is_name = std::ranges::count(path, part) > 0;
+        const char* article = end < title.size() ? "the " : "";
+        parts.insert(parts.begin(),
+                     is_name ? part : article + inSentence(part.substr(0, part.rfind(" ("))));
+    }
+    return joined(parts, " of ");
+}
+
+std::string settingsNote(const std::vector<Node>& settings,
+                         const std::vector<std::size_t>& variants) {
+    std::vector<std::string> names;
+    for (const Difference& difference : differencesAmong(settings, variants))
+        if (difference.isOfTheWorld() && !difference.isConsequence())
+            if (std::string name = settingInWords(settings, difference.path);
+                std::ranges::count(names, name) == 0)
+                names.push_back(std::move(name));
+    return names.empty()
                ? ""
-               : "The variants differ in settings other than policies: " + firstOf(settings, 4) +
-                     ".";
+               : "The variants differ in settings other than policies: " + firstOf(names, 4) + ".";
+}
+
+std::string settingsNote(const std::vector<Node>& settings) {
+    std::vector<std::size_t> all(settings.size());
+    std::iota(all.begin(), all.end(), 0);
+    return settingsNote(settings, all);
+}
+
+std::string settingThatRescales(const std::vector<Node>& settings, bool has_prices) {
+    for (const Difference& difference : differencesAmong(settings)) {
+        const std::string& key = difference.path.back();
+        if (!difference.isConsequence() && (has_prices || key != "cost_weight") &&
+            (!difference.isPolicy() || changesScaleOfSearch(key)))
+            return settingInWords(settings, difference.path);
+    }
+    return {};
 }
 
 bool hasTunedCaveat(const Node& tree) {

@@ -36,8 +36,16 @@ struct DifferenceLines {
 
     std::vector<std::string> of_policies, others;
 };
-/// Names the settings other than policies among `differences`.
-std::string settingsNote(const std::vector<Difference>& differences);
+/// "boot of web" for the setting vms.web.boot_s. `settings` are those of `variantSettings`.
+std::string settingInWords(const std::vector<Node>& settings, const Path& path);
+/// Names the settings other than policies in which these of the variants differ.
+std::string settingsNote(const std::vector<Node>& settings,
+                         const std::vector<std::size_t>& variants);
+/// Among all the variants.
+std::string settingsNote(const std::vector<Node>& settings);
+/// In words, a setting by which the variants' `score` and `hypervolume` are on different scales, as
+/// they weigh their objectives otherwise or plan another problem. It is empty if there is none.
+std::string settingThatRescales(const std::vector<Node>& settings, bool has_prices);
 
 /// What a comparison of tuned variants does not show. The tuner puts it in the description.
 constexpr std::string_view tuned_caveat =

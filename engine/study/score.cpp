@@ -10,6 +10,8 @@ std::string Score::remark() const {
     std::vector<std::string> parts;
     if (lacksValues())
         parts.push_back(fmt::format("a value in {} of {}", estimate.n, counted(runs, "run")));
+    if (!rescaled_by.empty())
+        parts.push_back("on a scale of its own, as the variants differ in the " + rescaled_by);
     if (served.isOfAnswers())
         parts.push_back("its " + served.answersText() + " than the best's");
     else if (served.isShort())

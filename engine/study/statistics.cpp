@@ -82,6 +82,35 @@ WelchTest welchTest(const Estimate& first, const Estimate& second) {
     return test;
 }
 
+/// The interval has each c with (d - c b)² ≤ t² Var(d - c b), for the means d and b.
+Estimate relativeChange(std::span<const double> bases, std::span<const double> differences,
+                        bool are_paired, const Estimate& difference) {
+    const auto varianceOfMean = [](std::span<const double> values) {
+        return std::pow(spreadOf(values).stddev, 2) / (static_cast<double>(values.size()) - 1);
+    };
+    const double b = spreadOf(bases).mean;
+    const double d = difference.mean;
+    Estimate change{difference.n, d / b};
+    if (!difference.hasInterval())
+        return change;
+    const double of_b = varianceOfMean(bases);
+    const double of_d = varianceOfMean(differences) + (are_paired ? 0 : of_b);
+    const auto n = static_cast<double>(bases.size());
+    double covariance = are_paired ? 0 : -of_b;
+    for (std::size_t i = 0; are_paired && i < bases.size(); ++i)
+        covariance += (differences[i] - d) * (bases[i] - b) / (n * (n - 1));
+    const double t_squared = std::pow(difference.ci_high - d, 2) / of_d;
+    const double square = b * b - t_squared * of_b;
+    if (square <= 0)
+        return change;
+    const double middle = (d * b - t_squared * covariance) / square;
+    const double half =
+        std::sqrt(std::max(0.0, middle * middle - (d * d - t_squared * of_d) / square));
+    change.ci_low = std::min(middle - half, change.mean);
+    change.ci_high = std::max(middle + half, change.mean);
+    return change;
+}
+
 double signedRankTest(std::vector<double> differences) {
     std::erase(differences, 0.0);
     const std::size_t n = differences.size();

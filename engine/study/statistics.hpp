@@ -39,6 +39,12 @@ struct WelchTest {
 /// and no p if either has one value, or if neither varies.
 WelchTest welchTest(const Estimate& first, const Estimate& second);
 
+/// The `difference` of a mean from a baseline's over that baseline's mean, with Fieller's interval.
+/// This holds 0 just if the interval of `difference` does. There is none if the baseline's mean may
+/// be 0. `differences` are from each of `bases` if they `are_paired`, and else from their mean.
+Estimate relativeChange(std::span<const double> bases, std::span<const double> differences,
+                        bool are_paired, const Estimate& difference);
+
 /// The two-sided p of Wilcoxon's signed-rank test. Zeros are dropped and ties share their ranks. It
 /// is exact for up to 50 differences, and above that a normal approximation corrected for ties.
 double signedRankTest(std::vector<double> differences);

@@ -81,14 +81,13 @@ std::optional<Run> attempt(const Study& study, std::size_t number, const StudyOp
         run.failure = error.what();
         run.failed_on_input = dynamic_cast<const InputError*>(&error) != nullptr;
     }
-    if (run.replication > 0) { // Beyond the first, only the timeline is wanted.
+    if (run.replication > 0) { // Beyond the first, only the timeline and the search are wanted.
         run.results.decisions = {};
         run.results.distribution = {};
-        run.results.search = {};
         run.results.vm_migrations = {};
         run.results.hosts = {};
     }
-    run.wall_s = secondsSince(start);
+    run.results.metrics.wall_s = secondsSince(start);
     meter.advance(1 - reported, true);
     return run;
 }

@@ -43,7 +43,6 @@ struct Run {
     std::size_t case_index = 0;
     std::size_t replication = 0;
     Results results;
-    double wall_s = 0;
     std::string failure; ///< Empty if it gave results.
     bool failed_on_input = false;
 };

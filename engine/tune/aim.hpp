@@ -28,6 +28,11 @@ struct Aim {
         return column == 0 ? goal : limits[column - 1].metric;
     }
     Metric metricOf(std::size_t column) const { return ownOrRecordedMetric(nameOf(column)); }
+    /// False for a tuning that was read from files which do not say what its limits were.
+    bool knowsBounds() const {
+        return std::ranges::none_of(limits,
+                                    [](const Limit& limit) { return std::isnan(limit.bound); });
+    }
     /// Whether the served share is the goal or has a limit, and so is reported as those are.
     bool namesShare() const { return !share_columns.empty() && share_columns[0] < columns(); }
     bool isCount(std::size_t column) const {

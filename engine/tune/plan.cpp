@@ -4,6 +4,7 @@
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/scenario/schema.hpp"
+#include "engine/study/differences.hpp"
 
 #include <fmt/format.h>
 
@@ -56,6 +57,23 @@ private:
         aim.avoids_short = std::ranges::none_of(aim.limits, isShareMetric, &Limit::metric);
     }
 
+    /// A score would otherwise be lowered by weighing less, or by setting HEFT a harder problem.
+    void keepScaleOfSearch(std::vector<Knob>& knobs, bool are_default) {
+        const Aim& aim = plan_.aim;
+        if (!isOnScaleOfSearch(aim.goal) &&
+            std::ranges::none_of(aim.limits, isOnScaleOfSearch, &Limit::metric))
+            return;
+        std::erase_if(knobs, [&](const Knob& knob) {
+            const bool rescales = !knob.path.starts_with("policies.") ||
+                                  changesScaleOfSearch(knob.path.substr(knob.path.rfind('.') + 1));
+            if (rescales && !are_default)
+                reporter_.error({"tune", "vary", knob.path},
+                                "it changes the scale of a search's score and hypervolume; remove "
+                                "it, or aim at makespan_s or cost");
+            return rescales;
+        });
+    }
+
     void readKnobs() {
         const std::vector<Node>& entries = settings_["vary"].children;
         VaryReader vary(plan_, "tune", problems_);
@@ -65,6 +83,7 @@ private:
             VariantPlan& planned = plan_.variants.emplace_back(plan_.design.variants[variant]);
             planned.knobs =
                 entries.empty() ? policyKnobs(tree, plan_.origin) : vary.knobsOf(variant);
+            keepScaleOfSearch(planned.knobs, entries.empty());
             Problems ignored;
             const Node complete = validated(tree, plan_.origin, ignored);
             for (const Knob& knob : planned.knobs)

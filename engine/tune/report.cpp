@@ -10,6 +10,8 @@ namespace lotka::tune {
 namespace {
 
 std::string boundText(const Limit& limit) {
+    if (std::isnan(limit.bound))
+        return "within its limit";
     return fmt::format("at {} {}", limit.is_upper ? "most" : "least", limit.bound);
 }
 
@@ -82,6 +84,9 @@ std::string outservedText(const Tuning& tuning, std::size_t variant, const Check
     const std::optional<std::size_t> other = outservedBy(tuning, variant, checked);
     if (!other)
         return {};
+    if (checked.stated)
+        return fmt::format("It served less of the work than {}, so it cannot win.",
+                           tuning.plan.variants[*other].name);
     const Served served = servedBeside(checked.shares, tuning.variants[*other].result->shares);
     if (served.isOfAnswers())
         return fmt::format("Its {} than those of {}, so it cannot win.", served.answersText(),

@@ -228,6 +228,8 @@ private:
 } // namespace
 
 bool Checked::meets(const Aim& aim, std::size_t column) const {
+    if (stated)
+        return stated->met.at(column);
     return (column == 0 ? worstExcessOf(*this, aim) : excessOf(*this, aim, column)) <=
            negligible_excess;
 }

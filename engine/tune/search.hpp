@@ -12,6 +12,13 @@ struct Checked {
     Estimate share;                  ///< Its `served_share`.
     Shares shares;
 
+    /// The verdicts of a tuning that was read back, whose files hold too little to judge it again.
+    struct Stated {
+        std::vector<bool> met; ///< By column.
+        bool is_short = false;
+    };
+    std::optional<Stated> stated;
+
     /// Whether the whole 95% interval is within the limit of this column. The goal's column stands
     /// for all the limits.
     bool meets(const Aim& aim, std::size_t column = 0) const;

@@ -9,7 +9,8 @@ namespace lotka::tune {
 namespace {
 
 bool isShortBeside(const Checked& checked, const Checked& other) {
-    return servedBeside(checked.shares, other.shares).isShort();
+    return checked.stated ? checked.stated->is_short && !other.stated.value().is_short
+                          : servedBeside(checked.shares, other.shares).isShort();
 }
 
 /// Of the searches whose results are not short beside another's and meet the limits, or else come
@@ -187,6 +188,9 @@ Node tunedTree(const Tuning& tuning) {
     for (std::size_t variant = 0; variant < tuning.variants.size(); ++variant)
         if (const Trial* best = tuning.variants[variant].best())
             applySetting(tree, tuning.plan, variant, best->setting);
+    for (const Limit& limit : tuning.plan.aim.limits)
+        if (const Path path{"style", "limits", limit.metric}; tree.at(path).isEmpty())
+            tree.set(path, Node::scalar(limit.bound));
     addTunedCaveat(tree);
     return tree;
 }

@@ -35,7 +35,8 @@ std::optional<std::size_t> outservedBy(const Tuning& tuning, std::size_t variant
 /// there.
 void addTunedCaveat(Node& tree);
 
-/// The plan's scenario with each variant's best setting, and without `tune`.
+/// The plan's scenario with each variant's best setting, and without `tune`. Its limits go to
+/// `style.limits`, for figures to draw.
 Node tunedTree(const Tuning& tuning);
 
 } // namespace lotka::tune

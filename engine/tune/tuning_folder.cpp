@@ -1,5 +1,6 @@
 #include "engine/tune/tuning_folder.hpp"
 
+#include "engine/io/scenario_file.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/tune/work_folder.hpp"
@@ -30,7 +31,22 @@ std::string commitTuning(WorkFolder& kept, const fs::path& folder, const Tuning&
 
 std::string writeTuning(const fs::path& folder, const Tuning& tuning) {
     WorkFolder kept = openTuningFolder(folder, tuning.plan);
+    kept.identify(prepareStudy(tuning.plan.tree, tuning.plan.origin.forWorker(), {1, true}));
     return commitTuning(kept, folder, tuning);
+}
+
+void copyTuning(const fs::path& from, const fs::path& to) {
+    OutputFolder output(to, {});
+    for (const std::string& name : OutputFolder::listed(from, Output::Tuning)) {
+        std::string text = readText(from / name, limits::input_bytes);
+        if (isYaml(name)) {
+            Node tree = parseScenario(text, (from / name).string());
+            relocateFiles(tree, from, to);
+            text = writeYaml(tree);
+        }
+        output.write(name, Output::Tuning, text);
+    }
+    output.commit({});
 }
 
 FolderTuning tuneToFolder(const Study& study, const Plan& plan, Options options,

@@ -9,6 +9,14 @@ namespace lotka::tune {
 /// would replace an input or a file of the user's.
 std::string writeTuning(const std::filesystem::path& folder, const Tuning& tuning);
 
+/// Copies the files of a tuning to an empty folder, with scenarios that run from there.
+void copyTuning(const std::filesystem::path& from, const std::filesystem::path& to);
+
+bool holdsTuning(const std::filesystem::path& folder);
+/// Reads back a tuning of any version. Its plan has no ranges, and each trial has its means in
+/// place of every run. Throws InputError.
+Tuning readTuning(const std::filesystem::path& folder);
+
 struct FolderTuning {
     /// Nothing if the folder already held this tuning, finished.
     std::optional<Tuning> tuning;

@@ -3,6 +3,7 @@
 #include "engine/core/settings/validate.hpp"
 #include "engine/model/scenario.hpp"
 #include "engine/scenario/resolve.hpp"
+#include "engine/study/notes.hpp"
 
 #include <fmt/format.h>
 
@@ -65,6 +66,16 @@ bool checkMetric(const Variants& variants, const std::string& name, const Path& 
     for (const Metric& metric : allMetrics())
         if (metric.existsFor(MetricScope::Run))
             names.emplace_back(metric.name);
+    if (isOnScaleOfSearch(name))
+        if (const std::string setting = settingThatRescales(
+                variantSettings(variants.tree, variants.design, variants.origin), true);
+            !setting.empty()) {
+            reporter.error(path, fmt::format("the variants differ in the {}, so their {} is on "
+                                             "different scales; give them the same, or use "
+                                             "makespan_s or cost",
+                                             setting, name));
+            return false;
+        }
     if (std::ranges::count(names, name) > 0 ||
         (faultInRecordedName(name).empty() && mayRecord(variants)))
         return true;

@@ -44,10 +44,9 @@ bool WorkFolder::begin(const Study& study, Reuse reuse) {
     const fs::path& folder = output_->path();
     const Node held = manifestIn(folder, kind_.manifestName().c_str());
     const bool holds_work = output_->owns(first_file_);
-    const std::string change =
-        !holds_work      ? ""
-        : held.isEmpty() ? "it was stopped, exported from the window or made before Lotka 0.2.1"
-                         : changeOfWork(held, work.identity);
+    const std::string change = !holds_work      ? ""
+                               : held.isEmpty() ? "it was stopped, or made by an earlier version"
+                                                : changeOfWork(held, work.identity);
 
     checkpoint_ = reuse.resume ? Checkpoint::resume(work) : nullptr;
     if (reuse.resume && !checkpoint_ && holds_work) {

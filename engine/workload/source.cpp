@@ -303,6 +303,14 @@ bool isWorkflow(const Source& source) {
     return namesWorkflow(source.settings) || (source.trace && source.trace->workflow);
 }
 
+double unwrittenBytesOf(const Scenario& scenario) {
+    double bytes = 0;
+    for (const Source& source : scenario.workload)
+        if (source.trace && source.trace->workflow)
+            bytes += source.trace->workflow->unwritten_bytes;
+    return bytes;
+}
+
 std::optional<std::size_t> countOf(const Source& source) {
     if (source.settings.has("count"))
         return source.settings.count("count");

@@ -40,6 +40,8 @@ double lastArrivalOf(const Source& source);
 double spreadOf(const Source& source);
 /// Whether each of its arrivals is one workflow, generated or the whole of its file.
 bool isWorkflow(const Source& source);
+/// What the tasks of one workflow of each source read from files that no task writes.
+double unwrittenBytesOf(const Scenario& scenario);
 /// The most arrivals that the source asks for, of cloudlets or of whole workflows.
 std::optional<std::size_t> countOf(const Source& source);
 /// The rows of the source's file that are left after cutting by time and count, each as many times

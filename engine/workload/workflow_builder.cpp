@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 namespace lotka {
 namespace {
@@ -125,6 +126,7 @@ Workflow linkWorkflow(std::vector<Task> tasks, const Place& place) {
         waiting[task] = tasks[task].parents.size();
         workflow.edges += waiting[task];
         workflow.runtime_total_s += tasks[task].runtime_s;
+        workflow.unwritten_bytes += tasks[task].unwritten_bytes;
         if (waiting[task] == 0)
             workflow.order.push_back(task);
     }
@@ -169,8 +171,14 @@ Workflow buildWorkflow(std::vector<TaskEntry> entries, const std::string& file, 
         tasks.back().pes =
             static_cast<int>(std::clamp(std::ceil(entry.cores), 1.0, 1.0 * limits::pes));
     }
+    std::unordered_set<std::string_view> written;
+    for (const TaskEntry& entry : entries)
+        for (const TaskEntry::File& output : entry.outputs)
+            written.insert(output.name);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
         TaskEntry& entry = entries[task];
+        for (const TaskEntry::File& input : entry.inputs)
+            tasks[task].unwritten_bytes += written.contains(input.name) ? 0 : input.bytes;
         std::ranges::sort(entry.parents);
         entry.parents.erase(std::ranges::unique(entry.parents).begin(), entry.parents.end());
         for (const std::string& name : entry.parents) {

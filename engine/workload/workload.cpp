@@ -49,6 +49,7 @@ public:
             source_.operation ? scenario_.operations[*source_.operation].service : 0, range_.count);
         workload_.run.append(0, workload_.size() - workload_.run.size());
         workload_.runtime_s.append(nullptr, workload_.size() - workload_.runtime_s.size());
+        workload_.fetched_bytes.append(0.0, workload_.size() - workload_.fetched_bytes.size());
         workload_.sources.push_back(std::move(range_));
     }
 
@@ -159,6 +160,8 @@ private:
                     (matrix ? matrix->runtime_s[task] : workflow->tasks[task].runtime_s) * mips);
                 workload_.runtime_s.append(matrix ? &matrix->matrix_s[task * matrix->matrix_vms]
                                                   : nullptr);
+                workload_.fetched_bytes.append(
+                    scenario_.stages_in ? workflow->tasks[task].unwritten_bytes : 0);
                 workload_.ram_mb.append(workflow->tasks[task].ram_mb);
                 workload_.pes.append(std::min(workflow->tasks[task].pes, most_pes));
             }
@@ -279,7 +282,7 @@ void sortByArrival(Workload& workload, const std::stop_token& stop) {
     reorder(workload.arrival_s, workload.length_mi, workload.deadline_s, workload.ram_mb,
             workload.pes, workload.vm, workload.source, workload.category, workload.run,
             workload.runtime_s, workload.input_mb, workload.output_mb, workload.kind,
-            workload.service);
+            workload.service, workload.fetched_bytes);
     // The tasks of a workflow share an arrival, so they are still together and in order.
     for (CloudletId cloudlet = 0; cloudlet < workload.size() && !workload.runs.empty(); ++cloudlet)
         if (workload.isTask(cloudlet) &&
@@ -297,6 +300,7 @@ CloudletId Workload::extend() {
     vm.append(no_vm);
     run.append(0U);
     runtime_s.append(nullptr);
+    fetched_bytes.append(0.0);
     return static_cast<CloudletId>(size() - 1);
 }
 

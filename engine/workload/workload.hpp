@@ -44,6 +44,7 @@ struct Workload {
     Column<double> deadline_s; ///< From `originOf`; infinite if there is none.
     Column<double> ram_mb;
     Column<double> input_mb, output_mb;
+    Column<double> fetched_bytes; ///< What its VM fetches for it, under `stage_in`.
     Column<int> pes;
     Column<VmId> vm;                 ///< From a table's `vm` column.
     Column<std::uint32_t> source;    ///< In `sources`.
@@ -98,9 +99,10 @@ struct Workload {
     }
     bool isRequest(CloudletId cloudlet) const { return kind[cloudlet] == CloudletKind::Request; }
     bool isCall(CloudletId cloudlet) const { return lotka::isCall(kind[cloudlet]); }
-    /// Every cloudlet needs one PE, and none has a run-time matrix.
+    /// Every cloudlet needs one PE, and none has a run-time matrix or files to fetch.
     bool isPlain() const {
-        return !pes.varies() && pes[0] == 1 && !runtime_s.varies() && !runtime_s[0];
+        return !pes.varies() && pes[0] == 1 && !runtime_s.varies() && !runtime_s[0] &&
+               !fetched_bytes.varies() && fetched_bytes[0] == 0;
     }
     /// When the last drawn cloudlet arrives.
     double lastArrival() const { return drawn > 0 ? arrival_s[drawn - 1] : 0; }

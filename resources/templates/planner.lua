@@ -1,6 +1,8 @@
 -- Called with every waiting cloudlet, and whole workflows, parents first.
 -- Return a list with one of `vms` for each of `cloudlets`.
---   evaluate(list) gives a score (lower is better), the makespan, energy and load spread.
+--   evaluate(list) gives a score (lower is better; HEFT's plan has 1), the makespan, energy,
+--     load spread and cost, and the share by which the plan passes its limits.
+--   heft_plan() gives HEFT's list and its order, to start from.
 --   budget() gives the evaluations left. The built-in searches have the same budget.
 function plan(cloudlets, vms)
   local function any_vm(cloudlet)

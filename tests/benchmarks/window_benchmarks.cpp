@@ -280,8 +280,9 @@ void largestSweep(Bench& bench) {
     bench.window.findChild<QAction*>("Run all")->trigger();
 }
 
-/// Ten figures from the stored results of 10,000 runs, as `lotka figures FOLDER` draws them.
-void redrawStored(benchmark::State& state) {
+/// Ten figures from the stored results of 10,000 runs, as `lotka figures FOLDER` draws them, or as
+/// `lotka report FOLDER` writes them to the file `report`.
+void redrawStored(benchmark::State& state, const std::string& report) {
     const QTemporaryDir folder;
     const std::filesystem::path file = folder.filePath("s.yaml").toStdString();
     writeFile(file, R"(replications: 25
@@ -304,13 +305,18 @@ figures:
 )");
     runToFolder(loadStudy(file), {coreCount()}, file.parent_path() / "out");
     for ([[maybe_unused]] auto turn : state)
-        if (cli::writeFigures({.source = file.parent_path() / "out"}, [] {}) != 0)
+        if (cli::writeFigures({.source = file.parent_path() / "out",
+                               .out = report.empty() ? "" : file.parent_path() / report,
+                               .is_report = !report.empty()},
+                              [] {}) != 0)
             state.SkipWithError("a figure was not drawn");
 }
 
 } // namespace
 
-BENCHMARK(redrawStored)->UseRealTime()->Iterations(3);
+BENCHMARK_CAPTURE(redrawStored, figures, "")->UseRealTime()->Iterations(3);
+BENCHMARK_CAPTURE(redrawStored, pdfReport, "report.pdf")->UseRealTime()->Iterations(3);
+BENCHMARK_CAPTURE(redrawStored, htmlReport, "report.html")->UseRealTime()->Iterations(3);
 BENCHMARK(sliderMove)->DenseRange(0, 2)->UseRealTime();
 BENCHMARK(shopSliderMove)->DenseRange(0, 1)->UseRealTime()->Iterations(20);
 BENCHMARK(shopDrag)->DenseRange(0, 1)->UseRealTime()->Iterations(200);

@@ -1,5 +1,6 @@
 #include "engine/core/cancel.hpp"
-#include "engine/io/paper/report.hpp"
+#include "engine/io/paper/paper_files.hpp"
+#include "engine/io/report/report_html.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/io/results/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
@@ -8,6 +9,7 @@
 #include "engine/io/yaml/yaml_patch.hpp"
 #include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
+#include "engine/tune/presentation.hpp"
 #include "engine/tune/report.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 #include "engine/workload/source.hpp"
@@ -80,8 +82,9 @@ void runStudyOf(const Node& tree, const Origin& origin) {
     }
     StudyResults results = runStudy(study, {.stop = origin.stop});
     summaryText(results);
-    makeReport(StudyData(std::move(study), std::move(results)), tree, origin,
-               {.stop = origin.stop});
+    const StudyData data(std::move(study), std::move(results));
+    makePaperFiles(data, tree, origin, {.stop = origin.stop});
+    piecesOf(makeReport({.tree = tree, .origin = origin, .data = &data, .stop = origin.stop}));
 }
 
 /// Applies a scenario's edits and writes it back. A small one also runs. The one file that it may
@@ -128,6 +131,31 @@ void readFolder(const std::string& text) {
     }
 }
 
+/// Each is a line "== NAME" and then its text.
+std::vector<PackedFile> filesIn(const std::string& text, const char* line_end) {
+    std::vector<PackedFile> files(1);
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("== "))
+            files.push_back({line.substr(3)});
+        else
+            files.back().text += line + line_end;
+    }
+    return files;
+}
+
+void readTuningFolder(const std::string& text) {
+    const TemporaryFolder folder;
+    for (const PackedFile& file : filesIn(text, "\n"))
+        if (isFileStem(std::filesystem::path(file.name).stem().string()) &&
+            file.name.find('/') == std::string::npos)
+            std::ofstream(folder.path() / file.name) << file.text;
+    ReportSources sources;
+    const tune::SideWork work = tune::sideWorkIn(folder.path());
+    if (work.tuning && namesOnlyTheInput(work.tuning->plan.tree))
+        work.addTo(sources);
+}
+
 /// A trace's columns agree in length, and its cloudlets can be drawn with every time in range.
 void readWorkload(const OpenedFile& file, const ReadOptions& options) {
     guessFormat({.text = file.text, .file = "fuzz", .options = options, .workbook = file.workbook});
@@ -157,16 +185,8 @@ void readWorkload(const OpenedFile& file, const ReadOptions& options) {
         require(workload.arrival_s[i] >= 0 && workload.length_mi[i] >= 0 && workload.pes[i] >= 1);
 }
 
-/// Each part is a line "== NAME" and then its XML.
 void readWorkbook(const std::string& text) {
-    std::vector<PackedFile> parts(1);
-    std::istringstream lines(text);
-    for (std::string line; std::getline(lines, line);) {
-        if (line.starts_with("== "))
-            parts.push_back({line.substr(3)});
-        else
-            parts.back().text += line;
-    }
+    const std::vector<PackedFile> parts = filesIn(text, "");
     readWorkload({.name = "fuzz.xlsx", .workbook = parts}, {"csv"});
 }
 
@@ -178,8 +198,8 @@ void readArchive(const std::string& bytes) {
 
 } // namespace
 
-/// The first line names the format: `results`, `xlsx`, `archive`, that of a trace, perhaps followed
-/// by the settings of its source, or anything else for a scenario.
+/// The first line names the format: `results`, `tuning`, `xlsx`, `archive`, that of a trace,
+/// perhaps followed by the settings of its source, or anything else for a scenario.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string bytes(data, data + size);
     const std::string line = bytes.substr(0, bytes.find('\n'));
@@ -188,6 +208,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         if (format == "results") {
             readFolder(text);
+        } else if (format == "tuning") {
+            readTuningFolder(text);
         } else if (format == "xlsx") {
             readWorkbook(text);
         } else if (format == "archive") {

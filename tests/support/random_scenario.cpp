@@ -288,6 +288,7 @@ RandomScenario::RandomScenario(std::size_t seed) {
     general.push_back(dice.has_users ? "" : dice.maybe("elasticity: {window_s: 10}"));
     general.push_back(dice.maybe("sample_s: 7"));
     general.push_back(dice.feature("transfers: between-datacenters"));
+    general.emplace_back(seed % 3 > 0 && !dice.is_plain ? "stage_in: true" : "");
     general.emplace_back(dice.has_network ? "network: world" : "");
 
     const std::size_t sites = dice.is_plain                        ? dice.below(2)
@@ -343,9 +344,9 @@ void RandomScenario::writeFiles(const Folder& folder) {
     folder.write("users.csv", "time_s,users\n0,2\n10,6\n30,1\n50,3\n");
     folder.write("hits.json", R"([{"metric": {"pod": "a"}, "values": [[0, "3"], [20, "2"]]},)"
                               R"({"metric": {"pod": "b"}, "values": [[5, "1"], [25, "4"]]}])");
-    folder.write("tasks.json",
-                 R"({"workflow": {"tasks": [{"name": "a", "runtime": 8, "cores": 48},)"
-                 R"({"name": "b", "runtime": 6, "cores": 2, "parents": ["a"]}]}})");
+    folder.write("tasks.json", R"({"workflow": {"tasks": [{"name": "a", "runtime": 8, "cores": 48,)"
+                               R"("files": [{"link": "input", "name": "raw", "size": 3e8}]},)"
+                               R"({"name": "b", "runtime": 6, "cores": 2, "parents": ["a"]}]}})");
     const auto writeScript = [&](const std::string& role, const std::string& hook) {
         folder.write(role + ".lua",
                      hook +

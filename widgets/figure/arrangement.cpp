@@ -64,6 +64,8 @@ Arrangement::Arrangement(const Figure& figure, const Look& look, QSizeF size, co
     legend_ = Legend(named ? *named : figure, hidden, look, area, type_);
     area.setTop(area.top() + legend_.height());
     if (!figure.panels.empty()) {
+        if (legend_.height() > 0 && !figure.panels[0].title.empty())
+            area.setTop(area.top() + 0.3 * line);
         arrangePanels(figure, area);
         return;
     }

@@ -45,8 +45,13 @@ Print::Print(Figure figure, const Paper& paper) : figure_(std::move(figure)) {
 
 void Print::paintOn(QPaintDevice& device, double scale, const std::stop_token& stop) const {
     QPainter painter(&device);
-    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     painter.scale(scale, scale);
+    paint(painter, stop);
+}
+
+void Print::paint(QPainter& painter, const std::stop_token& stop) const {
+    const QPaintDevice& device = *painter.device();
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     painter.fillRect(QRect({}, points_ * Look::units_per_point), arrangement_.look().background);
     std::vector<Marks> marks;
     for (std::size_t i = 0; const Frame& frame : arrangement_.frames()) {

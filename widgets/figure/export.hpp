@@ -24,6 +24,8 @@ public:
     const Arrangement& arrangement() const { return arrangement_; }
     QSize points() const { return points_; }
 
+    /// From the painter's origin, at `Look::units_per_point`.
+    void paint(QPainter& painter, const std::stop_token& stop = {}) const;
     QImage image(double dpi, const std::stop_token& stop = {}) const;
     /// The content of a file of this format: pdf, svg, png or csv. Throws std::runtime_error.
     std::string bytes(const std::string& format, const std::stop_token& stop = {}) const;

@@ -161,10 +161,9 @@ void Frame::scaleY(const Figure& plot, const Sharing& sharing) {
     for (const std::string& category : axis.categories)
         y_label_ = y_label_.expandedTo(type_.measure(qs(category), most_width));
     const Range extent = extentIn(sharing, Along::Y);
-    y_ =
-        scaleFor(axis, plot.is_lying ? extent : withRoomForTexts(plot, extent, plot_.height()),
-                 axis.categories.empty() ? most_ticks : plot_.height() / (0.98 * y_label_.height()),
-                 !plot.bars.empty());
+    y_ = scaleFor(axis, plot.is_lying ? extent : withRoomForTexts(plot, extent, plot_.height()),
+                  axis.categories.empty() ? most_ticks
+                                          : plot_.height() / (0.98 * y_label_.height()));
     if (axis.categories.empty()) // So that plots over time, above one another, line up.
         y_label_.setWidth(std::max(
             widestOf(y_), plot.is_timed && !look_.is_paper ? type_.measure("000").width() : 0));
@@ -213,7 +212,7 @@ void Frame::scaleX(const Figure& plot, const Sharing& sharing) {
     // Fewer ticks, until their labels keep apart.
     double most = plot_.width() / (2.6 * line_);
     do {
-        x_ = scaleFor(axis, extent, most, !plot.bars.empty());
+        x_ = scaleFor(axis, extent, most);
         x_label_ = {widestOf(x_), line_};
         most *= 0.85;
     } while (most > 1.7 && x_.ticks.size() > 1 &&
@@ -293,7 +292,9 @@ void Frame::paint(QPainter& painter) const {
             lines << QLineF(x_(tick.value), plot_.bottom(), x_(tick.value),
                             plot_.bottom() + length);
         for (const Tick& tick : y_.ticks)
-            lines << QLineF(plot_.left() - length, y_(tick.value), plot_.left(), y_(tick.value));
+            if (!tick.label.isEmpty())
+                lines << QLineF(plot_.left() - length, y_(tick.value), plot_.left(),
+                                y_(tick.value));
         for (const Tick& tick : y2_.ticks)
             lines << QLineF(plot_.right(), y2_(tick.value), plot_.right() + length,
                             y2_(tick.value));

@@ -13,12 +13,18 @@ void Legend::collect(const Figure& plot, const Look& look) {
         const auto known = std::ranges::find(keys_, name, &Key::name);
         return known != keys_.end() ? *known : keys_.emplace_back(Key{name, colour});
     };
-    for (const Figure::Bar& bar : plot.bars)
-        keyFor(bar.slot.series, bar.slot.colour).is_bar = true;
+    const bool are_dots = (plot.is_lying ? plot.x : plot.y).logarithmic;
+    for (const Figure::Bar& bar : plot.bars) {
+        Key& key = keyFor(bar.slot.series, bar.slot.colour);
+        key.is_bar = !are_dots;
+        key.dot_size = are_dots ? 3.5 : 0;
+    }
     for (const Figure::Box& box : plot.boxes)
         keyFor(box.slot.series, box.slot.colour).is_bar = true;
     for (const Figure::Line& line : plot.lines)
-        if (plot.has_legend || line.style == Figure::Line::Style::Guide)
+        if (line.style == Figure::Line::Style::Area)
+            keyFor(line.name, line.colour).is_area = true;
+        else if (plot.has_legend || line.style == Figure::Line::Style::Guide)
             keyFor(line.name, line.colour).pen = look.pen(line);
     for (const Figure::Dots& dots :
          plot.has_legend ? std::span(plot.dots) : std::span<const Figure::Dots>())
@@ -101,7 +107,7 @@ void Legend::paint(QPainter& painter, const Look& look) const {
         else if (key.is_bar)
             paintPatch(painter, swatch, key.colour, look);
         else if (!key.pen)
-            painter.fillRect(swatch, look.colour(key.colour));
+            painter.fillRect(swatch, key.is_area ? look.area(key.colour) : look.colour(key.colour));
     }
     painter.setOpacity(1);
 }

@@ -84,6 +84,10 @@ QPen Look::pen(const Figure::Line& line) const {
     }
     if (line.style == Style::Series)
         made.setWidthF(1.6 * unit);
+    if (line.style == Style::Heavy)
+        made.setWidthF(3.2 * unit);
+    if (line.style == Style::Area)
+        made.setWidthF(0.6 * unit);
     const int dash = line.dash >= 0                           ? line.dash
                      : line.style == Style::Guide             ? 1
                      : line.style != Style::Ghost && is_paper ? std::max(line.colour, 0)

@@ -28,6 +28,7 @@ struct Look {
     QColor colour(Colour index) const;
     /// The colour mixed into the background; no transparency, which some publishers refuse.
     QColor tint(Colour index, double strength) const;
+    QColor area(Colour index) const { return tint(index, 0.5); }
     /// A share from 0 to 1 on a scale whose lightness is monotonic.
     QColor heat(double share) const;
     QPen pen(const Figure::Line& line) const;

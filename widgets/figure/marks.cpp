@@ -115,6 +115,33 @@ void Marks::paintWhisker(QPainter& painter, QPointF from, QPointF to, double cap
             painter.drawLine(end - reach, end + reach);
 }
 
+void Marks::paintAreas(QPainter& painter) const {
+    painter.setPen(Qt::NoPen);
+    for (const Figure::Line& line : figure_.lines) {
+        if (line.style != Figure::Line::Style::Area)
+            continue;
+        QPolygonF outline;
+        for (const Point& point : line.points) {
+            const QPointF at = inside(frame_({std::min(point.x, until_), std::fmax(point.y, 0)}));
+            if (line.steps && !outline.empty())
+                outline << QPointF(at.x(), outline.back().y());
+            // A level stretch keeps only its ends.
+            while (outline.size() >= 2 && outline.back().y() == at.y() &&
+                   outline[outline.size() - 2].y() == at.y())
+                outline.removeLast();
+            if (point.x > until_)
+                break;
+            outline << at;
+        }
+        if (outline.empty())
+            continue;
+        const double floor = inside(frame_({0, 0})).y();
+        outline << QPointF(outline.back().x(), floor) << QPointF(outline.front().x(), floor);
+        painter.setBrush(look_.area(line.colour));
+        painter.drawPolygon(outline);
+    }
+}
+
 /// Bands are opaque, so their edges are drawn over them all.
 void Marks::paintBands(QPainter& painter) const {
     std::vector<std::pair<QPolygonF, Colour>> bands;
@@ -168,8 +195,10 @@ void Marks::paintBars(QPainter& painter) const {
     const auto capOf = [&](const QRectF& box) {
         return std::min(3 * look_.unit, 0.3 * (figure_.is_lying ? box.height() : box.width()));
     };
+    // A bar's length would mean nothing on a log axis.
+    const bool are_dots = (figure_.is_lying ? frame_.x() : frame_.y()).logarithmic;
     for (const auto& [slot, value, interval, base] : figure_.bars)
-        if (!std::isnan(value))
+        if (!std::isnan(value) && !are_dots)
             paintPatch(painter, boxOf(slot, base, base + value), slot.colour, look_,
                        slot.is_masked);
     painter.setPen(outline);
@@ -181,6 +210,10 @@ void Marks::paintBars(QPainter& painter) const {
                                      : std::fmax(0, std::fmax(value, interval.to))),
                    type);
     }
+    for (const auto& [slot, value, interval, base] : figure_.bars)
+        if (are_dots && base + value > 0)
+            paintDot(painter, inside(pointOf(slot, base + value)), 3.5, slot.colour, look_,
+                     slot.is_masked);
     for (const Figure::Box& box : figure_.boxes) {
         if (std::isnan(box.median))
             continue;
@@ -221,6 +254,7 @@ void Marks::paintBelowLines(QPainter& painter) const {
     }
     painter.setRenderHint(QPainter::Antialiasing);
 
+    paintAreas(painter);
     paintBands(painter);
     if (!figure_.bars.empty() || !figure_.boxes.empty())
         paintBars(painter);

@@ -34,6 +34,7 @@ private:
     QRectF boxOf(const Figure::Slot& slot, double from, double to) const;
     QPointF pointOf(const Figure::Slot& slot, double value) const;
     QPointF inside(QPointF point) const;
+    void paintAreas(QPainter& painter) const;
     void paintBands(QPainter& painter) const;
     void paintBars(QPainter& painter) const;
     void writeAtEnd(const Figure::Slot& slot, double end, Typesetter& type) const;

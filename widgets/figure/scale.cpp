@@ -34,14 +34,12 @@ Scale categoryScale(const Figure::Axis& axis, double most_ticks) {
     return scale;
 }
 
-Scale logScale(Range given, Range extent, double most_ticks, bool for_bars) {
+Scale logScale(Range given, Range extent, double most_ticks) {
     if (!(extent.from > 0))
         extent = {1, 10};
     Range powers{std::log10(extent.from), std::log10(extent.to)};
-    const double pad = std::max(0.03 * powers.size(), 0.05);
-    powers = {given.from > 0 ? std::log10(given.from)
-              : for_bars     ? std::floor(powers.from - 0.2)
-                             : powers.from - pad,
+    const double pad = std::max(0.05 * powers.size(), 0.05);
+    powers = {given.from > 0 ? std::log10(given.from) : powers.from - pad,
               given.to > 0 ? std::log10(given.to) : powers.to + pad};
     powers.from = std::clamp(powers.from, powers.to - 15, powers.to - 1e-6);
     Scale scale{.range = powers, .logarithmic = true};
@@ -63,11 +61,11 @@ Scale logScale(Range given, Range extent, double most_ticks, bool for_bars) {
 }
 
 /// Its ticks are round in the unit that is shown, and it maps values in the data's own.
-Scale convertedScale(Figure::Axis axis, Range extent, double most_ticks, bool for_bars) {
+Scale convertedScale(Figure::Axis axis, Range extent, double most_ticks) {
     const double factor = std::exchange(axis.factor, 1);
     if (axis.range)
         axis.range = {axis.range->from * factor, axis.range->to * factor};
-    Scale scale = scaleFor(axis, {extent.from * factor, extent.to * factor}, most_ticks, for_bars);
+    Scale scale = scaleFor(axis, {extent.from * factor, extent.to * factor}, most_ticks);
     for (double* end : {&scale.range.from, &scale.range.to})
         *end = scale.logarithmic ? *end - std::log10(factor) : *end / factor;
     for (Tick& tick : scale.ticks)
@@ -77,15 +75,15 @@ Scale convertedScale(Figure::Axis axis, Range extent, double most_ticks, bool fo
 
 } // namespace
 
-Scale scaleFor(const Figure::Axis& axis, Range extent, double most_ticks, bool for_bars) {
+Scale scaleFor(const Figure::Axis& axis, Range extent, double most_ticks) {
     if (axis.factor != 1)
-        return convertedScale(axis, extent, most_ticks, for_bars);
+        return convertedScale(axis, extent, most_ticks);
     const Range given = axis.range.value_or(no_range);
     most_ticks = std::max(most_ticks, 2.0);
     if (!axis.categories.empty())
         return categoryScale(axis, most_ticks);
     if (axis.logarithmic)
-        return logScale(given, extent, most_ticks, for_bars);
+        return logScale(given, extent, most_ticks);
     Range range = std::isnan(extent.from) ? Range()
                   : axis.from_zero        ? unionOf(extent, {0, 0})
                                           : extent;

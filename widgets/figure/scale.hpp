@@ -34,7 +34,7 @@ struct Scale {
 };
 
 /// A scale for data of that `extent`, with at most about `most_ticks` ticks at 1, 2 or 5 times a
-/// power of ten. A log scale `for_bars` starts low enough for the shortest to be seen.
-Scale scaleFor(const Figure::Axis& axis, Range extent, double most_ticks, bool for_bars = false);
+/// power of ten.
+Scale scaleFor(const Figure::Axis& axis, Range extent, double most_ticks);
 
 } // namespace lotka

@@ -191,6 +191,8 @@ void HoldView::run() {
             caveats.push_back(warning.message + ".");
         post([this, answer, caveats] {
             answer_ = answer;
+            if (!answer->survey.stopped)
+                bench_.setSurvey({answer, &answer->survey});
             unsaved_s_ = 1e-3 * static_cast<double>(clock_.elapsed());
             knob_.reset();
             showText(caveats_, qs(caveats).mid(0, 3).join(' ') + (caveats.size() > 3 ? " …" : ""));

@@ -1,7 +1,7 @@
 #include "app/pages/compare/metric_choice.hpp"
 
-#include "app/pages/live/metric_tiles.hpp"
 #include "engine/figures/suggestions.hpp"
+#include "engine/study/headlines.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
@@ -108,6 +108,8 @@ void MetricChoice::findOffered(const StudyData& data) {
             offered_.begin() +
                 std::min<std::ptrdiff_t>(std::ssize(offered_), data.design().axes.empty() ? 3 : 1));
     addToOffered(data.analysis().metrics());
+    if (first->results.metrics.wall_s >= 0)
+        addToOffered({&wallTime()});
     std::erase_if(chosen_,
                   [&](const Metric* metric) { return std::ranges::count(offered_, metric) == 0; });
 }

@@ -1,11 +1,11 @@
 #include "app/document/structure.hpp"
 #include "app/pages/figures/offers.hpp"
 #include "app/pages/figures/proof.hpp"
-#include "app/pages/live/metric_tiles.hpp"
 #include "app/pages/page.hpp"
 #include "engine/figures/draw.hpp"
 #include "engine/figures/grammar.hpp"
 #include "engine/figures/kinds/figure_kind.hpp"
+#include "engine/study/headlines.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/detail_delegate.hpp"
 #include "widgets/figure/figure_view.hpp"
@@ -55,10 +55,12 @@ public:
                 this->bench().runAllIfQuick();
         });
         connect(&bench.runner, &StudyRunner::busyChanged, this, &FiguresPage::showStatus);
-        connect(&bench.runner, &StudyRunner::dataChanged, this, [this] {
+        const auto redraw = [this] {
             drawn_.clear();
             refresh();
-        });
+        };
+        connect(&bench.runner, &StudyRunner::dataChanged, this, redraw);
+        connect(&bench, &Workbench::tuningChanged, this, redraw);
         connect(&job_, &LatestJob::failed, proof_, &Proof::presentNote);
     }
 
@@ -105,10 +107,12 @@ private:
                                           {"lines", tr("Lines over a sweep")},
                                           {"scatter", tr("Scatter")},
                                           {"heatmap", tr("Heat map")},
+                                          {"ranks", tr("Mean ranks")},
                                           {"cdf", tr("Distribution")},
                                           {"timeline", tr("Timeline")},
                                           {"fleet", tr("A figure of one run")},
                                           {"system", tr("The picture of the system")},
+                                          {"tuning-front", tr("The front of the tuning")},
                                           {"panels", tr("Several panels")},
                                           {"table", tr("Table")}})
             additions->addAction(title, this, [this, kind = std::string(kind)] { add(kind); })
@@ -182,7 +186,8 @@ private:
 
     /// All that a figure's look depends on, beside its declaration.
     Node looks() const {
-        return Node::list({document_.tree()["style"], document_.tree()["canvas"]});
+        return Node::list(
+            {document_.tree()["style"], document_.tree()["canvas"], document_.tree()["tune"]});
     }
 
     Drawn* drawnFor(const Node& declaration) {
@@ -287,13 +292,14 @@ private:
         else if (shown.isEmpty())
             proof_->presentNote(tr("There are no figures yet. Use Add, or choose Keep as a figure "
                                    "in the menu of any plot."));
-        job_.start([this, missing, shown, is_table, tree, data,
+        job_.start([this, missing, shown, is_table, tree, data, tuning = bench().sideWork().front(),
                     style = looks()](const std::stop_token& stop, const LatestJob::Post& post) {
             if (is_table)
                 post(
                     [this, table = makeTable(shown, tree, data.get())] { proof_->present(table); });
             for (const Node& declaration : missing) {
-                Figure figure = drawFigure(declaration, tree, data.get(), {.stop = stop});
+                Figure figure =
+                    drawFigure(declaration, tree, data.get(), {.stop = stop, .tuning = tuning});
                 figure.is_declared = true;
                 post([this, figure, is_shown = declaration == shown, style] {
                     const Look look = Look::onScreen(palette(), scaledFont(font(), 0.15));

@@ -43,6 +43,7 @@ public:
         for (const Metric& metric : allMetrics())
             if (!data || std::ranges::count(data->analysis().metrics(), &metric) > 0)
                 metrics_.emplace_back(metric.name, metric.label);
+        metrics_.emplace_back(wallTime().name, wallTime().label);
         recorded_ = data ? data->dimensions().recorded() : recorded_;
         for (const Metric& metric : recorded_)
             metrics_.emplace_back(metric.name, metric.label);
@@ -99,6 +100,8 @@ private:
     static Offers kinds() {
         const std::map<std::string, std::string> titles{{"heatmap", "Heat map"},
                                                         {"cdf", "Distribution"},
+                                                        {"ranks", "Mean ranks"},
+                                                        {"tuning-front", "Front of the tuning"},
                                                         {"lv-series", "LV lab: populations"},
                                                         {"lv-phase-plane", "LV lab: phase plane"},
                                                         {"lv-predictor", "LV lab: predictor"}};
@@ -129,6 +132,8 @@ private:
                 {"x", kind.marks == Plot::Marks::Points ? metrics_ : roles},
                 {"series", roles},
                 {"facet", roles},
+                {"split_by", dimensions_},
+                {"limits", metrics_},
                 {"rows", dimensions_},
                 {"columns", dimensions_},
                 {"where", together(dimensions_, {{"replication", "Replication"}})},
@@ -149,7 +154,7 @@ private:
 
     /// The roles that the dimensions get, if the figure can be read.
     std::optional<Plot> plotOf(const Node& value) const {
-        if (!known_ || !value.has("kind") || figureKind(value.text("kind")).data == Plot::Data::Lab)
+        if (!known_ || !value.has("kind") || !figureKind(value.text("kind")).hasRuns())
             return std::nullopt;
         const Node tree =
             Node::map({{"figure", value},

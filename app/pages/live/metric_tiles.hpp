@@ -8,9 +8,6 @@
 
 namespace lotka {
 
-/// The metrics that tell most about a run, the most telling first.
-std::vector<const Metric*> headlinesOf(const Metrics& metrics);
-
 /// A row of tiles, each with a metric and its change since the run before.
 class MetricTiles : public QWidget {
 public:

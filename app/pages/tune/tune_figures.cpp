@@ -67,7 +67,7 @@ std::vector<Point> frontLine(const tune::Aim& aim, const tune::Findings& finding
                 findings.trials[id].isSound() && !findings.trials[id].is_short &&
                 (points.empty() || aim.loss(0, at.y) < aim.loss(0, points.back().y)))
                 points.push_back(at);
-    } else if (findings.front.empty()) {
+    } else if (findings.front.empty() && aim.knowsBounds()) {
         for (const tune::TrialId id : tune::frontOf(findings.trials, aim))
             points.push_back(placeOf(aim, findings, id));
     } else {
@@ -153,7 +153,8 @@ Figure trialsFigure(const tune::Tuning& tuning, bool is_close, std::optional<Tri
         }
     }
     std::ranges::move(on_top, std::back_inserter(figure.dots));
-    if (!aim.limits.empty()) {
+    figure.declaration = Node::map({{"kind", Node::scalar("tuning-front")}});
+    if (!aim.limits.empty() && aim.knowsBounds()) {
         const double bound = aim.limits[0].bound;
         figure.lines.push_back(
             {"limit", {{-infinity, bound}, {infinity, bound}}, ink, Figure::Line::Style::Guide});

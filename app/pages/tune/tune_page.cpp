@@ -4,6 +4,7 @@
 #include "app/pages/tune/tune_table.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/figures/style.hpp"
+#include "engine/io/results/manifest.hpp"
 #include "engine/tune/report.hpp"
 #include "engine/tune/tuning_folder.hpp"
 #include "widgets/controls.hpp"
@@ -116,6 +117,7 @@ private:
         connect(&export_job_, &LatestJob::failed, &bench(), &Workbench::noticed);
         connect(&bench().document, &Document::replaced, this, &TunePage::clear);
         connect(&bench().document, &Document::changed, this, &TunePage::showStatus);
+        connect(&bench(), &Workbench::tuningOpened, this, &TunePage::showOpened);
         connect(close_, &QCheckBox::toggled, this, &TunePage::showTrials);
         connect(trials_, &FigureView::picked, this,
                 [this](std::size_t target) { choose(TrialPlace::of(target)); });
@@ -154,7 +156,26 @@ private:
         options.on_finished = [&](std::size_t variant, const tune::Findings& findings) {
             post([this, variant, findings] { finish(variant, findings); });
         };
-        post([this, stopped = tune::tuneAll(plan, options).stopped] { tuning_.stopped = stopped; });
+        post([this, stopped = tune::tuneAll(plan, options).stopped] {
+            tuning_.stopped = stopped;
+            bench().setTuning(std::make_shared<const tune::Tuning>(tuning_));
+        });
+    }
+
+    void showOpened() {
+        const tune::Tuning& opened = *bench().sideWork().tuning;
+        const Document& document = bench().document;
+        search_.cancel();
+        begin(opened.plan);
+        is_exported_ = is_opened_ = true;
+        if (changeSince(opened.plan.tree, document.tree(), document.origin()).empty())
+            applicable_.push_back(simulatedPart(document.tree()));
+        tuning_ = opened;
+        showTable();
+        showTrials();
+        showStatus();
+        if (!rows_.empty())
+            choose(rows_[0]);
     }
 
     void clear() {
@@ -167,7 +188,7 @@ private:
         tuning_ = {plan};
         applicable_ = {simulatedPart(plan.tree)};
         export_job_.cancel();
-        is_exported_ = false;
+        is_exported_ = is_opened_ = false;
         took_s_ = 0;
         chosen_.reset();
         showTrials();
@@ -214,7 +235,8 @@ private:
             tuning_.variants.empty()
                 ? Figure{.note =
                              "Choose a goal, its limits and what varies, and press Start tuning."}
-                : trialsFigure(tuning_, close_->isChecked(), chosen_));
+                : trialsFigure(tuning_, close_->isChecked() && tuning_.plan.aim.knowsBounds(),
+                               chosen_));
     }
 
     void showDetail() {
@@ -275,7 +297,7 @@ private:
         apply_->setEnabled(applies && chosen_);
         apply_all_->setEnabled(applies && !rows_.empty());
         apply_all_->setVisible(tuning_.plan.variants.size() > 1);
-        export_->setEnabled(has_trials && !search_.isBusy() &&
+        export_->setEnabled(has_trials && !search_.isBusy() && !is_opened_ &&
                             (failure_.isEmpty() || !rows_.empty()));
     }
 
@@ -355,7 +377,7 @@ private:
     QString failure_;
     QElapsedTimer clock_;
     double took_s_ = 0;
-    bool is_exported_ = false;
+    bool is_exported_ = false, is_opened_ = false;
     LatestJob search_, run_job_, export_job_;
 };
 

@@ -17,8 +17,10 @@ std::string standingText(const tune::Tuning& tuning, std::size_t variant,
     bool misses = false;
     for (std::size_t column = 1; column < aim.columns(); ++column)
         misses = misses || aim.loss(column, checked.estimates[column].mean) > 0;
-    return std::string(is_result ? "Nearest" : "Front") +
-           (misses ? "; misses a limit" : "; in doubt");
+    return std::string(is_result ? "Nearest" : "Front") + (!aim.knowsBounds()
+                                                               ? "; not shown to meet the limits"
+                                                           : misses ? "; misses a limit"
+                                                                    : "; in doubt");
 }
 
 QStringList tunedHeaders(const tune::Tuning& tuning) {

@@ -173,6 +173,7 @@ class Search:
         plan: Iterable[Vm] | Iterable[SupportsFloat],
         order: Iterable[SupportsIndex] | None = None,
     ) -> Evaluation: ...
+    def heft_plan(self) -> tuple[list[Vm], list[int]]: ...
 
 class Decision:
     """A question that a run puts to its policy. It has the hook's arguments as attributes."""

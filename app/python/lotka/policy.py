@@ -19,12 +19,14 @@ _HOOKS = ("schedule", "plan", "scale", "admit", "route", "place", "consolidate")
 class Evaluation(NamedTuple):
     """What a plan would give. `cost` is NaN unless the search weighs or limits it."""
 
-    #: The weighted sum that the built-in searches lower too.
+    #: The weighted sum that the built-in searches lower too. HEFT's plan has 1.
     score: float
     makespan_s: float
     energy_kwh: float
     load_stddev_s: float
     cost: float
+    #: The sum of the shares by which it passes `budget` and `deadline_s`; 0 within them.
+    excess: float
 
 
 def has_hooks(policy: object) -> bool:

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <memory>
 
 namespace lotka {
@@ -79,6 +80,12 @@ public:
         allowance_.require(statedBytes(entry));
         std::string bytes;
         bytes.reserve(statedBytes(entry));
+        readBlocks([&](std::string_view block) { bytes += block; });
+        return bytes;
+    }
+
+    /// Of the entry that `next` gave.
+    void readBlocks(const std::function<void(std::string_view)>& take) {
         std::array<char, block_bytes> block;
         while (const la_ssize_t size =
                    archive_read_data(reader_.get(), block.data(), block.size())) {
@@ -86,9 +93,8 @@ public:
                 fail();
             throwIfStopped(stop_);
             allowance_.spend(static_cast<std::size_t>(size));
-            bytes.append(block.data(), static_cast<std::size_t>(size));
+            take({block.data(), static_cast<std::size_t>(size)});
         }
-        return bytes;
     }
 
     /// To get past a file in a compressed stream is to unpack it.
@@ -97,12 +103,12 @@ public:
             allowance_.spend(statedBytes(entry));
     }
 
-private:
-    static constexpr std::size_t block_bytes = 1 << 16;
-
     static std::size_t statedBytes(archive_entry* entry) {
         return static_cast<std::size_t>(std::max<la_int64_t>(archive_entry_size(entry), 0));
     }
+
+private:
+    static constexpr std::size_t block_bytes = 1 << 16;
 
     int check(int status) const {
         if (status < ARCHIVE_WARN || status == ARCHIVE_RETRY)
@@ -129,6 +135,23 @@ bool isHidden(const fs::path& name) {
     return std::ranges::any_of(name, [](const fs::path& part) {
         return part == "__MACOSX" || (part.string().starts_with('.') && part != "..");
     });
+}
+
+/// Where a file of an archive goes within its folder; empty for a folder or what macOS added.
+fs::path placeOf(archive_entry* entry, const fs::path& archive) {
+    const char* stored = archive_entry_pathname(entry);
+    std::string name = stored ? stored : "";
+    std::ranges::replace(name, '\\', '/');
+    const fs::path path(name);
+    const auto type = archive_entry_filetype(entry);
+    const bool is_link = (type != AE_IFREG && type != AE_IFDIR) || archive_entry_hardlink(entry);
+    if (is_link || path.empty() || path.has_root_path() || std::ranges::count(path, "..") > 0)
+        throw InputError({archive.string()},
+                         fmt::format("its entry {} {}, so nothing was unpacked; ask for a zip "
+                                     "made by lotka-cli pack",
+                                     inQuotes(name),
+                                     is_link ? "is a link" : "points outside its folder"));
+    return type == AE_IFDIR || *path.begin() == "__MACOSX" ? fs::path() : path.lexically_normal();
 }
 
 std::string gunzipped(const PackedFile& file, const fs::path& archive, Allowance& allowance,
@@ -200,6 +223,35 @@ std::vector<PackedFile> unpack(const fs::path& archive,
     }
     std::ranges::stable_sort(files, {}, &PackedFile::name);
     return files;
+}
+
+void extract(const fs::path& archive, const fs::path& folder, std::size_t most_bytes,
+             std::size_t most_files, const std::stop_token& stop) {
+    requireFile(archive);
+    for (const bool writes : {false, true}) {
+        Allowance allowance(archive, most_bytes);
+        Unpacker unpacker(archive, allowance, stop);
+        unpacker.openArchive();
+        for (std::size_t count = 1; archive_entry* entry = unpacker.next(); ++count) {
+            if (count > most_files)
+                throw InputError({archive.string()}, "it is past the limit of " +
+                                                         counted(most_files, "file") +
+                                                         "; unpack it yourself");
+            const fs::path place = placeOf(entry, archive);
+            if (!writes) {
+                allowance.spend(Unpacker::statedBytes(entry));
+            } else if (!place.empty()) {
+                std::error_code ignored; // The stream then fails.
+                fs::create_directories((folder / place).parent_path(), ignored);
+                std::ofstream out(folder / place, std::ios::binary);
+                unpacker.readBlocks([&](std::string_view block) { out << block; });
+                if (!out.flush())
+                    throw std::runtime_error(fmt::format("cannot unpack {} from {}: {}",
+                                                         inQuotes(place.string()), archive.string(),
+                                                         std::generic_category().message(errno)));
+            }
+        }
+    }
 }
 
 std::vector<std::string> namesIn(const fs::path& archive, std::size_t most_bytes,

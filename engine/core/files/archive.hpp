@@ -8,8 +8,8 @@
 #include <vector>
 
 /// The files in a folder, a .zip or a .tar, which may be compressed with gzip, bzip2 or xz. Hidden
-/// files and links inside an archive are left out, and nothing is written to the disk. Every
-/// failure throws InputError.
+/// files and links inside an archive are left out, and only `extract` writes to the disk. Every
+/// failure of the archive throws InputError.
 namespace lotka {
 
 struct PackedFile {
@@ -32,5 +32,10 @@ std::vector<PackedFile> unpack(const std::filesystem::path& archive,
 /// The names of the files in an archive, in order.
 std::vector<std::string> namesIn(const std::filesystem::path& archive, std::size_t most_bytes,
                                  const std::stop_token& stop = {});
+
+/// Writes every file of an archive, hidden ones too, into the empty `folder`. Before it writes any,
+/// it refuses an archive with a link, with a name that leads out of the folder, or past a limit.
+void extract(const std::filesystem::path& archive, const std::filesystem::path& folder,
+             std::size_t most_bytes, std::size_t most_files, const std::stop_token& stop = {});
 
 } // namespace lotka

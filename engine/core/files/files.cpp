@@ -4,6 +4,8 @@
 #include "engine/core/text.hpp"
 
 #include <fmt/format.h>
+
+#include <random>
 #include <utf8.h>
 #include <zlib.h>
 
@@ -174,6 +176,32 @@ void prepareFolder(const fs::path& folder) {
         error = os::writeAccess(folder);
     if (error)
         throw std::system_error(error, "cannot write to the folder " + folder.string());
+}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
+    prepareFolder(parent);
+    std::random_device entropy;
+    do
+        path_ = parent / fmt::format(".lotka-{:08x}", entropy());
+    while (!fs::create_directory(path_));
+    std::error_code ignored; // Some file systems have no permissions.
+    fs::permissions(path_, fs::perms::owner_all, ignored);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+bool hasSameContent(const fs::path& one, const fs::path& other) {
+    if (fs::is_directory(one))
+        return std::ranges::all_of(fs::directory_iterator(one), [&](const fs::path& part) {
+            return hasSameContent(part, other / part.filename());
+        });
+    std::ifstream first(one, std::ios::binary), second(other, std::ios::binary);
+    using Bytes = std::istreambuf_iterator<char>;
+    return fs::is_regular_file(other) && first && second &&
+           std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
 }
 
 FolderLock::FolderLock(const fs::path& folder) {

@@ -62,6 +62,26 @@ void writeFile(const std::filesystem::path& file, std::string_view bytes);
 /// Makes `folder` if need be, and throws std::runtime_error unless files can be written in it.
 void prepareFolder(const std::filesystem::path& folder);
 
+/// A new, hidden folder that only its user can read. It goes with all that it still holds.
+class TemporaryFolder {
+public:
+    /// Throws std::runtime_error.
+    explicit TemporaryFolder(
+        const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+/// Whether two files have the same bytes, or the folder `other` has such a twin for each file of
+/// the folder `one`.
+bool hasSameContent(const std::filesystem::path& one, const std::filesystem::path& other);
+
 /// Prepares a folder, and keeps other writers out of it, where its file system has locks. Throws
 /// std::runtime_error if another has it.
 class FolderLock {

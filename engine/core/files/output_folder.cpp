@@ -62,6 +62,14 @@ std::optional<std::set<std::string>> OutputFolder::listed(const fs::path& folder
     return names;
 }
 
+std::set<std::string> OutputFolder::listed(const fs::path& folder, Output kind) {
+    std::set<std::string> names;
+    for (const auto& [name, entry] : readRecord(folder))
+        if (entry.kind == kind)
+            names.insert(name);
+    return names;
+}
+
 std::vector<std::string> OutputFolder::damaged(const fs::path& folder, Output kind) {
     const Record record = readRecord(folder);
     std::vector<std::string> names;

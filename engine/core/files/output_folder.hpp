@@ -26,6 +26,8 @@ public:
 
     /// The files that the record of `folder` lists; nothing if it has no record.
     static std::optional<std::set<std::string>> listed(const std::filesystem::path& folder);
+    /// Those of one kind.
+    static std::set<std::string> listed(const std::filesystem::path& folder, Output kind);
     /// The files of one kind that the record lists, and that are missing or no longer as written.
     static std::vector<std::string> damaged(const std::filesystem::path& folder, Output kind);
 

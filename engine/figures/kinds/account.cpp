@@ -24,13 +24,13 @@ Figure accountPanel(const PanelMaker& maker, const CellIndex& base) {
                                          counted(runs->size(), "run")));
             if (mean.n == 0 || mean.mean == 0)
                 continue;
-            panel.bars.push_back(
-                {{at, 0.66, colourOfPart(kind.of, part), maker.labelOfPart(kind.parts[part]),
-                  title + ": " + kind.parts[part].label, case_index, "", whole.is_masked,
-                  whole.remark},
-                 mean.mean,
-                 no_range,
-                 std::exchange(top, top + mean.mean)});
+            panel.bars.push_back({{at, 0.66, colourOfPart(kind.of, part),
+                                   maker.labelFor(kind.parts[part].name, kind.parts[part].label),
+                                   title + ": " + kind.parts[part].label, case_index, "",
+                                   whole.is_masked, whole.remark},
+                                  mean.mean,
+                                  no_range,
+                                  std::exchange(top, top + mean.mean)});
         }
         if (const Estimate sum = estimate(sumsOfAccount(*runs, kind.of, service ? *service : ""));
             top > 0 && sum.n > 1)

@@ -14,20 +14,22 @@ const std::vector<FigureKind>& figureKinds() {
             {"lines", Data::Means, Marks::Lines, linesPanel, {"relative_to", "y2"}},
             {"scatter", Data::Means, Marks::Points, scatterPanel, {"front", "names"}},
             {"heatmap", Data::Means, Marks::Cells, heatmapPanel, {"relative_to", "values"}},
+            {"ranks", Data::Means, Marks::Ranks, ranksPanel},
             {"cdf", Data::Distribution, Marks::None, cdfPanel, {}, "Over {}."},
-            {"timeline", Data::Timeline, Marks::None, timelinePanel, {"band", "y2"}},
+            {"timeline", Data::Timeline, Marks::None, timelinePanel, {"band", "y2", "window_s"}},
             {"account", Data::Accounts, Marks::Bars, accountPanel, {"of", "lying", "values"}}};
         // clang-format on
         for (const RunFigure& figure : runFigureCatalogue()) {
             // Results store the record of a search, so those two need no run to be made again.
             const std::string name = figure.name;
-            kinds.push_back(name == "convergence"
-                                ? FigureKind{name, Data::Search, {}, convergencePanel}
-                            : name == "pareto" ? FigureKind{name, Data::Search, {}, paretoPanel}
-                                               : FigureKind{name, Data::Run, {}, runPanel});
+            kinds.push_back(
+                name == "convergence" ? FigureKind{name, Data::Search, {}, convergencePanel}
+                : name == "pareto"    ? FigureKind{name, Data::Search, {}, paretoPanel}
+                                      : FigureKind{name, Data::Run, {}, runPanel, {"window_s"}});
         }
         for (const char* name : {"lv-series", "lv-phase-plane", "lv-predictor"})
             kinds.push_back({name, Data::Lab});
+        kinds.push_back({"tuning-front", Data::Tuning});
         return kinds;
     }();
     return all;

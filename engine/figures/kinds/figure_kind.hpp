@@ -8,14 +8,23 @@ class PanelMaker;
 
 /// What sets one kind of figure apart. The rest of the grammar goes by this, and not by names.
 struct FigureKind {
-    enum class Data : std::uint8_t { Means, Distribution, Timeline, Accounts, Search, Run, Lab };
+    enum class Data : std::uint8_t {
+        Means,
+        Distribution,
+        Timeline,
+        Accounts,
+        Search,
+        Run,
+        Lab,
+        Tuning
+    };
     /// How the means are laid out.
-    enum class Marks : std::uint8_t { None, Bars, Lines, Points, Cells };
+    enum class Marks : std::uint8_t { None, Bars, Lines, Points, Cells, Ranks };
 
     std::string name;
     Data data;
     Marks marks = Marks::None;
-    /// Draws the panel whose facets are at `base`. It is null for the LV lab, which has no runs.
+    /// Draws the panel whose facets are at `base`. It is null unless the kind `hasRuns`.
     Figure (*draw)(const PanelMaker& maker, const CellIndex& base) = nullptr;
     std::vector<std::string_view> keys; ///< The settings that it takes, of those that only some do.
     /// For the caption, with {} for the replications; empty if it shows their means.
@@ -23,6 +32,8 @@ struct FigureKind {
 
     /// True if it shows the metrics or timeline columns that `y` names.
     bool takesY() const { return data <= Data::Timeline; }
+    /// True if it is drawn from a study's results.
+    bool hasRuns() const { return data < Data::Lab; }
 };
 
 const std::vector<FigureKind>& figureKinds();

@@ -19,17 +19,17 @@ std::string PanelMaker::labelOf(const CellIndex& cell, std::size_t dimension, bo
     const std::string key = keyOf(cell, dimension);
     std::string label = dimension == plot.quantityDimension()
                             ? splitTitle(plot.style.titleOf(key, plot.quantityOf(cell).title)).first
-                        : bare && !key.empty()
-                            ? plot.style.labelOf(key, key)
+                        : bare
+                            ? plot.dimensions[dimension].labelOf(cell[dimension], plot.style)
                             : levelTitle(plot.dimensions[dimension], cell[dimension], plot.style);
     if (label != key)
         whole_.keys[label] = key;
     return label;
 }
 
-std::string PanelMaker::labelOfPart(const AccountPart& part) const {
-    std::string label = plot.style.labelOf(part.name, part.label);
-    whole_.keys[label] = part.name;
+std::string PanelMaker::labelFor(const std::string& key, const std::string& otherwise) const {
+    std::string label = plot.style.labelOf(key, otherwise);
+    whole_.keys[label] = key;
     return label;
 }
 
@@ -141,7 +141,7 @@ const Results* PanelMaker::resultsOf(const CellIndex& cell) const {
     const auto found = std::ranges::find(runs, plot.selection.replication, &Run::replication);
     noteRun(cell);
     if (data.design().replications > 1)
-        caveat(fmt::format("Replication {}.", plot.selection.replication));
+        caveat(fmt::format("One run (replication {}).", plot.selection.replication));
     return found == runs.end() ? nullptr : partOf((*found)->results, cell);
 }
 
@@ -160,8 +160,9 @@ std::string PanelMaker::replicationsNote() const {
     const std::string runs = notes_.replicationsText();
     if (!plot.kind().spread.empty())
         return fmt::format(fmt::runtime(plot.kind().spread), runs);
-    return any_interval_ ? "Means of " + runs + ", with 95% intervals."
-                         : "Means of " + runs + ", which gave the same values.";
+    return any_interval_                 ? "Means of " + runs + ", with 95% intervals."
+           : notes_.hasUnboundedChange() ? "Means of " + runs + "."
+                                         : "Means of " + runs + ", which gave the same values.";
 }
 
 void PanelMaker::noteBasis() const {
@@ -169,6 +170,7 @@ void PanelMaker::noteBasis() const {
         caveat(replicationsNote());
     caveat(notes_.fewerValuesNote());
     caveat(notes_.unpairedNote());
+    caveat(notes_.metricNotes());
     caveat(shortNote());
     caveat(notes_.settingsNote());
 }

@@ -24,12 +24,17 @@ public:
     const double panel_width_pt; ///< As if its text were of 8 pt.
     const std::stop_token stop;
 
+    /// Curves against an axis with one of these titles are means over windows of `window_s`.
+    std::set<std::string> averaged;
+    double window_s = 0;
+
     /// A cell for each level of `dimension`, or `base` alone if there is none.
     std::vector<CellIndex> along(std::optional<std::size_t> dimension, const CellIndex& base) const;
     /// The cell's level in the CSV, and for people. An axis' ticks are `bare` of its name.
     std::string keyOf(const CellIndex& cell, std::size_t dimension) const;
     std::string labelOf(const CellIndex& cell, std::size_t dimension, bool bare = false) const;
-    std::string labelOfPart(const AccountPart& part) const;
+    /// The label of a series that stands for `key`.
+    std::string labelFor(const std::string& key, const std::string& otherwise) const;
     /// Its name in the legend; empty if there is nothing to tell it from.
     std::string seriesOf(const CellIndex& cell) const;
     /// Its variant's own, unless the series are something else.
@@ -87,6 +92,7 @@ Figure boxesPanel(const PanelMaker& maker, const CellIndex& base);
 Figure linesPanel(const PanelMaker& maker, const CellIndex& base);
 Figure scatterPanel(const PanelMaker& maker, const CellIndex& base);
 Figure heatmapPanel(const PanelMaker& maker, const CellIndex& base);
+Figure ranksPanel(const PanelMaker& maker, const CellIndex& base);
 Figure cdfPanel(const PanelMaker& maker, const CellIndex& base);
 Figure timelinePanel(const PanelMaker& maker, const CellIndex& base);
 Figure convergencePanel(const PanelMaker& maker, const CellIndex& base);

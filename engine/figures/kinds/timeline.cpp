@@ -1,3 +1,4 @@
+#include "engine/figures/curves.hpp"
 #include "engine/figures/kinds/panel_maker.hpp"
 
 #include <fmt/format.h>
@@ -5,28 +6,63 @@
 namespace lotka {
 namespace {
 
-/// The mean and its interval at the first run's times, for as long as every run lasts.
-void addBand(const PanelMaker& maker, Figure::Line& line, const std::vector<const Results*>& runs,
-             const Quantity& quantity) {
+/// The mean and its interval at the first curve's times, for as long as every curve lasts.
+void addBand(const PanelMaker& maker, Figure::Line& line,
+             const std::vector<std::vector<Point>>& curves, double window_s) {
     std::vector<double> values;
-    for (const Point& point : overTime(*runs[0], quantity.sampled)) {
+    for (const Point& point : curves[0]) {
         values.clear();
-        for (const Results* run : runs) {
-            if (point.x > run->timeline.back().time_s)
+        // Runs with other samples have the mean of one window at slightly other times.
+        const double until_s =
+            window_s > 0 ? (std::floor(point.x / window_s) + 1 - 1e-9) * window_s : point.x;
+        for (const std::vector<Point>& curve : curves) {
+            if (until_s - window_s > curve.back().x)
                 return;
-            const auto after =
-                std::ranges::upper_bound(run->timeline, point.x, {}, &Sample::time_s);
-            if (const double value =
-                    quantity.sampled(after[after == run->timeline.begin() ? 0 : -1]);
-                !std::isnan(value))
+            const auto after = std::ranges::upper_bound(curve, until_s, {}, &Point::x);
+            if (const double value = after[after == curve.begin() ? 0 : -1].y; !std::isnan(value))
                 values.push_back(value);
         }
         const Estimate mean = estimate(values);
-        if (mean.n > 0 && mean.n < runs.size())
+        if (mean.n > 0 && mean.n < curves.size())
             maker.caveat("At some times, the mean is of the fewer replications that have a value.");
         line.points.push_back({point.x, mean.mean});
         line.band.push_back(mean.hasInterval() ? Range{mean.ci_low, mean.ci_high}
                                                : Range{mean.mean, mean.mean});
+    }
+}
+
+/// Gives `line` the quantity in the one run, or its mean and band in the several. False if it has
+/// no value.
+bool trace(const PanelMaker& maker, const std::vector<const Results*>& runs,
+           const Quantity& quantity, double window_s, Figure::Line& line) {
+    std::vector<std::vector<Point>> curves;
+    for (const Results* run : runs)
+        curves.push_back(meansOverWindows(overTime(*run, quantity.sampled), window_s));
+    if (curves.size() > 1)
+        addBand(maker, line, curves, window_s);
+    else if (!curves.empty())
+        line.points = std::move(curves[0]);
+    line.steps = runs.size() == 1 && window_s == 0 &&
+                 (quantity.title.ends_with("VMs") || quantity.title.ends_with("(VMs)"));
+    return !std::ranges::all_of(line.points, [](Point point) { return std::isnan(point.y); });
+}
+
+/// No policy changes the demand, so series mostly share one.
+void addBackdrop(const PanelMaker& maker, const std::vector<const Results*>& runs,
+                 const Figure::Line& of_series, double window_s, Figure& panel) {
+    const Quantity& demand = *maker.plot.backdrop;
+    Figure::Line area{.name = maker.labelFor(demand.name, "demand"),
+                      .colour = faint,
+                      .style = Figure::Line::Style::Area};
+    if (!trace(maker, runs, demand, window_s, area))
+        return maker.caveat("There is no demand to draw without Elasticity.");
+    area.band.clear();
+    const auto first = std::ranges::find(panel.lines, area.style, &Figure::Line::style);
+    if (first == panel.lines.end()) {
+        panel.lines.insert(panel.lines.begin(), std::move(area));
+        if (maker.plot.series &&
+            (*maker.plot.series > 0 || !settingsNote(maker.data.analysis().settings()).empty()))
+            maker.caveat("The demand is that of " + of_series.name + ".");
     }
 }
 
@@ -68,10 +104,13 @@ Figure timelinePanel(const PanelMaker& maker, const CellIndex& base) {
         for (const CellIndex& cell : plot.selection.cells(plot.marks, series)) {
             const Quantity& quantity = plot.quantityOf(cell);
             const std::vector<const Results*> runs = timelinesOf(maker, cell);
+            const double window_s =
+                maker.averaged.contains((quantity.on_y2 ? panel.y2 : panel.y).title)
+                    ? maker.window_s
+                    : 0;
             Figure::Line line{
                 .name = maker.seriesOf(cell),
                 .colour = maker.colourOf(cell),
-                .steps = runs.size() == 1 && quantity.title.ends_with("VMs"),
                 .dash = plot.series && !plot.marks.empty() ? static_cast<int>(cell.back()) : -1,
                 .on_y2 = quantity.on_y2};
             if (line.name.empty() && plot.size(0) > 1 &&
@@ -79,16 +118,16 @@ Figure timelinePanel(const PanelMaker& maker, const CellIndex& base) {
                 line.name = maker.labelOf(cell, 0);
                 line.dash = 0;
                 panel.has_legend = false;
+            } else if (line.name.empty() && plot.backdrop && quantity.isSupply()) {
+                line.name = maker.labelFor(quantity.name, "supply");
             }
-            if (runs.size() > 1)
-                addBand(maker, line, runs, quantity);
-            else if (!runs.empty())
-                line.points = overTime(*runs[0], quantity.sampled);
-            if (std::ranges::all_of(line.points, [](Point point) { return std::isnan(point.y); })) {
+            if (!trace(maker, runs, quantity, window_s, line)) {
                 maker.caveat("Cases without a value are left out.");
                 continue;
             }
             panel.x.range->to = std::max(panel.x.range->to, line.points.back().x);
+            if (plot.backdrop && quantity.isSupply())
+                addBackdrop(maker, runs, line, window_s, panel);
             panel.lines.push_back(std::move(line));
         }
     }

@@ -15,7 +15,8 @@ Figure demandFigure(const LiveRun& run, const RunView& view) {
                                 view.colour, Figure::Line::Style::Ghost, true});
     figure.lines.push_back({.name = "demand",
                             .points = overTime(run.results, &Sample::demand_vms),
-                            .colour = ink,
+                            .colour = faint,
+                            .style = Figure::Line::Style::Area,
                             .steps = true});
     figure.lines.push_back({.name = "supply",
                             .points = overTime(run.results, &Sample::supply_vms),

@@ -7,11 +7,14 @@ namespace lotka {
 struct NamedSearch {
     std::string name;
     Colour colour;
-    const Results* results;
+    std::vector<const Results*> runs; ///< Its replications; at least one.
 };
 
-Figure convergenceFigure(const std::vector<NamedSearch>& searches);
-/// With one search, a dot's target is its `front_point`, and the plan that ran is marked.
+/// The best score so far or, if single runs mind only the makespan, that. Several replications give
+/// their mean and its 95% interval.
+Figure convergenceFigure(const std::vector<NamedSearch>& searches, bool are_scores_alike = true);
+/// With one search and one run, a dot's target is its `front_point`, and the plan that ran is
+/// marked. Several replications give the median and the quartiles of what their fronts attain.
 Figure paretoFigure(const std::vector<NamedSearch>& searches);
 
 } // namespace lotka

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <ranges>
+#include <regex>
 
 namespace lotka {
 namespace {
@@ -56,6 +57,14 @@ void forEachGroup(const ReportTable& table, std::size_t first, std::size_t end,
             start = column;
         }
     }
+}
+
+/// Numbers with a proper minus in place of each hyphen that comes before a digit.
+std::string withMinus(const std::string& numbers, const char* minus) {
+    static const std::regex hyphen("-(?=[0-9])");
+    return numbers.find('-') == std::string::npos
+               ? numbers
+               : std::regex_replace(numbers, hyphen, minus, std::regex_constants::format_sed);
 }
 
 class LatexWriter {
@@ -152,11 +161,12 @@ private:
             return both.empty() ? "" : "$^{" + both + "}$";
         };
         const auto margin = [](const Entry& of) {
-            return of.margin.empty() ? "" : "\\,$\\pm$\\," + of.margin;
+            return !of.ends.empty()    ? "~" + withMinus(of.ends, "$-$")
+                   : of.margin.empty() ? ""
+                                       : "\\,$\\pm$\\," + of.margin;
         };
         const auto count = [](const Entry& of) { return of.count.empty() ? "" : "~" + of.count; };
-        const std::string mean =
-            entry.mean.starts_with('-') ? "$-$" + entry.mean.substr(1) : latexText(entry.mean);
+        const std::string mean = withMinus(latexText(entry.mean), "$-$");
         return (entry.is_best ? "\\textbf{" + mean + "}" : mean) + padded(entry, column, marks) +
                padded(entry, column, margin) + padded(entry, column, count);
     }
@@ -211,17 +221,19 @@ private:
     std::vector<std::size_t> block_starts_{0};
 };
 
+} // namespace
+
 std::string htmlText(std::string_view text) {
     std::string escaped;
     for (const char letter : text)
-        escaped += letter == '<'   ? "&lt;"
-                   : letter == '>' ? "&gt;"
-                   : letter == '&' ? "&amp;"
-                                   : std::string(1, letter);
+        escaped += letter == '<'                              ? "&lt;"
+                   : letter == '>'                            ? "&gt;"
+                   : letter == '&'                            ? "&amp;"
+                   : letter == '\n'                           ? "<br>"
+                   : static_cast<unsigned char>(letter) < ' ' ? " "
+                                                              : std::string(1, letter);
     return escaped;
 }
-
-} // namespace
 
 std::string tableLatex(const ReportTable& table) {
     return LatexWriter(table).text();
@@ -287,10 +299,11 @@ std::string tableHtml(const ReportTable& table) {
                 cell(repeats(table.rows, row, stub) ? "" : htmlText(table.rows[row].labels[stub]),
                      false, rules);
         for (const ReportTable::Entry& entry : table.rows[row].entries)
-            html += cell((entry.is_best ? "<b>" + entry.mean + "</b>" : entry.mean) +
+            html += cell(withMinus(entry.is_best ? "<b>" + entry.mean + "</b>" : entry.mean, "−") +
                              (entry.differs ? "*" : "") +
                              (entry.score.served.isShort() ? "&dagger;" : "") +
                              (entry.margin.empty() ? "" : "&nbsp;&plusmn;&nbsp;" + entry.margin) +
+                             (entry.ends.empty() ? "" : "&nbsp;" + withMinus(entry.ends, "−")) +
                              (entry.count.empty() ? "" : "&nbsp;" + entry.count),
                          true, rules);
     }

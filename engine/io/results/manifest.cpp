@@ -281,6 +281,17 @@ std::string changeSince(const Node& manifest, const Node& tree, const Origin& or
                           withDefaultsWrittenOut({tree, origin}));
 }
 
+std::string changeSince(const Node& manifest, const Study& study) {
+    if (std::string change = changeSince(manifest, study.tree, study.origin); !change.empty())
+        return change;
+    const std::vector<Node>& recorded = manifest["manifest"]["inputs"].children;
+    for (const Node& input : inputsOf(study.cases).children)
+        if (std::ranges::none_of(recorded,
+                                 [&](const Node& was) { return was["hash"] == input["hash"]; }))
+            return fmt::format("the input {} has changed", inQuotes(input.text("file")));
+    return {};
+}
+
 InputError cannotResume(const std::filesystem::path& folder, const std::string& change) {
     return {{folder.string()},
             "the work here cannot be resumed, as " + change +

@@ -35,6 +35,8 @@ std::string changeBetween(const Node& before, const Node& now);
 std::string changedSetting(const Node& before, const Node& now);
 /// The first setting of the scenario `tree` that is not as the manifest has it, in words.
 std::string changeSince(const Node& manifest, const Node& tree, const Origin& origin);
+/// The same of a study, or else the first of its inputs that has changed.
+std::string changeSince(const Node& manifest, const Study& study);
 /// The refusal of --resume, with its cause and what to do.
 InputError cannotResume(const std::filesystem::path& folder, const std::string& change);
 /// Throws InputError if `held`, the manifest in `folder`, is no edit of `manifest`: it has another

@@ -7,11 +7,6 @@
 namespace lotka {
 namespace {
 
-/// The inverse of `guardedText`.
-std::string_view unguarded(std::string_view text) {
-    return text.substr(text.starts_with('\'') ? 1 : 0);
-}
-
 [[noreturn]] void refuseRow(const RowOfRun& row, const std::string& what) {
     throw InputError({std::string(row.file), row.line, 1},
                      what + "; use the folder as Lotka wrote it");
@@ -113,7 +108,7 @@ void forEachRow(const std::vector<std::string>& columns, const Design& design,
     for (std::size_t row = 1; row < sheet.rows(); ++row) {
         of_run.line = sheet.line(row);
         for (std::size_t i = 0; i < label_count; ++i)
-            labels[i] = unguarded(sheet.cell(row, i));
+            labels[i] = unguardedText(sheet.cell(row, i));
         const double replication = parseNumber(sheet.cell(row, label_count)).value_or(-1);
         const auto known = cases.find(labels);
         if (known == cases.end() || replication < 0 ||
@@ -121,7 +116,7 @@ void forEachRow(const std::vector<std::string>& columns, const Design& design,
             refuseRow(of_run, "this run is not in manifest.yaml");
         of_run.number = design.numberOf(known->second, static_cast<std::size_t>(replication));
         for (std::size_t i = 0; i < positions.size(); ++i)
-            of_run.cells[i] = unguarded(sheet.cell(row, positions[i]));
+            of_run.cells[i] = unguardedText(sheet.cell(row, positions[i]));
         take(of_run);
     }
 }

@@ -150,6 +150,13 @@ void writePoints(const std::vector<Point>& points, const Row& row, const End& en
     }
 }
 
+void writeConvergence(const Run& run, const Row& row, const End& end) {
+    for (const SearchStep& step : run.results.search.convergence) {
+        row() << step.evaluations << step.makespan_s << step.score;
+        end();
+    }
+}
+
 void writeFront(const Run& run, const Row& row, const End& end) {
     for (const Objectives& point : run.results.search.front) {
         row() << point.makespan_s
@@ -182,7 +189,7 @@ void writeHosts(const Run& run, const Row& row, const End& end) {
 }
 
 void writeTiming(const Run& run, const Row& row, const End& end) {
-    row() << run.wall_s;
+    row() << run.results.metrics.wall_s;
     end();
 }
 
@@ -242,12 +249,11 @@ const std::vector<RunTable>& runTables() {
          historyTable<&ServiceHistory::distribution, writePoint, pointFrom>(
              "service_responses.csv", {"response_s", "share"}),
          {"convergence.csv",
-          {"evaluations", "makespan_s"},
-          [](const Run& run, const Row& row, const End& end) {
-              writePoints(run.results.search.convergence, row, end);
-          },
+          {"evaluations", "makespan_s", "score"},
+          writeConvergence,
           [](Run& run, Cells cells) {
-              run.results.search.convergence.push_back(pointFrom(cells.numbers));
+              const Numbers step = cells.numbers;
+              run.results.search.convergence.push_back({step[0], step[1], step[2]});
           },
           true},
          {"pareto.csv",
@@ -278,7 +284,10 @@ const std::vector<RunTable>& runTables() {
           [](Run& run, Cells cells) { run.failure = cells.texts[0]; },
           true,
           1},
-         {"timing.csv", {"wall_s"}, writeTiming},
+         {"timing.csv",
+          {"wall_s"},
+          writeTiming,
+          [](Run& run, Cells cells) { run.results.metrics.wall_s = cells.numbers[0]; }},
          {"warnings.csv",
           {"warning"},
           writeWarnings,

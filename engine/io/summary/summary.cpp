@@ -50,21 +50,6 @@ std::string firstLines(const std::vector<std::string>& lines, const std::string&
     return text;
 }
 
-/// The first warning of each case's runs.
-std::string warningLines(const Analysis& analysis) {
-    std::vector<std::string> lines;
-    for (std::size_t i = 0; i < analysis.design().cases(); ++i) {
-        const std::vector<const Run*>& runs = analysis.runsOf(i);
-        const auto warns = [](const Run* run) { return !run->results.warnings.empty(); };
-        if (const auto first = std::ranges::find_if(runs, warns); first != runs.end())
-            lines.push_back(
-                fmt::format("Warning for {}, in {} of {}: {}", analysis.design().titleOf(i),
-                            std::ranges::count_if(runs, warns), counted(runs.size(), "run"),
-                            joined((*first)->results.warnings, "; ")));
-    }
-    return firstLines(lines, "");
-}
-
 std::string differenceLines(const Analysis& analysis) {
     const auto section = [](const std::string& heading, const std::vector<std::string>& lines) {
         return lines.empty() ? "" : "\n" + heading + "\n" + firstLines(lines, "  ");
@@ -107,6 +92,31 @@ std::string verdictLines(const Analysis& analysis) {
 }
 
 } // namespace
+
+std::vector<std::string> warningLines(const Analysis& analysis) {
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < analysis.design().cases(); ++i) {
+        const std::vector<const Run*>& runs = analysis.runsOf(i);
+        const auto warns = [](const Run* run) { return !run->results.warnings.empty(); };
+        if (const auto first = std::ranges::find_if(runs, warns); first != runs.end())
+            lines.push_back(
+                fmt::format("Warning for {}, in {} of {}: {}", analysis.design().titleOf(i),
+                            std::ranges::count_if(runs, warns), counted(runs.size(), "run"),
+                            joined((*first)->results.warnings, "; ")));
+    }
+    return lines;
+}
+
+std::vector<std::string> unfinishedLines(const StudyResults& results) {
+    std::vector<std::string> lines;
+    for (const Run& run : results.runs)
+        for (const std::string& reason : run.results.reasons)
+            if (!reason.empty() && lines.size() < 5)
+                if (std::string line = "Not completed: " + reason;
+                    std::ranges::count(lines, line) == 0)
+                    lines.push_back(std::move(line));
+    return lines;
+}
 
 std::string intervalNote(const Analysis& analysis) {
     const std::size_t most = analysis.replications();
@@ -185,15 +195,8 @@ std::string summaryText(const StudyResults& results) {
     text += intervalNote(analysis) + "\n";
     if (const std::string note = daggerNote(analysis); !note.empty())
         text += note + "\n";
-    std::vector<std::string> reasons;
-    for (const Run& run : results.runs)
-        for (const std::string& reason : run.results.reasons)
-            if (!reason.empty() && reasons.size() < 5 && std::ranges::count(reasons, reason) == 0)
-                reasons.push_back(reason);
-    for (const std::string& reason : reasons)
-        text += "Not completed: " + reason + "\n";
-    text += warningLines(analysis) + differenceLines(analysis) + verdictLines(analysis) +
-            ranksText(analysis);
+    text += firstLines(unfinishedLines(results), "") + firstLines(warningLines(analysis), "") +
+            differenceLines(analysis) + verdictLines(analysis) + ranksText(analysis);
     const std::string tuned = tunedNote(analysis);
     return tuned.empty() ? text : text + "\n" + tuned + "\n";
 }

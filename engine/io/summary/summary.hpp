@@ -28,6 +28,10 @@ ShownUnit columnUnit(const Analysis& analysis, const Metric& metric, std::string
 std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& metric,
                                      std::size_t cases, double factor = 1);
 
+/// The warnings of the first run of each case that has any.
+std::vector<std::string> warningLines(const Analysis& analysis);
+/// The first few reasons why cloudlets did not complete.
+std::vector<std::string> unfinishedLines(const StudyResults& results);
 /// A sentence on how many replications the intervals rest on.
 std::string intervalNote(const Analysis& analysis);
 

@@ -43,7 +43,7 @@ std::string summaryLatex(const Analysis& analysis) {
     }
     addSentence(table.caption, any_marked ? starNote(design.variants[0], testsText(analysis)) : "");
     addSentence(table.caption, daggerNote(analysis));
-    addSentence(table.caption, settingsNote(differencesAmong(analysis.settings())));
+    addSentence(table.caption, settingsNote(analysis.settings()));
     addSentence(table.caption, tunedNote(analysis));
     addSentence(table.caption, seenWorkloadNote(analysis));
     return tableLatex(table);

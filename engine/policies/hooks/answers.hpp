@@ -19,6 +19,9 @@
 // A text is its place in `texts`. Before any of these may come the remarks of that call.
 namespace lotka {
 
+/// Added to a search record's last flag, if a score for each of its steps follows.
+constexpr std::uint32_t record_has_scores = 2;
+
 using HookMaker = std::function<std::unique_ptr<Hooks>(Remarks&)>;
 
 /// What `make` makes, with its answers and remarks kept in the run's results.

@@ -27,6 +27,10 @@ public:
         return evaluator_.parents(taskAt(position));
     }
 
+    VmId vmAt(const Schedule& schedule, std::size_t position) const {
+        return evaluator_.machines()[schedule.machine[taskAt(position)]].vm;
+    }
+
     /// A schedule in the list's order, with every task on the first machine.
     Schedule blank() const { return {std::vector<std::uint32_t>(size()), evaluator_.levelOrder()}; }
 

@@ -66,12 +66,6 @@ public:
 private:
     void explore(Search& search) override {
         search.limitToBatch();
-        // As in the built-in searches, random plans give the objectives their scales.
-        if (!search.weighsMakespanOnly()) {
-            std::vector<Schedule> sample(10);
-            std::ranges::generate(sample, [&] { return search.randomSchedule(); });
-            search.scoreFirst(sample);
-        }
         hooks_->plan(search);
     }
 };

@@ -23,7 +23,7 @@ public:
         const policies::BatchList list(search.evaluator());
         const policies::Schedule& schedule = search.chosen();
         for (std::size_t position = 0; position < list.size(); ++position)
-            keep(search.evaluator().machines()[schedule.machine[list.taskAt(position)]].vm);
+            keep(list.vmAt(schedule, position));
         for (const std::uint32_t task : schedule.order)
             keep(list.positionOf(task));
         if (!std::exchange(has_planned_, true))
@@ -120,15 +120,17 @@ private:
 
     void keepRecord(const SearchRecord& record) {
         keep(record.convergence.size());
-        for (const Point& point : record.convergence) {
-            keep(point.x);
-            keep(point.y);
+        for (const SearchStep& step : record.convergence) {
+            keep(step.evaluations);
+            keep(step.makespan_s);
         }
         keep(record.front.size());
         for (const Objectives& point : record.front)
             keepObjectives(point);
         keepObjectives(record.chosen);
-        keep(record.is_estimate);
+        keep(record_has_scores + (record.is_estimate ? 1 : 0));
+        for (const SearchStep& step : record.convergence)
+            keep(std::isnan(step.score) ? -1 : step.score);
     }
 
     Answers& kept_;

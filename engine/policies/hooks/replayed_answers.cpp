@@ -158,7 +158,11 @@ private:
         for (std::uint32_t left = whole(); left > 0; --left)
             record.front.push_back(objectives());
         record.chosen = objectives();
-        record.is_estimate = whole() > 0;
+        const std::uint32_t flags = whole();
+        record.is_estimate = flags % 2 == 1;
+        for (SearchStep& step : record.convergence)
+            if (const double score = flags >= record_has_scores ? number() : -1; score >= 0)
+                step.score = score;
         return record;
     }
 

@@ -18,6 +18,8 @@ public:
     void run() {
         std::vector<Schedule> tours(settings_.count("population"));
         std::ranges::generate(tours, [&] { return walk(); });
+        if (search_.start())
+            tours[0] = *search_.start();
         std::vector<double> lengths = search_.scoreFirst(tours);
         double shortest = std::ranges::min(lengths);
         while (!search_.isOver() && shortest > 0) {
@@ -51,7 +53,7 @@ private:
 
     Schedule walk() {
         throwIfStopped(search_.stop());
-        Schedule tour{std::vector<std::uint32_t>(evaluator_.tasks()), evaluator_.levelOrder()};
+        Schedule tour{std::vector<std::uint32_t>(evaluator_.tasks()), search_.order()};
         std::vector<double> finish_s(evaluator_.tasks());
         std::vector<double> free_s;
         for (const Evaluator::Machine& machine : evaluator_.machines())

@@ -1,4 +1,3 @@
-#include "engine/policies/planners/heft.hpp"
 #include "engine/policies/planners/search.hpp"
 #include "engine/sim/loop/calendar.hpp"
 
@@ -15,8 +14,8 @@ private:
     void explore(Search& search) override {
         const Evaluator& evaluator = search.evaluator();
         const auto pairs = static_cast<double>(evaluator.tasks() * evaluator.machines().size());
-        std::vector<Schedule> first{heftSchedule(evaluator, search.stop())};
-        while (first.size() < 10) // These only give the objectives their scales.
+        std::vector<Schedule> first{search.heftPlan()};
+        while (first.size() < 10) // One of these may be within a limit that HEFT ignores.
             first.push_back(search.randomSchedule());
         const double start_score = std::ranges::min(search.scoreFirst(first));
 

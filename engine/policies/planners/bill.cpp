@@ -1,5 +1,6 @@
 #include "engine/policies/planners/bill.hpp"
 
+#include "engine/sim/loop/calendar.hpp"
 #include "engine/sim/meters/machines/billing.hpp"
 
 namespace lotka::policies {
@@ -32,29 +33,54 @@ Bill::Bill(const Cloud& cloud, const CommitmentsByVm& commitments)
                            .was_taken_back = vm.was_taken_back,
                            .spec = vm,
                            .price_factor = vm.group->priceFactor(vm)});
+        stretches_before_.push_back(promised.stretches);
         billed_ += promised.billed;
     }
     clear();
 }
 
-double Bill::costUntil(Lease lease, double horizon_s) const {
+void Bill::addUse(VmId vm, double start_s, double finish_s) {
+    Lease& lease = leases_[places_[vm]];
+    Stretches& stretches = stretches_[places_[vm]];
+    if (!(start_s * same_instant < lease.last_finish_s)) {
+        if (!std::isnan(stretches.from_s))
+            stretches.billed_s += billedSeconds(cloud_.scenario().vms[lease.group].billing,
+                                                lease.last_finish_s - stretches.from_s, start_s);
+        stretches.from_s = start_s;
+    }
+    ++stretches.calls;
+    lease.first_start_s = std::fmin(lease.first_start_s, start_s);
+    lease.last_finish_s = std::fmax(lease.last_finish_s, finish_s);
+}
+
+double Bill::costUntil(std::size_t place, double horizon_s) const {
+    Lease lease = leases_[place];
+    if (const Stretches& stretches = stretches_[place]; stretches.calls > 0) {
+        lease.calls = stretches.calls;
+        lease.busy_billed_s =
+            stretches.billed_s + billedSeconds(cloud_.scenario().vms[lease.group].billing,
+                                               lease.last_finish_s - stretches.from_s,
+                                               lease.last_finish_s);
+    }
     lease.released_s = std::min(lease.released_s, horizon_s);
     return lease.leased_s > horizon_s ? 0 : costOf(cloud_.scenario(), lease);
 }
 
 double Bill::cost(double horizon_s) const {
     double total = 0;
-    for (const Lease& lease : leases_)
-        total += costUntil(lease, horizon_s);
+    for (std::size_t place = 0; place < leases_.size(); ++place)
+        total += costUntil(place, horizon_s);
     return std::max(0.0, total - billed_);
 }
 
 void Bill::commit(CommitmentsByVm& commitments, double horizon_s) const {
-    for (const Lease& lease : leases_) {
+    for (std::size_t place = 0; place < leases_.size(); ++place) {
+        const Lease& lease = leases_[place];
         Commitments& promised = commitments[lease.vm];
         promised.first_start_s = lease.first_start_s;
         promised.last_finish_s = lease.last_finish_s;
-        promised.billed = costUntil(lease, horizon_s);
+        promised.stretches = stretches_[place];
+        promised.billed = costUntil(place, horizon_s);
     }
 }
 

@@ -199,7 +199,7 @@ double Evaluator::horizonAfter(double makespan_s) const {
 
 const Bill& Evaluator::billOf(const Schedule& schedule) {
     bill_->clear();
-    for (std::size_t task = 0; task < tasks(); ++task)
+    for (const std::uint32_t task : schedule.order)
         bill_->addUse(machines_[schedule.machine[task]].vm, start_s_[task], finish_s_[task]);
     return *bill_;
 }

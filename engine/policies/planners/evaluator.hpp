@@ -46,6 +46,11 @@ public:
     const std::vector<std::uint32_t>& choices(std::size_t task) const {
         return choices_.at(pes_[task]);
     }
+    /// The middle of the numbers whose whole part picks `machine` among those.
+    double coordinateOf(std::size_t task, std::uint32_t machine) const {
+        return 0.5 + static_cast<double>(std::ranges::find(choices(task), machine) -
+                                         choices(task).begin());
+    }
     std::span<const Link> parents(std::size_t task) const {
         return std::span(links_).subspan(first_link_[task],
                                          first_link_[task + 1] - first_link_[task]);

@@ -11,7 +11,7 @@ public:
 
 private:
     void explore(Search& search) override {
-        Swarm swarm(search, context_.settings);
+        Swarm swarm(search, context_.settings, search.start());
         const double kept_for_swarm =
             search.left() * (1 - context_.settings.number("firefly_share"));
         std::vector<Swarm::Particle>& flies = swarm.particles();

@@ -19,6 +19,8 @@ private:
 
         std::vector<Schedule> population(settings.count("population"));
         std::ranges::generate(population, [&] { return search.randomSchedule(); });
+        if (search.start())
+            population[0] = *search.start();
         std::vector<double> scores = search.scoreFirst(population);
         const auto winner = [&]() -> const Schedule& {
             const std::size_t a = random.below(scores.size());
@@ -56,7 +58,7 @@ Declared<Scheduler> ga() {
          "of two, one-point crossover, and one survivor.",
          Search::parameters(10'000) +
              Parameters{
-                 populationParameter("Plans in a generation.", 50),
+                 Search::startParameter(), populationParameter("Plans in a generation.", 50),
                  shareParameter("crossover", "The chance that a child has two parents.", 0.95),
                  shareParameter("mutation", "The chance that one task of a child moves.", 0.8)}},
         make<Scheduler, Ga>,

@@ -8,7 +8,9 @@ public:
     using SearchPlanner::SearchPlanner;
 
 private:
-    void explore(Search& search) override { Swarm(search, context_.settings).fly(); }
+    void explore(Search& search) override {
+        Swarm(search, context_.settings, search.start()).fly();
+    }
 };
 
 } // namespace

@@ -50,10 +50,11 @@ private:
     }
 
     void explore(Search& search) override {
-        const auto seeding = context_.settings.text("start") == "plan"
-                                 ? Swarm::Seeding::OrderAndParticle
-                                 : Swarm::Seeding::Order;
-        Swarm(search, context_.settings, firstPlan(search), seeding).fly();
+        const auto seeding = context_.settings.text("start") == "random"
+                                 ? Swarm::Seeding::Order
+                                 : Swarm::Seeding::OrderAndParticle;
+        const Schedule seed = search.start() ? *search.start() : firstPlan(search);
+        Swarm(search, context_.settings, &seed, seeding).fly();
     }
 
     /// Algorithm 1: 2 for a task in the depth queue, plus 1 for one in the length queue.
@@ -180,10 +181,10 @@ Declared<Scheduler> queuePso() {
                      .atMost(1)
                      .byDefault(0.3)
                      .slider(0, 1),
-                 choice("start", {"plan", "random"},
+                 choice("start", {"plan", "random", "heft"},
                         "plan: one particle starts at the first phase's plan. random: all start at "
                         "random, as Algorithm 5 is printed, and keep only that plan's order of "
-                        "tasks.")}},
+                        "tasks. heft: HEFT's plan takes the place of the first phase's.")}},
         make<Scheduler, QueuePso>,
         Search::check};
 }

@@ -1,5 +1,7 @@
 #include "engine/policies/planners/search.hpp"
 
+#include "engine/policies/planners/heft.hpp"
+#include "engine/policies/planners/hypervolume.hpp"
 #include "engine/sim/meters/machines/billing.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +15,7 @@ namespace {
 constexpr std::array objectives_in_turn{&Objectives::makespan_s, &Objectives::energy_kwh,
                                         &Objectives::load_stddev_s, &Objectives::cost};
 constexpr std::size_t most_archived = 60;
+constexpr double past_limits = 1e15; ///< Above the score of any schedule within them.
 
 /// The share by which `value` passes `limit`. Rounding passes no limit.
 double excessOver(double limit, double value) {
@@ -29,14 +32,33 @@ Search::Search(Evaluator& evaluator, const PolicyContext& context, Random& rando
                hasPrices(context.scenario) ? context.settings.numberOr("cost_weight", 0) : 0},
       most_cost_(context.settings.numberOr("budget", infinity)),
       most_makespan_s_(context.settings.numberOr("deadline_s", infinity)),
-      minds_cost_(hasPrices(context.scenario) && (weights_.cost > 0 || most_cost_ < infinity)) {
-    if (weights_.energy_kwh == 0 && weights_.load_stddev_s == 0 && weights_.cost == 0)
-        weights_.makespan_s = 1;
+      minds_cost_(hasPrices(context.scenario) && (weights_.cost > 0 || most_cost_ < infinity)),
+      heft_(heftSchedule(evaluator, context.stop)),
+      starts_from_heft_(context.choice.kind() != "script" && !context.choice.isPython() &&
+                        context.settings.text("start") == "heft") {
     for (const CloudletId cloudlet : evaluator.batch())
         waited_s_ =
             std::max(waited_s_, context.now - evaluator.cloud().workload().arrival_s[cloudlet]);
-    wall_ =
-        1e15 * (weights_.makespan_s + weights_.energy_kwh + weights_.load_stddev_s + weights_.cost);
+    scaleWeights();
+}
+
+/// The load spread goes by HEFT's makespan, as that plan's own spread may be 0. An objective that
+/// is 0 there, such as energy without a power model, does not count.
+void Search::scaleWeights() {
+    const Objectives of_heft = evaluator_.objectives(heft_, minds_cost_);
+    Objectives scales = of_heft;
+    scales.makespan_s = scales.load_stddev_s = std::max(of_heft.makespan_s, 1e-9);
+    if (minds_cost_ && scales.cost == 0) // Other VMs may have a price.
+        scales.cost = 1;
+    for (const auto objective : objectives_in_turn)
+        weights_.*objective = scales.*objective > 0 ? weights_.*objective / scales.*objective : 0;
+    if (weights_.energy_kwh == 0 && weights_.load_stddev_s == 0 && weights_.cost == 0)
+        weights_.makespan_s = 1 / scales.makespan_s;
+    double sum = 0;
+    for (const auto objective : objectives_in_turn)
+        sum += weights_.*objective * of_heft.*objective;
+    for (const auto objective : objectives_in_turn)
+        weights_.*objective /= sum > 1e-9 ? sum : 1;
 }
 
 void Search::spend(double evaluations) {
@@ -44,30 +66,20 @@ void Search::spend(double evaluations) {
     spent_ += evaluations;
 }
 
-Schedule Search::randomSchedule() const {
-    Schedule schedule{{}, evaluator_.levelOrder()};
+Schedule Search::randomSchedule(Random& random) const {
+    Schedule schedule{{}, order()};
     for (std::size_t task = 0; task < evaluator_.tasks(); ++task)
-        schedule.machine.push_back(random_.pick(evaluator_.choices(task)));
+        schedule.machine.push_back(random.pick(evaluator_.choices(task)));
     return schedule;
 }
 
 std::vector<double> Search::scoreFirst(const std::vector<Schedule>& population) {
     first_.clear();
-    for (std::size_t i = 0; i < population.size() && (i == 0 || !isOver()); ++i) {
-        spend(1);
-        first_.push_back(evaluator_.objectives(population[i], minds_cost_));
-    }
-    for (const auto objective : objectives_in_turn) {
-        const auto [least, most] = std::ranges::minmax(first_, {}, objective);
-        const double range = most.*objective - least.*objective;
-        weights_.*objective /=
-            range > 1e-9 * most.*objective ? range : std::max(most.*objective, 1e-300);
-        if (most.*objective == 0 && objective != &Objectives::makespan_s)
-            weights_.*objective = 0;
-    }
     std::vector<double> scores(population.size(), infinity);
-    for (std::size_t i = 0; i < first_.size(); ++i)
-        scores[i] = consider(population[i], first_[i]);
+    for (std::size_t i = 0; i < population.size() && (i == 0 || !isOver()); ++i) {
+        scores[i] = score(population[i]);
+        first_.push_back(latest_);
+    }
     return scores;
 }
 
@@ -116,11 +128,15 @@ bool Search::noWorse(const Objectives& a, const Objectives& b) const {
 
 double Search::weigh(const Objectives& objectives) const {
     if (const double violation = violationOf(objectives); violation > 0)
-        return wall_ * (1 + violation);
+        return past_limits * (1 + violation);
     double sum = 0;
     for (const auto objective : objectives_in_turn)
         sum += weights_.*objective * objectives.*objective;
     return sum;
+}
+
+double Search::shownScore(const Objectives& objectives) const {
+    return violationOf(objectives) > 0 ? absent : weigh(objectives);
 }
 
 double Search::consider(const Schedule& schedule, const Objectives& objectives) {
@@ -128,9 +144,9 @@ double Search::consider(const Schedule& schedule, const Objectives& objectives) 
     if (score < best_score_ || convergence_.empty()) {
         best_score_ = score;
         best_ = {objectives, schedule};
-        if (!convergence_.empty() && convergence_.back().x == spent_)
+        if (!convergence_.empty() && convergence_.back().evaluations == spent_)
             convergence_.pop_back();
-        convergence_.push_back({spent_, objectives.makespan_s});
+        convergence_.push_back({spent_, objectives.makespan_s, shownScore(objectives)});
     }
     archive(schedule, objectives);
     return score;
@@ -196,11 +212,12 @@ SearchRecord Search::record() const {
     if (earlier_)
         return *earlier_;
     SearchRecord record{convergence_, {}, choice().objectives, whyEstimate() != nullptr};
-    record.convergence.push_back({spent_, best_.objectives.makespan_s});
+    record.convergence.push_back(
+        {spent_, best_.objectives.makespan_s, shownScore(best_.objectives)});
     for (const Scored& point : front_)
         record.front.push_back(point.objectives);
-    for (Point& point : record.convergence)
-        point.y += waited_s_;
+    for (SearchStep& step : record.convergence)
+        step.makespan_s += waited_s_;
     const auto publish = [&](Objectives& point) {
         point.makespan_s += waited_s_;
         point.cost = minds_cost_ ? point.cost : absent;
@@ -210,11 +227,57 @@ SearchRecord Search::record() const {
     return record;
 }
 
+std::vector<double Objectives::*> Search::objectivesOfFront() const {
+    std::vector<double Objectives::*> counted;
+    for (const auto objective : objectives_in_turn)
+        if (objective == &Objectives::makespan_s || weights_.*objective > 0 ||
+            (objective == &Objectives::cost && minds_cost_))
+            counted.push_back(objective);
+    return counted;
+}
+
+/// The reference point lies a tenth past the worst of each objective among HEFT's plan and twenty
+/// random plans, which are the same for every search. None of them is offered to the search.
+Metrics Search::measure(const SearchRecord& record) const {
+    Metrics measured;
+    measured.score = shownScore(choice().objectives);
+    const std::vector<double Objectives::*> counted = objectivesOfFront();
+    if (counted.size() < 2)
+        return measured;
+    Objectives worst = evaluator_.objectives(heft_, minds_cost_);
+    Random fixed(0, 0, "reference plans");
+    for (int drawn = 0; drawn < 20; ++drawn) {
+        throwIfStopped(context_.stop);
+        const Objectives of_plan = evaluator_.objectives(
+            {randomSchedule(fixed).machine, evaluator_.levelOrder()}, minds_cost_);
+        for (const auto objective : counted)
+            worst.*objective = std::max(worst.*objective, of_plan.*objective);
+    }
+    std::vector<Goals> points;
+    for (Objectives point : record.front) {
+        point.makespan_s -= waited_s_;
+        if (violationOf(point) > 0)
+            continue;
+        Goals& goals = points.emplace_back();
+        for (const auto objective : counted)
+            goals.push_back(worst.*objective > 0 ? point.*objective / (1.1 * worst.*objective) : 0);
+    }
+    points = undominated(std::move(points));
+    measured.front_size = static_cast<double>(points.size());
+    measured.hypervolume = hypervolumeOf(std::move(points));
+    return measured;
+}
+
 Schedule Search::finish() {
     if (violationOf(choice().objectives) > 0)
         reportBrokenLimits(choice().objectives);
     reportEstimate();
-    context_.journal.search(record());
+    if (context_.journal.awaitsSearch()) {
+        const SearchRecord made = record();
+        context_.journal.keepSearch(made, measure(made));
+    } else {
+        context_.journal.noteLaterSearch();
+    }
     return chosen();
 }
 

@@ -12,6 +12,8 @@ public:
     /// weights
     /// of makespan, energy and balance are equal by default; otherwise only the makespan counts.
     static Parameters parameters(double evaluations, bool weighs_all = false);
+    /// Whether a search starts at random or from HEFT's plan.
+    static Parameter startParameter();
     static Parameter weightParameter(const std::string& key, bool on);
     /// Warns where no plan could cost less than another that is as long, and refuses to weigh a
     /// cost that cannot be known.
@@ -39,14 +41,21 @@ public:
         limitTo(100.0 * static_cast<double>(evaluator_.tasks() * evaluator_.machines().size()));
     }
 
-    /// Each task on a random machine, in order of level.
-    Schedule randomSchedule() const;
-    /// Scores the first population, whose ranges fix the scale of each objective. Call it first,
-    /// unless only the makespan counts.
+    /// Its score is 1, unless it is past a limit. It costs an evaluation only if it is scored.
+    const Schedule& heftPlan() const { return heft_; }
+    /// With `start: heft`, the plan that a first population must hold; otherwise null.
+    const Schedule* start() const { return starts_from_heft_ ? &heft_ : nullptr; }
+    /// The order of tasks for a search that chooses only machines: that of `start`, or by level.
+    const std::vector<std::uint32_t>& order() const {
+        return starts_from_heft_ ? heft_.order : evaluator_.levelOrder();
+    }
+    /// Each task on a random machine, in that order.
+    Schedule randomSchedule() const { return randomSchedule(random_); }
+    /// Scores as many of a first population as the budget allows, and at least one.
     std::vector<double> scoreFirst(const std::vector<Schedule>& population);
-    /// Lower is better: the weighted sum of the objectives over their scales (the workflow paper's
-    /// eq. 14). A schedule past a limit scores worse than any within them, and by how far it is
-    /// past.
+    /// Lower is better: the weighted sum of the objectives, each over its value in HEFT's plan, and
+    /// scaled so that this plan has 1. A schedule past a limit scores worse than any within them,
+    /// and by how far it is past.
     double score(const Schedule& schedule);
     /// The sum of the shares by which the cost and the makespan pass their limits.
     double violationOf(const Objectives& objectives) const;
@@ -77,6 +86,14 @@ private:
         Schedule schedule;
     };
 
+    Schedule randomSchedule(Random& random) const;
+    void scaleWeights();
+    /// As it is reported: `absent` past a limit.
+    double shownScore(const Objectives& objectives) const;
+    /// Those that a front is made of: the makespan, and whatever else has a weight or a budget.
+    std::vector<double Objectives::*> objectivesOfFront() const;
+    /// The score of the chosen plan, and the hypervolume and the size of the record's front.
+    Metrics measure(const SearchRecord& record) const;
     bool noWorse(const Objectives& a, const Objectives& b) const;
     void reportBrokenLimits(const Objectives& chosen) const;
     const Scored& choice() const;
@@ -97,12 +114,13 @@ private:
     double most_cost_, most_makespan_s_;
     double waited_s_ = 0; ///< Since the batch's first arrival. Limits and records count from then.
     bool minds_cost_;
-    double wall_; ///< Above the score of any schedule within the limits.
+    Schedule heft_;
+    bool starts_from_heft_;
     std::vector<Objectives> first_;
     double best_score_ = infinity;
     Scored best_;
     std::vector<Scored> front_;
-    std::vector<Point> convergence_;
+    std::vector<SearchStep> convergence_;
     std::optional<SearchRecord> earlier_;
 };
 
@@ -132,7 +150,8 @@ Parameter shareParameter(std::string key, std::string help, double fallback);
 /// A search with its `own` parameters after those that all have.
 template <class Made>
 Declared<Scheduler> declareSearch(std::string name, std::string help, const Parameters& own) {
-    return {{std::move(name), std::move(help), Search::parameters(10'000) + own},
+    return {{std::move(name), std::move(help),
+             Search::parameters(10'000) + Parameters{Search::startParameter()} + own},
             make<Scheduler, Made>,
             Search::check};
 }

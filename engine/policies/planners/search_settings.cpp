@@ -28,6 +28,12 @@ Parameter Search::weightParameter(const std::string& key, bool on) {
     return declare::number(key, helps.at(key)).atLeast(0).byDefault(on ? 1 : 0).slider(0, 1);
 }
 
+Parameter Search::startParameter() {
+    return declare::choice("start", {"random", "heft"},
+                           "heft: the first population holds HEFT's plan, and every plan has its "
+                           "order of tasks.");
+}
+
 Parameters Search::parameters(double evaluations, bool weighs_all) {
     using namespace declare;
     return {windowParameter(),
@@ -48,18 +54,13 @@ Parameters Search::parameters(double evaluations, bool weighs_all) {
 
 void Search::check(const Scenario& scenario, const Path& path, Reporter& reporter) {
     const Node& settings = scenario.scheduler.settings;
-    const bool by_use = std::ranges::any_of(
-        scenario.vms, [](const VmGroup& group) { return group.billing.billed != Billed::Leased; });
-    const bool by_call = std::ranges::any_of(scenario.vms, [](const VmGroup& group) {
-        return group.billing.billed == Billed::Busy || group.billing.per_call;
+    const bool by_use = std::ranges::any_of(scenario.vms, [](const VmGroup& group) {
+        return group.billing.billed != Billed::Leased || group.billing.per_call;
     });
     for (const char* key : {"cost_weight", "budget"}) {
         if (settings.numberOr(key, 0) == 0)
             continue;
-        if (by_call)
-            reporter.error(path + key, "a plan's cost is not reckoned for billed: busy or "
-                                       "price_per_call; bill the VMs otherwise, or leave cost out");
-        else if (!hasPrices(scenario))
+        if (!hasPrices(scenario))
             reporter.warn(path + key, "no VM has a price, so it has no effect; give the VMs a "
                                       "price_per_hour, or leave cost out");
         else if (!knowsAllPrices(scenario))

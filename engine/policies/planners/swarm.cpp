@@ -8,7 +8,8 @@ Parameters Swarm::parameters() {
         return number(key, help).atLeast(0).atMost(100).byDefault(fallback).slider(0, 4);
     };
     // The four constants of the motion are those of mealpy's OriginalPSO.
-    return {populationParameter("Particles in the swarm.", 50),
+    return {Search::startParameter(),
+            populationParameter("Particles in the swarm.", 50),
             factor("inertia", "The share of its velocity that a particle keeps.", 0.4),
             factor("cognitive", "The pull of a particle's own best position.", 2.05),
             factor("social", "The pull of the swarm's best position.", 2.05),
@@ -20,8 +21,7 @@ Parameters Swarm::parameters() {
                 .slider(0.01, 1)};
 }
 
-Swarm::Swarm(Search& search, const Node& settings, const std::optional<Schedule>& seed,
-             Seeding seeding)
+Swarm::Swarm(Search& search, const Node& settings, const Schedule* seed, Seeding seeding)
     : search_(search), settings_(settings), particles_(settings.count("population")),
       schedule_(seed ? *seed : search.randomSchedule()) {
     const Evaluator& evaluator = search.evaluator();
@@ -33,12 +33,9 @@ Swarm::Swarm(Search& search, const Node& settings, const std::optional<Schedule>
     for (Particle& particle : particles_) {
         throwIfStopped(search.stop());
         for (std::size_t task = 0; task < evaluator.tasks(); ++task) {
-            const auto& choices = evaluator.choices(task);
             const bool seeded = seed && seeding == Seeding::OrderAndParticle && population.empty();
-            particle.position.push_back(
-                seeded ? 0.5 + static_cast<double>(std::ranges::find(choices, seed->machine[task]) -
-                                                   choices.begin())
-                       : search.random().uniform(0, extent(task)));
+            particle.position.push_back(seeded ? evaluator.coordinateOf(task, seed->machine[task])
+                                               : search.random().uniform(0, extent(task)));
             particle.velocity.push_back(search.random().uniform(-pace, pace) * extent(task));
         }
         population.push_back(decode(particle));

@@ -20,7 +20,7 @@ public:
 
     /// A random swarm. With a `seed`, all particles use its order of tasks, and the first may start
     /// at its machines.
-    Swarm(Search& search, const Node& settings, const std::optional<Schedule>& seed = std::nullopt,
+    Swarm(Search& search, const Node& settings, const Schedule* seed,
           Seeding seeding = Seeding::OrderAndParticle);
 
     std::vector<Particle>& particles() { return particles_; }

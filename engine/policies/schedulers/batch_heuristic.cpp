@@ -62,6 +62,7 @@ void BatchHeuristic::assignByUrgency(const Cloud& cloud, const std::vector<Cloud
 bool BatchHeuristic::hasOneOrder(const Cloud& cloud, std::span<const CloudletId> batch) {
     return std::ranges::all_of(batch, [&](CloudletId cloudlet) {
         return !cloud.workload().runtime_s[cloudlet] &&
+               cloud.workload().fetched_bytes[cloudlet] == 0 &&
                cloud.candidates(cloudlet).size() == cloud.ready().size();
     });
 }

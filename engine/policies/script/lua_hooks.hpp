@@ -43,6 +43,7 @@ private:
     void addSearchFunctions();
     void pushBatch(lua_State* lua) const;
     int evaluate(lua_State* lua);
+    int heftPlan(lua_State* lua);
     policies::Schedule readSchedule(lua_State* lua, int index) const;
     // These serve `consolidate`.
     void pushHostWithVms(lua_State* lua, const Cloud& cloud, const LoadHistory& history,

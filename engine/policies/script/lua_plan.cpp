@@ -15,6 +15,8 @@ void LuaHooks::addSearchFunctions() {
             return 1;
         });
         setGlobal(lua, "budget");
+        sandbox.pushFunction([this](lua_State* state) { return heftPlan(state); });
+        setGlobal(lua, "heft_plan");
     });
 }
 
@@ -55,8 +57,23 @@ int LuaHooks::evaluate(lua_State* lua) {
     for (const double value :
          {objectives.makespan_s, objectives.energy_kwh, objectives.load_stddev_s})
         push(lua, value);
+    if (search_->mindsCost())
+        push(lua, objectives.cost);
+    else
+        lua_pushnil(lua);
+    push(lua, search_->violationOf(objectives));
     script_.sandbox().renewAllowance();
-    return 4;
+    return 6;
+}
+
+int LuaHooks::heftPlan(lua_State* lua) {
+    if (!search_)
+        raise(lua, "there is no batch to plan now; call heft_plan in plan");
+    const policies::Schedule& plan = search_->heftPlan();
+    pushList(lua, std::views::iota(std::size_t{0}, batch_->size()),
+             [&](std::size_t position) { script_.pushVm(lua, batch_->vmAt(plan, position)); });
+    pushList(lua, plan.order, [&](std::uint32_t task) { push(lua, batch_->positionOf(task) + 1); });
+    return 2;
 }
 
 /// A list with each cloudlet's VM at `index`, and after it an optional order of their positions.

@@ -53,4 +53,29 @@ double makespanBound(const Scenario& scenario, const Workload& workload) {
     return std::max({end_s - workload.arrival_s[0], work_mi / capacity_mips, matrix_pe_s / pes});
 }
 
+double sequentialSeconds(const Scenario& scenario, const Workload& workload) {
+    if (workload.drawn == 0 ||
+        (workload.runs.empty() && workload.arrival_s[0] < workload.lastArrival()))
+        return absent;
+    double fastest_mips = 0;
+    std::vector<double> mips; // By VM, as the columns of a run-time matrix are.
+    const bool has_matrix = workload.runtime_s.varies() || workload.runtime_s[0];
+    for (const VmGroup& group : scenario.vms) {
+        fastest_mips = std::max(fastest_mips, group.workers() > 0 ? group.mips : 0);
+        mips.insert(mips.end(), has_matrix ? group.count : 0, group.mips);
+    }
+    double length_mi = 0;
+    std::vector<double> matrix_s(mips.size());
+    for (CloudletId cloudlet = 0; cloudlet < workload.drawn; ++cloudlet) {
+        if (const double* row = workload.runtime_s[cloudlet])
+            std::transform(matrix_s.begin(), matrix_s.end(), row, matrix_s.begin(), std::plus());
+        else
+            length_mi += workload.length_mi[cloudlet];
+    }
+    double least_s = has_matrix ? infinity : length_mi / fastest_mips;
+    for (std::size_t vm = 0; vm < mips.size(); ++vm)
+        least_s = std::min(least_s, matrix_s[vm] + length_mi / mips[vm]);
+    return least_s;
+}
+
 } // namespace lotka

@@ -9,4 +9,9 @@ namespace lotka {
 /// latest end of a cloudlet or chain of tasks on its fastest VMs.
 double makespanBound(const Scenario& scenario, const Workload& workload);
 
+/// The time that the one best VM would compute for, if it ran every cloudlet in turn. `absent`
+/// unless the workload has workflows or arrives all at once, as gaps would otherwise decide the
+/// makespan.
+double sequentialSeconds(const Scenario& scenario, const Workload& workload);
+
 } // namespace lotka

@@ -21,13 +21,20 @@ struct Demand {
     double length_mi;
     const double* runtime_s; ///< Its row of a run-time matrix, or null.
     double share_left;
+    double fetched_bytes = 0;
+
+    /// The time for which it holds its PEs on `vm` to fetch its files.
+    double fetchSeconds(const Vm& vm) const {
+        return fetched_bytes > 0 ? fetched_bytes * 8 / (1e6 * vm.needs.bandwidth_mbps) : 0;
+    }
 
     /// The PE-MI that it has left, reckoned without a VM.
     double nominalMi() const { return length_mi * pes * share_left; }
 
-    /// The MI that each PE of `vm` has to execute.
+    /// The MI that each PE of `vm` has to execute. As in CloudSim, a fetch counts as so many more.
     double workMi(const Vm& vm) const {
-        return (runtime_s ? runtime_s[vm.original] * vm.mips : length_mi) * share_left;
+        const double own_mi = runtime_s ? runtime_s[vm.original] * vm.mips : length_mi;
+        return (fetched_bytes > 0 ? own_mi + fetchSeconds(vm) * vm.mips : own_mi) * share_left;
     }
 };
 
@@ -142,8 +149,12 @@ struct RunState {
     Demand demandOf(CloudletId cloudlet, Pace pace = Pace::Fast) const {
         if (pace == Pace::Plain)
             return {cloudlet, 1, workload.length_mi[cloudlet], nullptr, 1};
-        return {cloudlet, workload.pes[cloudlet], workload.length_mi[cloudlet],
-                workload.runtime_s[cloudlet], cloudlets.share_left[cloudlet]};
+        return {cloudlet,
+                workload.pes[cloudlet],
+                workload.length_mi[cloudlet],
+                workload.runtime_s[cloudlet],
+                cloudlets.share_left[cloudlet],
+                workload.fetched_bytes[cloudlet]};
     }
     const Totals& totalsOf(PoolKey pool) const {
         if (!pool.service)

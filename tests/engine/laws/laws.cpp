@@ -2,6 +2,8 @@
 
 #include "engine/core/files/sheet.hpp"
 
+#include "engine/workload/source.hpp"
+
 #include <fmt/format.h>
 
 #include <ranges>
@@ -321,7 +323,9 @@ void workIsConserved(const Cloud& cloud, const Results& results) {
     const bool swaps = std::ranges::any_of(cloud.scenario().vms, &VmGroup::slot_count);
     const double rounding_mi = 1e-6 + 1e-9 * executed_mi;
     require(executed_mi > finished_mi - rounding_mi, "no work is done for nothing");
-    require(swaps || executed_mi < finished_mi + in_hand_mi + rounding_mi,
+    // A fetch counts as execution, and its length depends on the VM of each attempt.
+    require(swaps || (cloud.scenario().stages_in && unwrittenBytesOf(cloud.scenario()) > 0) ||
+                executed_mi < finished_mi + in_hand_mi + rounding_mi,
             "no executed work goes missing");
 }
 

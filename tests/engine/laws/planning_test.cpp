@@ -40,7 +40,9 @@ std::string pricedWorld(std::size_t seed) {
     yaml += "vms:\n";
     for (std::size_t i = 0; i < sites; ++i)
         yaml += fmt::format("  - {{count: 2, datacenter: d{}, mips: {}, pes: {}{}{}}}\n", i,
-                            1 + random.below(4), 1 + random.below(2), maybe(", billed: used"),
+                            1 + random.below(4), 1 + random.below(2),
+                            anyOf(random, {"", ", billed: used", ", billed: busy",
+                                           ", billed: busy, billing_s: 4, price_per_call: 0.3"}),
                             maybe(", boot_s: 3"));
     // A lone datacenter gets its cloudlets one by one, as their inputs end.
     return yaml + fmt::format(
@@ -53,7 +55,8 @@ std::string pricedWorld(std::size_t seed) {
                                   : "count: 9, length_mi: {kind: exponential, mean: 20}",
                       is_workflow || sites > 1 ? ", input_mb: {kind: exponential, mean: 2}" : "",
                       maybe(", checkpoint: {every_mi: 6, takes_mi: 1}"),
-                      anyOf(random, {"ga", "pso", "anneal", "aco", "nsga2", "queue-pso"}));
+                      anyOf(random, {"ga", "pso", "anneal", "aco", "nsga2", "queue-pso",
+                                     "de, start: heft", "aco, start: heft"}));
 }
 
 } // namespace

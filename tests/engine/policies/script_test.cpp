@@ -64,7 +64,7 @@ private slots:
         const Results planned =
             run("scheduler", templateOf("planner"), ", evaluations: 40, window_s: 100");
         QCOMPARE(planned.metrics.completed, 300.0);
-        QCOMPARE(planned.search.convergence.back().x, 40.0);
+        QCOMPARE(planned.search.convergence.back().evaluations, 40.0);
     }
 
     void parametersAreCheckedAndSwept() {

@@ -236,7 +236,7 @@ private slots:
     void theParetoFigureShowsCostAgainstMakespan() {
         const Results searched = Folder().run(threeCloudlets("kind: nsga2"));
         const Results listed = Folder().run(threeCloudlets("kind: heft"));
-        const Figure figure = paretoFigure({{"nsga2", 0, &searched}, {"heft", 1, &listed}});
+        const Figure figure = paretoFigure({{"nsga2", 0, {&searched}}, {"heft", 1, {&listed}}});
         QCOMPARE(figure.y.title, "Cost"s);
         QCOMPARE(figure.dots.at(0).dots.at(1).at, (Point{40, 90}));
         QCOMPARE(figure.dots.at(1).dots.at(0).at, (Point{20, 120}));
@@ -262,7 +262,7 @@ private slots:
                                           "evaluations: {}}}}}}}",
                                           kind.toStdString(), evaluations))
                          .search.convergence.back()
-                         .x,
+                         .evaluations,
                      evaluations);
     }
 

@@ -99,21 +99,21 @@ private slots:
                 runTable("[{count: 2, mips: 1}]", "3\n3\n2\n2\n2",
                          "policies: {scheduler: {kind: " + search + ", evaluations: 150}}");
             QCOMPARE(results.metrics.makespan_s, 6.0);
-            QVERIFY(results.search.convergence.back().x <= 150);
+            QVERIFY(results.search.convergence.back().evaluations <= 150);
         }
     }
 
     /// With its own moves switched off, a search keeps the best of its first 50 plans.
     void eachSearchImprovesByItsOwnMoves() {
         const auto lastImprovement = [](const std::string& settings) {
-            const std::vector<Point> steps =
+            const std::vector<SearchStep> steps =
                 Folder()
                     .run("{vms: [{count: 8, mips: 1}], workload: [{count: 60, length_mi: {kind: "
                          "uniform, min: 1, max: 9}}], policies: {scheduler: {evaluations: 2000, "
                          "kind: " +
                          settings + "}}}")
                     .search.convergence;
-            return steps[steps.size() - 2].x;
+            return steps[steps.size() - 2].evaluations;
         };
         const std::string still = ", inertia: 0, cognitive: 0, social: 0";
         QVERIFY(lastImprovement("ga, crossover: 0, mutation: 0") <= 50);

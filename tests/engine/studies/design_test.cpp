@@ -78,7 +78,7 @@ sweep: {policies.scaler.alpha: [10, 20, 30]})");
         const std::vector<Run> runs = runStudy(study, {}).runs;
         QCOMPARE(runs.at(5).case_index, 5U);
         QCOMPARE(runs[5].results.metrics.completed, 4.0);
-        QVERIFY(runs[5].wall_s == runs[3].wall_s);
+        QVERIFY(runs[5].results.metrics.wall_s == runs[3].results.metrics.wall_s);
     }
 
     void anUnclosedQuoteIsNoticedAtAnyEnding() {

@@ -1,7 +1,7 @@
 #include "engine/figures/draw.hpp"
 #include "engine/io/paper/figure_csv.hpp"
 #include "engine/io/paper/latex_text.hpp"
-#include "engine/io/paper/setup_latex.hpp"
+#include "engine/io/paper/setup.hpp"
 #include "engine/io/paper/table_text.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "tests/support/harness.hpp"

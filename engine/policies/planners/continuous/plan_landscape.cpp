@@ -3,8 +3,8 @@
 namespace lotka::policies {
 
 PlanLandscape::PlanLandscape(Search& search)
-    : search_(search), schedule_{std::vector<std::uint32_t>(search.evaluator().tasks()),
-                                 search.evaluator().levelOrder()} {
+    : search_(search),
+      schedule_{std::vector<std::uint32_t>(search.evaluator().tasks()), search.order()} {
     const Evaluator& evaluator = search.evaluator();
     for (std::size_t task = 0; task < evaluator.tasks(); ++task)
         box_.push_back({0, static_cast<double>(evaluator.choices(task).size())});
@@ -15,6 +15,13 @@ const Schedule& PlanLandscape::decode(const Position& position) {
         schedule_.machine[task] = search_.evaluator().choices(
             task)[static_cast<std::size_t>(std::min(position[task], box_[task].high - 1))];
     return schedule_;
+}
+
+Position PlanLandscape::positionOf(const Schedule& schedule) const {
+    Position position;
+    for (std::size_t task = 0; task < box_.size(); ++task)
+        position.push_back(search_.evaluator().coordinateOf(task, schedule.machine[task]));
+    return position;
 }
 
 Landscape::Agent PlanLandscape::evaluate(Position position) {
@@ -29,7 +36,9 @@ std::vector<Landscape::Agent> PlanLandscape::populate(std::size_t size) {
     std::vector<Schedule> schedules;
     while (positions.size() < size) {
         throwIfStopped(search_.stop());
-        schedules.push_back(decode(positions.emplace_back(randomPosition())));
+        positions.push_back(positions.empty() && search_.start() ? positionOf(*search_.start())
+                                                                 : randomPosition());
+        schedules.push_back(decode(positions.back()));
     }
     const std::vector<double> scores = search_.scoreFirst(schedules);
     std::vector<Agent> agents;

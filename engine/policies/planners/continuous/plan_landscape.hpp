@@ -6,7 +6,7 @@
 namespace lotka::policies {
 
 /// The plans of a batch as a box. It has a coordinate for each task, whose whole part picks among
-/// the task's machines. Tasks start in order of level.
+/// the task's machines. Tasks start in the search's order.
 class PlanLandscape final : public Landscape {
 public:
     explicit PlanLandscape(Search& search);
@@ -24,6 +24,8 @@ public:
     const Schedule& decode(const Position& position);
 
 private:
+    Position positionOf(const Schedule& schedule) const;
+
     Search& search_;
     std::vector<Range> box_;
     Schedule schedule_;

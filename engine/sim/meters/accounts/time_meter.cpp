@@ -61,7 +61,7 @@ void TimeMeter::on(const change::VmChanged& changed) {
     const double executed = std::exchange(tab.share_left, share_left) - share_left;
     if (!passed.starts()) { // After a loss, WorkLost adds what was executed and not saved.
         tab.attempt.share += executed;
-        tab.attempt.full_s += executed * tab.length_s;
+        tab.execute(executed);
     }
 }
 
@@ -115,7 +115,9 @@ void TimeMeter::book(CloudletId cloudlet, Tab& tab, CloudletState state) {
     const Demand& demand = assigned.demand;
     Tab& tab = tabOf(demand.cloudlet);
     tab.vm_ready_s = vm.ready_s;
-    tab.length_s = demand.runtime_s ? demand.runtime_s[vm.original] : demand.length_mi / vm.mips;
+    tab.fetch_s = demand.fetchSeconds(vm);
+    tab.length_s = tab.fetch_s +
+                   (demand.runtime_s ? demand.runtime_s[vm.original] : demand.length_mi / vm.mips);
     const double in_queue_s = std::exchange(tab.in_queue_s, 0);
     if (in_queue_s == 0 || vm.ready_s * same_instant < state_->now)
         return;
@@ -133,7 +135,7 @@ void TimeMeter::on(const change::WorkLost& lost) {
     const Demand demand = state_->demandOf(lost.cloudlet);
     const double saved = tab.attempt.share;
     const double unsaved = lost.work_mi > 0 ? lost.work_mi / (demand.length_mi * demand.pes) : 0;
-    tab.attempt.full_s += unsaved * tab.length_s;
+    tab.execute(unsaved);
     endAttempt(lost.cloudlet, tab, saved > 1e-12 ? saved / (saved + unsaved) : 0);
     for (const Leg& leg : tab.legs) // A caller makes its calls again.
         tab.own[TimePart::Lost] += leg.parts.sum();
@@ -146,7 +148,9 @@ void TimeMeter::endAttempt(CloudletId cloudlet, Tab& tab, double kept) const {
     const double useful = kept / Checkpoints(*state_, cloudlet).whole();
     const double full_s =
         attempt.ran_s - attempt.full_s > 1e-14 * state_->now ? attempt.full_s : attempt.ran_s;
-    tab.own[TimePart::Work] += useful * full_s;
+    const double fetch_s = std::min(attempt.fetch_s, full_s);
+    tab.own[TimePart::Network] += useful * fetch_s;
+    tab.own[TimePart::Work] += useful * (full_s - fetch_s);
     tab.own[TimePart::Slowed] += useful * (attempt.ran_s - full_s);
     tab.own[TimePart::Lost] += (1 - useful) * attempt.ran_s;
 }

@@ -35,8 +35,9 @@ private:
     /// The running since a cloudlet's arrival or its latest loss, which no part has yet.
     struct Attempt {
         double ran_s = 0;
-        double share = 0;  ///< Of its length, executed in that time.
-        double full_s = 0; ///< What that takes at full speed.
+        double share = 0;   ///< Of its length, executed in that time.
+        double full_s = 0;  ///< What that takes at full speed.
+        double fetch_s = 0; ///< The part of `full_s` that fetches its files.
     };
 
     /// What is known of one cloudlet that is under way.
@@ -47,9 +48,15 @@ private:
         double in_queue_s = 0; ///< Its `Queued` at a scheduler, since it last had a VM.
         double vm_ready_s = 0; ///< Of the VM that it was last given.
         double length_s = 0;   ///< Its whole length at that VM's full speed.
+        double fetch_s = 0;    ///< The part of `length_s` that fetches its files.
         double share_left = 0; ///< As it last started or stopped.
         Attempt attempt;
         std::vector<Leg> legs;
+
+        void execute(double share) {
+            attempt.full_s += share * length_s;
+            attempt.fetch_s += share * fetch_s;
+        }
     };
 
     /// The VMs of one service.

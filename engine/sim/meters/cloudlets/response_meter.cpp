@@ -41,6 +41,7 @@ ResponseMeter::ResponseMeter(const MeterContext& context)
                          ? infinity
                          : state_->scenario.warmup_s),
       bound_s_(makespanBound(state_->scenario, state_->workload)),
+      sequential_s_(sequentialSeconds(state_->scenario, state_->workload)),
       tally_(state_->mostOf(state_->workload.drawn)),
       histogram_(context.recording.samples > 0 ? binOf(most_binned_s) + 1 : 0) {}
 
@@ -139,6 +140,8 @@ void ResponseMeter::measure(Results& results) {
     breakdown_.measure(*state_, results);
     if (tally_.completed == std::ssize(workload) && !state_->has_calls)
         results.metrics.makespan_bound_s = bound_s_;
+    if (results.metrics.makespan_bound_s > 0 && workload.size() == workload.drawn)
+        results.metrics.speedup = sequential_s_ / results.metrics.makespan_s;
     if (results.metrics.arrived == 0 && workload.size() > 0 && !counts(0))
         results.warnings.emplace_back("warmup_s: every cloudlet arrived before it, so the metrics "
                                       "of cloudlets count nothing; lower it");

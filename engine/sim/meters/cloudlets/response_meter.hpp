@@ -40,7 +40,7 @@ private:
     /// Cloudlets that arrive from this time on need only `tally_`. It is the end of the warm-up, or
     /// infinite in a run with trips, calls, workflows or a breakdown.
     double simple_from_s_;
-    double bound_s_;
+    double bound_s_, sequential_s_;
     Tally tally_;
     std::vector<std::uint32_t> histogram_; ///< Counts responses, if samples are recorded.
 };

@@ -32,9 +32,11 @@ public:
             return;
         const Spread spread = spreadOf(loads_s);
         metrics.load_stddev_s = spread.stddev;
-        if (spread.mean > 0)
-            metrics.imbalance =
-                (std::ranges::max(loads_s) - std::ranges::min(loads_s)) / spread.mean;
+        if (spread.mean == 0)
+            return;
+        metrics.imbalance = (std::ranges::max(loads_s) - std::ranges::min(loads_s)) / spread.mean;
+        // (Σx)² / (n Σx²) = 1 / (1 + (σ / μ)²)
+        metrics.jain_index = 1 / (1 + std::pow(spread.stddev / spread.mean, 2));
     }
 
 private:

@@ -1,20 +1,21 @@
 #pragma once
 
 #include "engine/core/files/output_folder.hpp"
-#include "engine/figures/study_data.hpp"
+#include "engine/figures/draw.hpp"
 
 namespace lotka {
 
-struct ReportOptions {
+struct PaperOptions {
     std::string format = "pdf";
     bool all = false; ///< The figures of a study that declares none, beside those declared.
     bool two_columns = false;
     bool grey = false;
     std::stop_token stop;
+    TuningFigure tuning;
 };
 
 /// All that goes into a paper. Only the pictures of the figures remain to be painted.
-struct Report {
+struct PaperFiles {
     std::vector<Figure> figures;
     std::map<std::string, std::string> texts; ///< By file name: data, tables and captions.
     std::size_t tables = 0;
@@ -23,18 +24,19 @@ struct Report {
 };
 
 /// Makes what `tree`, the scenario at `origin`, declares.
-Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
-                  const ReportOptions& options);
+PaperFiles makePaperFiles(const StudyData& data, const Node& tree, const Origin& origin,
+                          const PaperOptions& options);
 
 /// Adds a figure, with its data and its entry in figures.tex.
-void addFigure(Report& report, Figure figure, const Node& tree, const ReportOptions& options);
+void addFigure(PaperFiles& files, Figure figure, const Node& tree, const PaperOptions& options);
 
 /// The files that the declared figures and tables will have.
 std::vector<std::string> declaredFiles(const Node& tree, const std::string& format);
 
-/// Claims the report's files, and starts its texts. A picture in another format stays if its data
+/// Claims the files, and starts its texts. A picture in another format stays if its data
 /// are unchanged. If the folder holds the results of the scenario `ran`, a figure that could not be
 /// drawn this time keeps its files and its caption.
-void beginWriting(Report& report, const Node& ran, const std::string& format, OutputFolder& folder);
+void beginWriting(PaperFiles& files, const Node& ran, const std::string& format,
+                  OutputFolder& folder);
 
 } // namespace lotka

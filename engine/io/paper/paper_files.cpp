@@ -1,11 +1,10 @@
-#include "engine/io/paper/report.hpp"
+#include "engine/io/paper/paper_files.hpp"
 
 #include "engine/core/parallel.hpp"
-#include "engine/figures/draw.hpp"
 #include "engine/figures/suggestions.hpp"
 #include "engine/io/paper/figure_csv.hpp"
 #include "engine/io/paper/latex_text.hpp"
-#include "engine/io/paper/setup_latex.hpp"
+#include "engine/io/paper/setup.hpp"
 #include "engine/io/paper/table_text.hpp"
 #include "engine/io/results/manifest.hpp"
 
@@ -29,16 +28,16 @@ std::string floatOf(const Figure& figure, const std::string& format, const Style
                        fills("one-column") || fills("two-columns") ? "[width=\\linewidth]" : "");
 }
 
-void keepUndrawn(Report& report, OutputFolder& folder) {
+void keepUndrawn(PaperFiles& files, OutputFolder& folder) {
     const std::string floats =
         folder.owns("figures.tex") ? readText(folder.path() / "figures.tex", SIZE_MAX) : "";
-    for (const std::string& name : report.undrawn) {
+    for (const std::string& name : files.undrawn) {
         for (const char* ending : {".csv", ".pdf", ".svg", ".png"})
             folder.keep(name + ending);
         if (const std::size_t label = floats.find("\\label{fig:" + name + "}");
             label != std::string::npos) {
             const std::size_t from = floats.rfind("\\begin{figure", label);
-            report.texts["figures.tex"] +=
+            files.texts["figures.tex"] +=
                 floats.substr(from, floats.find("\n\n", label) + 2 - from);
         }
     }
@@ -46,18 +45,18 @@ void keepUndrawn(Report& report, OutputFolder& folder) {
 
 } // namespace
 
-void addFigure(Report& report, Figure figure, const Node& tree, const ReportOptions& options) {
+void addFigure(PaperFiles& files, Figure figure, const Node& tree, const PaperOptions& options) {
     figure.paper.grey = figure.paper.grey || options.grey;
-    report.texts[figure.name + ".csv"] = figureCsv(figure);
-    report.texts.try_emplace("figures.tex", floats_heading).first->second +=
+    files.texts[figure.name + ".csv"] = figureCsv(figure);
+    files.texts.try_emplace("figures.tex", floats_heading).first->second +=
         floatOf(figure, options.format, Style(tree));
-    report.figures.push_back(std::move(figure));
+    files.figures.push_back(std::move(figure));
 }
 
-Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
-                  const ReportOptions& options) {
-    Report report;
-    Reporter reporter(tree, origin.file.string(), report.missing);
+PaperFiles makePaperFiles(const StudyData& data, const Node& tree, const Origin& origin,
+                          const PaperOptions& options) {
+    PaperFiles files;
+    Reporter reporter(tree, origin.file.string(), files.missing);
     const Style style(tree);
     std::vector<Node> declarations = tree["figures"].children;
     const std::size_t declared = declarations.size();
@@ -70,22 +69,23 @@ Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
 
     std::vector<Figure> figures(declarations.size());
     parallelFor(figures.size(), coreCount(), [&](std::size_t i) {
-        figures[i] = drawFigure(declarations[i], tree, &data,
-                                {options.stop, options.two_columns ? "two-columns" : ""});
+        figures[i] = drawFigure(
+            declarations[i], tree, &data,
+            {options.stop, options.two_columns ? "two-columns" : "", {}, options.tuning});
     });
-    report.texts["figures.tex"] = floats_heading;
+    files.texts["figures.tex"] = floats_heading;
     for (std::size_t i = 0; i < figures.size(); ++i) {
         Figure& figure = figures[i];
         if (figure.isEmpty()) {
-            report.undrawn.push_back(figure.name);
+            files.undrawn.push_back(figure.name);
             if (i < declared)
                 reporter.error(Path{"figures"} + i, figure.note);
             continue;
         }
         figure.is_declared = i < declared;
-        addFigure(report, std::move(figure), tree, options);
+        addFigure(files, std::move(figure), tree, options);
     }
-    report.texts["setup.tex"] = setupLatex(data.tree(), data.origin(), style);
+    files.texts["setup.tex"] = setupLatex(data.tree(), data.origin(), style);
 
     for (std::size_t i = 0; i < tree["tables"].children.size(); ++i) {
         const ReportTable table = makeTable(tree["tables"].children[i], tree, &data);
@@ -93,11 +93,11 @@ Report makeReport(const StudyData& data, const Node& tree, const Origin& origin,
             reporter.error(Path{"tables"} + i, table.note);
             continue;
         }
-        report.texts[table.name + ".tex"] = tableLatex(table);
-        report.texts[table.name + ".csv"] = tableCsv(table);
-        ++report.tables;
+        files.texts[table.name + ".tex"] = tableLatex(table);
+        files.texts[table.name + ".csv"] = tableCsv(table);
+        ++files.tables;
     }
-    return report;
+    return files;
 }
 
 std::vector<std::string> declaredFiles(const Node& tree, const std::string& format) {
@@ -110,23 +110,23 @@ std::vector<std::string> declaredFiles(const Node& tree, const std::string& form
     return names;
 }
 
-void beginWriting(Report& report, const Node& ran, const std::string& format,
+void beginWriting(PaperFiles& files, const Node& ran, const std::string& format,
                   OutputFolder& folder) {
-    if (!report.undrawn.empty())
+    if (!files.undrawn.empty())
         if (const Node held = manifestIn(folder.path()); !held.isEmpty() && isSameStudy(held, ran))
-            keepUndrawn(report, folder);
+            keepUndrawn(files, folder);
     std::vector<std::string> names;
-    for (const auto& [name, text] : report.texts)
+    for (const auto& [name, text] : files.texts)
         names.push_back(name);
-    for (const Figure& figure : report.figures)
+    for (const Figure& figure : files.figures)
         names.push_back(figure.name + "." + format);
     folder.claim(names);
-    for (const Figure& figure : report.figures)
+    for (const Figure& figure : files.figures)
         if (const std::string data = figure.name + ".csv";
-            folder.owns(data) && readText(folder.path() / data, SIZE_MAX) == report.texts.at(data))
+            folder.owns(data) && readText(folder.path() / data, SIZE_MAX) == files.texts.at(data))
             for (const char* other : {".pdf", ".svg", ".png"})
                 folder.keep(figure.name + other);
-    for (const auto& [name, text] : report.texts) {
+    for (const auto& [name, text] : files.texts) {
         folder.write(name, Output::Figures, text);
         folder.finish(name);
     }

@@ -1,11 +1,14 @@
-#include "engine/io/paper/setup_latex.hpp"
+#include "engine/io/paper/setup.hpp"
 
 #include "engine/core/settings/validate.hpp"
-#include "engine/figures/style.hpp"
+#include "engine/figures/dimensions.hpp"
 #include "engine/io/paper/latex_text.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/resolve.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/study/notes.hpp"
+#include "engine/workload/readers/formats.hpp"
+#include "engine/workload/source.hpp"
 
 #include <fmt/format.h>
 #include <set>
@@ -15,24 +18,30 @@ namespace {
 
 using Type = Parameter::Type;
 
+/// A key as words, for what is not declared.
+std::string wordsOf(std::string key) {
+    std::ranges::replace(key, '_', ' ');
+    return key;
+}
+
 std::string plainText(const Node& value) {
     if (const auto number = parseNumber(value.value))
         return *number == std::round(*number) && std::abs(*number) >= 10'000 ? roundedText(*number)
                                                                              : value.value;
     std::vector<std::string> parts;
     for (const Node& child : value.children)
-        parts.push_back((value.isMap() && child.key != "kind" ? child.key + " " : "") +
+        parts.push_back((value.isMap() && child.key != "kind" ? wordsOf(child.key) + " " : "") +
                         plainText(child));
     return value.children.empty() ? value.value
            : value.isMap()        ? "(" + joined(parts) + ")"
                                   : joined(parts);
 }
 
-/// "RAM" stays, and "Boot" becomes "boot".
-std::string inSentence(std::string label) {
-    if (label.size() > 1 && label[1] >= 'a' && label[1] <= 'z')
-        label.replace(0, 1, lowercase(label.substr(0, 1)));
-    return label;
+bool namesWorkflowFile(const Node& source) {
+    static const std::set<std::string> extensions{".xml", ".dax", ".json", ".yml", ".yaml"};
+    static const std::set<std::string> formats{"dax", "pegasus", "wfformat"};
+    return extensions.contains(extensionOf(source.text("file"))) ||
+           formats.contains(source.text("format"));
 }
 
 class SetupWriter {
@@ -41,6 +50,7 @@ public:
         : tree_(tree), origin_(origin), style_(style) {
         Problems ignored; // The scenario has been checked.
         design_ = designOf(tree, "", ignored);
+        dimensions_ = dimensionsOf(tree, design_);
         settings_ = variantSettings(tree, design_, origin);
         // The rows of the sweep give these values. A kind stays, as it decides the other settings.
         for (Node& settings : settings_)
@@ -50,7 +60,7 @@ public:
                     settings.set(*path, {});
     }
 
-    std::string text() {
+    TextRows rows() {
         std::vector<std::string> general;
         for (const Parameter& field : origin_.schema->scenario.fields) {
             const Node& value = settings_[0][field.key];
@@ -61,31 +71,62 @@ public:
             else if (field.type == Type::List)
                 addItems(field.fields[0], value);
             else if (const std::set<std::string> skipped{"version", "name", "description",
-                                                         "manifest", "sample_s"};
+                                                         "manifest", "sample_s", "accounts"};
                      !skipped.contains(field.key) && !value.isEmpty() &&
                      (value != field.fallback || field.key == "seed" ||
                       field.key == "replications"))
                 general.push_back(phraseOf(field, value, false));
         }
-        for (std::size_t axis = 0; axis < design_.axes.size(); ++axis)
-            addRow("Sweep", style_.labelOf(design_.axes[axis].path, design_.shortName(axis)) +
-                                ": " + joined(design_.axes[axis].labels));
+        addSweep();
+        addPresentData();
         addRow("Runs", joined(general, "; "));
-        std::string caption = "Simulation settings.";
-        addSentence(caption, settingsNote(differencesAmong(settings_)));
-        return "% Needs \\usepackage{booktabs}.\n\\begin{table}\n\\centering\n\\caption{" +
-               latexText(caption) +
-               "}\n"
-               "\\label{tab:setup}\n\\footnotesize\\setlength{\\tabcolsep}{4pt}\n"
-               "\\begin{tabular}{@{}p{0.25\\linewidth}p{\\dimexpr0.75\\linewidth-8pt}@{}}"
-               "\n\\toprule\n" +
-               body_ + "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
+        setup_.caption = "Simulation settings.";
+        addSentence(setup_.caption, settingsNote(settings_));
+        return std::move(setup_);
     }
 
 private:
     void addRow(const std::string& what, const std::string& text) {
-        body_ += fmt::format("\\raggedright {} & \\raggedright {}\\tabularnewline\n",
-                             latexText(what), latexText(text));
+        setup_.rows.push_back({what, text, std::exchange(starts_group_, false)});
+    }
+
+    void addSweep() {
+        for (std::size_t i = 1; i <= design_.axes.size(); ++i) {
+            const Dimension& axis = dimensions_[i];
+            const auto [label, unit] =
+                splitTitle(style_.titleOf(axis.key, style_.titleOf(axis.name, axis.title)));
+            std::vector<std::string> values;
+            for (std::size_t level = 0; level < axis.levels.size(); ++level)
+                values.push_back(axis.labelOf(level, style_));
+            addRow("Sweep", fmt::format("{} {}{}", inSentence(label), joined(values),
+                                        unit.empty() ? "" : " " + unit));
+        }
+    }
+
+    /// What workflows read from files that no task writes, if that takes no time. A file that is
+    /// not at hand is passed over.
+    void addPresentData() {
+        constexpr std::size_t most_files = 20;
+        std::set<std::string> seen;
+        std::vector<std::string> amounts;
+        for (std::size_t point = 0; point < std::min<std::size_t>(design_.points(), 200); ++point) {
+            Problems ignored;
+            const Node of_case = treeOfCase(tree_, design_, point, origin_, ignored);
+            std::vector<std::string> files;
+            for (const Node& source : of_case["workload"].children)
+                if (namesWorkflowFile(source))
+                    files.push_back(std::filesystem::path(source.text("file")).stem().string());
+            if (files.empty() || isTrue(of_case["stage_in"]) || seen.size() == most_files ||
+                !seen.insert(joined(files)).second)
+                continue;
+            if (const double bytes = unwrittenBytesOf(resolve(of_case, origin_, ignored));
+                bytes > 0)
+                amounts.push_back(
+                    fmt::format("{} GB for {}", briefText(bytes / 1e9), enumerated(files)));
+        }
+        if (!amounts.empty())
+            addRow("Input files", "taken to be on every VM, if no task writes them; tasks read " +
+                                      joined(amounts));
     }
 
     /// With `whole`, defaults are listed too.
@@ -112,6 +153,8 @@ private:
         std::string text = field.type == Type::File
                                ? std::filesystem::path(value.value).filename().string()
                                : plainText(value);
+        if (field.key == "arrival" && value.text("kind") == "at")
+            return "all arrive at " + plainText(Node::scalar(value.numberOr("time_s", 0))) + " s";
         if (value.isMap() && (field.type == Type::Group || field.type == Type::Kinded)) {
             const std::string inner = phrasesOf(field, value, whole, ", ");
             text = trimmed(value.text("kind") + (inner.empty() ? "" : " (" + inner + ")"));
@@ -163,6 +206,17 @@ private:
         }
     }
 
+    /// A policy, less the terms of the contest that it has in common with the first variant's.
+    Node withoutShared(Node policy, const Path& path) const {
+        const Node& first = settings_[0].at(path);
+        std::erase_if(policy.children, [&](const Node& setting) {
+            return first[setting.key] == setting &&
+                   (setting.key == "window_s" || setting.key == "start" ||
+                    std::ranges::count(terms_of_contest, setting.key) > 0);
+        });
+        return policy;
+    }
+
     /// The variant's own value of a setting in which it differs from the first variant.
     std::string ownPhrase(const Difference& difference, std::size_t variant) const {
         const Node& settings = settings_[variant];
@@ -171,13 +225,16 @@ private:
         const std::optional<Parameter> field =
             path ? parameterAt(settings, *path, origin_) : std::nullopt;
         if (!field || settings.at(*path).isEmpty())
-            return difference.setting() + " " + difference.values.back().text;
+            return settingInWords(settings_, difference.path) + " " + difference.values.back().text;
         const Node& value = settings.at(*path);
-        const std::string setting = difference.setting();
-        const std::size_t dot = setting.rfind('.');
-        const std::string owner = dot == std::string::npos ? "" : setting.substr(0, dot) + ": ";
+        const Path holder = parentOf(difference.path);
+        const std::string owner = holder.empty() || holder == Path{"policies"}
+                                      ? ""
+                                      : settingInWords(settings_, holder) + ": ";
         if (field->type != Type::List || field->fields[0].type != Type::Group)
-            return owner + phraseOf(*field, value, difference.isPolicy());
+            return owner + phraseOf(*field,
+                                    difference.isPolicy() ? withoutShared(value, *path) : value,
+                                    difference.isPolicy());
         std::vector<std::string> items;
         for (const Node& item : value.children) {
             const std::string& name = item.text("name");
@@ -202,7 +259,7 @@ private:
     void addVariants() {
         if (tree_["variants"].children.empty())
             return;
-        body_ += "\\midrule\n";
+        starts_group_ = true;
         for (std::size_t variant = 0; variant < settings_.size(); ++variant) {
             std::vector<std::string> phrases;
             for (const Difference& difference : differencesAmong(settings_, {0, variant}))
@@ -212,7 +269,7 @@ private:
             addRow(style_.labelOf(name, name),
                    phrases.empty() ? "as above" : joined(phrases, "; "));
         }
-        body_ += "\\midrule\n";
+        starts_group_ = true;
     }
 
     const Node& tree_;
@@ -220,13 +277,30 @@ private:
     const Style& style_;
     Design design_;
     std::vector<Node> settings_; ///< Of each variant, without what is swept.
-    std::string body_;
+    Dimensions dimensions_;
+    TextRows setup_;
+    bool starts_group_ = false;
 };
 
 } // namespace
 
+TextRows setupOf(const Node& tree, const Origin& origin, const Style& style) {
+    return SetupWriter(tree, origin, style).rows();
+}
+
 std::string setupLatex(const Node& tree, const Origin& origin, const Style& style) {
-    return SetupWriter(tree, origin, style).text();
+    const TextRows setup = setupOf(tree, origin, style);
+    std::string body;
+    for (const TextRows::Row& row : setup.rows)
+        body += fmt::format("{}\\raggedright {} & \\raggedright {}\\tabularnewline\n",
+                            row.starts_group ? "\\midrule\n" : "", latexText(row.what),
+                            latexText(row.text));
+    return "% Needs \\usepackage{booktabs}.\n\\begin{table}\n\\centering\n\\caption{" +
+           latexText(setup.caption) +
+           "}\n\\label{tab:setup}\n\\footnotesize\\setlength{\\tabcolsep}{4pt}\n"
+           "\\begin{tabular}{@{}p{0.25\\linewidth}p{\\dimexpr0.75\\linewidth-8pt}@{}}"
+           "\n\\toprule\n" +
+           body + "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
 }
 
 } // namespace lotka
