@@ -1,5 +1,7 @@
 #include "engine/figures/levels.hpp"
 
+#include "engine/workload/source.hpp"
+
 #include <fmt/format.h>
 
 namespace lotka {
@@ -43,10 +45,9 @@ StatedLevel levelOf(const PanelMaker& maker, const std::string& key) {
     const Design& design = maker.data.design();
     // A workflow's deadline is not that of its tasks, whose responses these are.
     const bool are_alike = std::ranges::all_of(sources, [](const Node* source) {
-        return source->has("deadline_s") && !source->has("workflow");
+        return source->has("deadline_s") && !namesWorkflow(*source);
     });
-    const Results* first = maker.data.analysis().firstRun(0);
-    if (key.starts_with("response_") && are_alike && first && std::isnan(first->metrics.speedup))
+    if (key.starts_with("response_") && are_alike)
         return {"deadline", commonValue(sources, "deadline_s", design)};
     if (key == "makespan_s")
         return {"deadline", commonValue(schedulers, "deadline_s", design)};

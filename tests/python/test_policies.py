@@ -286,7 +286,7 @@ def test_a_search_has_the_shared_evaluator_and_budget():
             search = cloud.search
             assert (search.budget, search.bounds) == (200, [(0, 2)] * 6)
             assert search.evaluate([vms[0]] * 6).makespan_s == 24
-            assert search.score(np.array([0.5, 0.5, 1, 1.9, 2, 7])) == 8
+            assert search.score(np.array([0.5, 0.5, 1, 1.9, 2, 7])) == 1  # As good as HEFT's.
             while True:
                 search.score(lotka.rng().uniform(0, 2, 6))
 
@@ -297,6 +297,16 @@ def test_a_search_has_the_shared_evaluator_and_budget():
         [2, 8],
         [200, 8],
     ]
+
+
+def test_a_search_starts_from_hefts_plan_and_sees_how_far_a_limit_is_passed():
+    def plan(cloudlets, vms, cloud):
+        slow = cloud.search.evaluate([vms[0]] * 6)
+        assert (slow.makespan_s, slow.excess) == (24, 24 / 16 - 1)
+        assert cloud.search.evaluate(*cloud.search.heft_plan()).excess == 0
+
+    results = run_with(BATCH, "scheduler", policy_of(plan=plan), {"deadline_s": 16})
+    assert (results.runs.makespan_s[0], results.runs.score[0]) == (8, 1)
 
 
 @pytest.mark.parametrize("settings", [{}, {"evaluations": 5, "balance_weight": 1}])

@@ -56,7 +56,7 @@ private slots:
         driver.trigger("Keep as a figure");
         QCOMPARE(
             writeYamlInline(driver.tree()["figures"].children.back()),
-            "{name: fleet-figure, kind: fleet, where: {variant: ALVEC}, x_axis: {from: 1000, to: 5000}, hide: [cloudlets]}"s);
+            "{name: fleet-figure, kind: fleet, where: {variant: ALVEC}, x_axis: {from: 1000, to: 5000}, hide: [cloudlets], split_by: [variant]}"s);
         driver.trigger("Run"); // A slow machine does not run the tour unasked.
         QVERIFY2(driver.find<Proof>("proof").print(), driver.textIn("proof").c_str());
         const Figure& printed = driver.find<Proof>("proof").print()->figure();

@@ -189,7 +189,8 @@ private:
             add("levels", workflow->levels);
             add("runtime_total_s", workflow->runtime_total_s);
             add("critical_path_s", workflow->critical_path_s);
-            add("stage_in_gb", workflow->unwritten_bytes / 1e9);
+            if (workflow->unwritten_bytes > 0)
+                add("stage_in_gb", workflow->unwritten_bytes / 1e9);
         } else if (trace_.matrix_vms > 0) {
             add("vms", trace_.matrix_vms);
         } else if (!trace_.runtime_s.empty()) {

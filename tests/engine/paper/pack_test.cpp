@@ -188,7 +188,7 @@ private slots:
                 QCOMPARE(is.result->trial, was.result->trial);
                 QCOMPARE(is.result->estimates[0].ci_high, was.result->estimates[0].ci_high);
                 QCOMPARE(is.front.size(), was.front.size());
-                QCOMPARE(is.endings.size(), was.endings.size());
+                QCOMPARE(is.endings.size(), tuning.plan.searches > 1 ? 2U : 0U);
                 QVERIFY(is.best()->setting == was.best()->setting);
                 QCOMPARE(verdictOf(read.plan.aim, is), verdictOf(tuning.plan.aim, was));
             }

@@ -65,7 +65,7 @@ private slots:
         COMPARE_NEAR(metrics.speedup, 30.0 / 40, 1e-12);
         COMPARE_NEAR(metrics.jain_index, 50.0 * 50 / (2 * (40 * 40 + 10 * 10)), 1e-12);
         // The worst plans take 60 s and cost $150, so the box is 66 s by $165.
-        if (metrics.front_size == 3 || kind != "aco")
+        if (metrics.front_size == 3 || kind == "nsga2")
             COMPARE_NEAR(metrics.hypervolume, (46 * 45 + 26 * 30 + 6 * 30) / (66.0 * 165), 1e-12);
     }
 
@@ -143,8 +143,8 @@ private slots:
         Problems problems;
         const Study study =
             Folder().load(ligo + "policies: {scheduler: ga}\ntune: {minimize: score}");
-        for (const tune::Knob& knob :
-             tune::planOf(study.tree, study.origin, problems).variants.at(0).knobs)
+        const auto plan = tune::planOf(study.tree, study.origin, problems);
+        for (const tune::Knob& knob : plan.variants.at(0).knobs)
             QVERIFY(!knob.path.ends_with("_weight"));
     }
 

@@ -133,8 +133,12 @@ private slots:
             draw(random, "kind: bars, y: makespan_s, relative_to: a, significance: true")
                 .bars.at(0);
         COMPARE_NEAR(bar.value, paired.percent, 1e-12);
-        COMPARE_NEAR(bar.interval.to / bar.value,
-                     paired.difference.ci_high / paired.difference.mean, 1e-12);
+        // At an end of Fieller's interval, the t-test of b against that multiple of a has p = 0.05.
+        std::vector<double> gaps(8);
+        for (const Run& run : results.runs)
+            gaps.at(run.replication) += run.results.metrics.makespan_s *
+                                        (run.case_index == 1 ? 1 : -1 - bar.interval.to / 100);
+        QVERIFY(std::abs(estimate(gaps).ci_high) < 1e-9);
         QCOMPARE(bar.slot.text, "*"s);
     }
 
@@ -146,8 +150,8 @@ private slots:
         const std::string uneven =
             "vms: [{name: v, mips: 1}]\nworkload: [{count: 1, length_mi: 1}]\nvariants: [{name: "
             "a}, {name: b, set: {vms.v.mips: 500}}]\n";
-        QVERIFY(draw(uneven, "kind: bars, y: makespan_s").y.logarithmic);
-        QVERIFY(!draw(uneven, "kind: bars, y: makespan_s, y_axis: {log: false}").y.logarithmic);
+        QVERIFY(!draw(uneven, "kind: bars, y: makespan_s").y.logarithmic);
+        QVERIFY(draw(uneven, "kind: bars, y: makespan_s, y_axis: {log: true}").y.logarithmic);
     }
 
     void moreThanFourTimelinesGetAPanelEach() {
@@ -155,8 +159,7 @@ private slots:
             "vms: [{mips: 1}]\nworkload: [{count: 1, length_mi: 1}]\nvariants: [{name: a}, {name: "
             "b}, {name: c}, {name: d}, {name: e}]\n";
         QCOMPARE(draw(five, "kind: timeline, y: vms").panels.size(), 5U);
-        QCOMPARE(draw(five, "kind: timeline, y: vms, where: {variant: [a, b, c, d]}").lines.size(),
-                 4U);
+        QCOMPARE(draw(five, "kind: timeline, y: vms, where: {variant: [a, b]}").lines.size(), 2U);
     }
 
     void labelsOrderAndColoursAreSaidOnce() {
@@ -283,8 +286,8 @@ private slots:
         const Study study = Folder().load(swept + "policies: {scaler: alvec}");
         const std::string setup = setupLatex(study.tree, study.origin, Style(study.tree));
         for (const char* part : {"speed per PE 1 MIPS", "sharing space", "deadline 4 s",
-                                 "$\\alpha$ 30", "length\\_mi: 3, 6", "vms.v: speed per PE 2 MIPS",
-                                 "other than policies: vms.v.mips."})
+                                 "$\\alpha$ 30", "length 3, 6 MI", "v: speed per PE 2 MIPS",
+                                 "other than policies: speed per PE of v."})
             VERIFY_CONTAINS(setup, part);
         const Study other =
             Folder().load("{vms: [{mips: 1, pool: 1}], workload: [{count: 1, length_mi: 1}], "
@@ -304,7 +307,7 @@ variants:
 sweep: {workload.w.length_mi: [3, 6], policies.scaler.alpha: [4, 5]}
 )");
         const std::string setup = setupLatex(study.tree, study.origin, Style(study.tree));
-        for (const char* never : {"777", "888", "999", "666", "mct", "length 3", "$\\alpha$ 4"})
+        for (const char* never : {"777", "888", "999", "666", "mct", "length 3 MI", "$\\alpha$ 4;"})
             QVERIFY2(setup.find(never) == std::string::npos, never);
         for (const char* part : {"speed per PE 1 MIPS", "random", "scheduler min-min",
                                  "big (count 1, speed per PE 2 MIPS"})

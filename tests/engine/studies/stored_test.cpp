@@ -150,7 +150,7 @@ private slots:
                  2.0);
         std::vector<std::string> arguments{"tune", folder / "tune.yaml", "--out", folder / "tuning",
                                            "--resume"};
-        VERIFY_CONTAINS(runProgram("lotka-cli", arguments).error, "before Lotka 0.2.1");
+        VERIFY_CONTAINS(runProgram("lotka-cli", arguments).error, "made by an earlier version");
         arguments.pop_back();
         const Outcome again = runProgram("lotka-cli", arguments);
         QCOMPARE(again.status, 0);

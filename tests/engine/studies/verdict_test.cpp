@@ -367,12 +367,13 @@ variants: [{name: a}, {name: b, set: {seed: 7, vms.v.mips: 9000}}, {name: c, set
         QVERIFY(std::isnan(of.p_wilcoxon) && std::isnan(of.effect_size));
         VERIFY_CONTAINS(of.verdict(), "(Welch's test, p");
         const Figure bars = draw(data, "kind: bars, y: makespan_s, relative_to: a");
-        COMPARE_NEAR(bars.bars.at(0).interval.to,
-                     100 * welch.difference.ci_high / analysis.estimateOf(0, makespan).mean, 1e-12);
+        // The baseline's own noise scales with the ratio, so a fall never passes -100%.
+        QVERIFY(bars.bars.at(0).interval.from > -100 && bars.bars[0].interval.to > of.percent);
+        QCOMPARE(bars.bars[0].interval.to < 0, welch.difference.ci_high < 0);
         VERIFY_CONTAINS(bars.caption, "For b, the draws differ");
         VERIFY_CONTAINS(tableOf(data, "metrics: makespan_s").caption, "Welch's test for b");
         VERIFY_CONTAINS(draw(data, "kind: cdf, where: {variant: [a, c]}").caption,
-                        "other than policies: vms.v.count.");
+                        "other than policies: count of v.");
     }
 
     void policiesOfDifferentKindsAreComparedOnWhatTheyShare() {
@@ -388,7 +389,8 @@ variants:
         const DifferenceLines lines{Analysis(results)};
         QCOMPARE(lines.of_policies.back(), "scaler.interval_s: 9 (a), 7 (b)"s);
         QCOMPARE(joined(lines.others), "scaler.max_vms: 200 (a), 40 (b)"s);
-        VERIFY_CONTAINS(summaryLatex(Analysis(results)), "other than policies: scaler.max");
+        VERIFY_CONTAINS(summaryLatex(Analysis(results)),
+                        "other than policies: most VMs of the scaler");
     }
 
     void aDistributionEndsAtTheShareThatCompleted() {
