@@ -45,7 +45,7 @@ StatedLevel levelOf(const PanelMaker& maker, const std::string& key) {
     const Design& design = maker.data.design();
     // A workflow's deadline is not that of its tasks, whose responses these are.
     const bool are_alike = std::ranges::all_of(sources, [](const Node* source) {
-        return source->has("deadline_s") && !namesWorkflow(*source);
+        return source->has("deadline_s") && !mayNameWorkflow(*source);
     });
     if (key.starts_with("response_") && are_alike)
         return {"deadline", commonValue(sources, "deadline_s", design)};

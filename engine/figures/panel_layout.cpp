@@ -94,18 +94,19 @@ bool partAxes(const Plot& plot, std::span<Figure> panels) {
 }
 
 std::size_t PanelGrid::columns() const {
-    const double narrowest_pt = are_slim ? 66 : 120;
-    const auto most = std::clamp<std::size_t>(static_cast<std::size_t>(width_pt / narrowest_pt), 1,
-                                              are_slim ? 8 : 4);
+    const auto fitting = [&](double panel_pt, std::size_t limit) {
+        return std::clamp<std::size_t>(static_cast<std::size_t>(width_pt / panel_pt), 1, limit);
+    };
+    const std::size_t most = are_slim ? fitting(66, 8) : fitting(120, 4);
+    const std::size_t most_if_tight = are_slim ? fitting(53, 9) : fitting(92, 5);
     if (share_time && count <= most_in_column)
         return 1;
-    if (count <= most ||
-        (count == most + 1 && width_pt / static_cast<double>(count) >= 0.8 * narrowest_pt))
+    if (count <= most_if_tight)
         return count;
     for (std::size_t across = most; across > 1; --across)
         if (count % across == 0 && (across * 2 >= most || count <= 6))
             return across;
-    const std::size_t rows = (count + most - 1) / most;
+    const std::size_t rows = (count + most_if_tight - 1) / most_if_tight;
     return count <= most_in_column ? 1 : (count + rows - 1) / rows;
 }
 

@@ -139,7 +139,7 @@ private:
                      const Metric& metric) const {
         const Node& chosen = plan_.settings["units"][metric.name];
         if (plan_.baseline || chosen.isScalar() || style_.statesUnit(std::string(metric.name)))
-            return {Measure::Plain, plan_.baseline ? "%" : chosen.value, {}, {}};
+            return {Measure::Plain, plan_.baseline ? "% change" : chosen.value, {}, {}};
         std::vector<double> means;
         for (const ReportTable::Row& row : table.rows)
             for (const ReportTable::Entry& entry : std::span(row.entries).subspan(first, count))

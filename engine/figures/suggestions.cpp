@@ -234,6 +234,11 @@ std::vector<Node> tellingFigures(const StudyData& data) {
         {"convergence", has_searches},
         {"pareto", any(&Metrics::hypervolume)},
         {"ranks", has_searches}};
+    const Metric& score = metricNamed("score");
+    const bool ranks_by_score =
+        std::ranges::all_of(data.results().runs,
+                            [](const Run& run) { return run.results.metrics.score > 0; }) &&
+        analysis.rescaledBy(score).empty();
     std::vector<Node> figures;
     for (const Suggestion& kind :
          metrics.empty() ? std::vector<Suggestion>() : suggestionsFor(analysis)) {
@@ -246,7 +251,8 @@ std::vector<Node> tellingFigures(const StudyData& data) {
                                                : std::vector{metrics[0]},
                                            0));
         else if (telling != is_telling.end() && telling->second)
-            figures.push_back(kind.declare(design, {metrics[0]}, 0));
+            figures.push_back(kind.declare(
+                design, {telling->first == "ranks" && ranks_by_score ? &score : metrics[0]}, 0));
     }
     return figures;
 }

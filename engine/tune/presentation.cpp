@@ -54,6 +54,19 @@ void addFront(const Tuning& tuning, std::size_t variant, const std::string& name
     figure.dots.push_back({name, {best}, colour, 4.5});
 }
 
+/// A front may run so far past an upper limit that the settings within it would be one blot.
+void keepNearLimit(const Tuning& tuning, Figure& figure) {
+    const Limit& limit = tuning.plan.aim.limits[0];
+    const double end = 5 * limit.bound;
+    const bool holds_results = std::ranges::all_of(tuning.variants, [&](const Findings& findings) {
+        return !findings.result || findings.result->estimates[1].mean <= end;
+    });
+    if (limit.is_upper && end > 0 && holds_results && extentOf(figure, Along::X).to > 2 * end) {
+        figure.x.range = Range{absent, end};
+        addSentence(figure.caption, "Settings past five times the limit are not shown.");
+    }
+}
+
 Figure frontFigure(const Tuning& tuning, const Style& style) {
     const Aim& aim = tuning.plan.aim;
     const std::string goal = labelOfColumn(aim, 0, style);
@@ -96,6 +109,7 @@ Figure frontFigure(const Tuning& tuning, const Style& style) {
                  .colour = ink,
                  .style = Figure::Line::Style::Guide,
                  .is_data = false});
+        keepNearLimit(tuning, figure);
     }
     const auto is_masked = [](const Figure::Dots& dots) {
         return std::ranges::any_of(dots.dots, &Figure::Dot::is_masked);

@@ -152,6 +152,10 @@ bool namesWorkflow(const Node& source) {
            format == "pegasus";
 }
 
+bool mayNameWorkflow(const Node& source) {
+    return namesWorkflow(source) || (source.has("file") && formatOf(source).empty());
+}
+
 ReadOptions readOptionsOf(const Node& settings) {
     ReadOptions options =
         tableOptionsOf(settings, settings.key == "arrival"    ? "rates"

@@ -14,6 +14,8 @@ Parameter workloadParameter();
 std::string formatOf(const Node& source);
 
 bool namesWorkflow(const Node& source);
+/// True also of a file whose content alone will tell.
+bool mayNameWorkflow(const Node& source);
 
 /// How the file of a source, or of its `arrival` or `runtimes`, is to be read. Throws InputError.
 ReadOptions readOptionsOf(const Node& settings);

@@ -22,10 +22,4 @@ tune:
   at_most: {sla_violation_rate: 0.03}
 figures:
   - {name: supply, kind: timeline, y: [supply_vms, demand_vms], facet: variant}
-  - name: cost-and-sla
-    kind: scatter
-    x: cost
-    y: sla_violation_rate
-    y_axis: {unit: percent}
-    names: true
-    guides: [{y: 0.03, label: limit}]
+  - {name: cost-and-sla, kind: scatter, x: cost, y: sla_violation_rate, names: true}

@@ -7,7 +7,6 @@
 #include "engine/scenario/resolve.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/study/notes.hpp"
-#include "engine/workload/readers/formats.hpp"
 #include "engine/workload/source.hpp"
 
 #include <fmt/format.h>
@@ -37,13 +36,6 @@ std::string plainText(const Node& value) {
                                   : joined(parts);
 }
 
-bool namesWorkflowFile(const Node& source) {
-    static const std::set<std::string> extensions{".xml", ".dax", ".json", ".yml", ".yaml"};
-    static const std::set<std::string> formats{"dax", "pegasus", "wfformat"};
-    return extensions.contains(extensionOf(source.text("file"))) ||
-           formats.contains(source.text("format"));
-}
-
 class SetupWriter {
 public:
     SetupWriter(const Node& tree, const Origin& origin, const Style& style)
@@ -70,6 +62,8 @@ public:
                 addVariants();
             else if (field.type == Type::List)
                 addItems(field.fields[0], value);
+            else if (field.key == "functions" && !value.isEmpty())
+                addRow("Functions", phrasesOf(field, value, false, "; "));
             else if (const std::set<std::string> skipped{"version", "name", "description",
                                                          "manifest", "sample_s", "accounts"};
                      !skipped.contains(field.key) && !value.isEmpty() &&
@@ -114,7 +108,7 @@ private:
             const Node of_case = treeOfCase(tree_, design_, point, origin_, ignored);
             std::vector<std::string> files;
             for (const Node& source : of_case["workload"].children)
-                if (namesWorkflowFile(source))
+                if (source.has("file") && mayNameWorkflow(source))
                     files.push_back(std::filesystem::path(source.text("file")).stem().string());
             if (files.empty() || isTrue(of_case["stage_in"]) || seen.size() == most_files ||
                 !seen.insert(joined(files)).second)

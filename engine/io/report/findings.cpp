@@ -168,8 +168,8 @@ std::vector<std::string> caveatsOf(const StudyData& data) {
     if (!terms.empty())
         caveats.push_back("The variants also differ in " + enumerated(terms) +
                           ". That alone can sway a comparison of their policies.");
-    for (const std::string& line : unfinishedLines(results))
-        caveats.push_back(line + ".");
+    for (const std::string& reason : unfinishedReasons(results))
+        caveats.push_back("Some work did not complete, for this reason: " + reason + ".");
     std::vector<std::string> warnings = warningLines(analysis);
     if (const std::size_t count = warnings.size(); count > most_warnings) {
         warnings.resize(most_warnings);

@@ -107,15 +107,13 @@ std::vector<std::string> warningLines(const Analysis& analysis) {
     return lines;
 }
 
-std::vector<std::string> unfinishedLines(const StudyResults& results) {
-    std::vector<std::string> lines;
+std::vector<std::string> unfinishedReasons(const StudyResults& results) {
+    std::vector<std::string> reasons;
     for (const Run& run : results.runs)
         for (const std::string& reason : run.results.reasons)
-            if (!reason.empty() && lines.size() < 5)
-                if (std::string line = "Not completed: " + reason;
-                    std::ranges::count(lines, line) == 0)
-                    lines.push_back(std::move(line));
-    return lines;
+            if (!reason.empty() && reasons.size() < 5 && std::ranges::count(reasons, reason) == 0)
+                reasons.push_back(reason);
+    return reasons;
 }
 
 std::string intervalNote(const Analysis& analysis) {
@@ -195,8 +193,9 @@ std::string summaryText(const StudyResults& results) {
     text += intervalNote(analysis) + "\n";
     if (const std::string note = daggerNote(analysis); !note.empty())
         text += note + "\n";
-    text += firstLines(unfinishedLines(results), "") + firstLines(warningLines(analysis), "") +
-            differenceLines(analysis) + verdictLines(analysis) + ranksText(analysis);
+    text += firstLines(unfinishedReasons(results), "Not completed: ") +
+            firstLines(warningLines(analysis), "") + differenceLines(analysis) +
+            verdictLines(analysis) + ranksText(analysis);
     const std::string tuned = tunedNote(analysis);
     return tuned.empty() ? text : text + "\n" + tuned + "\n";
 }

@@ -31,7 +31,7 @@ std::vector<std::string> columnTexts(const Analysis& analysis, const Metric& met
 /// The warnings of the first run of each case that has any.
 std::vector<std::string> warningLines(const Analysis& analysis);
 /// The first few reasons why cloudlets did not complete.
-std::vector<std::string> unfinishedLines(const StudyResults& results);
+std::vector<std::string> unfinishedReasons(const StudyResults& results);
 /// A sentence on how many replications the intervals rest on.
 std::string intervalNote(const Analysis& analysis);
 
