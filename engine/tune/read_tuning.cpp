@@ -30,8 +30,12 @@ public:
     std::vector<std::string> paths() const {
         return {columns_.begin() + 2, std::find(columns_.begin() + 2, columns_.end(), "runs")};
     }
+    /// Empty in the columns that version 0.2 did not have.
     std::string text(std::size_t row, std::string_view column) const {
         const auto place = std::ranges::find(columns_, column) - columns_.begin();
+        if (place == std::ssize(columns_) && column != "short" && !column.starts_with(share_metric))
+            throw InputError({file_, 1, 1}, "there is no column " + inQuotes(column) +
+                                                "; use the folder as Lotka wrote it");
         return std::string(unguardedText(sheet_.cell(row + 1, static_cast<std::size_t>(place))));
     }
     double number(std::size_t row, const std::string& column) const {

@@ -210,13 +210,18 @@ private slots:
     void aDamagedTuningIsRefusedWithItsLine() {
         const Folder folder;
         fs::copy(sourcePath("tests/data/v2/tuning"), folder / "t");
-        folder.write("t/front.csv", folder.read("t/front.csv") + "default,77,1,3,1,,,4,,,false\n");
-        try {
-            tune::readTuning(folder / "t");
-            QFAIL("it was read");
-        } catch (const InputError& error) {
-            QCOMPARE(error.problems()[0].place.line, 5);
-        }
+        const auto faultyLine = [&](const std::string& front) {
+            folder.write("t/front.csv", front);
+            try {
+                tune::readTuning(folder / "t");
+            } catch (const InputError& error) {
+                return error.problems()[0].place.line;
+            }
+            return 0;
+        };
+        std::string front = folder.read("t/front.csv");
+        QCOMPARE(faultyLine(front + "default,77,1,3,1,,,4,,,false\n"), 5);
+        QCOMPARE(faultyLine(front.replace(front.find("makespan_s"), 10, "Makespan")), 1);
     }
 };
 
