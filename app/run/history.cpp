@@ -36,8 +36,12 @@ std::shared_ptr<const LiveRun> curvesOf(const LiveRun& run) {
     return kept;
 }
 
-QString describeChange(const Node& before, const Node& after, const Origin& origin) {
+QString describeChange(Node before, const Node& after, const Origin& origin) {
     QStringList parts;
+    // A policy that was only a name becomes a map with its first setting.
+    for (const auto& [path, value] : editsBetween(before, after))
+        if (before.at(path).isScalar() && before.at(path).value == value.text("kind"))
+            before.set(path, Node::map({{"kind", value["kind"]}}));
     for (const auto& [path, value] : editsBetween(before, after)) {
         const std::optional<Parameter> parameter = parameterAt(after, path, origin);
         const auto textOf = [&](const Node& node) {
@@ -146,8 +150,11 @@ void History::record() {
     if (step == open_step_ && !entries_.empty() && entries_.back().variant == variant &&
         !entries_.back().is_pinned && entries_.back().tree != tree)
         entries_.pop_back();
+    const auto has_settings = [&](const Entry& entry) {
+        return entry.variant == variant && editsBetween(entry.tree, tree).empty();
+    };
     const auto same = std::ranges::find_if(entries_, [&](const Entry& entry) {
-        return entry.variant == variant && editsBetween(entry.tree, tree).empty() &&
+        return has_settings(entry) &&
                entry.run->results.horizon_s == session_.run()->results.horizon_s;
     });
     if (same != entries_.end()) {
@@ -163,6 +170,8 @@ void History::record() {
                          : origin_.first == variant
                              ? describeChange(origin_.second, tree, session_.document().origin())
                              : qs(variant);
+        if (origin_.second.isEmpty() && std::ranges::any_of(entries_, has_settings))
+            change = tr("As opened, with other results");
         if (change.isEmpty())
             change = tr("Run again");
         const int number = entries_.empty() ? 1 : entries_.back().number + 1;

@@ -34,8 +34,10 @@ struct StudyRunner::Export {
 void storeResults(const StudyData& data, const Node& tree, const fs::path& folder) {
     if (const Study* study = data.study()) {
         Node manifest = manifestOf(*study, folder, {}, data.results().stopped);
+        Node moved = tree;
+        relocateFiles(moved, study->origin.file.parent_path(), folder);
         for (const char* key : presentation_keys)
-            manifest.set({key}, tree[key]);
+            manifest.set({key}, moved[key]);
         writeResults(folder, data.results(), manifest, coreCount());
     } else if (const fs::path from = data.origin().file.parent_path();
                fs::weakly_canonical(folder) != fs::weakly_canonical(from)) {

@@ -109,9 +109,17 @@ void applyAxis(const std::string& key, const Node& declared, const Node& setting
         if (axis.range->from >= axis.range->to)
             throw InputError({}, key + "_axis: its range is empty; make from smaller or to larger");
     }
+    // An interval may reach below 0 where no value can.
+    if (kind.data == FigureKind::Data::Means && !plot.bars.empty() && !axis.range &&
+        !declared.has("relative_to") && !settings.flag("log") && !means.empty() &&
+        std::ranges::min(means) >= 0 && extentOf(plot, along).from < 0)
+        axis.range = Range{0, absent};
+    const bool has_box_at_zero = std::ranges::any_of(sharing, [](const Figure& each) {
+        return std::ranges::any_of(each.boxes, [](const auto& box) { return box.least <= 0; });
+    });
     const bool may_choose = kind.data == FigureKind::Data::Means && plot.bars.empty() &&
-                            kind.marks != FigureKind::Marks::Ranks && !settings.has("from") &&
-                            !declared.has("relative_to");
+                            !has_box_at_zero && kind.marks != FigureKind::Marks::Ranks &&
+                            !settings.has("from") && !declared.has("relative_to");
     if (settings.has("log"))
         axis.logarithmic = settings.flag("log");
     else if (may_choose && spansHundredfold(means))

@@ -35,13 +35,13 @@ public:
     std::string settingsNote() const;
     /// Says what * marks. It is never empty.
     std::string starNote() const;
+    /// The cell's variant, and its levels of whatever else the selection varies.
+    std::string titleOf(const CellIndex& cell) const;
 
 private:
     void addScore(const CellIndex& cell, const Metric& metric, const Score& score);
     /// Without its source, service or other part.
     CellIndex ofWholeRun(CellIndex cell) const;
-    /// The cell's variant, and its levels of whatever else the selection varies.
-    std::string titleOf(const CellIndex& cell) const;
 
     const Analysis& analysis_;
     const Dimensions& dimensions_;

@@ -50,16 +50,33 @@ void describeAxis(const Node& tree, const Design& design, Dimension& dimension) 
 void nameFilesByStem(Dimension& axis) {
     if (!axis.key.ends_with(".file"))
         return;
+    std::vector<std::string> names;
     for (const std::string& level : axis.levels) {
-        const std::filesystem::path file(level);
-        axis.stems.push_back((file.extension() == ".gz" ? file.stem() : file).stem().string());
+        std::filesystem::path file = names.emplace_back(shortestName(level, axis.levels));
+        if (file.extension() == ".gz")
+            file.replace_extension();
+        axis.stems.push_back(file.replace_extension().generic_string());
     }
     if (std::set(axis.stems.begin(), axis.stems.end()).size() < axis.stems.size())
-        axis.stems.clear();
+        axis.stems = std::move(names);
     if (std::ranges::all_of(axis.levels, [](const std::string& level) {
             return std::ranges::count(std::array{".xml", ".dax", ".dot"}, extensionOf(level)) > 0;
         }))
         axis.title = "Workflow";
+}
+
+/// Stored results spell their files from another folder, so a name stands for the one file whose
+/// path ends most like it.
+std::optional<std::size_t> fileNamed(const Dimension& axis, const std::string& name) {
+    if (const auto stem = std::ranges::find(axis.stems, name); stem != axis.stems.end())
+        return stem - axis.stems.begin();
+    std::vector<std::size_t> shared(axis.stems.size());
+    for (std::size_t i = 0; i < shared.size(); ++i)
+        shared[i] = sharedEndOf(name, axis.levels[i]);
+    const auto most = std::ranges::max_element(shared);
+    if (most == shared.end() || *most == 0 || std::ranges::count(shared, *most) > 1)
+        return std::nullopt;
+    return most - shared.begin();
 }
 
 void addLevel(Dimension& dimension, const std::string& name) {
@@ -190,13 +207,8 @@ std::optional<std::size_t> NameReader::level(const Path& at, std::size_t dimensi
         of.levels, [&](const std::string& level) { return isSameLevel(level, name); });
     if (found != of.levels.end())
         return found - of.levels.begin();
-    // Stored results spell their files from another folder.
-    const auto fileOf = [](const std::string& level) {
-        return std::filesystem::path(level).filename();
-    };
-    for (std::size_t i = 0; i < of.stems.size(); ++i)
-        if (name == of.stems[i] || fileOf(name) == fileOf(of.levels[i]))
-            return i;
+    if (const std::optional<std::size_t> file = fileNamed(of, name))
+        return file;
     const auto is_disabled = [&](const Node& variant) { return variant.text("name") == name; };
     if (!of.is_open &&
         !(dimension == 0 && std::ranges::any_of(tree_["variants"].children, is_disabled)))

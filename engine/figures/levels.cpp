@@ -70,7 +70,13 @@ void addLevels(const PanelMaker& maker, std::span<Figure> panels) {
             for (const Figure& other : panels)
                 if (&other == &panel || (panel.*group != 0 && other.*group == panel.*group))
                     extent = unionOf(extent, extentOf(other, along));
-            if (!(value <= 4 * extent.to && (axis.from_zero || value >= extent.from / 4)))
+            // The marks keep a quarter of the axis, and mean responses half.
+            const double reach = axis.key == "response_mean_s" ? 2 : 4;
+            const bool is_far =
+                !panel.boxes.empty() && extent.to < 2 * extent.from
+                    ? unionOf(extent, {value, value}).size() > reach * extent.size()
+                    : value > reach * extent.to || (!axis.from_zero && value < extent.from / reach);
+            if (std::isnan(value) || std::isnan(extent.to) || is_far)
                 continue;
             const std::string unit = splitTitle(axis.title).second;
             const std::string amount = valueText({.unit = unit, .measure = axis.measure}, value,

@@ -214,8 +214,25 @@ private:
                 contests[rivals_[row][column]].push_back(&entry);
             }
         }
-        const int decimals = decimalsFor(all);
+        const auto estimatesOf = [&](const std::vector<ReportTable::Entry*>& entries) {
+            std::vector<Estimate> estimates;
+            for (const ReportTable::Entry* entry : entries)
+                estimates.push_back(entry->score.estimate.times(factor));
+            return estimates;
+        };
+        const int usual_decimals = decimalsFor(all);
+        Range sizes = no_range; // Of each contest's largest mean.
+        for (const auto& [cell, entries] : contests) {
+            double size = absent;
+            for (const Estimate& each : estimatesOf(entries))
+                size = std::fmax(size, std::abs(each.mean) > 0 ? std::abs(each.mean) : absent);
+            sizes = unionOf(sizes, {size, size});
+        }
         for (auto& [cell, entries] : contests) {
+            // Montage and Epigenomics differ a hundredfold, so no one precision suits both.
+            const int decimals = !plan_.baseline && sizes.to > 20 * sizes.from
+                                     ? decimalsFor(estimatesOf(entries))
+                                     : usual_decimals;
             std::vector<Score> scores;
             for (ReportTable::Entry* entry : entries) {
                 const Estimate of = entry->score.estimate.times(factor);

@@ -69,6 +69,9 @@ Node parseScenario(const std::string& text, const std::string& file, Problems* d
 }
 
 Node loadTree(const Origin& origin, const std::vector<std::string>& edits, Problems& problems) {
+    if (lowercase(origin.file.extension().string()) == ".zip")
+        throw InputError({origin.file.string()},
+                         "this is a packed study; unpack it, and name the scenario in it");
     Node tree = parseScenario(readText(origin.file, limits::scenario_bytes), origin.file.string(),
                               &problems);
     for (const std::string& edit : edits) {

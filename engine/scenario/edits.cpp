@@ -82,17 +82,24 @@ void forEachValue(Node& node, const std::string& key,
     }
 }
 
+/// Figures and tables only choose among the files that the rest of the tree names.
+constexpr std::array sections_that_show{"style", "figures", "tables"};
+
 void forEachFile(Node& tree, const std::function<void(std::string&)>& visit) {
-    for (const char* key :
-         {"file", "functions.invocations", "functions.durations", "functions.memory"})
-        forEachValue(tree, key, visit);
     const std::function<void(Node&)> visitFunctions = [&](Node& node) {
         for (const char* key : {"invocations", "durations", "memory"})
             if (node.key == "functions")
                 forEachValue(node, key, visit);
         std::ranges::for_each(node.children, visitFunctions);
     };
-    visitFunctions(tree);
+    for (Node& section : tree.children) {
+        if (std::ranges::count(sections_that_show, section.key) > 0)
+            continue;
+        for (const char* key :
+             {"file", "functions.invocations", "functions.durations", "functions.memory"})
+            forEachValue(section, key, visit);
+        visitFunctions(section);
+    }
 }
 
 /// Carries the new names of services, operations and VM groups to the settings that name them.
@@ -241,14 +248,34 @@ void renameFiles(Node& tree, const std::function<std::string(const std::string&)
         for (Node& child : node.children) {
             if (node.key == "labels")
                 follow(child.key);
-            else if (node.key == "order" || node.key == "hide")
+            else if (node.key == "order" || node.key == "hide" || node.key == "where" ||
+                     node.key.ends_with("file"))
                 follow(child.value);
             followLabels(child);
         }
     };
-    for (const char* section : {"style", "figures", "tables"})
+    for (const char* section : sections_that_show)
         if (tree.has(section) && !renamed.empty())
             followLabels(tree.child(section));
+}
+
+std::size_t sharedEndOf(const fs::path& one, const fs::path& other) {
+    const std::vector<fs::path> a(one.begin(), one.end()), b(other.begin(), other.end());
+    return static_cast<std::size_t>(
+        std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin());
+}
+
+std::string shortestName(const std::string& file, const std::vector<std::string>& all) {
+    const fs::path own = fs::path(file).lexically_normal();
+    std::size_t shared = 0;
+    for (const std::string& each : all)
+        if (each.ends_with(own.filename().string()) && fs::path(each).lexically_normal() != own)
+            shared = std::max(shared, sharedEndOf(own, fs::path(each).lexically_normal()));
+    fs::path name = own.filename();
+    for (fs::path rest = own.parent_path();
+         shared-- > 0 && rest.has_filename() && rest.filename() != ".."; rest = rest.parent_path())
+        name = rest.filename() / name;
+    return name.generic_string();
 }
 
 std::string withoutFolders(std::string text, const std::vector<std::string>& names,

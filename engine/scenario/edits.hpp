@@ -24,8 +24,13 @@ std::vector<std::string> filesNamedIn(Node tree);
 /// results, and are named after their content: "inputs/table-0123456789abcdef.csv".
 bool isKeptTable(const std::filesystem::path& file);
 
-/// Replaces each file name in `tree` with what `rename` makes of it. Its labels follow.
+/// Replaces each file name in `tree` with what `rename` makes of it. Figures and tables follow.
 void renameFiles(Node& tree, const std::function<std::string(const std::string&)>& rename);
+
+/// How many steps two paths have in common at their ends.
+std::size_t sharedEndOf(const std::filesystem::path& one, const std::filesystem::path& other);
+/// The name of `file`, after no more of its folders than tell it from its namesakes among `all`.
+std::string shortestName(const std::string& file, const std::vector<std::string>& all);
 
 /// `text` with each of the files `names`, which lie relative to `folder`, called by its name alone.
 std::string withoutFolders(std::string text, const std::vector<std::string>& names,

@@ -56,11 +56,20 @@ Analysis::Analysis(const StudyResults& results)
                 metrics_.push_back(&metric);
     findShares();
     findDraws();
-    const auto has = [&](const char* name) {
-        return std::ranges::count(metrics_, &metricNamed(name)) > 0;
-    };
     if (has("score") || has("hypervolume"))
         rescaled_by_ = settingThatRescales(settings(), has("cost"));
+}
+
+bool Analysis::has(const char* metric) const {
+    return std::ranges::count(metrics_, &metricNamed(metric)) > 0;
+}
+
+std::string Analysis::rescaledBetween(std::size_t one, std::size_t other,
+                                      const Metric& metric) const {
+    if (rescaledBy(metric).empty())
+        return {};
+    return settingThatRescales(
+        {settings()[design().variantOf(one)], settings()[design().variantOf(other)]}, has("cost"));
 }
 
 const Metric& Analysis::metric(std::string_view name) const {
@@ -203,7 +212,7 @@ Analysis::Changes Analysis::changesOf(std::size_t baseline, std::size_t other,
     std::vector<double> bases = values(baseline, reading);
     const std::vector<double> own = values(other, reading);
     if (bases.empty() || bases.size() < run_counts_[baseline] || own.size() < run_counts_[other] ||
-        !rescaledBy(*reading.metric).empty())
+        !rescaledBetween(baseline, other, *reading.metric).empty())
         return {};
     Changes changes;
     if (!arePaired(design().variantOf(baseline), design().variantOf(other))) {
@@ -242,6 +251,8 @@ Comparison Analysis::compareCases(std::size_t baseline, std::size_t other,
                           .own = scoreOf(other, reading),
                           .baseline = scoreOf(baseline, reading),
                           .better = reading.metric->better};
+    comparison.own.rescaled_by = comparison.baseline.rescaled_by =
+        rescaledBetween(baseline, other, *reading.metric);
     const auto [differences, bases, base_mean] = changesOf(baseline, other, reading);
     if (differences.empty())
         return comparison;

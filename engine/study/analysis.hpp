@@ -88,6 +88,9 @@ private:
     /// Each run's value less that of its twin in the case `baseline`, or without pairs, less that
     /// case's mean. There are none if some run of either has no value.
     Changes changesOf(std::size_t baseline, std::size_t other, const Reading& reading) const;
+    bool has(const char* metric) const;
+    /// As `rescaledBy`, of two cases alone.
+    std::string rescaledBetween(std::size_t one, std::size_t other, const Metric& metric) const;
     void findShares();
     /// As `populationOf`. Two points differ wherever the sweep changes the workload.
     Population populationOfCase(std::size_t case_index) const;

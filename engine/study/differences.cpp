@@ -194,7 +194,7 @@ std::vector<Difference> differencesAmong(const std::vector<Node>& settings) {
 }
 
 bool changesScaleOfSearch(std::string_view key) {
-    return key.ends_with("_weight") || key == "budget" || key == "window_s";
+    return key.ends_with("_weight") || key == "budget" || key == "deadline_s" || key == "window_s";
 }
 
 } // namespace lotka

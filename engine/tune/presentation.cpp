@@ -26,17 +26,17 @@ Range intervalOf(const Estimate& estimate) {
     return {estimate.ci_low, estimate.ci_high};
 }
 
-/// One variant's front and result, with the limited metric along x.
+/// One variant's front and result, with the goal along x, as on the Tune page.
 void addFront(const Tuning& tuning, std::size_t variant, const std::string& name, Figure& figure) {
     const Findings& findings = tuning.variants[variant];
     const Checked& result = findings.result.value();
     const auto colour = static_cast<Colour>(tuning.plan.design.itemOf(variant));
     const auto dotOf = [&](const Checked& checked) {
-        return Figure::Dot{.at = {checked.estimates[1].mean, checked.estimates[0].mean},
+        return Figure::Dot{.at = {checked.estimates[0].mean, checked.estimates[1].mean},
                            .name = "trial " + std::to_string(checked.trial),
                            .is_masked = outservedBy(tuning, variant, checked).has_value()};
     };
-    Figure::Dots front{name, {}, colour, 2.2};
+    Figure::Dots front{name, {}, colour, 2.5};
     Figure::Line line{
         .name = name, .colour = colour, .style = Figure::Line::Style::Thin, .is_data = false};
     for (const Checked& point : findings.front) {
@@ -45,8 +45,8 @@ void addFront(const Tuning& tuning, std::size_t variant, const std::string& name
             front.dots.push_back(dotOf(point));
     }
     Figure::Dot best = dotOf(result);
-    best.x_interval = intervalOf(result.estimates[1]);
-    best.y_interval = intervalOf(result.estimates[0]);
+    best.x_interval = intervalOf(result.estimates[0]);
+    best.y_interval = intervalOf(result.estimates[1]);
     best.name = "result";
     best.is_masked = best.is_masked || !result.meets(tuning.plan.aim);
     figure.lines.push_back(std::move(line));
@@ -54,17 +54,20 @@ void addFront(const Tuning& tuning, std::size_t variant, const std::string& name
     figure.dots.push_back({name, {best}, colour, 4.5});
 }
 
-/// A front may run so far past an upper limit that the settings within it would be one blot.
-void keepNearLimit(const Tuning& tuning, Figure& figure) {
+/// A front may run so far past the results and an upper limit that those would be one blot.
+void keepNearResults(const Tuning& tuning, Figure& figure) {
     const Limit& limit = tuning.plan.aim.limits[0];
-    const double end = 5 * limit.bound;
-    const bool holds_results = std::ranges::all_of(tuning.variants, [&](const Findings& findings) {
-        return !findings.result || findings.result->estimates[1].mean <= end;
-    });
-    if (limit.is_upper && end > 0 && holds_results && extentOf(figure, Along::X).to > 2 * end) {
-        figure.x.range = Range{absent, end};
-        addSentence(figure.caption, "Settings past five times the limit are not shown.");
-    }
+    Point most{0, limit.bound};
+    for (const Findings& findings : tuning.variants)
+        if (const std::optional<Checked>& result = findings.result)
+            most = {std::fmax(most.x, result->estimates[0].mean),
+                    std::max(most.y, result->estimates[1].mean)};
+    if (!tuning.plan.aim.maximizes && most.x > 0 && extentOf(figure, Along::X).to > 1.5 * most.x)
+        figure.x.range = Range{absent, 1.25 * most.x};
+    if (limit.is_upper && most.y > 0 && extentOf(figure, Along::Y).to > 5 * most.y)
+        figure.y.range = Range{absent, 3 * most.y};
+    if (figure.x.range || figure.y.range)
+        addSentence(figure.caption, "Settings far from the results are not shown.");
 }
 
 Figure frontFigure(const Tuning& tuning, const Style& style) {
@@ -96,20 +99,20 @@ Figure frontFigure(const Tuning& tuning, const Style& style) {
         figure.title = goal + " after tuning";
         figure.caption = "Means of fresh replications, with 95% intervals.";
     } else {
-        figure.x = axisOfColumn(aim, 1);
-        figure.y.from_zero = false;
-        figure.title = fmt::format("{} against {} at the best settings that tuning found", goal,
-                                   inSentence(labelOfColumn(aim, 1, style)));
+        figure.x = std::exchange(figure.y, axisOfColumn(aim, 1));
+        figure.x.from_zero = false;
+        figure.title = fmt::format("{} against {} at the best settings that tuning found",
+                                   labelOfColumn(aim, 1, style), inSentence(goal));
         figure.caption = "Each dot is a setting, measured on fresh replications. A large dot is a "
                          "result, with its 95% intervals.";
         if (const double bound = aim.limits[0].bound; !std::isnan(bound))
             figure.lines.push_back(
                 {.name = "limit of " + valueText(aim.metricOf(1), bound, style.currency()),
-                 .points = {{bound, -infinity}, {bound, infinity}},
+                 .points = {{-infinity, bound}, {infinity, bound}},
                  .colour = ink,
                  .style = Figure::Line::Style::Guide,
                  .is_data = false});
-        keepNearLimit(tuning, figure);
+        keepNearResults(tuning, figure);
     }
     const auto is_masked = [](const Figure::Dots& dots) {
         return std::ranges::any_of(dots.dots, &Figure::Dot::is_masked);
@@ -169,6 +172,7 @@ Report::Section sectionOf(const Tuning& tuning, const ReportSources& sources) {
 
 Report::Section sectionOf(const sensitivity::Survey& survey) {
     Report::Section section{"Does it hold in nearby worlds?"};
+    section.blocks.emplace_back(Report::Paragraph{sensitivity::worldsOf(survey)});
     for (std::size_t metric = 0; metric < survey.plan.metrics.size(); ++metric)
         if (std::string verdict = sensitivity::verdictOn(survey, metric); !verdict.empty())
             section.blocks.emplace_back(Report::Paragraph{std::move(verdict)});
@@ -204,21 +208,26 @@ void SideWork::addTo(ReportSources& sources) const {
     sources.tuning = front();
     const Node& ran = sources.data ? sources.data->tree() : sources.tree;
     const Origin& origin = sources.data ? sources.data->origin() : sources.origin;
-    const auto noteChange = [&](const Node& before) {
-        if (const std::string change = changeSince(before, ran, origin); !change.empty())
-            sources.others.back().blocks.emplace_back(Report::Paragraph{
-                "This is of an earlier scenario than the rest of the report; " + change + "."});
+    const auto addWork = [&](const char* key, const char* what, const Node& of_work) {
+        const std::string change = changeSince(of_work, ran, origin);
+        if (change.empty())
+            return sources.work.set({key}, of_work[key]);
+        sources.caveats.push_back(fmt::format(
+            "The {} is of an earlier scenario than the rest of the report; {}.", what, change));
+        sources.others.back().blocks.emplace_back(Report::Paragraph{sources.caveats.back()});
     };
     if (tuning) {
         sources.others.push_back(sectionOf(*tuning, sources));
-        if (!changeSince(tunedTree(*tuning), ran, origin).empty())
-            noteChange(tuning->plan.tree);
-        sources.work.set({"tune"}, tuning->plan.tree["tune"]);
+        if (sources.data && !changeSince(tuning->plan.tree, ran, origin).empty() &&
+            changeSince(tunedTree(*tuning), ran, origin).empty())
+            sources.caveats.emplace_back("The results are of the tuned settings. The tuning began "
+                                         "from others, so the command below does not repeat it.");
+        else
+            addWork("tune", "tuning", tuning->plan.tree);
     }
     if (survey) {
         sources.others.push_back(sectionOf(*survey));
-        noteChange(survey->plan.tree);
-        sources.work.set({"sensitivity"}, survey->plan.tree["sensitivity"]);
+        addWork("sensitivity", "sensitivity study", survey->plan.tree);
     }
 }
 

@@ -63,7 +63,7 @@ private slots:
         driver.find<FigureView>("trials").keep();
         driver.settle();
         VERIFY_CONTAINS(driver.find<QLabel>("suggested caption").text().toStdString(),
-                        "Peak VMs against makespan");
+                        "Makespan against peak VMs");
         driver.trigger("Tune");
         driver.click("apply each best");
         driver.settle();
@@ -124,6 +124,16 @@ private slots:
                      .window.findChild<QListWidget*>("history")
                      ->count(),
                  0);
+    }
+
+    void historyNamesTheFirstSettingOfAPolicy() {
+        const Folder folder;
+        Driver driver(folder.write("s.yaml", "vms: [{mips: 1, pool: 2}]\nworkload: [{count: 1, "
+                                             "length_mi: 6}]\npolicies: {scaler: hpa}"));
+        driver.window.session().edit({"policies", "scaler", "target"}, Node::scalar("0.5"));
+        driver.settle();
+        VERIFY_CONTAINS(driver.find<QListWidget>("history").item(0)->text().toStdString(),
+                        "Target 0.8 → 0.5");
     }
 
     void aKeptFigureIgnoresALaterSweep() {
@@ -188,6 +198,47 @@ private slots:
             runProgram("lotka", {"figures", folder / "s.zip", "--out", folder / "drawn"}).status,
             0);
         VERIFY_CONTAINS(folder.read("drawn/tuning-front.csv"), ",a,2,2,");
+    }
+
+    void aReportPromisesOnlyTheNumbersThatWillCome() {
+        const Folder folder;
+        const std::string scenario = writeStudy(folder), out = folder / "out";
+        runProgram("lotka-cli", {"tune", scenario, "--out", out});
+        runProgram("lotka-cli", {"run", scenario, "--set", "vms.v.mips=2", "--out", out});
+        folder.write("data/jobs.csv", "length_mi\n5\n");
+        const auto reportOf = [&](const std::string& source) {
+            runProgram("lotka", {"report", source, "--out", folder / "r.html"});
+            return folder.read("r.html");
+        };
+        const std::string stale = reportOf(out);
+        VERIFY_CONTAINS(stale, "A new run on it gives other numbers.");
+        VERIFY_CONTAINS(stale, "The tuning is of an earlier scenario");
+        QVERIFY(stale.find("lotka-cli tune") == std::string::npos);
+        const std::string old = reportOf(sourcePath("tests/data/v2/tuning"));
+        VERIFY_CONTAINS(old, "Simulated with Lotka.");
+        QVERIFY(old.find("the same numbers") == std::string::npos);
+    }
+
+    void resultsArePackedWithAFigureOfOneSweptFile() {
+        const Folder folder;
+        const fs::path scenario = writeStudy(folder);
+        folder.write("data/more.csv", "length_mi\n7\n");
+        folder.write("work/s.yaml",
+                     folder.read("work/s.yaml") +
+                         "sweep: {workload.w.file: [../data/jobs.csv, ../data/more.csv]}\n"
+                         "figures: [{name: f, kind: bars, y: makespan_s, where: {workload.w.file: "
+                         "../data/more.csv}}]");
+        Driver driver(scenario);
+        driver.trigger("Run all");
+        driver.settle();
+        driver.answerNext("With results");
+        driver.pickNext(folder / "study.zip");
+        driver.trigger("Pack");
+        driver.settle();
+        QCOMPARE(
+            runProgram("lotka", {"figures", folder / "study.zip", "--out", folder / "f"}).status,
+            0);
+        VERIFY_CONTAINS(folder.read("f/f.csv"), ",a,7,");
     }
 
     void everyFeatureHasAReport() {

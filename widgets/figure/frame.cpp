@@ -80,7 +80,7 @@ void Frame::solve(const Figure& plot, const Sharing& sharing) {
                (plot.x.hidden ? 0.55 * line_ : std::max(x_label_.height(), line_) + 0.4 * line_);
     };
     const double title =
-        sharing.is_panel ? type_.measure(qs(plot.title), plot_.width()).height() : 0;
+        sharing.is_panel ? type_.measure(qs(plot.title), area_.width()).height() : 0;
     margins_ = {plot_.left() - area_.left(), title > 0 ? title + 0.3 * line_ : 0.55 * line_,
                 area_.right() - plot_.right(), bottom()};
     fit();
@@ -232,8 +232,11 @@ void Frame::placeSide(const Scale& scale, const std::string& title, double left)
 }
 
 void Frame::placeTexts(const Figure& plot, const Sharing& sharing) {
-    if (sharing.is_panel)
-        type_.add({QRectF(plot_.left(), area_.top(), plot_.width(), margins_.top() - 0.3 * line_),
+    // A title that is wider than its plot may stand over the labels too.
+    if (const bool fits = type_.measure(qs(plot.title)).width() + 1 < plot_.width();
+        sharing.is_panel)
+        type_.add({QRectF(fits ? plot_.left() : area_.left(), area_.top(),
+                          fits ? plot_.width() : area_.width(), margins_.top() - 0.3 * line_),
                    qs(plot.title), Qt::AlignHCenter | Qt::AlignBottom});
     const double labels_left = plot_.left() - 0.4 * line_ - y_label_.width();
     for (const Tick& tick : y_label_.width() > 0 ? y_.ticks : std::vector<Tick>())

@@ -183,7 +183,7 @@ void Marks::writeAtEnd(const Figure::Slot& slot, double end, Typesetter& type) c
     box.moveCenter(
         inside(pointOf(slot, end)) +
         (figure_.is_lying
-             ? QPointF(sign * (box.width() / 2 + 2 * look_.unit), drop)
+             ? QPointF(sign * (box.width() / 2 + 3.5 * look_.unit), drop)
              : QPointF(0, drop - sign * (box.height() / 2 + (is_turned ? 2 : 0) * look_.unit))));
     type.add({box, qs(slot.text), Qt::AlignCenter, !is_turned});
 }

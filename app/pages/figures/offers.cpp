@@ -183,8 +183,8 @@ private:
             {"kind", "Several panels"},
             {"y",
              value.text("kind") == "cdf" ? "Response of each cloudlet" : "Choose what to show"},
-            {"width",
-             value.text("kind") == "system" ? "Automatic: two columns" : "Automatic: one column"}};
+            {"width", value.text("kind") == "system" ? "Automatic: two columns"
+                                                     : "Automatic: one if it fits"}};
         if (declaration.key == "panel")
             return {{"kind", "Choose one"}, {"y", texts["y"]}};
         const std::optional<Plot> plot = plotOf(value);

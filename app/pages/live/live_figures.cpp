@@ -130,6 +130,9 @@ Figure LiveFigures::make(const RunFigure& kind, const std::stop_token& stop) con
         own.set({"variant"}, Node::scalar(runs[0].name));
     if (!of_service.empty())
         own.set({"service"}, Node::scalar(of_service));
+    // Unless it names one, a figure of searches is of every replication.
+    if (const std::string_view name = kind.name; name == "convergence" || name == "pareto")
+        own.set({"replication"}, Node::scalar(static_cast<double>(runs[0].run->replication)));
     figure.declaration = Node::map({{"kind", Node::scalar(kind.name)},
                                     {"facet", is_side_by_side     ? Node::scalar("variant")
                                               : splitsByService() ? Node::scalar("service")

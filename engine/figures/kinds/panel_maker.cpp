@@ -142,7 +142,11 @@ const Results* PanelMaker::resultsOf(const CellIndex& cell) const {
     noteRun(cell);
     if (data.design().replications > 1)
         caveat(fmt::format("One run (replication {}).", plot.selection.replication));
-    return found == runs.end() ? nullptr : partOf((*found)->results, cell);
+    if (found != runs.end())
+        return partOf((*found)->results, cell);
+    caveat(
+        fmt::format("Nothing is drawn for {}, as that run gave no results.", notes_.titleOf(cell)));
+    return nullptr;
 }
 
 const Results* PanelMaker::partOf(const Results& whole, const CellIndex& cell) const {

@@ -89,7 +89,8 @@ Figure ranksPanel(const PanelMaker& maker, const CellIndex& base) {
     for (const std::size_t i : order) {
         const CellIndex cell = inVariant(base, variants[i]);
         const Point corner{ranking->mean_ranks[i], static_cast<double>(panel.y.categories.size())};
-        const std::string& name = panel.y.categories.emplace_back(maker.labelOf(cell, 0));
+        const std::string name = maker.labelOf(cell, 0);
+        panel.y.categories.push_back(fmt::format("{} ({:.2f})", name, corner.x));
         panel.lines.push_back({.points = {{edge, corner.y}, corner, {corner.x, -0.5}},
                                .colour = maker.colourOf(cell),
                                .style = Figure::Line::Style::Thin,

@@ -122,14 +122,15 @@ Figure ganttFigure(const LiveRun& run, const RunView& view) {
             (record.status == Status::Completed || isCall(record.kind)) &&
             !std::isnan(record.finish_s) && !swapped.contains(i))
             add(work, {i, record.vm, record.start_s, record.finish_s}, colours[i]);
-    if (has_cold_starts) {
+    const auto has_booted = [](const Lease& lease) { return lease.ready_s > lease.leased_s; };
+    if (has_cold_starts && std::ranges::any_of(results.leases, has_booted)) {
         const auto isFree = [&](Colour colour) {
             return std::ranges::count(figure.span_names, colour,
                                       &std::pair<std::string, Colour>::second) == 0;
         };
         const Colour cold = isFree(1) ? 1 : isFree(ink) ? ink : faint;
         for (const Lease& lease : results.leases)
-            if (!whole.scenario->vms[lease.group].isTenant() && lease.ready_s > lease.leased_s)
+            if (!whole.scenario->vms[lease.group].isTenant() && has_booted(lease))
                 add(boots,
                     {UINT32_MAX, lease.vm, lease.leased_s,
                      std::min(lease.ready_s, lease.released_s)},

@@ -107,8 +107,10 @@ public:
     }
 
 private:
-    /// Its name in the zip. It keeps its own, which tells its format; a namesake gets a subfolder.
-    const std::string& addInput(const fs::path& given, const fs::path& named_in) {
+    /// Its name in the zip. It keeps its own, which tells its format, and the folder that tells it
+    /// from a namesake among `all`.
+    const std::string& addInput(const fs::path& given, const std::vector<std::string>& all,
+                                const fs::path& named_in) {
         if (!fs::exists(given))
             throw InputError({named_in.string()},
                              "its input " + inQuotes(given.string()) +
@@ -116,14 +118,13 @@ private:
         const auto [known, is_new] = inputs_.try_emplace(fs::canonical(given));
         if (!is_new)
             return known->second;
-        const fs::path own =
-            (given.has_filename() && given.filename() != "." && given.filename() != ".."
-                 ? given
-                 : known->first)
-                .filename();
-        std::string name = ("inputs" / own).generic_string();
+        const bool has_name =
+            given.has_filename() && given.filename() != "." && given.filename() != "..";
+        const std::string own = has_name ? shortestName(fs::absolute(given).string(), all)
+                                         : known->first.filename().string();
+        std::string name = "inputs/" + own;
         for (int number = 2; !taken_.insert(lowercase(name)).second; ++number)
-            name = fmt::format("inputs/namesake-{}/{}", number, own.string());
+            name = fmt::format("inputs/namesake-{}/{}", number, own);
         if (!fs::is_directory(given))
             files_[name] = given;
         else
@@ -139,8 +140,11 @@ private:
     /// Gives the files of `tree`, the content of `file`, their names in the zip after `prefix`.
     void takeInputs(Node& tree, const fs::path& file, const std::string& prefix) {
         spellings_.push_back(file.filename().string());
+        std::vector<std::string> all = filesNamedIn(tree);
+        for (std::string& name : all)
+            name = fs::absolute(file.parent_path() / name).string();
         renameFiles(tree, [&](const std::string& name) {
-            const std::string& packed = addInput(file.parent_path() / name, file);
+            const std::string& packed = addInput(file.parent_path() / name, all, file);
             spellings_.push_back(fs::weakly_canonical(file.parent_path() / name).string());
             labels_.try_emplace(csvCell(name), csvCell(packed));
             return prefix + packed;

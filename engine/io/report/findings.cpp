@@ -24,20 +24,36 @@ const char* outcomeOf(const Comparison& of) {
                                : "significantly higher";
 }
 
-/// For each variant: "significantly lower at 4 points; equal at 1".
-std::vector<std::string> outcomesOverSweep(const Analysis& analysis, const Metric& metric) {
-    const Design& design = analysis.design();
-    std::vector<std::map<std::string, std::size_t, std::greater<>>> counts(design.variants.size());
+std::string titleOfPoint(const StudyData& data, std::size_t point, const Style& style) {
+    std::vector<std::string> levels;
+    for (std::size_t axis = 0; axis < data.design().axes.size(); ++axis)
+        levels.push_back(
+            levelTitle(data.dimensions()[axis + 1], data.design().stepOf(point, axis), style));
+    return joined(levels);
+}
+
+/// For each variant: "significantly lower at 4 points; equal for Montage".
+std::vector<std::string> outcomesOverSweep(const StudyData& data, const Metric& metric,
+                                           const Style& style) {
+    const Design& design = data.design();
+    std::vector<std::map<std::string, std::vector<std::size_t>, std::greater<>>> outcomes(
+        design.variants.size());
     for (std::size_t point = 0; point < design.points(); ++point)
-        for (std::size_t variant = 0; const Comparison& of : analysis.compare(point, metric))
-            ++counts[variant++][outcomeOf(of)];
+        for (std::size_t variant = 0; const Comparison& of : data.analysis().compare(point, metric))
+            outcomes[variant++][outcomeOf(of)].push_back(point);
+    const auto placeOf = [&](const std::vector<std::size_t>& points) {
+        if (points.size() == design.points())
+            return "at all " + counted(points.size(), "point");
+        if (points.size() > (design.axes.size() == 1 ? 2U : 1U))
+            return "at " + counted(points.size(), "point");
+        return "for " + titleOfPoint(data, points[0], style) +
+               (points.size() > 1 ? " and " + titleOfPoint(data, points[1], style) : "");
+    };
     std::vector<std::string> texts;
-    for (const auto& of_variant : counts) {
+    for (const auto& of_variant : outcomes) {
         std::vector<std::string> parts;
-        for (const auto& [outcome, count] : of_variant)
-            parts.push_back(count == design.points()
-                                ? fmt::format("{} at all {} points", outcome, count)
-                                : fmt::format("{} at {}", outcome, counted(count, "point")));
+        for (const auto& [outcome, points] : of_variant)
+            parts.push_back(outcome + " " + placeOf(points));
         texts.push_back(joined(parts, "; "));
     }
     return texts;
@@ -69,20 +85,17 @@ std::vector<std::string> verdictLines(const StudyData& data, const Metric& metri
     const Design& design = data.design();
     std::vector<std::string> lines;
     if (design.points() > 1 && design.points() * (names.size() - 1) > most_lines) {
-        const std::vector<std::string> outcomes = outcomesOverSweep(data.analysis(), metric);
+        const std::vector<std::string> outcomes = outcomesOverSweep(data, metric, style);
         for (std::size_t variant = 1; variant < names.size(); ++variant)
             lines.push_back(names[variant] + ": " + outcomes[variant]);
         return lines;
     }
     for (std::size_t point = 0; point < design.points(); ++point) {
-        std::vector<std::string> levels;
-        for (std::size_t axis = 0; axis < design.axes.size(); ++axis)
-            levels.push_back(
-                levelTitle(data.dimensions()[axis + 1], design.stepOf(point, axis), style));
+        const std::string title = titleOfPoint(data, point, style);
         const std::vector<Comparison> comparisons = data.analysis().compare(point, metric);
         for (std::size_t variant = 1; variant < names.size(); ++variant)
             lines.push_back(fmt::format("{}{}: {}", names[variant],
-                                        levels.empty() ? "" : " (" + joined(levels) + ")",
+                                        title.empty() ? "" : " (" + title + ")",
                                         verdictText(comparisons[variant], metric, style)));
     }
     return lines;

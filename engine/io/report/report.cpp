@@ -14,7 +14,6 @@
 #include <numeric>
 
 namespace lotka {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t most_tabulated_cases = 120;
@@ -63,7 +62,7 @@ public:
     Report make() {
         report_.title = ran_.has("name") ? ran_.text("name") : "Simulation study";
         report_.description = trimmed(ran_.text("description"));
-        report_.summary = "Simulated with Lotka " + version();
+        report_.summary = "Simulated with " + program();
         addSystem();
         if (data_)
             addResults();
@@ -75,10 +74,23 @@ public:
     }
 
 private:
-    std::string version() const {
-        const bool is_stored = !data_ || !data_->study();
-        return is_stored && ran_["manifest"].has("lotka") ? ran_["manifest"].text("lotka")
-                                                          : std::string(programVersion());
+    std::string program() const {
+        if (data_ ? data_->study() != nullptr : sources_.work.has("tune") && !ran_.has("manifest"))
+            return fmt::format("Lotka {}", programVersion());
+        return ran_["manifest"].has("lotka") ? "Lotka " + ran_["manifest"].text("lotka") : "Lotka";
+    }
+
+    /// Says which input of stored results is no longer as it was. Those that are gone are not
+    /// judged.
+    std::string findChangedInput() const {
+        if ((data_ && data_->study()) || ran_["manifest"]["inputs"].children.empty())
+            return {};
+        try {
+            return changeSince(
+                ran_, prepareStudy(ran_, origin_.forWorker(sources_.stop), {coreCount(), true}));
+        } catch (const InputError&) {
+            return {};
+        }
     }
 
     std::vector<Report::Block>& addSection(const char* title) {
@@ -174,6 +186,10 @@ private:
 
     void addCaveats() {
         std::vector<std::string> caveats = data_ ? caveatsOf(*data_) : std::vector<std::string>();
+        if (!changed_input_.empty())
+            caveats.insert(caveats.begin(), "Since these results were made, " + changed_input_ +
+                                                ". A new run on it gives other numbers.");
+        std::ranges::copy(sources_.caveats, std::back_inserter(caveats));
         std::ranges::copy(left_out_, std::back_inserter(caveats));
         if (data_ && data_->analysis().replications() > 1)
             caveats.emplace_back("Intervals and tests cover the luck of the random draws. They do "
@@ -230,29 +246,28 @@ private:
             scenario.set({key}, {});
         if (ran_.has("manifest"))
             dropDefaults(scenario);
-        std::map<std::string, std::set<std::string>> folders; // By the name of a file.
-        for (const std::string& name : filesNamedIn(scenario))
-            folders[fs::path(name).filename().string()].insert(name);
-        const auto shortened = [&](const std::string& name) {
-            const fs::path file = fs::path(name).filename();
-            return (folders[file.string()].size() > 1
-                        ? fs::path(name).parent_path().filename() / file
-                        : file)
-                .generic_string();
-        };
+        const std::vector<std::string> files = filesNamedIn(scenario);
+        const auto shortened = [&](const std::string& name) { return shortestName(name, files); };
         renameFiles(scenario, shortened);
         const std::string text = writeYaml(scenario);
         const bool is_listed = std::ranges::count(text, '\n') <= most_lines;
         std::vector<Report::Block>& blocks = addSection("How to repeat it");
-        blocks.emplace_back(Report::Paragraph{
-            fmt::format("{}{} With Lotka {}, this gives the same numbers:",
-                        is_listed ? "Save the scenario below as study.yaml."
-                                  : "The scenario is too long to print; ask for it as study.yaml.",
-                        folders.empty() ? "" : " Put its input files beside it.", version())});
         std::string commands = data_ ? "lotka-cli run study.yaml --out results\n" : "";
         for (const char* work : {"tune", "sensitivity"})
             if (scenario.has(work))
                 commands += fmt::format("lotka-cli {} study.yaml --out results\n", work);
+        std::string steps = is_listed
+                                ? "Save the scenario below as study.yaml."
+                                : "The scenario is too long to print; ask for it as study.yaml.";
+        if (!files.empty())
+            addSentence(steps,
+                        changed_input_.empty()
+                            ? "Put its input files beside it."
+                            : "Put beside it the input files as they were, with the hashes below.");
+        addSentence(steps, commands.empty()
+                               ? "It has the tuned settings. The search for them was not recorded."
+                               : "With " + program() + ", this gives the same numbers:");
+        blocks.emplace_back(Report::Paragraph{std::move(steps)});
         if (!commands.empty())
             blocks.emplace_back(Report::Listing{commands});
         if (record.has("python"))
@@ -270,7 +285,12 @@ private:
 
     void numberCaptions() {
         std::size_t figures = 0, tables = 0;
-        const auto number = [](std::string& caption, const char* what, std::size_t& count) {
+        // The table of settings, the first of all, and the caveats have this sentence.
+        const std::string repeated = data_ ? " " + settingsNote(data_->analysis().settings()) : " ";
+        const auto number = [&](std::string& caption, const char* what, std::size_t& count) {
+            if (const std::size_t at = caption.find(repeated);
+                tables > 0 && repeated.size() > 1 && at != std::string::npos)
+                caption.erase(at, repeated.size());
             caption = caption.empty() ? fmt::format("{} {}, continued.", what, count)
                                       : fmt::format("{} {}. {}", what, ++count, caption);
         };
@@ -292,6 +312,7 @@ private:
     const Node& ran_ = data_ ? data_->tree() : sources_.tree;
     const Origin& origin_ = data_ ? data_->origin() : sources_.origin;
     Style style_{sources_.tree};
+    std::string changed_input_ = findChangedInput();
     Report report_;
     std::vector<std::string> left_out_;
 };

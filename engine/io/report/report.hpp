@@ -38,7 +38,8 @@ struct ReportSources {
     Origin origin;
     const StudyData* data = nullptr;     ///< Null if there is only a tuning or a sensitivity study.
     std::vector<Report::Section> others; ///< Of those.
-    Node work;                           ///< The `tune` and the `sensitivity` that gave those.
+    Node work; ///< The `tune` and the `sensitivity` that give those from the same scenario.
+    std::vector<std::string> caveats; ///< On those.
     TuningFigure tuning;
     std::stop_token stop;
 };

@@ -74,7 +74,8 @@ std::string verdictLines(const Analysis& analysis) {
                     return score.estimate.n > 0 && score.lacksValues();
                 };
                 return std::abs(comparison.difference.mean) > 0 || is_partial(comparison.own) ||
-                       is_partial(comparison.baseline);
+                       is_partial(comparison.baseline) ||
+                       (comparison.own.estimate.n > 0 && !comparison.own.rescaled_by.empty());
             }))
             continue;
         text += fmt::format("  {}\n", metric->name);

@@ -198,6 +198,14 @@ std::vector<std::string> caveatsOf(const Survey& survey) {
     return caveats;
 }
 
+std::string worldsOf(const Survey& survey) {
+    std::vector<std::string> ranges;
+    for (const tune::Knob& knob : survey.plan.knobs)
+        ranges.push_back(knob.path + " " + rangeText(knob));
+    return fmt::format("{} were tried, with {}.", counted(survey.plan.worlds(), "world"),
+                       enumerated(ranges));
+}
+
 std::string reportOf(const Survey& survey) {
     const Plan& plan = survey.plan;
     std::string text =

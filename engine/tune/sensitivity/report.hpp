@@ -10,6 +10,8 @@ namespace lotka::sensitivity {
 std::string verdictOn(const Survey& survey, std::size_t metric);
 /// What limits the findings: a stop, empty metrics, and settings that change nothing.
 std::vector<std::string> caveatsOf(const Survey& survey);
+/// How many worlds were tried, and their ranges, in a sentence.
+std::string worldsOf(const Survey& survey);
 /// The worlds, and all of the above.
 std::string reportOf(const Survey& survey);
 

@@ -185,6 +185,47 @@ private slots:
         VERIFY_CONTAINS(figure.caption, "For Length = 3 MI.");
     }
 
+    void filesOfOneNameKeepOnlyTheFolderThatTellsThemApart() {
+        const Folder folder;
+        folder.write("deep/a/x.xml", daxOf({1}, {}));
+        const std::string whole = folder.write("deep/b/x.xml", daxOf({2}, {}));
+        const Ran ran("vms: [{mips: 1000}]\nworkload: [{name: w, file: deep/a/x.xml}]\n"
+                      "sweep: {workload.w.file: [deep/a/x.xml, " +
+                          whole + "]}",
+                      folder);
+        QCOMPARE(ran.draw("kind: bars, y: makespan_s").x.categories, (std::vector{"a/x"s, "b/x"s}));
+        QCOMPARE(ran.draw("kind: bars, y: makespan_s, where: {file: ../b/x.xml}").bars.at(0).value,
+                 2.0);
+        QVERIFY(ran.draw("kind: bars, y: makespan_s, where: {file: x.xml}").isEmpty());
+    }
+
+    void aRunThatFailedIsSaidToBeMissing() {
+        const Folder folder;
+        folder.write("f.lua", "function schedule() error('no') end");
+        const Ran ran(pair + "sweep: {policies.scheduler: [mct, {kind: script, file: f.lua}]}",
+                      folder);
+        VERIFY_CONTAINS(ran.draw("kind: cdf").caption, "as that run gave no results");
+    }
+
+    void zerosKeepTheirPlaceOnAnAxis() {
+        // Few runs of the fast VM have a late cloudlet, so its interval reaches below 0.
+        const Ran ran("replications: 6\nvms: [{name: v, mips: 1}]\nworkload: [{count: 1, "
+                      "deadline_s: 1, length_mi: {kind: exponential, mean: 1}}]\n"
+                      "variants: [{name: slow}, {name: fast, set: {vms.v.mips: 2}}]");
+        const Figure bars = ran.draw("kind: bars, y: sla_violation_rate");
+        QVERIFY(extentOf(bars, Along::Y).from < 0);
+        QCOMPARE(bars.y.range.value().from, 0.0);
+    }
+
+    void eachProblemInATableHasItsOwnPrecision() {
+        const Ran ran(pair + "sweep: {workload.w.length_mi: [0.1234, 123400]}");
+        const ReportTable table =
+            makeTable(parseYaml("{name: t, metrics: makespan_s, units: {makespan_s: s}}", ""),
+                      ran.data->tree(), ran.data.get());
+        QCOMPARE(table.rows.at(0).entries[0].mean, "0.2468"s);
+        QCOMPARE(table.rows.at(2).entries[0].mean, "246,800"s);
+    }
+
     void filesAreCalledByTheirStemsAndSettingsByWords() {
         const Folder folder;
         for (const char* name : {"deep/er/one.xml", "deep/two.xml"})

@@ -68,7 +68,7 @@ private slots:
                 QVERIFY2(readText(file, SIZE_MAX).find("private") == std::string::npos,
                          file.c_str());
         VERIFY_CONTAINS(readText(study.scenario, SIZE_MAX), "# A comment that stays");
-        VERIFY_CONTAINS(readText(study.scenario, SIZE_MAX), "inputs/jobs.csv: May");
+        VERIFY_CONTAINS(readText(study.scenario, SIZE_MAX), "inputs/may/jobs.csv: May");
         const std::vector<double> by_hand{3, 8.5, 5, -1};
         QCOMPARE(makespansIn(study.results), by_hand);
 
@@ -79,6 +79,21 @@ private slots:
         fs::remove_all(there / "study");
         runProgram("lotka-cli", {"run", there / "again/manifest.yaml", "--out", there / "third"});
         QCOMPARE(makespansIn(there / "third"), by_hand);
+    }
+
+    void aFigureThatChoosesAFileFollowsIt() {
+        const Folder folder;
+        const fs::path scenario = writeStudy(folder);
+        const std::string text =
+            folder.read("private-work/study.yaml") +
+            "figures: [{name: a, kind: bars, y: makespan_s, where: {file: june/jobs}}, {name: b, "
+            "kind: bars, y: makespan_s, where: {file: ../private-data/june/jobs.csv}}]";
+        pack({scenario, text}, folder / "s.zip");
+        Study study = loadStudy(unpackStudy(folder / "s.zip", folder / "s").scenario);
+        StudyResults results = runStudy(study, {});
+        const StudyData data(std::move(study), std::move(results));
+        for (const Node& figure : data.tree()["figures"].children)
+            QCOMPARE(drawFigure(figure, data.tree(), &data).bars.at(0).value, 8.5);
     }
 
     void everyFeatureSurvivesPacking() {

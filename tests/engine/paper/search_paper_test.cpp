@@ -1,6 +1,7 @@
 #include "engine/io/paper/setup.hpp"
 #include "engine/io/results/results_folder.hpp"
 #include "engine/io/results/run_to_folder.hpp"
+#include "engine/io/summary/summary.hpp"
 #include "engine/policies/planners/hypervolume.hpp"
 #include "engine/study/friedman.hpp"
 #include "engine/tune/plan.hpp"
@@ -129,7 +130,8 @@ private slots:
             ligo +
             "replications: 5\npolicies: {scheduler: {kind: ga, evaluations: 200, cost_weight: 1}}\n"
             "variants: [{name: a}, {name: b, set: {policies.scheduler.kind: de}}, "
-            "{name: c, set: {policies.scheduler.cost_weight: 9}}]\n";
+            "{name: c, set: {policies.scheduler.cost_weight: 9}}, "
+            "{name: d, set: {policies.scheduler.deadline_s: 1e6}}]\n";
         const Ran ran(yaml);
         const Analysis& analysis = ran.data->analysis();
         const Comparison of = analysis.compare(0, metricNamed("score"))[2];
@@ -137,6 +139,10 @@ private slots:
                         "no verdict: the variants differ in the cost weight of the scheduler");
         QVERIFY(!of.isSignificant() && !of.own.canWin() &&
                 !rankAtPoint(analysis, metricNamed("score"), 0));
+        const std::vector<Comparison> fronts = analysis.compare(0, metricNamed("hypervolume"));
+        VERIFY_CONTAINS(summaryText(ran.data->results()), "d: no verdict");
+        QVERIFY(fronts[1].p_value >= 0); // These two have one scale.
+        VERIFY_CONTAINS(fronts[3].verdict(), "no verdict: the variants differ in the deadline");
         QVERIFY(rankAtPoint(analysis, metricNamed("makespan_s"), 0));
         QCOMPARE(ran.draw("kind: convergence").y.title, "Makespan (s)"s);
 
@@ -190,7 +196,8 @@ private slots:
                       "set: {vms.v.mips: 2}}]\n"
                       "sweep: {workload.w.length_mi: [1, 2, 3, 4, 5]}");
         const Figure figure = ran.draw("kind: ranks, y: makespan_s");
-        QCOMPARE(figure.y.categories, (std::vector{""s, "fast"s, "middle"s, "slow"s}));
+        QCOMPARE(figure.y.categories,
+                 (std::vector{""s, "fast (1.00)"s, "middle (2.00)"s, "slow (3.00)"s}));
         QString bars;
         for (const Figure::Line& line : figure.lines)
             if (line.style == Figure::Line::Style::Heavy)

@@ -150,8 +150,7 @@ private slots:
                  0);
         VERIFY_CONTAINS(folder.read("out/runs.csv"), "\r\n'=1+1,1,0,8,");
         VERIFY_CONTAINS(folder.read("out/runs.csv"), "\r\n\"a,\"\"b\"\"\",2.5,3,");
-        VERIFY_CONTAINS(folder.read("out/summary.tex"),
-                        R"(\textless{}b\textgreater{}50\%\_\& & 1 & )");
+        VERIFY_CONTAINS(folder.read("out/summary.tex"), R"(\textless{}b\textgreater{}50\%\_\& & )");
         QCOMPARE(guardedText("-1.5"), "-1.5"s);
         QCOMPARE(readResults(folder / "out").results.runs.size(), 24U);
     }
