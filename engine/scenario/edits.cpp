@@ -82,6 +82,14 @@ void forEachValue(Node& node, const std::string& key,
     }
 }
 
+/// An item without a name goes by its place in its list, and a call by what it calls.
+std::string titleOfItem(const Node& item, const Parameter& declaration, const std::string& index) {
+    if (item.has("name"))
+        return item.text("name");
+    const Node& to = item["to"].children.size() == 1 ? item["to"].children[0] : item["to"];
+    return titleOf(declaration) + (to.isScalar() ? " to " + to.value : " " + index);
+}
+
 /// Figures and tables only choose among the files that the rest of the tree names.
 constexpr std::array sections_that_show{"style", "figures", "tables"};
 
@@ -183,8 +191,7 @@ std::string titleOfSetting(const Node& tree, const Path& path, const Origin& ori
             return spellPath(tree, path);
         const bool leads_on = part.size() < path.size();
         if (is_item)
-            parts.push_back(tree.at(part).has("name") ? tree.at(part).text("name")
-                                                      : titleOf(*declared) + " " + step);
+            parts.push_back(titleOfItem(tree.at(part), *declared, step));
         else if (step != "kind" &&
                  !(leads_on && (declared->type == Type::List || step == "policies")))
             parts.push_back(titleOf(*declared));

@@ -69,9 +69,11 @@ bool differsAnywhere(const Analysis& analysis, const Metric& metric) {
     return false;
 }
 
-/// A change from 0 has no percent, so the mean is given in the unit of the tables.
+/// A change from 0 has no percent, so the mean is given in the unit of the tables. What each case
+/// served is said once, in the caveats.
 std::string verdictText(const Comparison& of, const Metric& metric, const Style& style) {
     std::string text = of.verdict();
+    text.resize(std::min(text.find("; it served"), text.size()));
     if (of.difference.n > 0 && of.difference.mean != 0 && std::isnan(of.percent))
         text.replace(0, text.find(' '),
                      valueText(metric, of.own.estimate.mean, style.currency()) + " against 0, so");
@@ -147,6 +149,9 @@ verdictsOf(const StudyData& data, const std::vector<const Metric*>& metrics, con
             verdicts.caption,
             fmt::format("Significant means p < 0.05 ({}).{}", testsText(analysis),
                         design.points() > 1 ? " Each point of the sweep is tested alone." : ""));
+    if (!daggerNote(analysis).empty())
+        addSentence(verdicts.caption, "A variant that served less of its work gets no win, and a "
+                                      "baseline that did gives no loss; the caveats list them.");
     std::vector<Report::Block> blocks;
     if (!verdicts.rows.empty())
         blocks.emplace_back(std::move(verdicts));

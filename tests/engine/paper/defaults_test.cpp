@@ -226,6 +226,17 @@ private slots:
         QCOMPARE(table.rows.at(2).entries[0].mean, "246,800"s);
     }
 
+    void aCallIsNamedByWhatItCalls() {
+        const Ran ran(R"(
+vms: [{name: front, mips: 1}, {name: back, mips: 1}]
+services: [{name: front, length_mi: 1, calls: [{to: back, client: {timeout_s: 9}}]}, {name: back, length_mi: 1}]
+workload: [{count: 1, service: front}]
+variants: [{name: a}, {name: b, set: {services.front.calls.0.client.timeout_s: 8}}]
+)");
+        VERIFY_CONTAINS(ran.draw("kind: bars, y: makespan_s").caption,
+                        "timeout of the client of the call to back of front");
+    }
+
     void filesAreCalledByTheirStemsAndSettingsByWords() {
         const Folder folder;
         for (const char* name : {"deep/er/one.xml", "deep/two.xml"})
