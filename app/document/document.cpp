@@ -6,6 +6,7 @@
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/io/yaml/yaml_patch.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "widgets/qt_text.hpp"

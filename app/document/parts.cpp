@@ -4,7 +4,7 @@
 #include "app/document/service_edits.hpp"
 #include "app/document/structure.hpp"
 #include "engine/io/yaml/yaml.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/scenario/sections.hpp"
 #include "engine/workload/source.hpp"
 #include "widgets/qt_text.hpp"

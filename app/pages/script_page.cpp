@@ -2,7 +2,7 @@
 
 #include "app/document/structure.hpp"
 #include "engine/core/files/files.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

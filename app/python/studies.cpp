@@ -8,7 +8,7 @@
 #include "engine/io/results/run_to_folder.hpp"
 #include "engine/io/scenario_file.hpp"
 #include "engine/io/summary/summary.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/tune/report.hpp"
 #include "engine/tune/sensitivity/folder.hpp"
 #include "engine/tune/sensitivity/report.hpp"

@@ -4,6 +4,7 @@
 #include "app/run/stored_history.hpp"
 #include "engine/figures/style.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/study/variant_edits.hpp"
 #include "widgets/qt_text.hpp"

@@ -3,7 +3,7 @@
 #include "engine/core/parallel.hpp"
 #include "engine/figures/draw.hpp"
 #include "engine/io/results/manifest.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "widgets/qt_text.hpp"

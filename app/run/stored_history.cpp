@@ -67,7 +67,7 @@ std::vector<History::Entry> loadHistory(const std::filesystem::path& scenario) {
     if (!file.open(QIODevice::ReadOnly))
         return entries;
     const QJsonArray stored = QJsonDocument::fromJson(file.readAll()).array();
-    for (const QJsonValue& each : stored) {
+    for (const auto& each : stored) {
         try {
             if (History::Entry entry = entryOf(each.toObject()); entry.tree.isMap())
                 entries.push_back(std::move(entry));

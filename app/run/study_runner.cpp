@@ -6,7 +6,7 @@
 #include "engine/io/results/manifest.hpp"
 #include "engine/io/results/results_folder.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "widgets/figure/export.hpp"
 #include "widgets/qt_text.hpp"
 

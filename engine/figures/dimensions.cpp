@@ -1,6 +1,7 @@
 #include "engine/figures/dimensions.hpp"
 
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/workload/readers/formats.hpp"
 
 #include <fmt/format.h>

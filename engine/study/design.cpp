@@ -3,6 +3,7 @@
 #include "engine/study/earlier_defaults.hpp"
 
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
 

@@ -69,7 +69,7 @@ DifferenceLines::DifferenceLines(const Analysis& analysis) {
 }
 
 std::string settingInWords(const std::vector<Node>& settings, const Path& path) {
-    const std::string dotted = joined(path, ".");
+    std::string dotted = joined(path, ".");
     const auto holder = std::ranges::find_if(settings, [&](const Node& tree) {
         const std::optional<Path> own = tryPath(tree, dotted);
         return own && !tree.at(*own).isEmpty();

@@ -3,6 +3,7 @@
 #include "engine/model/metrics.hpp"
 #include "engine/study/served.hpp"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 

@@ -2,7 +2,7 @@
 
 #include "engine/io/scenario_file.hpp"
 #include "engine/io/yaml/yaml.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/tune/work_folder.hpp"
 
 namespace lotka::tune {

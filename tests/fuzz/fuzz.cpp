@@ -8,6 +8,7 @@
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/io/yaml/yaml_patch.hpp"
 #include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/tune/presentation.hpp"
 #include "engine/tune/report.hpp"

@@ -1,7 +1,7 @@
 #include "app/document/examples.hpp"
 #include "engine/core/files/files.hpp"
 #include "engine/io/pack/pack.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "tests/support/random_scenario.hpp"
 #include "tests/window/driver.hpp"
 #include "widgets/figure/figure_view.hpp"

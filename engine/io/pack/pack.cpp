@@ -9,7 +9,7 @@
 #include "engine/io/summary/summary.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/io/yaml/yaml_patch.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 
 #include <fmt/format.h>
 

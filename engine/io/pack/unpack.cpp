@@ -3,7 +3,7 @@
 #include "engine/io/pack/pack.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 
 #include <fmt/format.h>
 

@@ -3,10 +3,8 @@
 #include "engine/core/parallel.hpp"
 #include "engine/figures/suggestions.hpp"
 #include "engine/io/report/findings.hpp"
-#include "engine/io/results/manifest.hpp"
-#include "engine/io/version.hpp"
-#include "engine/io/yaml/yaml.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/io/report/repetition.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/study/notes.hpp"
 
 #include <fmt/format.h>
@@ -62,37 +60,18 @@ public:
     Report make() {
         report_.title = ran_.has("name") ? ran_.text("name") : "Simulation study";
         report_.description = trimmed(ran_.text("description"));
-        report_.summary = "Simulated with " + program();
+        report_.summary = "Simulated with " + repetition_.program();
         addSystem();
         if (data_)
             addResults();
         std::ranges::copy(sources_.others, std::back_inserter(report_.sections));
         addCaveats();
-        addRepetition();
+        addSection("How to repeat it") = repetition_.steps();
         numberCaptions();
         return std::move(report_);
     }
 
 private:
-    std::string program() const {
-        if (data_ ? data_->study() != nullptr : sources_.work.has("tune") && !ran_.has("manifest"))
-            return fmt::format("Lotka {}", programVersion());
-        return ran_["manifest"].has("lotka") ? "Lotka " + ran_["manifest"].text("lotka") : "Lotka";
-    }
-
-    /// Says which input of stored results is no longer as it was. Those that are gone are not
-    /// judged.
-    std::string findChangedInput() const {
-        if ((data_ && data_->study()) || ran_["manifest"]["inputs"].children.empty())
-            return {};
-        try {
-            return changeSince(
-                ran_, prepareStudy(ran_, origin_.forWorker(sources_.stop), {coreCount(), true}));
-        } catch (const InputError&) {
-            return {};
-        }
-    }
-
     std::vector<Report::Block>& addSection(const char* title) {
         return report_.sections.emplace_back(Report::Section{title}).blocks;
     }
@@ -186,8 +165,9 @@ private:
 
     void addCaveats() {
         std::vector<std::string> caveats = data_ ? caveatsOf(*data_) : std::vector<std::string>();
-        if (!changed_input_.empty())
-            caveats.insert(caveats.begin(), "Since these results were made, " + changed_input_ +
+        if (!repetition_.changedInput().empty())
+            caveats.insert(caveats.begin(), "Since these results were made, " +
+                                                repetition_.changedInput() +
                                                 ". A new run on it gives other numbers.");
         std::ranges::copy(sources_.caveats, std::back_inserter(caveats));
         std::ranges::copy(left_out_, std::back_inserter(caveats));
@@ -199,88 +179,6 @@ private:
         std::vector<Report::Block>& blocks = addSection("Caveats");
         for (const std::string& caveat : caveats)
             blocks.emplace_back(Report::Bullet{withoutFolders(caveat)});
-    }
-
-    /// Drops each setting under `path` that has its default, as a manifest writes them all out.
-    void dropDefaultsAt(Node& scenario, const Path& path) const {
-        const Node& node = ran_.at(path);
-        for (std::size_t i = 0; i < node.children.size(); ++i) {
-            const Node& child = node.children[i];
-            const Path inner = node.isMap() ? path + child.key : path + i;
-            const std::optional<Parameter> declared = parameterAt(ran_, inner, origin_);
-            const Node& value =
-                child.children.size() == 1 && child.has("kind") ? child["kind"] : child;
-            if (declared && node.isMap() && value.isScalar() &&
-                value.value == declared->fallback.value)
-                scenario.set(inner, {});
-            else if (declared)
-                dropDefaultsAt(scenario, inner);
-        }
-    }
-
-    /// A variant that changes a kind takes over what is stated, so some may have to stay.
-    void dropDefaults(Node& scenario) const {
-        constexpr std::size_t most_bytes = 30'000; // A longer scenario is not printed anyway.
-        if (writeYaml(scenario).size() > most_bytes)
-            return;
-        Node shorter = ran_;
-        dropDefaultsAt(shorter, {});
-        for (const Node whole = scenario; const Node& section : whole.children) {
-            Node tried = scenario;
-            tried.set({section.key}, shorter[section.key]);
-            if (!isPresentation({section.key}) && changeSince(ran_, tried, origin_).empty())
-                scenario = std::move(tried);
-        }
-    }
-
-    void addRepetition() {
-        constexpr std::ptrdiff_t most_lines = 150;
-        const Node record =
-            (data_ && data_->study()
-                 ? manifestOf(*data_->study(), origin_.file.parent_path(), {}, false)
-                 : ran_)["manifest"];
-        Node scenario = simulatedPart(ran_);
-        for (const char* key : {"tune", "sensitivity"})
-            scenario.set({key}, sources_.work[key]);
-        for (const char* key : {"manifest", "description"})
-            scenario.set({key}, {});
-        if (ran_.has("manifest"))
-            dropDefaults(scenario);
-        const std::vector<std::string> files = filesNamedIn(scenario);
-        const auto shortened = [&](const std::string& name) { return shortestName(name, files); };
-        renameFiles(scenario, shortened);
-        const std::string text = writeYaml(scenario);
-        const bool is_listed = std::ranges::count(text, '\n') <= most_lines;
-        std::vector<Report::Block>& blocks = addSection("How to repeat it");
-        std::string commands = data_ ? "lotka-cli run study.yaml --out results\n" : "";
-        for (const char* work : {"tune", "sensitivity"})
-            if (scenario.has(work))
-                commands += fmt::format("lotka-cli {} study.yaml --out results\n", work);
-        std::string steps = is_listed
-                                ? "Save the scenario below as study.yaml."
-                                : "The scenario is too long to print; ask for it as study.yaml.";
-        if (!files.empty())
-            addSentence(steps,
-                        changed_input_.empty()
-                            ? "Put its input files beside it."
-                            : "Put beside it the input files as they were, with the hashes below.");
-        addSentence(steps, commands.empty()
-                               ? "It has the tuned settings. The search for them was not recorded."
-                               : "With " + program() + ", this gives the same numbers:");
-        blocks.emplace_back(Report::Paragraph{std::move(steps)});
-        if (!commands.empty())
-            blocks.emplace_back(Report::Listing{commands});
-        if (record.has("python"))
-            blocks.emplace_back(Report::Paragraph{
-                "Its policies in Python need their own code, or the folder of these results."});
-        TextRows inputs{.caption = "Input files, each with a hash of its content. A run's "
-                                   "manifest.yaml lists the same."};
-        for (const Node& input : record["inputs"].children)
-            inputs.rows.push_back({shortened(input.text("file")), input.text("hash")});
-        if (!inputs.rows.empty())
-            blocks.emplace_back(std::move(inputs));
-        if (is_listed)
-            blocks.emplace_back(Report::Listing{text});
     }
 
     void numberCaptions() {
@@ -312,7 +210,7 @@ private:
     const Node& ran_ = data_ ? data_->tree() : sources_.tree;
     const Origin& origin_ = data_ ? data_->origin() : sources_.origin;
     Style style_{sources_.tree};
-    std::string changed_input_ = findChangedInput();
+    Repetition repetition_{sources_};
     Report report_;
     std::vector<std::string> left_out_;
 };

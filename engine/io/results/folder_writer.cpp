@@ -5,7 +5,7 @@
 #include "engine/io/results/results_folder.hpp"
 #include "engine/io/summary/summary.hpp"
 #include "engine/io/yaml/yaml.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/study/friedman.hpp"
 #include "engine/study/notes.hpp"
 

@@ -4,7 +4,7 @@
 #include "engine/io/results/stored_answers.hpp"
 #include "engine/io/version.hpp"
 #include "engine/io/yaml/yaml.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/study/earlier_defaults.hpp"
 

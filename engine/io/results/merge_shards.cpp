@@ -1,7 +1,7 @@
 #include "engine/io/results/folder_writer.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/io/results/results_folder.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 
 #include <fmt/format.h>
 

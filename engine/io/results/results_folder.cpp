@@ -2,7 +2,7 @@
 
 #include "engine/io/results/folder_writer.hpp"
 #include "engine/io/results/manifest.hpp"
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 
 namespace lotka {
 

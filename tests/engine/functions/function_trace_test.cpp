@@ -1,4 +1,4 @@
-#include "engine/scenario/edits.hpp"
+#include "engine/scenario/file_names.hpp"
 #include "tests/engine/services/support.hpp"
 #include "tests/support/reading.hpp"
 
