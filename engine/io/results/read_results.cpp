@@ -57,11 +57,17 @@ SavedResults readResults(const fs::path& folder) {
         variantSettings(saved.manifest, saved.results.design, originOf(manifest));
     saved.results.currency = currencyOf(saved.manifest);
     std::map<std::size_t, Run> runs;
-    for (const RunTable& table : runTables())
-        if (const fs::path file = folder / table.file;
-            table.read && (table.file == "runs.csv" || holdsTable(folder, table.file)))
-            readRows(table, saved.results.design, readText(file, limits::input_bytes),
-                     file.string(), runs);
+    for (const RunTable& table : runTables()) {
+        if (!table.read || (table.file != "runs.csv" && !holdsTable(folder, table.file)))
+            continue;
+        const fs::path file = folder / table.file;
+        std::string text = readText(file, limits::input_bytes);
+        // Wall times are no results and have no checksum, so a row that was cut in two has none.
+        if (table.file == "timing.csv")
+            text.resize(text.rfind('\n') + 1);
+        if (!text.empty() || table.file != "timing.csv")
+            readRows(table, saved.results.design, text, file.string(), runs);
+    }
     for (auto& [number, run] : runs)
         if (!std::isnan(run.results.metrics.arrived) || !run.failure.empty())
             saved.results.runs.push_back(std::move(run));

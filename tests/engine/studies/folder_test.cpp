@@ -317,7 +317,10 @@ sweep: {vms.v.count: [2, 4, 8]})");
             const std::size_t last_line = text.rfind('\n', text.size() - 2) + 1;
             std::vector<std::string> faults{text.substr(0, last_line),
                                             text.substr(0, text.size() / 2)};
-            if (name.ends_with(".csv") && name != "timing.csv")
+            if (name == "timing.csv") // Its length varies, so every cut of its last row is tried.
+                for (std::size_t end = last_line + 1; end < text.size(); ++end)
+                    faults.push_back(text.substr(0, end));
+            else if (name.ends_with(".csv"))
                 faults.push_back("V" + text.substr(1));
             for (const std::string& faulty : faults) {
                 folder.write("s0/" + name, faulty);
