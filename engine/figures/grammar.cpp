@@ -159,17 +159,13 @@ Parameters panelFields() {
 
 } // namespace
 
-const Parameter& panelParameter() {
-    static const Parameter panel = group("panel", "One of a figure's plots.", panelFields());
-    return panel;
-}
-
 const Parameter& figureParameter() {
     static const Parameter figure = group(
         "figure", "A figure to draw from the results.",
         Parameters{text("name", "Of its files.").required()} + panelFields() +
             Parameters{
-                list("panels", "Several plots, lettered, with one legend.", panelParameter())
+                list("panels", "Several plots, lettered, with one legend.",
+                     group("panel", "One of a figure's plots.", panelFields()))
                     .when("without a kind", [](const Node& given) { return !given.has("kind"); }),
                 width(),
                 number("height_in", "It grows if the labels need more.")

@@ -6,8 +6,6 @@
 namespace lotka {
 
 const Parameter& figureParameter();
-/// An item of a figure's `panels`, and what a figure without them has besides its own keys.
-const Parameter& panelParameter();
 const Parameter& tableParameter();
 
 } // namespace lotka

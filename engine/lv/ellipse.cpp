@@ -92,16 +92,14 @@ std::optional<Ellipse> fitEllipse(std::span<const State> points) {
 }
 
 FitError errorOf(const Ellipse& ellipse, std::span<const State> points) {
-    FitError error{0, 0, 0};
+    FitError error{0, 0};
     const auto n = static_cast<double>(points.size());
     for (const State point : points) {
-        const std::optional<Branches> predicted = ellipse.predict(point.q);
         const auto [lower, upper] =
-            predicted.value_or(Branches{ellipse.centre.p, ellipse.centre.p});
+            ellipse.predict(point.q).value_or(Branches{ellipse.centre.p, ellipse.centre.p});
         const double miss = std::min(std::abs(point.p - lower), std::abs(point.p - upper));
         error.rms += miss * miss / n;
         error.mean_relative += miss / point.p / n;
-        error.outside += predicted ? 0 : 1;
     }
     error.rms = std::sqrt(error.rms);
     return error;

@@ -31,9 +31,9 @@ std::optional<Ellipse> fitEllipse(std::span<const State> points);
 struct FitError {
     double rms; ///< In VMs, to the nearer branch.
     double mean_relative;
-    std::size_t outside; ///< Points beyond the ellipse's Q range, which are compared with its tip.
 };
 
+/// A point beyond the ellipse's range of Q is compared with its tip.
 FitError errorOf(const Ellipse& ellipse, std::span<const State> points);
 /// The outline that holds 95% of a normal distribution with the points' mean and covariance.
 std::vector<State> covarianceEllipse(std::span<const State> points);

@@ -297,10 +297,9 @@ std::vector<Comparison> Analysis::compare(std::size_t point, const Reading& read
     return comparisons;
 }
 
-double Analysis::elasticSpeedup(std::size_t point, std::size_t variant,
-                                std::size_t baseline) const {
+double Analysis::elasticSpeedup(std::size_t point, std::size_t variant) const {
     const std::size_t own_case = design().caseOf(variant, point);
-    const std::size_t base_case = design().caseOf(baseline, point);
+    const std::size_t base_case = design().caseOf(0, point);
     double product = 1;
     for (const char* name : {"under_accuracy", "over_accuracy", "under_time", "over_time"}) {
         const Score base = scoreOf(base_case, metricNamed(name));

@@ -74,10 +74,10 @@ public:
     /// One for each variant; the baseline's is empty.
     std::vector<Comparison> compare(std::size_t point, const Reading& reading,
                                     std::size_t baseline = 0) const;
-    /// SPEC's elastic speedup of a variant: the geometric mean of the baseline's four elasticity
-    /// measures over its own. Two zeros are a ratio of 1; one alone makes it `absent`. So does a
-    /// run without a value, or a speedup that favours a short case.
-    double elasticSpeedup(std::size_t point, std::size_t variant, std::size_t baseline = 0) const;
+    /// SPEC's elastic speedup of a variant: the geometric mean of the first variant's four
+    /// elasticity measures over its own. Two zeros are a ratio of 1; one alone makes it `absent`.
+    /// So does a run without a value, or a speedup that favours a short case.
+    double elasticSpeedup(std::size_t point, std::size_t variant) const;
 
 private:
     struct Changes {

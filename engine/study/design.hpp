@@ -78,8 +78,6 @@ Design designOf(const Node& tree, const std::string& file, Problems& problems);
 Node treeOfCase(const Node& tree, const Design& design, std::size_t case_index,
                 const Origin& origin, Problems& problems, std::vector<bool>* swept = nullptr);
 
-/// An axis written as `{from, to, step}` or `{from, to, count, log}`.
-const Parameter& sweepRangeParameter();
 /// The values of the range under `sweep` for the path `dotted`; none if it has an error. For a
 /// setting that takes whole numbers, the values of a `count` are rounded, and those that then
 /// repeat are dropped.

@@ -34,8 +34,7 @@ bool takesWholeNumbers(const Node& tree, const std::string& dotted) {
            });
 }
 
-} // namespace
-
+/// An axis written as `{from, to, step}` or `{from, to, count, log}`.
 const Parameter& sweepRangeParameter() {
     using namespace declare;
     const auto has_no_step = [](const Node& range) { return !range.has("step"); };
@@ -51,6 +50,8 @@ const Parameter& sweepRangeParameter() {
              .when("without step", has_no_step)});
     return range;
 }
+
+} // namespace
 
 std::vector<Node> valuesOfRange(const Node& tree, const std::string& dotted, Reporter& reporter) {
     const Path path{"sweep", dotted};
