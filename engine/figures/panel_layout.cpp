@@ -1,7 +1,6 @@
 #include "engine/figures/panel_layout.hpp"
 
 #include "engine/figures/curves.hpp"
-#include "engine/figures/run/catalogue.hpp"
 
 namespace lotka {
 namespace {

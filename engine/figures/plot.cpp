@@ -1,6 +1,5 @@
 #include "engine/figures/plot.hpp"
 
-#include "engine/figures/grammar.hpp"
 #include "engine/figures/run/catalogue.hpp"
 
 #include <fmt/format.h>

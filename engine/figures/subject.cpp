@@ -2,8 +2,6 @@
 
 #include "engine/figures/run/catalogue.hpp"
 
-#include <fmt/format.h>
-
 namespace lotka {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "engine/scenario/sections.hpp"
 
-#include <fmt/format.h>
-
 namespace lotka {
 
 Parameters hostLeaseParameters() {

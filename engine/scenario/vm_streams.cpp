@@ -1,5 +1,4 @@
 #include "engine/scenario/sections.hpp"
-#include "engine/sim/state/hosts.hpp"
 #include "engine/workload/arrivals.hpp"
 #include "engine/workload/distribution.hpp"
 #include "engine/workload/readers/format_readers.hpp"

@@ -1,7 +1,5 @@
 #include "engine/study/live_run.hpp"
 
-#include "engine/study/study.hpp"
-
 namespace lotka {
 
 std::shared_ptr<const LiveRun> liveRun(std::shared_ptr<const Scenario> scenario,

@@ -1,7 +1,5 @@
 #include "engine/tune/evolution.hpp"
 
-#include "engine/core/text.hpp"
-
 #include <algorithm>
 #include <numeric>
 

@@ -6,8 +6,6 @@
 #include "engine/scenario/schema.hpp"
 #include "engine/study/differences.hpp"
 
-#include <fmt/format.h>
-
 namespace lotka::tune {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "engine/tune/search.hpp"
 
-#include "engine/core/text.hpp"
-
 #include <algorithm>
 #include <numbers>
 

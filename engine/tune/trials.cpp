@@ -3,7 +3,6 @@
 #include "engine/core/cancel.hpp"
 #include "engine/core/limits.hpp"
 #include "engine/core/parallel.hpp"
-#include "engine/core/text.hpp"
 #include "engine/io/yaml/yaml.hpp"
 
 #include <set>

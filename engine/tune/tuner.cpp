@@ -1,6 +1,5 @@
 #include "engine/tune/tuner.hpp"
 
-#include "engine/core/cancel.hpp"
 #include "engine/study/notes.hpp"
 
 #include <fmt/format.h>

@@ -2,8 +2,6 @@
 
 #include "engine/scenario/layout.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 namespace lotka {

@@ -11,7 +11,6 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <regex>
 
 namespace lotka {

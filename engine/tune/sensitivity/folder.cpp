@@ -1,7 +1,6 @@
 #include "engine/tune/sensitivity/folder.hpp"
 
 #include "engine/core/files/sheet.hpp"
-#include "engine/io/results/manifest.hpp"
 #include "engine/io/scenario_file.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/tune/sensitivity/wins.hpp"

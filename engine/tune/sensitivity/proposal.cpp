@@ -1,5 +1,4 @@
 // What a sensitivity study takes where the scenario says nothing.
-#include "engine/scenario/edits.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/sim/meters/machines/billing.hpp"
 #include "engine/tune/sensitivity/plan.hpp"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/core/cancel.hpp"
 #include "engine/core/limits.hpp"
 #include "engine/workload/readers/read_trace.hpp"
 
