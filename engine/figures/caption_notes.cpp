@@ -47,8 +47,7 @@ void CaptionNotes::addScore(const CellIndex& cell, const Metric& metric, const S
         return;
     has_means_ = true;
     if (score.estimate.n < analysis_.replications()) {
-        const std::string label =
-            splitTitle(style_.titleOf(std::string(metric.name), metric.title())).first;
+        const std::string label = style_.bareTitleOf(metric.name, metric.title());
         fewer_values_.add(titleOf(cell), fmt::format("{}, n = {}", label, score.estimate.n));
     }
 }

@@ -78,10 +78,9 @@ std::string whyNoValue(const Quantity& quantity) {
 std::string breachText(const Limit& limit, const Style& style) {
     const Metric metric =
         limit.metric == wallTime().name ? wallTime() : ownOrRecordedMetric(limit.metric);
-    return fmt::format("the {} is {} {}",
-                       inSentence(splitTitle(style.titleOf(limit.metric, metric.title())).first),
-                       limit.is_upper ? "above" : "below",
-                       valueText(metric, limit.bound, style.currency()));
+    return fmt::format(
+        "the {} is {} {}", inSentence(style.bareTitleOf(limit.metric, metric.title())),
+        limit.is_upper ? "above" : "below", valueText(metric, limit.bound, style.currency()));
 }
 
 /// The stretch of time that a plot's axis is confined to, in seconds.

@@ -266,8 +266,7 @@ private:
         const std::string baseline = style_.labelOf(name, name);
         std::vector<std::string> labels;
         for (const Metric* metric : plan_.metrics)
-            labels.push_back(
-                splitTitle(style_.titleOf(std::string(metric->name), metric->title())).first);
+            labels.push_back(style_.bareTitleOf(metric->name, metric->title()));
         std::vector<std::size_t> shown = plan_.rows;
         shown.insert(shown.end(), plan_.across.begin(), plan_.across.end());
         shown.push_back(0);

@@ -119,6 +119,10 @@ std::string Style::titleOf(const std::string& name, const std::string& title) co
     return chosen.ends_with(')') ? chosen : withUnit(chosen, unit);
 }
 
+std::string Style::bareTitleOf(std::string_view name, const std::string& title) const {
+    return splitTitle(titleOf(std::string(name), title)).first;
+}
+
 void Style::sort(std::vector<std::size_t>& levels, const std::vector<std::string>& names) const {
     const std::vector<Node>& order = settings_["order"].children;
     std::ranges::stable_sort(levels, {}, [&](std::size_t level) {

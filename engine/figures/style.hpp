@@ -20,6 +20,8 @@ public:
     std::string labelOf(const std::string& name, const std::string& otherwise) const;
     /// "Label (unit)", unless the user's label has brackets of its own.
     std::string titleOf(const std::string& name, const std::string& title) const;
+    /// The same without its unit: "Label".
+    std::string bareTitleOf(std::string_view name, const std::string& title) const;
     /// Whether the user's label for `name` states a unit, which the values must then keep.
     bool statesUnit(const std::string& name) const { return labelOf(name, "").ends_with(')'); }
     const std::string& currency() const { return settings_.text("currency"); }

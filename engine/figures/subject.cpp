@@ -7,8 +7,7 @@ namespace {
 
 std::string nameInSentence(const Dimension& dimension, const Style& style) {
     return inSentence(
-        splitTitle(style.titleOf(dimension.key, style.titleOf(dimension.name, dimension.title)))
-            .first);
+        style.bareTitleOf(dimension.key, style.titleOf(dimension.name, dimension.title)));
 }
 
 /// What the plot's values are, without what they are split by.
@@ -22,7 +21,7 @@ std::string quantitiesText(const Plot& plot) {
         return "Parts of the " + inSentence(plot.account().title);
     std::vector<std::string> labels;
     for (const Quantity& quantity : plot.quantities)
-        labels.push_back(splitTitle(plot.style.titleOf(quantity.name, quantity.title)).first);
+        labels.push_back(plot.style.bareTitleOf(quantity.name, quantity.title));
     if (plot.backdrop)
         labels.emplace_back("demand");
     std::string what = listOfLabels(std::move(labels));
@@ -35,11 +34,9 @@ std::string quantitiesText(const Plot& plot) {
         return "Mean ranks by " + inSentence(what);
     if (plot.draws(Plot::Marks::Points))
         return what + " against " +
-               (plot.x_metric
-                    ? inSentence(splitTitle(plot.style.titleOf(std::string(plot.x_metric->name),
-                                                               plot.x_metric->title()))
-                                     .first)
-                    : "cost");
+               (plot.x_metric ? inSentence(plot.style.bareTitleOf(plot.x_metric->name,
+                                                                  plot.x_metric->title()))
+                              : "cost");
     return what;
 }
 

@@ -19,7 +19,7 @@ Figure::Axis axisOfColumn(const Aim& aim, std::size_t column) {
 }
 
 std::string labelOfColumn(const Aim& aim, std::size_t column, const Style& style) {
-    return splitTitle(style.titleOf(aim.nameOf(column), aim.metricOf(column).title())).first;
+    return style.bareTitleOf(aim.nameOf(column), aim.metricOf(column).title());
 }
 
 Range intervalOf(const Estimate& estimate) {

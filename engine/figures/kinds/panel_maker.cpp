@@ -18,7 +18,7 @@ std::string PanelMaker::keyOf(const CellIndex& cell, std::size_t dimension) cons
 std::string PanelMaker::labelOf(const CellIndex& cell, std::size_t dimension, bool bare) const {
     const std::string key = keyOf(cell, dimension);
     std::string label = dimension == plot.quantityDimension()
-                            ? splitTitle(plot.style.titleOf(key, plot.quantityOf(cell).title)).first
+                            ? plot.style.bareTitleOf(key, plot.quantityOf(cell).title)
                         : bare
                             ? plot.dimensions[dimension].labelOf(cell[dimension], plot.style)
                             : levelTitle(plot.dimensions[dimension], cell[dimension], plot.style);
@@ -95,8 +95,7 @@ Figure::Axis PanelMaker::quantityAxis(const CellIndex& base, bool second) const 
         const std::string& baseline = data.design().variants[*plot.baseline];
         axis = {.title = fmt::format(
                     "{} against {} (%)",
-                    shown.size() > 1 ? "Change"
-                                     : splitTitle(plot.style.titleOf(axis.key, axis.title)).first,
+                    shown.size() > 1 ? "Change" : plot.style.bareTitleOf(axis.key, axis.title),
                     plot.style.labelOf(baseline, baseline))};
     }
     return axis;

@@ -128,8 +128,7 @@ verdictsOf(const StudyData& data, const std::vector<const Metric*>& metrics, con
     TextRows verdicts{.caption = fmt::format("Each variant against {}.", names[0])};
     std::vector<std::string> same, lacking;
     for (const Metric* metric : metrics) {
-        const std::string label =
-            splitTitle(style.titleOf(std::string(metric->name), metric->title())).first;
+        const std::string label = style.bareTitleOf(metric->name, metric->title());
         if (!differsAnywhere(analysis, *metric)) {
             same.push_back(inSentence(label));
             continue;
