@@ -144,11 +144,16 @@ std::string dependenceText(const Survey& survey, std::size_t variant, std::size_
                        enumerated(names), shareText(indices.chance.mean));
 }
 
-std::string rangeText(const tune::Knob& knob) {
-    return knob.values.empty()
-               ? fmt::format("from {} to {}{}", exactText(knob.min), exactText(knob.max),
-                             knob.is_log ? ", on a log scale" : "")
-               : "one of " + writeYamlInline(Node::list(knob.values));
+/// For each knob, its path and its range: "vms.web.boot_s from 30 to 120".
+std::vector<std::string> rangeTexts(const Plan& plan) {
+    std::vector<std::string> texts;
+    for (const tune::Knob& knob : plan.knobs)
+        texts.push_back(knob.values.empty()
+                            ? fmt::format("{} from {} to {}{}", knob.path, exactText(knob.min),
+                                          exactText(knob.max),
+                                          knob.is_log ? ", on a log scale" : "")
+                            : knob.path + " one of " + writeYamlInline(Node::list(knob.values)));
+    return texts;
 }
 
 } // namespace
@@ -199,11 +204,8 @@ std::vector<std::string> caveatsOf(const Survey& survey) {
 }
 
 std::string worldsOf(const Survey& survey) {
-    std::vector<std::string> ranges;
-    for (const tune::Knob& knob : survey.plan.knobs)
-        ranges.push_back(knob.path + " " + rangeText(knob));
     return fmt::format("{} were tried, with {}.", counted(survey.plan.worlds(), "world"),
-                       enumerated(ranges));
+                       enumerated(rangeTexts(survey.plan)));
 }
 
 std::string reportOf(const Survey& survey) {
@@ -211,8 +213,8 @@ std::string reportOf(const Survey& survey) {
     std::string text =
         fmt::format("{} ran in {}, with\n", plan.variants() > 1 ? "Each variant" : "The scenario",
                     counted(plan.worlds(), "world"));
-    for (const tune::Knob& knob : plan.knobs)
-        text += fmt::format("  {} {}\n", knob.path, rangeText(knob));
+    for (const std::string& range : rangeTexts(plan))
+        text += "  " + range + "\n";
     for (std::size_t metric = 0; metric < plan.metrics.size(); ++metric)
         if (const std::string verdict = verdictOn(survey, metric); !verdict.empty())
             text += "\n" + verdict + "\n";
