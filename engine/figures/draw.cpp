@@ -11,7 +11,6 @@
 #include "engine/figures/subject.hpp"
 
 #include <fmt/format.h>
-#include <set>
 
 namespace lotka {
 namespace {
@@ -138,7 +137,8 @@ public:
             plots.push_back(read(panel));
             count += plots.back() ? plots.back()->selection.count(plots.back()->facets) : 1;
         }
-        arrange(figure, static_cast<std::size_t>(count), std::ranges::all_of(plots, showsTime));
+        arrange(figure, static_cast<std::size_t>(count), std::ranges::any_of(plots, splitsGroups),
+                std::ranges::all_of(plots, showsTime));
 
         std::vector<std::string> subjects;
         for (std::size_t i = 0; i < declared.size(); ++i) {
@@ -164,6 +164,10 @@ private:
     void requireSound() const {
         if (hasErrors(problems_))
             throw InputError(problems_);
+    }
+
+    static bool splitsGroups(const std::optional<Plot>& plot) {
+        return plot && plot->splits_groups;
     }
 
     static bool showsTime(const std::optional<Plot>& plot) {
@@ -209,26 +213,25 @@ private:
                 plot.series.reset();
             std::erase(plot.facets, 0);
             std::erase(plot.held, 0);
-            joined_.insert(panels_read_);
+            plot.joins_variants = true;
         } else if (needsPanelEach(plot, *data_)) {
             plot.facets.push_back(*std::exchange(plot.x, std::nullopt));
-            split_.insert(panels_read_);
+            plot.splits_groups = true;
         } else if (needsPanelForEachCurve(plot, *data_, drawing_.stop)) {
             plot.facets.push_back(*std::exchange(plot.series, std::nullopt));
         }
-        ++panels_read_;
         return plot;
     }
 
     /// Chooses the paper, the columns, and a height that suits the rows.
-    void arrange(Figure& figure, std::size_t count, bool share_time) {
+    void arrange(Figure& figure, std::size_t count, bool are_slim, bool share_time) {
         Paper& paper = figure.paper;
         const auto gridOn = [&](const std::string& width) {
             paper = style_.paperFor(width);
             return PanelGrid{count,
                              drawing_.room ? drawing_.room->x * 9.5
                                            : paper.width_in * 72 * 8 / paper.text_pt,
-                             !split_.empty(), share_time && !drawing_.room};
+                             are_slim, share_time && !drawing_.room};
         };
         const std::string& kind = settings_.text("kind");
         PanelGrid grid = gridOn(settings_.has("width") ? settings_.text("width") : drawing_.width);
@@ -254,16 +257,15 @@ private:
     }
 
     void addPanels(const Plot& plot, int group, Figure& figure) {
-        const std::size_t index = panels_drawn_++;
         PanelMaker maker(plot, *data_, figure, width_pt_, drawing_.stop);
         CellIndex first = plot.selection.first();
-        first[0] = joined_.contains(index) ? any_level : first[0];
+        first[0] = plot.joins_variants ? any_level : first[0];
         const auto drawAll = [&] {
             std::vector<Figure> panels;
             for (const CellIndex& base : plot.selection.cells(plot.facets, first)) {
                 throwIfStopped(drawing_.stop);
                 maker.beginPanel(base);
-                panels.push_back(drawPanel(maker, base, group, split_.contains(index)));
+                panels.push_back(drawPanel(maker, base, group));
             }
             return panels;
         };
@@ -271,7 +273,7 @@ private:
         chooseWindow(maker, panels);
         if (!maker.averaged.empty())
             panels = drawAll();
-        if (partAxes(plot, panels) || split_.contains(index))
+        if (partAxes(plot, panels) || plot.splits_groups)
             maker.caveat("Each panel has a scale of its own.");
         addLevels(maker, panels);
         std::ranges::move(panels, std::back_inserter(figure.panels));
@@ -280,9 +282,7 @@ private:
         noteSelection(maker);
     }
 
-    /// With `is_split`, it holds one group of bars.
-    static Figure drawPanel(const PanelMaker& maker, const CellIndex& base, int group,
-                            bool is_split) {
+    static Figure drawPanel(const PanelMaker& maker, const CellIndex& base, int group) {
         const Plot& plot = maker.plot;
         Figure panel = plot.kind().draw(maker, base);
         std::vector<std::string> labels, keys;
@@ -300,12 +300,12 @@ private:
         panel.panel_key = joined(keys);
         const bool by_quantity = std::ranges::count(plot.facets, plot.quantityDimension()) > 0;
         const int of_values =
-            is_split ? 0 : group * 1000 + static_cast<int>(by_quantity ? base.back() : 0);
-        const bool shares_places = plot.kind().name != "workflow" && !is_split;
+            plot.splits_groups ? 0 : group * 1000 + static_cast<int>(by_quantity ? base.back() : 0);
+        const bool shares_places = plot.kind().name != "workflow" && !plot.splits_groups;
         const bool has_values_on_x = panel.is_lying || plot.shows(Plot::Data::Distribution);
         panel.x_group = has_values_on_x ? of_values : shares_places ? group : 0;
         panel.y_group = has_values_on_x ? group : shares_places ? of_values : 0;
-        if (is_split) {
+        if (plot.splits_groups) {
             Figure::Axis& places = panel.is_lying ? panel.y : panel.x;
             places.categories = {maker.labelOf(base, plot.facets[0])};
             places.hidden = true;
@@ -380,8 +380,6 @@ private:
     Node settings_;
     double width_pt_ = 0;     ///< Of a panel.
     std::string short_notes_; ///< They follow even a caption that the user wrote.
-    std::size_t panels_read_ = 0, panels_drawn_ = 0;
-    std::set<std::size_t> joined_, split_; ///< Of the panels that show results.
 };
 
 } // namespace

@@ -36,6 +36,11 @@ struct Plot {
     std::vector<std::size_t> facets;
     std::vector<std::size_t> marks; ///< Told apart by a mark each, or by dashes.
     std::vector<std::size_t> held;  ///< At their first level, for want of a role.
+    /// True if each source or category along x is in one variant alone, so that the variants need
+    /// no role.
+    bool joins_variants = false;
+    /// True if each group of bars has a panel and a scale of its own.
+    bool splits_groups = false;
 
     using Data = FigureKind::Data;
     using Marks = FigureKind::Marks;
