@@ -13,21 +13,21 @@ public:
     CaptionNotes(const StudyData& data, const Selection& selection, const Style& style,
                  std::optional<std::size_t> baseline);
 
-    /// The cell's mean of `metric` is shown.
+    /// Records that the cell's mean of `metric` is shown.
     void add(const CellIndex& cell, const Metric& metric, const Score& score);
-    /// Single runs of the cell are shown.
+    /// Records that single runs of the cell are shown.
     void addRun(const CellIndex& cell);
 
     bool hasMeans() const { return has_means_; }
     /// "20 replications", or "up to 20 replications" if some mean rests on fewer.
     std::string replicationsText() const;
-    /// Gives the n of each mean that rests on fewer.
+    /// Gives the n of each mean that has fewer values than there are replications.
     std::string fewerValuesNote() const;
     /// Says which changes from the baseline are not paired.
     std::string unpairedNote() const;
     /// True if some change varies and yet has no interval, as the baseline's mean may be 0.
     bool hasUnboundedChange() const { return has_unbounded_change_; }
-    /// Says that, and what else the metrics shown cannot tell.
+    /// The caveats on the metrics shown, such as that a change has no interval.
     std::string metricNotes() const { return metric_notes_; }
     std::string shortNote() const { return lotka::shortNote(short_cases_); }
     /// Names the settings other than policies in which the variants shown differ, and says if they
@@ -40,7 +40,7 @@ public:
 
 private:
     void addScore(const CellIndex& cell, const Metric& metric, const Score& score);
-    /// Without its source, service or other part.
+    /// The same cell for the whole run, and not for one source, service or other part.
     CellIndex ofWholeRun(CellIndex cell) const;
 
     const Analysis& analysis_;

@@ -15,7 +15,8 @@ struct Dimension {
     bool is_open = false; ///< Its levels are known only after a run.
     /// The level that the scenario has without its sweep, or else the first.
     std::size_t own_level = 0;
-    std::vector<std::string> stems; ///< Of an axis over files, if these tell them apart.
+    /// For an axis over files, a short name for each: its stem, if the stems all differ.
+    std::vector<std::string> stems;
 
     bool isNumeric() const;
     /// What a level is called: its label in the `style`, or else its name or its file's stem.
@@ -38,13 +39,13 @@ struct Dimensions : std::vector<Dimension> {
                 *this, [](const Dimension& each) { return each.part && each.key == "service"; }) -
             begin());
     }
-    /// What stands for `name` in a check, if only a run can show whether it is recorded; or null.
+    /// A stand-in metric if a policy may record `name` once the study runs; otherwise null.
     const Metric* yetToBeRecorded(std::string_view name) const;
 };
 
 /// Of a study that has run.
 Dimensions dimensionsOf(const Node& tree, const Analysis& analysis);
-/// The variant and the axes alone have their levels.
+/// Of a design alone: the variant and the axes have their levels, and the parts have none.
 Dimensions dimensionsOf(const Node& tree, const Design& design);
 /// Of a study that has yet to run.
 Dimensions dimensionsOf(const Study& study);

@@ -8,9 +8,9 @@ using TuningFigure = std::function<Figure(const Style&)>;
 
 struct Drawing {
     std::stop_token stop;
-    /// In place of the width of a figure that declares none.
+    /// The width for a figure that declares none.
     std::string width;
-    /// On the screen, the room that it has, in lines of text.
+    /// The width and height that the figure has on the screen, in lines of text.
     std::optional<Point> room;
     /// Draws the front of the tuning that is at hand, if there is one.
     TuningFigure tuning;

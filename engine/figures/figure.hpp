@@ -83,7 +83,7 @@ struct Figure {
         Range y_interval = no_range;
         Target target;
         std::string name;
-        bool is_masked = false; ///< It breaks a limit, or its case is short.
+        bool is_masked = false; ///< Its case breaks a limit, or is short (study/served.hpp).
         std::string remark;     ///< Why its value cannot win, for its tip and the CSV.
     };
     struct Dots {
@@ -172,14 +172,14 @@ struct Figure {
 
     std::vector<Figure> panels;
     std::size_t columns = 1;
-    /// Panels with one number, other than 0, share that axis. A colour scale counts as y.
+    /// Panels with the same group, unless it is 0, share that axis. A colour scale counts as y.
     int x_group = 0, y_group = 0;
     std::string panel_key; ///< This panel's value in the CSV.
 
     std::string caption; ///< A suggestion, with the caveats.
     Paper paper;
     std::map<std::string, std::string> keys; ///< The name behind each label that differs from it.
-    Node declaration;                        ///< What draws it again, under `figures`.
+    Node declaration;                        ///< The item of `figures` that draws it again.
 
     bool is_declared = false; ///< The scenario declares it, so its CSV keeps to its range of time.
 

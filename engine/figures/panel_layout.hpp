@@ -10,13 +10,14 @@ bool needsPanelEach(const Plot& plot, const StudyData& data);
 /// Whether the variants' curves would tangle in one panel.
 bool needsPanelForEachCurve(const Plot& plot, const StudyData& data, const std::stop_token& stop);
 /// Gives each of a plot's `panels` an axis of its own where that is declared, or where sharing one
-/// would flatten some. Panels of variants and of changes share by default. True if any is parted.
+/// would flatten some. Panels of variants and of changes share by default. Returns true if any
+/// panel got its own axis.
 bool partAxes(const Plot& plot, std::span<Figure> panels);
 
 /// The panels of a figure, and the room that they have.
 struct PanelGrid {
     std::size_t count = 1;
-    double width_pt = 0;     ///< As if its text were of 8 pt.
+    double width_pt = 0;     ///< Of all columns, scaled to a figure with text of 8 pt.
     bool are_slim = false;   ///< Each holds one group of bars.
     bool share_time = false; ///< They are read best one above the other.
 

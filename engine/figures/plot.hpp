@@ -35,7 +35,7 @@ struct Plot {
     std::optional<std::size_t> x, series;
     std::vector<std::size_t> facets;
     std::vector<std::size_t> marks; ///< Told apart by a mark each, or by dashes.
-    std::vector<std::size_t> held;  ///< At their first level, for want of a role.
+    std::vector<std::size_t> held;  ///< Those without a role, which stay at their first level.
     /// True if each source or category along x is in one variant alone, so that the variants need
     /// no role.
     bool joins_variants = false;
@@ -47,7 +47,7 @@ struct Plot {
     const FigureKind& kind() const { return figureKind(settings.text("kind")); }
     bool shows(Data data) const { return kind().data == data; }
     bool draws(Marks as) const { return kind().marks == as; }
-    /// The one that a figure of accounts shows.
+    /// The account that `of` names, or else the first.
     const AccountKind& account() const {
         const auto named =
             std::ranges::find(accountKinds(), settings.text("of"), &AccountKind::name);

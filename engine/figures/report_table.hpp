@@ -38,7 +38,7 @@ ReportTable makeTable(const Node& declaration, const Node& tree, const StudyData
 void checkTable(const Node& tree, const Path& path, const Dimensions& dimensions,
                 Reporter& reporter);
 
-/// The width that its numbers take at 8 pt, each column's in turn.
+/// For each column, the width that its numbers take in type of 8 pt.
 std::vector<double> numberWidthsPt(const ReportTable& table);
 
 } // namespace lotka

@@ -45,14 +45,14 @@ struct Measured {
     std::string title; ///< With its own unit.
     Measure measure = Measure::Plain;
 };
-/// Which of them a stated `unit` applies to. Percent goes to the shares among them, and thousands
-/// to the rest; money is never in percent.
+/// For each of `shown`, whether a stated `unit` applies to it. Percent goes to the shares among
+/// them, and thousands to the rest; money is never in percent.
 std::vector<bool> takersOf(const std::string& unit, const std::vector<Measured>& shown);
-/// Why `unit` does not apply to it, and what would.
+/// Says why `unit` does not apply to `shown`, and which units would.
 std::string unitRefusal(const std::string& unit, const Measured& shown);
 /// The units that a quantity in `unit` can be shown in. An empty unit is a count or a share.
 std::vector<std::string> unitsLike(const std::string& unit);
-/// Has the axis drawn in the unit that people are shown such `values` of its measure in.
+/// Sets the axis to the `ShownUnit` that suits its measure and these `values`.
 void showInUsualUnit(Figure::Axis& axis, std::span<const double> values, std::string_view currency);
 /// The same for the axes of a figure of one run, or of several that share their time.
 void showInUsualUnits(Figure& figure);

@@ -15,12 +15,12 @@ struct Suggestion {
     bool per_metric;
     Scope scope;
 
-    /// What it cannot show of every case, it shows of `case_index`.
+    /// The figure's declaration. Whatever its scope does not cover is fixed as in `case_index`.
     Node declare(const Design& design, const std::vector<const Metric*>& metrics,
                  std::size_t case_index) const;
 };
 
-/// Those that suit the study, the most telling first.
+/// The suggestions that suit the study, the most telling first.
 std::vector<Suggestion> suggestionsFor(const Analysis& analysis);
 
 /// Every suggestion for every metric of the summary, and the figures of replication 0 of each
@@ -32,7 +32,7 @@ std::vector<const Metric*> tabulatedMetrics(const StudyData& data);
 
 /// Up to `most` metrics that tell the most about a study, the most telling first.
 std::vector<const Metric*> tellingMetrics(const Analysis& analysis, std::size_t most);
-/// The few figures that tell the most about it.
+/// The few figures that tell the most about a study.
 std::vector<Node> tellingFigures(const StudyData& data);
 
 /// The `where` that singles out one case.

@@ -4,8 +4,8 @@
 
 namespace lotka {
 
-/// A value for each cloudlet or VM. The table grows when a new number is written to, which ends
-/// all references into it, so its owner need not learn of births and leases.
+/// A value for each cloudlet or VM. The table grows when a new number is written to, so its owner
+/// need not be told of new cloudlets or VMs. Growing invalidates all references into it.
 template <class T>
 class ById {
 public:

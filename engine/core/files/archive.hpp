@@ -17,7 +17,7 @@ struct PackedFile {
     std::string text;
 };
 
-/// Judged by the name.
+/// True if the file's name is that of an archive. The file is not opened.
 bool isArchive(const std::filesystem::path& file);
 
 /// Every file as `readText` gives it, in order of name. `most_bytes` limits their sum.

@@ -29,7 +29,7 @@ void readText(const std::filesystem::path& file, std::size_t most_bytes,
 /// Passes on a file's bytes a block at a time. Throws std::runtime_error.
 void readBlocks(const std::filesystem::path& file,
                 const std::function<void(std::string_view)>& take);
-/// With its line end; empty if the file cannot be read.
+/// The file's first line, with its line end; empty if the file cannot be read.
 std::string firstLineOf(const std::filesystem::path& file);
 /// The CRC-32 of `bytes`, after those that gave `so_far`.
 std::uint32_t checksumOf(std::string_view bytes, std::uint32_t so_far = 0);
@@ -62,7 +62,7 @@ void writeFile(const std::filesystem::path& file, std::string_view bytes);
 /// Makes `folder` if need be, and throws std::runtime_error unless files can be written in it.
 void prepareFolder(const std::filesystem::path& folder);
 
-/// A new, hidden folder that only its user can read. It goes with all that it still holds.
+/// A new, hidden folder that only its user can read. The destructor removes it and its content.
 class TemporaryFolder {
 public:
     /// Throws std::runtime_error.

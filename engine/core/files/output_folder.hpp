@@ -26,7 +26,7 @@ public:
 
     /// The files that the record of `folder` lists; nothing if it has no record.
     static std::optional<std::set<std::string>> listed(const std::filesystem::path& folder);
-    /// Those of one kind.
+    /// The files of one kind that the record lists.
     static std::set<std::string> listed(const std::filesystem::path& folder, Output kind);
     /// The files of one kind that the record lists, and that are missing or no longer as written.
     static std::vector<std::string> damaged(const std::filesystem::path& folder, Output kind);
@@ -39,12 +39,12 @@ public:
     /// may not replace that of another.
     void claim(const std::vector<std::string>& names, std::optional<Output> kind = {}) const;
 
-    /// Claims the file, and adds to what will replace it.
+    /// Claims the file, and appends `bytes` to the new content that `commit` will put in its place.
     void write(const std::string& name, Output kind, std::string_view bytes);
     /// Closes the file, so that many can wait for `commit`.
     void finish(const std::string& name) { pending_.at(name).file.finish(); }
-    /// The record vouches for this file by its name alone, so that it stays the same from run to
-    /// run.
+    /// Records this file without a checksum. Its content varies from run to run, and the record
+    /// must not.
     void varies(const std::string& name) { pending_.at(name).entry.checksum = any_content; }
     /// Spares an earlier file from being removed as stale.
     void keep(const std::string& name) { kept_.insert(name); }

@@ -36,7 +36,7 @@ using RowTaker = std::function<bool(const CellRow&)>;
 /// InputError.
 void splitRows(TextBlocks& text, char separator, const RowTaker& take, bool is_strict = true);
 
-/// Rows that are kept.
+/// Rows of cells that own their text, unlike a `CellRow`.
 class Sheet {
 public:
     Sheet() = default;
@@ -49,7 +49,7 @@ public:
     std::size_t bytes() const { return text_.size() + sizeof(std::uint32_t) * bounds_.size(); }
     /// Up to the last cell that is not empty.
     std::size_t width(std::size_t row) const { return rows_[row].width; }
-    /// With the empty ones at its end.
+    /// The number of cells in the row, including the empty ones at its end.
     std::size_t cells(std::size_t row) const { return rows_[row].cells; }
     /// Empty past the end of the row.
     std::string_view cell(std::size_t row, std::size_t column) const {
@@ -58,7 +58,7 @@ public:
         const std::size_t index = rows_[row].first_cell + column;
         return {text_.data() + bounds_[index], bounds_[index + 1] - bounds_[index]};
     }
-    /// Up to the last that is not empty.
+    /// The row's cells, up to the last that is not empty.
     std::vector<std::string_view> cellsOf(std::size_t row) const;
     int line(std::size_t row) const { return rows_[row].line; }
 

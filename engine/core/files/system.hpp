@@ -10,7 +10,7 @@
 /// POSIX; a port to another system is another such file.
 namespace lotka::os {
 
-/// Holds something of the system's until its last copy goes.
+/// Keeps a lock or another state of the system in force until its last copy is destroyed.
 using Hold = std::shared_ptr<void>;
 
 int processId();
@@ -24,7 +24,7 @@ void surviveFileSizeLimit();
 
 /// Only advice: huge pages for as much of the block as spans some.
 void adviseHugePages(void* block, std::size_t bytes);
-/// The calling thread spells file names in UTF-8.
+/// Gives the calling thread a UTF-8 locale for file names, for as long as the Hold lasts.
 Hold useUtf8();
 
 /// An interrupt, a termination or a hang-up requests a stop. Threads must be started after it.

@@ -62,7 +62,7 @@ struct Parameter {
     std::string condition_text;
     bool is_rare = false;
     std::string unset_text;   ///< What it means to leave out a setting that has no default.
-    std::string implied_kind; ///< That of a map which names none.
+    std::string implied_kind; ///< The kind of a map that has no `kind` key.
 
     Parameter in(std::string unit_name) &&;
     Parameter labelled(std::string text) &&;
@@ -74,9 +74,10 @@ struct Parameter {
     Parameter atMost(double bound) &&;
     Parameter notAbove(std::string sibling) &&;
     Parameter slider(double from, double to) &&;
-    /// A form opens without it while it has its default.
+    /// Leaves the setting out of a form until it is set.
     Parameter rare() &&;
-    /// A form opens with it though it has no default, and shows `meaning` in place of a value.
+    /// Gives the setting a row in a form though it has no default. The row shows `meaning` in place
+    /// of a value.
     Parameter ifUnset(std::string meaning) &&;
     /// `text` completes "applies only ...".
     Parameter when(std::string text, Condition applies) &&;

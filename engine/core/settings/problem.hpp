@@ -34,7 +34,8 @@ struct Problem {
     std::string message; ///< What is wrong, and the fix.
     Path path;           ///< The setting at fault, if any.
     Severity severity = Severity::Error;
-    /// For an error, those to choose from. For a warning, those that state what was guessed.
+    /// For an error, the settings to choose from. For a warning, the settings that state what was
+    /// guessed.
     std::vector<Remedy> remedies;
 
     bool operator==(const Problem&) const = default;

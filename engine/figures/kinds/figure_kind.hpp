@@ -26,8 +26,10 @@ struct FigureKind {
     Marks marks = Marks::None;
     /// Draws the panel whose facets are at `base`. It is null unless the kind `hasRuns`.
     Figure (*draw)(const PanelMaker& maker, const CellIndex& base) = nullptr;
-    std::vector<std::string_view> keys; ///< The settings that it takes, of those that only some do.
-    /// For the caption, with {} for the replications; empty if it shows their means.
+    /// Of the settings that not every kind takes, those that this kind does.
+    std::vector<std::string_view> keys;
+    /// The caption's sentence on the replications, with {} for their number: "Over {}." It is empty
+    /// for a kind that shows their means.
     std::string_view spread;
 
     /// True if it shows the metrics or timeline columns that `y` names.

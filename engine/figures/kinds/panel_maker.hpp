@@ -21,7 +21,7 @@ public:
     const Plot& plot;
     const StudyData& data;
     const CellReader reader;
-    const double panel_width_pt; ///< As if its text were of 8 pt.
+    const double panel_width_pt; ///< Scaled to a figure with text of 8 pt.
     const std::stop_token stop;
 
     /// Curves against an axis with one of these titles are means over windows of `window_s`.
@@ -65,7 +65,7 @@ public:
     void noteRun(const CellIndex& cell) const { notes_.addRun(cell); }
     /// "*" if marks are asked for, and it differs from the baseline.
     std::string starOf(const CellIndex& cell) const;
-    /// Replication 0, or the one that `where` names, if its results are there.
+    /// The results of replication 0, or of the one that `where` names; null if there are none.
     const Results* resultsOf(const CellIndex& cell) const;
     /// `whole` or, if the cell is a service's, that service's part of it.
     const Results* partOf(const Results& whole, const CellIndex& cell) const;

@@ -23,15 +23,15 @@ struct RunFigure {
     static bool always(const Scenario& /*scenario*/, const Results& /*results*/) { return true; }
     static bool never(const Scenario& /*scenario*/, const Results& /*results*/) { return false; }
 
-    /// Whether it can be drawn from `runOfService`. With `Always`, a run with services has no
-    /// other.
+    /// Whether it can be drawn from `runOfService`. With `Always`, a run with services has this
+    /// figure only for each service, and not for the whole.
     enum class ByService : std::uint8_t { Never, IfAsked, Always };
 
     const char* name;
     const char* title;
     Figure (*make)(const LiveRun&, const RunView&);
-    std::vector<std::string> views; ///< Those of the Live page that have it,
-    Test is_shown = always;         ///< for a run like this.
+    std::vector<std::string> views; ///< The views of the Live page that offer it.
+    Test is_shown = always;         ///< Whether those views offer it for this run.
     Test is_exported = never;       ///< Whether a study that declares no figures writes it.
     bool overlays = false;          ///< Several runs can share it, each with its lead line.
     bool follows_time = false;      ///< It is made again for each moment of playback.

@@ -14,7 +14,7 @@ struct WorkloadView {
     Figure lengths{.title = "Lengths", .note = "Add a workload to see its lengths."};
 };
 
-/// Of one service or, without one, of all.
+/// The view of one service's work or, with `no_service`, of the whole workload.
 WorkloadView workloadView(const Scenario& scenario, const std::stop_token& stop,
                           std::uint32_t service = no_service);
 

@@ -45,8 +45,9 @@ struct Diagram {
         };
 
         Kind kind;
-        Path path;       ///< Of the part in the scenario.
-        std::string key; ///< The same with names, by which it is known from one edit to the next.
+        Path path; ///< Of the part in the scenario.
+        /// The path with names for indexes, which identifies the card across edits.
+        std::string key;
         std::string title, detail;
         std::string count; ///< "× 40".
         Path count_path;   ///< The setting that `count` shows.
@@ -83,7 +84,7 @@ struct Diagram {
     const Card* find(const Path& path) const;
     /// The outermost card around this one, or itself.
     std::size_t rootOf(std::size_t card) const;
-    /// The cards in this one, or with nothing those that lie in none.
+    /// The cards directly in `card` or, without one, the outermost cards.
     std::vector<std::size_t> childrenOf(std::optional<std::size_t> card) const;
     /// Moves the card with all that lies in it.
     void moveTo(std::size_t card, double x, double y);

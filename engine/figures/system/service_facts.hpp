@@ -15,7 +15,7 @@ struct Bottleneck {
     std::string reason;
 };
 
-/// Over 48 equal stretches of the run.
+/// The bottleneck of the whole run, judged over 48 equal stretches of it.
 std::optional<Bottleneck> bottleneckOfRun(const Scenario& scenario, const Results& results);
 
 /// The load, VMs and response of each service in the last 48th of the run before `time_s`, and the

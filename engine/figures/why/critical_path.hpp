@@ -23,13 +23,14 @@ struct CriticalPath {
     double origin_s = 0; ///< Its arrival, or its workflow's.
     TimeParts whole;
 
-    /// Without the times of the calls that the step waited for.
+    /// The step's times, without those of the calls that it waited for.
     const TimeParts& ownTimesOf(const Results& results, const PathStep& step) const {
         return (is_request ? results.own_times : results.times)[step.number];
     }
 };
 
-/// Of a call, it is its request's. The run must have kept its records and accounts.
+/// The path of cloudlet `number` or, if that is a call, of its request. The run must have kept its
+/// records and accounts.
 CriticalPath criticalPathOf(const Results& results, std::size_t number);
 
 } // namespace lotka

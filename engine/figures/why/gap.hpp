@@ -17,7 +17,7 @@ struct Explanation {
 
 /// The metric whose gap an account explains.
 const Metric& metricBehind(AccountOf of);
-/// The settings in which they differ.
+/// The settings in which the two cases differ.
 std::string settingsBetween(const StudyData& data, CasePair cases);
 
 // These make runs again, and throw InputError as `StudyData::replay` does.
@@ -28,7 +28,7 @@ std::vector<AccountOf> accountsToCompare(const StudyData& data, CasePair cases,
 /// The gap in an account over all replications, part by part.
 Explanation gapByPart(const StudyData& data, CasePair cases, AccountOf of,
                       const std::stop_token& stop);
-/// In their first replication: how the gap grows beside the load, and where they first part.
+/// How the gap grows beside the load in the first replication, and where the runs first differ.
 Explanation gapOverTime(const StudyData& data, CasePair cases, AccountOf of,
                         const std::stop_token& stop);
 

@@ -11,8 +11,8 @@ struct Story {
     Figure waterfall;
 };
 
-/// Of a call, the story is its request's. Of a task, it is the critical path of its workflow up to
-/// it. The run must have kept its records and accounts.
+/// The story of cloudlet `number`. A call gets that of its request, and a task that of the critical
+/// path which leads to it. The run must have kept its records and accounts.
 Story storyOf(const LiveRun& run, std::size_t number);
 
 /// From its arrival until its answer; absent if it had none.
@@ -21,7 +21,7 @@ inline double responseOf(const CloudletRecord& record) {
 }
 
 /// Of the cloudlets and requests that were answered in `times`, the one that took longest. If there
-/// is none, then of those that were under way.
+/// is none, the slowest of those that were under way then.
 std::optional<std::size_t> slowestIn(const Results& results, Range times);
 
 } // namespace lotka
