@@ -9,7 +9,7 @@ namespace lotka {
 Node parseScenario(const std::string& text, const std::string& file,
                    Problems* duplicates = nullptr);
 
-/// Judged by the name.
+/// True if the file's name is that of a YAML file. The file is not opened.
 bool isYaml(const std::filesystem::path& file);
 
 /// The origin of a scenario file. Its policies in Python answer from any results beside it.

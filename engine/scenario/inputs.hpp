@@ -64,7 +64,7 @@ struct Origin {
     bool must_not_wait = false;                   ///< Scripts are read with `scriptWithoutWaiting`.
     std::shared_ptr<const PythonPolicies> python; ///< May be null.
 
-    /// The same place and files, for a worker thread.
+    /// A copy for a worker thread: it stops on `token`, and may wait for scripts.
     Origin forWorker(std::stop_token token = {}) const {
         return {file, inputs, std::move(token), schema, false, python};
     }

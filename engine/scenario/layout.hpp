@@ -10,7 +10,7 @@ namespace lotka {
 struct Layout {
     struct Group {
         std::vector<std::uint32_t> hosts; ///< Of each VM that fits.
-        std::string misfit;               ///< Why the next one does not.
+        std::string misfit;               ///< Why the next VM fits no host; empty if all fit.
         /// How much of the pool would fit after all starting VMs, with every host that a host
         /// scaler may lease.
         std::size_t pool_placed = 0;

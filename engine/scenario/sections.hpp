@@ -49,7 +49,7 @@ void checkLeasedHosts(const Scenario& scenario, Reporter& reporter);
 /// Whether the tenants of an item of `vms` arrive one by one.
 bool isStream(const Node& vms);
 Parameters streamParameters();
-/// Gives those groups their streams, and reads their files.
+/// Gives each group that `isStream` its stream, and reads their files.
 void readStreams(const Node& settings, const Origin& origin, Scenario& scenario,
                  Reporter& reporter);
 

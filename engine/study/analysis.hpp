@@ -41,7 +41,7 @@ public:
     /// The results with the timeline; null if replication 0 of the case gave none.
     const Results* firstRun(std::size_t case_index) const;
 
-    /// Those that gave results, by replication.
+    /// The case's runs that gave results, by replication.
     const std::vector<const Run*>& runsOf(std::size_t case_index) const {
         return by_case_[case_index];
     }
@@ -54,7 +54,8 @@ public:
     Served servedBy(std::size_t case_index) const {
         return servedBeside(shares_[case_index], best_shares_[design().pointOf(case_index)]);
     }
-    /// Where cases of several points are compared, `rivals` has the best shares among them.
+    /// The case's mean, and whether it may win. Where cases of several points are compared,
+    /// `rivals` has the best shares among them.
     Score scoreOf(std::size_t case_index, const Reading& reading, const Shares& rivals = {}) const;
 
     /// As `settingThatRescales`, if the metric is on the scale of a search; otherwise empty.
@@ -69,9 +70,9 @@ public:
     /// The difference of each of `other`'s runs from the case `baseline`, in percent of its mean.
     std::vector<double> percents(std::size_t baseline, std::size_t other,
                                  const Reading& reading) const;
-    /// Two cases of one point. It has no `p_adjusted`.
+    /// Compares two cases of one point. The result has no `p_adjusted`.
     Comparison compareCases(std::size_t baseline, std::size_t other, const Reading& reading) const;
-    /// One for each variant; the baseline's is empty.
+    /// Compares each variant with `baseline` at one point. The baseline's own entry is empty.
     std::vector<Comparison> compare(std::size_t point, const Reading& reading,
                                     std::size_t baseline = 0) const;
     /// SPEC's elastic speedup of a variant: the geometric mean of the first variant's four

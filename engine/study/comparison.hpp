@@ -11,7 +11,7 @@ namespace lotka {
 struct Comparison {
     Estimate difference;
     double percent = absent;
-    /// Its interval. There is none if the baseline's mean may be 0.
+    /// The 95% interval of `percent`. There is none if the baseline's mean may be 0.
     double percent_low = absent, percent_high = absent;
     double p_value = absent;
     double p_wilcoxon = absent;  ///< Only if paired.

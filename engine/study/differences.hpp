@@ -8,7 +8,8 @@ namespace lotka {
 /// Each variant's settings at the first point of the sweep, with every default filled in.
 std::vector<Node> variantSettings(const Node& tree, const Design& design, const Origin& origin);
 
-/// A policy that had more evaluations, an easier goal or a larger fleet would win for that alone.
+/// The settings that competing policies should share. A policy that had more evaluations, an easier
+/// goal or a larger fleet would win for that alone.
 inline constexpr std::array terms_of_contest{"evaluations",    "makespan_weight", "energy_weight",
                                              "balance_weight", "cost_weight",     "budget",
                                              "deadline_s",     "min_vms",         "max_vms"};
@@ -28,7 +29,8 @@ struct Difference {
         return path.at(0) == "policies" ||
                (path[0] == "services" && path.size() > 2 && path[2] == "policies");
     }
-    /// True of all but policies, and of the bounds of the fleet, which only a scaler can state.
+    /// True if the setting describes the simulated world and not a policy. The bounds of the fleet
+    /// count as the world's, though only a scaler can state them.
     bool isOfTheWorld() const {
         return !isPolicy() || path.back() == "min_vms" || path.back() == "max_vms";
     }

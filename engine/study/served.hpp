@@ -19,8 +19,8 @@ constexpr double served_margin = 0.01;
 /// what another shows: dropping one large job hardly lowers a count.
 inline constexpr std::array share_metrics{"served_share", "work_share", "tenant_share",
                                           "user_requests"};
-/// The one of those that is a count, and is taken as a share of the best. A closed loop loses no
-/// request by being slow: its users send fewer.
+/// The place of `user_requests` in `share_metrics`. It is a count, and is taken as a share of the
+/// best count. A closed loop loses no request by being slow: its users send fewer.
 constexpr std::size_t counted_measure = 3;
 
 /// What a case's closed loops ask for.
@@ -40,7 +40,7 @@ struct Population {
 Population populationOf(const Node& case_tree);
 Population populationOf(const Scenario& scenario);
 
-/// A mean of each of `share_metrics` that is a share, and of the count.
+/// A case's means of `share_metrics`: the shares in the array, and the count in `answers`.
 struct Shares : std::array<double, counted_measure> {
     Shares() { fill(absent); }
     /// `means` are over so many `runs`.
@@ -52,7 +52,7 @@ struct Shares : std::array<double, counted_measure> {
     };
     std::map<Population, Answers> answers;
 
-    /// Takes the greater of each.
+    /// Raises each share and each count to that of `other`, where that is greater.
     void raiseTo(const Shares& other);
     /// A copy with only the answers that `own` can be compared with.
     Shares comparableTo(const Shares& own) const;

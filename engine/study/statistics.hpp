@@ -40,8 +40,9 @@ struct WelchTest {
 WelchTest welchTest(const Estimate& first, const Estimate& second);
 
 /// The `difference` of a mean from a baseline's over that baseline's mean, with Fieller's interval.
-/// This holds 0 just if the interval of `difference` does. There is none if the baseline's mean may
-/// be 0. `differences` are from each of `bases` if they `are_paired`, and else from their mean.
+/// That interval contains 0 if and only if the interval of `difference` does. There is none if the
+/// baseline's mean may be 0. `differences` are from each of `bases` if they `are_paired`, and else
+/// from their mean.
 Estimate relativeChange(std::span<const double> bases, std::span<const double> differences,
                         bool are_paired, const Estimate& difference);
 

@@ -17,18 +17,19 @@ struct Study {
     Design design;
     std::vector<Scenario> cases;
     Problems warnings;
-    /// For each case, the first that is the same in every setting, and so runs for both.
+    /// For each case, the first case with the same settings. Only that one is simulated.
     std::vector<std::size_t> originals;
     /// The cases that cannot run, each with the cause.
     std::map<std::size_t, std::string> refusals;
     std::size_t timelines = 1; ///< The replications that keep their timeline.
-    bool accounts = false;     ///< A figure needs them, even where the scenario does not ask.
+    /// True if runs keep their accounts for a figure, even where the scenario does not ask.
+    bool accounts = false;
 };
 
 struct Preparation {
     std::size_t jobs = 1;
-    /// Errors at some points of a sweep, but not at all of any variant's, go among the warnings,
-    /// and only those cases are refused.
+    /// If set, errors at some points of a sweep become warnings, and only those cases are refused.
+    /// Each variant must still have a sound point.
     bool skips_faulty_points = false;
     /// Resolves this case before any other, and calls `on_first` with its problems. The scenario
     /// must not be run if one is an error.

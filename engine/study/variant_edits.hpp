@@ -10,7 +10,7 @@ using Edit = std::pair<Path, Node>;
 
 /// The scenario as the variant sees it, without the sweep.
 Node treeOfVariant(const Node& tree, std::size_t item, const Origin& origin);
-/// The same for each of them, enabled or not.
+/// The same for each variant, enabled or not.
 std::vector<Node> treesOfVariants(const Node& tree, const Origin& origin);
 /// The path in `to` of what `from` has at `path`; nothing if `to` lacks an item on the way. Items
 /// match by name, or else by place if their lists are equally long.
@@ -26,7 +26,7 @@ void conformVariant(Node& tree, std::size_t item, const Node& wanted, const Orig
 void resetVariant(Node& tree, std::size_t item, const Path& path, const Origin& origin);
 /// Whether one of the variant's edits decides the setting at `path`.
 bool overrides(const Node& tree, std::size_t item, const Path& path);
-/// The axis that decides it, if any.
+/// The axis of the sweep that decides the setting at `path`, if any.
 std::optional<std::size_t> axisOver(const Node& tree, const Design& design, const Path& path);
 
 /// The fewest edits that turn `before` into `after`.

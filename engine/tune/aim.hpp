@@ -23,7 +23,7 @@ struct Aim {
     std::vector<std::size_t> share_columns;
     bool avoids_short = false; ///< Settings that are short are passed over.
 
-    /// How many of a run's measures it looks at.
+    /// The number of measures that the aim judges: the goal, and one for each limit.
     std::size_t columns() const { return 1 + limits.size(); }
     const std::string& nameOf(std::size_t column) const {
         return column == 0 ? goal : limits[column - 1].metric;

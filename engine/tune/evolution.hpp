@@ -23,7 +23,7 @@ struct SafetyMargin {
     std::vector<double> typical_stddev;
 };
 
-/// By all of its runs.
+/// The standing of a trial, judged by all of its runs.
 Standing standingOf(const Trials& trials, TrialId id, const SafetyMargin& margin);
 /// The sound trials, the best first.
 std::vector<TrialId> ranked(const Trials& trials, const SafetyMargin& margin);
@@ -35,7 +35,7 @@ void survey(Trials& trials, const std::optional<Position>& start, std::size_t co
 
 struct EvolutionBudget {
     std::size_t until = 0;     ///< Ends when this many runs are spent.
-    std::size_t most_runs = 1; ///< That a member of the population has by then.
+    std::size_t most_runs = 1; ///< The runs that each member has by then.
     double deviations = 0;     ///< The SafetyMargin's standard deviations.
 };
 

@@ -28,7 +28,7 @@ public:
     /// `scenario` is the variant's with that setting. It is safe on many threads.
     Measures measure(const Scenario& scenario, std::size_t variant, const Setting& setting,
                      std::size_t replication);
-    /// So many of all the runs are done. Call it on one thread at a time.
+    /// Reports that `done` of all the runs are finished. Call it on one thread at a time.
     void report(std::size_t variant, std::size_t done);
 
 private:

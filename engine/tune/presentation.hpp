@@ -21,7 +21,7 @@ struct SideWork {
     void addTo(ReportSources& sources) const;
 };
 
-/// Those that a folder holds. Throws InputError.
+/// Reads the tuning and the sensitivity study that a folder holds. Throws InputError.
 SideWork sideWorkIn(const std::filesystem::path& folder);
 
 } // namespace lotka::tune

@@ -14,8 +14,8 @@ std::string verdictOf(const Aim& aim, const Findings& findings);
 std::string failuresText(const Findings& findings);
 /// How many settings were passed over as short; empty if none was.
 std::string shortSettingsText(const Findings& findings);
-/// That a checked setting cannot win, with what it and the variant that serves most served; empty
-/// if it is not short beside that.
+/// Says that a checked setting cannot win, as it serves less than another variant, and gives both
+/// shares. It is empty unless the setting is short beside that variant.
 std::string outservedText(const Tuning& tuning, std::size_t variant, const Checked& checked);
 /// The least and the most goal that a variant's searches ended with.
 std::pair<double, double> goalRange(const Findings& findings);

@@ -47,7 +47,7 @@ struct Findings {
     std::size_t search = 0;
     std::vector<Ending> endings;
 
-    /// That of the result, or else the favourite; null without either.
+    /// The trial of the result, or else the favourite; null without either.
     const Trial* best() const;
     /// Null unless the trial is the result or on the front.
     const Checked* checkOf(TrialId trial) const;

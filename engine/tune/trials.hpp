@@ -49,11 +49,12 @@ struct Trial {
     std::vector<Measures> runs;  ///< Every trial meets the same replications in the same order.
     std::vector<Measures> fresh; ///< The same, on draws that the search never saw.
     std::string failure;         ///< Why a run failed, or what it left empty.
-    bool is_short = false;       ///< Beside the yardstick, in the search or on fresh draws.
+    /// It serves less than the yardstick, in the search or on fresh draws.
+    bool is_short = false;
 
     bool isSound() const { return failure.empty() && !runs.empty(); }
     bool wasRun() const { return !failure.empty() || !runs.empty(); }
-    /// Of one measure; `absent` without runs.
+    /// The mean of one measure over `runs`; `absent` if there are none.
     double mean(std::size_t column) const;
 };
 
@@ -80,7 +81,7 @@ class Trials {
 public:
     struct Request {
         TrialId trial;
-        std::size_t runs; ///< That it should have in all.
+        std::size_t runs; ///< How many runs the trial should have in all.
     };
 
     /// `on_batch` is called whenever trials have gained runs.
@@ -111,7 +112,7 @@ public:
     /// The mean share by which a trial serves less than the yardstick, on the draws that both met.
     double shortfall(TrialId id, Draws draws = Draws::Search) const;
 
-    /// Those of the aim. With a yardstick, one more follows: the limit of not being short.
+    /// The number of the aim's columns. A yardstick adds one, for the limit of not being short.
     std::size_t columns() const { return aim().columns() + (yardstick_ ? 1 : 0); }
     /// The losses in one column of the first `most` runs of a trial.
     std::vector<double> losses(TrialId id, std::size_t column, std::size_t most = SIZE_MAX) const;
@@ -128,7 +129,7 @@ private:
     std::string keyOf(const Position& position) const;
     void prepareRunners(std::span<const Task> tasks);
     void perform(Task& task, Draws draws) const;
-    /// Draw by draw, in the share in which the trial is furthest behind.
+    /// The trial's shortfall on each draw, in the share in which it is furthest behind.
     std::vector<double> shortfalls(TrialId id, Draws draws) const;
     void markIfShort(TrialId id);
 

@@ -8,7 +8,7 @@ namespace lotka::tune {
 
 struct Tuning {
     Plan plan;
-    std::vector<Findings> variants; ///< Those that a stop came before are missing.
+    std::vector<Findings> variants; ///< A stop leaves out the variants not yet begun.
     bool stopped = false;
 };
 

@@ -27,7 +27,8 @@ Node treeWith(const Variants& variants, std::size_t variant, const std::vector<K
 Scenario scenarioWith(const Variants& variants, std::size_t variant, const std::vector<Knob>& knobs,
                       Setting& setting);
 
-/// Reports a name that is no metric of a run, and that no policy may record. False if it does.
+/// Reports a name that is no metric of a run, and that no policy may record. Returns false if it
+/// reported one.
 bool checkMetric(const Variants& variants, const std::string& name, const Path& path,
                  Reporter& reporter);
 /// The `at_most` and `at_least` of a section, whose validated `settings` are given.

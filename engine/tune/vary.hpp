@@ -18,7 +18,7 @@ public:
         : variants_(variants), section_(std::move(section)), problems_(problems),
           reporter_(variants.tree, variants.origin.file.string(), problems) {}
 
-    /// Those of the entries that the variant has a setting for.
+    /// A knob for each entry of `vary` that the variant has a setting for.
     std::vector<Knob> knobsOf(std::size_t variant);
     /// Reports the entries that no variant has had.
     void reportUnused();

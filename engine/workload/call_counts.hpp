@@ -16,7 +16,7 @@ struct CallCount {
 /// a cycle: those on it, and those that lead to it, are left out.
 std::vector<std::uint32_t> calleesFirst(const std::vector<Operation>& operations);
 
-/// By operation. There must be no cycle.
+/// The CallCount of each operation. The calls must have no cycle.
 std::vector<CallCount> callCounts(const Scenario& scenario);
 
 /// About how many first tries the requests of a run make. Closed loops count only by their `count`.

@@ -7,9 +7,10 @@
 namespace lotka {
 
 Parameter memberParameter();
-/// Its layout, its units and its rows.
+/// The settings of a table's layout, its units and its rows.
 Parameters tableParameters();
-/// Those, with the member and the columns of a series of rates, carbon, prices or loads.
+/// `tableParameters`, with the member and the columns of a series of rates, carbon, prices or
+/// loads.
 Parameters seriesParameters();
 /// A setting that is either like `plain` or a map that names a file of values over time.
 Parameter numberOrSeries(Parameter plain);

@@ -55,7 +55,7 @@ struct Workload {
     Column<CloudletKind> kind;
     Column<std::uint32_t> service; ///< Where it runs; 0 without services.
 
-    /// By position. It ends where all further cloudlets have their position as their number.
+    /// Each cloudlet's number, by position. Past its end, the number is the position.
     std::vector<std::uint32_t> numbers;
     std::vector<SourceRange> sources;
     std::vector<std::string> categories{""};
@@ -65,7 +65,7 @@ struct Workload {
 
     std::size_t known = 0; ///< How many there have been so far, which is the next one's number.
 
-    /// The positions.
+    /// The number of positions.
     std::size_t size() const { return arrival_s.size(); }
     /// Adds a position, which `put` must fill.
     CloudletId extend();

@@ -26,14 +26,14 @@ struct UnpackedStudy {
     std::filesystem::path results;  ///< Empty if there are none.
 };
 
-/// Judged by the name.
+/// True if the file's name is that of a pack. The file is not opened.
 bool isPack(const std::filesystem::path& file);
 /// Whether a zip holds a study, and not a trace or loads. False if it cannot be read.
 bool holdsStudy(const std::filesystem::path& zip);
 
-/// Unpacks into `folder`. If that exists, it is used if it has all the zip's files unchanged, and
-/// else the same goes for `folder`-2 and so on. Throws InputError, and leaves nothing, if the zip
-/// or a scenario in it points outside its folder, or if it is past a limit.
+/// Unpacks into `folder`. A folder that exists is reused if it has all the zip's files unchanged;
+/// if not, `folder`-2 is tried, and so on. Throws InputError, and leaves nothing, if the zip or a
+/// scenario in it points outside its folder, or if it is past a limit.
 UnpackedStudy unpackStudy(const std::filesystem::path& zip, const std::filesystem::path& folder,
                           const std::stop_token& stop = {});
 

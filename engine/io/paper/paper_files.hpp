@@ -7,7 +7,7 @@ namespace lotka {
 
 struct PaperOptions {
     std::string format = "pdf";
-    bool all = false; ///< The figures of a study that declares none, beside those declared.
+    bool all = false; ///< Adds `everyFigure` to the declared figures.
     bool two_columns = false;
     bool grey = false;
     std::stop_token stop;
@@ -33,9 +33,9 @@ void addFigure(PaperFiles& files, Figure figure, const Node& tree, const PaperOp
 /// The files that the declared figures and tables will have.
 std::vector<std::string> declaredFiles(const Node& tree, const std::string& format);
 
-/// Claims the files, and starts its texts. A picture in another format stays if its data
-/// are unchanged. If the folder holds the results of the scenario `ran`, a figure that could not be
-/// drawn this time keeps its files and its caption.
+/// Claims all the files in `folder`, and writes the texts, which then wait for its `commit`. A
+/// picture in another format stays if its data are unchanged. If the folder holds the results of
+/// the scenario `ran`, a figure that could not be drawn this time keeps its files and its caption.
 void beginWriting(PaperFiles& files, const Node& ran, const std::string& format,
                   OutputFolder& folder);
 

@@ -37,9 +37,10 @@ struct ReportSources {
     Node tree; ///< It gives the figures, the tables and the style.
     Origin origin;
     const StudyData* data = nullptr;     ///< Null if there is only a tuning or a sensitivity study.
-    std::vector<Report::Section> others; ///< Of those.
-    Node work; ///< The `tune` and the `sensitivity` that give those from the same scenario.
-    std::vector<std::string> caveats; ///< On those.
+    std::vector<Report::Section> others; ///< The sections on a tuning and a sensitivity study.
+    /// The `tune` and `sensitivity` settings that repeat those two from the same scenario.
+    Node work;
+    std::vector<std::string> caveats; ///< The caveats on those two.
     TuningFigure tuning;
     std::stop_token stop;
 };

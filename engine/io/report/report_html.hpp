@@ -14,7 +14,7 @@ struct ReportPiece {
     bool stays_with_next = false;
 };
 
-/// They point into `report`.
+/// The report's pieces in order. They point into `report`, which must outlive them.
 std::vector<ReportPiece> piecesOf(const Report& report);
 
 /// One page that loads nothing. `imageOf` gives a figure's `img` element.

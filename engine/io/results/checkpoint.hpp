@@ -16,7 +16,7 @@ struct Reuse {
 
 /// A study or a tuning that is written to a folder.
 struct Work {
-    /// In that folder, the one with a checkpoint for each attempt that has not been written out.
+    /// The subfolder that has a checkpoint for each attempt that has not been written out.
     std::filesystem::path home;
     /// Its manifest, with all else that decides what its runs give.
     Node identity;
@@ -31,10 +31,10 @@ std::string changeOfWork(const Node& before, const Node& now);
 /// leaves no line.
 class Checkpoint {
 public:
-    /// A new one, beside any earlier ones.
+    /// Starts a new checkpoint, and keeps any earlier ones.
     static std::unique_ptr<Checkpoint> begin(const Work& work);
-    /// The one of the same work that has most runs; null if there is none at all. Throws InputError
-    /// with what has changed if there are only those of other work.
+    /// The checkpoint of this work that has most runs; null if there is no checkpoint at all.
+    /// Throws InputError with what has changed if there are only those of other work.
     static std::unique_ptr<Checkpoint> resume(const Work& work);
     /// Throws InputError if other work was interrupted there with finished runs.
     static void requireNoOther(const Work& work);
@@ -55,7 +55,7 @@ public:
     std::vector<Run> read(const Design& design) const;
     /// Marks it as an attempt that ended in failure, and so is in the way of no other work.
     void markFailed() const;
-    /// Removes it from the disk, with `all` the others too.
+    /// Removes this checkpoint from the disk or, with `all`, every one in its work's `home`.
     void discard(bool all);
 
 private:

@@ -20,8 +20,8 @@ public:
     void write(const RunTable& table, const StudyResults& results, std::size_t jobs);
     /// Adds the table `name` of another folder to this one's, less its first `skipped` bytes.
     void append(const std::string& name, const std::filesystem::path& from, std::size_t skipped);
-    /// Throws InputError if the folder holds what results of `work` are no new edition of: the runs
-    /// of other work that was interrupted, another shard or a whole study, or another scenario.
+    /// Throws InputError if the folder holds something that `work` must not replace: the runs of
+    /// other work that was interrupted, another shard or a whole study, or another scenario.
     void requireNothingElse(const Work& work) const;
     /// Whether the folder's results are more complete than these, which were stopped or have failed
     /// runs.

@@ -39,8 +39,9 @@ std::string changeSince(const Node& manifest, const Node& tree, const Origin& or
 std::string changeSince(const Node& manifest, const Study& study);
 /// The refusal of --resume, with its cause and what to do.
 InputError cannotResume(const std::filesystem::path& folder, const std::string& change);
-/// Throws InputError if `held`, the manifest in `folder`, is no edit of `manifest`: it has another
-/// name and other settings or, if neither has a name, other VMs and another workload.
+/// Throws InputError if `held`, the manifest in `folder`, is of another scenario than `manifest`,
+/// and not an edit of it. That means another name and other settings or, if neither has a name,
+/// other VMs and another workload.
 void requireSameScenario(const std::filesystem::path& folder, const Node& held,
                          const Node& manifest);
 

@@ -30,7 +30,7 @@ struct RunTable {
     std::string file;
     std::vector<std::string> columns;
     void (*write)(const Run& run, const Row& row, const std::function<void()>& end);
-    /// Takes back one row; null if the window has no use for the table.
+    /// Reads one row back into the run; null if the window has no use for the table.
     void (*read)(Run& run, const Cells& cells) = nullptr;
     bool optional = false; ///< It is left out if it has no rows.
     std::size_t text_columns = 0;

@@ -12,8 +12,8 @@ struct YamlSpan {
     std::size_t start = 0; ///< After any anchor.
     std::size_t end = 0;
     bool is_flow = false;    ///< It is in brackets or braces.
-    std::size_t anchor = 0;  ///< The number of the anchor that it has,
-    std::size_t aliased = 0; ///< or that it stands for.
+    std::size_t anchor = 0;  ///< The number of its own anchor, or 0.
+    std::size_t aliased = 0; ///< For an alias, the number of the anchor that it stands for.
     std::vector<YamlSpan> children;
 };
 

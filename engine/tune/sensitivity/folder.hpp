@@ -18,7 +18,7 @@ struct FolderSurvey {
 /// folder is empty, it writes nothing.
 FolderSurvey surveyToFolder(const Study& study, const Plan& plan, tune::RunningOptions options,
                             const std::filesystem::path& folder, Reuse reuse = {});
-/// Writes one that has been run. Throws InputError if a file would replace one of the user's.
+/// Writes a survey that has been run. Throws InputError if a file would replace one of the user's.
 void writeSurvey(const std::filesystem::path& folder, const Study& study, const Survey& survey);
 
 bool holdsSurvey(const std::filesystem::path& folder);

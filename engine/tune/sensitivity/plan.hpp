@@ -16,8 +16,8 @@ struct Plan : tune::Variants {
     std::vector<Limit> limits; ///< Their metrics are among `metrics`.
     std::size_t samples = 0;
 
-    /// Two independent worlds, the first again with each knob from the second, and the first with
-    /// the second's draws.
+    /// A sample has two independent worlds A and B, then A with each knob in turn taken from B, and
+    /// A with the draws of B.
     std::size_t worldsPerSample() const { return knobs.size() + 3; }
     std::size_t worlds() const { return samples * worldsPerSample(); }
     std::size_t variants() const { return design.variants.size(); }
@@ -28,7 +28,7 @@ struct Plan : tune::Variants {
     Metric metricAt(std::size_t column) const { return ownOrRecordedMetric(metrics[column]); }
 };
 
-/// Fewer samples say nothing.
+/// The fewest samples from which findings are reported.
 constexpr std::size_t fewest_samples = 8;
 
 /// Reads the `sensitivity` of a scenario that is otherwise sound, and proposes what it leaves out.
@@ -38,7 +38,7 @@ Plan planOf(const Node& tree, const Origin& origin, Problems& problems);
 /// A `vary` with ranges around up to six of the world's numbers, those most often guessed first. It
 /// leaves out the numbers in which variants differ, and the ends that `check` refuses.
 Node proposedRanges(const tune::Variants& variants);
-/// Those that the scenario's tables name, or else the most telling that it has.
+/// The metrics that the scenario's tables name, or else the most telling that it has.
 Node proposedMetrics(const tune::Variants& variants);
 /// About as many runs as take ten seconds on two cores, going by the number of cloudlets.
 std::size_t quickRuns(const Plan& plan);

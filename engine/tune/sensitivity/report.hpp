@@ -21,7 +21,7 @@ Figure mattersFigure(const Survey& survey, std::size_t metric);
 /// along which those shares change most.
 Figure winnersFigure(const Survey& survey, std::size_t metric,
                      std::optional<std::size_t> knob = {});
-/// Both, for each metric, where they show anything.
+/// Both of those figures for each metric, where they show anything.
 std::vector<Figure> figuresOf(const Survey& survey);
 
 } // namespace lotka::sensitivity

@@ -57,7 +57,7 @@ struct Input {
     std::stop_token stop;
     bool is_whole = true; ///< Otherwise `text` is the start of a table, which stays on the disk.
     std::span<const PackedFile> workbook;
-    bool has_late_keys = false; ///< So JSON's columns are sought in the whole file.
+    bool has_late_keys = false; ///< If set, JSON's columns are sought in the whole file.
 
     TextBlocks blocks() const {
         return is_whole ? TextBlocks(text, file)

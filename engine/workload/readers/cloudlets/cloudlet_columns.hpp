@@ -12,7 +12,7 @@ struct ColumnMeaning {
     std::string label; ///< For people.
     /// The headers that data sets give it, in lower case and without punctuation or a unit.
     std::vector<std::string> other_names;
-    /// Those that may well mean something else, and so yield to a source's own setting.
+    /// Headers that may well mean something else. A source's own setting overrides them.
     std::vector<std::string> loose_names;
 };
 

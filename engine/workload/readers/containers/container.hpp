@@ -32,7 +32,7 @@ public:
 /// The container that the input's name or first lines call for. It refers to `input`.
 std::unique_ptr<Container> openContainer(const Input& input, const Expected& expected);
 
-// Those of these that may find the input not to be theirs then return null.
+// An opener that checks the input's kind returns null if it is of another.
 std::unique_ptr<Container> openWorkbook(const Input& input, const Expected& expected);
 /// "[1, 2]" or "hits = [1, 2]", as one column.
 std::unique_ptr<Container> openNumberList(const Input& input);

@@ -5,7 +5,7 @@
 /// Which columns of a table hold the loads of VMs, and in what unit.
 namespace lotka {
 
-/// As for any series, or else a first column such as "minute".
+/// The column of times as `findTimeColumn` finds it, or else a first column such as "minute".
 std::optional<std::size_t> findTimeOfLoads(Table& table);
 /// A column for each VM, or the CPU's among other metrics.
 std::vector<std::size_t> guessLoadColumns(Table& table, std::optional<std::size_t> time);

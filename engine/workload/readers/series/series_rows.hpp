@@ -8,10 +8,10 @@ namespace lotka {
 /// Headers that such tables often have.
 Expected expectedOfSeries();
 
-/// The one that `time_column` names, or that holds dates or has the name of a time. With
-/// `takes_pairs`, so is the first of two columns without a header. The table is told of it.
+/// The column that `time_column` names, or that holds dates or has the name of a time. With
+/// `takes_pairs`, the first of two columns without a header will do. The table's layout records it.
 std::optional<std::size_t> findTimeColumn(Table& table, bool takes_pairs);
-/// Those that `column` or `columns` name.
+/// The columns that the setting `column` or `columns` names.
 std::vector<std::size_t> namedValueColumns(const Table& table);
 /// The columns of numbers, less those of times, ids and row numbers. `with_blank` adds those that
 /// the first rows leave empty.

@@ -18,7 +18,7 @@ struct Dialect {
     bool stamps_ends = false; ///< Its time is that at which the answer was done.
 };
 
-/// One without a name if the headers are no known program's.
+/// The dialect of a table with these headers. It has no name if they are no known program's.
 const Dialect& dialectOf(const std::vector<std::string>& headers);
 /// The column that one of `alternatives`, which | separates, heads.
 std::optional<std::size_t> findAnyOf(const std::vector<std::string>& headers,

@@ -20,11 +20,11 @@ CellKind kindOfColumn(const Sheet& rows, std::size_t column, std::size_t first =
 /// Whether the row is a comment, or a line of dashes. A row of data may have an id such as #1.
 bool isRemark(const CellRow& row, char separator);
 
-/// Without the # before names that spaces separate.
+/// The cells of a header row, less a leading # where spaces separate the names.
 std::vector<std::string_view> headerCells(const Sheet& rows, std::size_t row, char separator);
 /// The first row with the most of `names`, which are not taken for positions.
 std::optional<std::size_t> rowHolding(const Sheet& rows, const std::vector<std::string>& names);
-/// As a row under the header may: "s,ms,EUR/MWh".
+/// True for a row of units, such as "s,ms,EUR/MWh" under a header.
 bool holdsOnlyUnits(std::span<const std::string_view> cells);
 /// How many cells at the end count up from 0 or 1; 0 for fewer than two.
 std::size_t numberedCells(std::span<const std::string_view> cells);

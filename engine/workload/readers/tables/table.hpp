@@ -40,9 +40,9 @@ public:
     std::string unitUnderHeader(std::size_t column) const {
         return column < units_.size() ? units_[column] : "";
     }
-    /// One headed "unit", which is loaded with any others.
+    /// The column headed "unit", if any. `load` always includes it.
     std::optional<std::size_t> unitColumn() const { return unit_column_; }
-    /// All of them, within reason, for a message.
+    /// The headers as a list for a message, cut short if there are many.
     std::string listOfHeaders() const;
     /// How a setting would name the column: by its header if that is its own, or its position.
     std::string referenceTo(std::size_t column) const;
@@ -58,9 +58,9 @@ public:
     /// The first rows of data, with every column, and before any filter.
     const Sheet& firstRows() const { return first_rows_; }
     CellKind kind(std::size_t column) const { return kindOfColumn(first_rows_, column); }
-    /// The first cell among them that states something.
+    /// The column's first cell in `firstRows` that states something.
     std::string_view firstValue(std::size_t column) const;
-    /// The one that is stated, or that the first rows suggest.
+    /// The decimal mark that is stated, or that the first rows suggest.
     char likelyDecimalMark() const { return layout_.decimal_mark; }
 
     /// Says what a column holds, in Lotka's name for that.
@@ -88,7 +88,7 @@ public:
     [[noreturn]] void askForColumn(const std::string& cause, const Path& path,
                                    const std::vector<std::size_t>& columns) const;
     void note(std::string message) { guess(std::move(message), {}); }
-    /// A warning that `settings` would make needless.
+    /// Warns of a guess. `settings` would state it, and so end the warning.
     void guess(std::string message, std::vector<Remedy> settings);
     /// Says which line was taken for the header, where none of its names was asked for.
     void noteHeader();

@@ -24,7 +24,7 @@ std::optional<Unit> unitIn(std::string_view text, UnitKind measured);
 /// What may follow the number in a cell: a unit, thousands as in "1.2 K req/s", or both. Thousands
 /// alone are those of `bare`, the unit of a plain number.
 std::optional<Unit> unitOfSuffix(std::string_view suffix, UnitKind measured, Unit bare);
-/// Some that `unitIn` knows, for a message.
+/// Some units that `unitIn` knows, for a message.
 std::string_view unitExamples(UnitKind measured);
 
 /// The units that `time_unit` may name.
