@@ -187,7 +187,7 @@ void writeValues(const Node& declared, Figure& plot) {
 
 void applyAxes(const Node& declared, const Style& style, std::span<Figure> plots,
                std::string& caption) {
-    // As they were, since units change each in turn.
+    // Copies of the plots' marks in their own units, as the plots are rescaled one by one.
     std::map<int, std::vector<Figure>> sharing;
     const auto groupOf = [](const Figure& plot) {
         return plot.is_lying ? plot.x_group : plot.y_group;

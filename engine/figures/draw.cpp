@@ -19,7 +19,8 @@ Figure labPanel(const Node& settings, const std::stop_token& stop) {
     return kind == "lv-series" ? view.series : kind == "lv-predictor" ? view.predictor : view.plane;
 }
 
-/// Where each source or category is in one variant alone, they stand side by side.
+/// True if each source or category along x is in one variant alone, so that they can stand side by
+/// side.
 bool joinsVariants(const Plot& plot, const StudyData& data) {
     if (!plot.x || *plot.x >= plot.quantityDimension() || !plot.dimensions[*plot.x].part ||
         plot.dimensions[*plot.x].part->scope != MetricScope::Cloudlets || plot.baseline ||
@@ -250,7 +251,7 @@ private:
     Reporter reporter_{tree_, "", problems_};
     Node settings_;
     double width_pt_ = 0;     ///< Of a panel.
-    std::string short_notes_; ///< They follow even a caption that the user wrote.
+    std::string short_notes_; ///< On short cases. They follow even the user's own caption.
 };
 
 } // namespace

@@ -17,7 +17,7 @@ bool hasValues(const Figure& panel) {
            !std::isnan(extentOf(panel, Along::Cells).from);
 }
 
-/// The help of a quantity that needs `elasticity` begins by saying so.
+/// The note for a panel without values. A quantity that needs `elasticity` says so in its help.
 std::string whyNoValue(const Quantity& quantity) {
     std::string note = "No run has a value for " + splitTitle(quantity.title).first + ".";
     if (quantity.help.starts_with("With `elasticity`"))

@@ -28,7 +28,7 @@ StatedLevel levelOf(const PanelMaker& maker, const std::string& key) {
     if (const auto own = std::ranges::find(plot.limits, key, &Limit::metric);
         own != plot.limits.end())
         return {"limit", own->bound};
-    // The others are of whole runs.
+    // The other limits apply to whole runs, and so not to a plot of parts.
     for (std::size_t i = 0; i < plot.dimensions.size(); ++i)
         if (plot.dimensions[i].part && plot.selection.levels[i] != std::vector{any_level})
             return {};

@@ -261,7 +261,8 @@ private:
         for (std::size_t i = 0; i < plot_.dimensions.size(); ++i) {
             if (!isFree(i) || plot_.size(i) <= 1)
                 continue;
-            const bool is_wanted = !of_run || isNamedInWhere(i); // Each is a run to do again.
+            // Each level of a run's figure costs a replay, so only those in `where` are drawn.
+            const bool is_wanted = !of_run || isNamedInWhere(i);
             const bool takes_series = plot_.draws(Plot::Marks::Points) ? i == 0 : has_series;
             const bool needs_panel =
                 plot_.shows(Plot::Data::Timeline) && i == 0 && plot_.size(i) > 4;

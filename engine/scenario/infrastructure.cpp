@@ -52,7 +52,7 @@ Datacenter readDatacenter(const Node& item, std::size_t index, Reporter& reporte
     return datacenter;
 }
 
-/// Its mean, for the policies that plan ahead, is that of a fixed sample.
+/// Reads a boot time that is drawn. Policies that plan ahead get the mean of a fixed sample.
 void readDrawnBoot(const Node& setting, VmGroup& group, const Path& path, Reporter& reporter) {
     constexpr int draws = 4096;
     group.drawn_boot_s = setting;
@@ -193,9 +193,9 @@ void checkPlacement(const Scenario& scenario, Reporter& reporter, const std::sto
                 warnOfPool();
             continue;
         }
-        // Its room may be taken by earlier VMs that wait for a host, or by a tenant that boots
-        // slowly.
-        // The layout of a placement in Python is only a stand-in's.
+        // A misfit need not be an error: the VM's room may be taken by earlier VMs that wait for a
+        // host, or by a tenant that boots slowly. And for a placement in Python, the layout comes
+        // from a stand-in policy.
         const bool may_wait =
             group.waits_for_host || waits_from_s < group.start_s || scenario.placement.isPython();
         if (!placed.misfit.empty() && !(may_wait && fitsAnEmptyHost(scenario, group)))

@@ -9,7 +9,7 @@
 namespace lotka {
 namespace {
 
-/// The same for 10 and 1e1, and for a map in any order.
+/// A setting as text that is the same for 10 and 1e1, and for a map in any order.
 std::string fingerprintOf(const Node& setting) {
     std::vector<std::string> parts;
     for (const Node& child : setting.children)

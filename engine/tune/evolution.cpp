@@ -163,7 +163,7 @@ private:
         return centre;
     }
 
-    /// One that was tried already is pushed further and further, along one knob at a time.
+    /// A child that was tried already is pushed further and further, along one knob at a time.
     Position newChildOf(const Position& parent) {
         Position child = childOf(parent);
         for (int push = 0; push < 10 && !trials_.isNew(child); ++push) {

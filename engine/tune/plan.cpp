@@ -55,7 +55,8 @@ private:
         aim.avoids_short = std::ranges::none_of(aim.limits, isShareMetric, &Limit::metric);
     }
 
-    /// A score would otherwise be lowered by weighing less, or by setting HEFT a harder problem.
+    /// Drops the knobs that rescale a search's score, if the aim has one. The tuner would otherwise
+    /// lower it by weighing less, or by setting HEFT a harder problem.
     void keepScaleOfSearch(std::vector<Knob>& knobs, bool are_default) {
         const Aim& aim = plan_.aim;
         if (!isOnScaleOfSearch(aim.goal) &&

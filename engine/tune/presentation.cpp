@@ -54,7 +54,8 @@ void addFront(const Tuning& tuning, std::size_t variant, const std::string& name
     figure.dots.push_back({name, {best}, colour, 4.5});
 }
 
-/// A front may run so far past the results and an upper limit that those would be one blot.
+/// Cuts the axes if a front runs so far past the results and an upper limit that those would be one
+/// blot.
 void keepNearResults(const Tuning& tuning, Figure& figure) {
     const Limit& limit = tuning.plan.aim.limits[0];
     Point most{0, limit.bound};

@@ -29,7 +29,7 @@ struct Budget {
     }
 
     std::size_t check;     ///< Runs in one check.
-    std::size_t yardstick; ///< Its runs in the race, and again in the check.
+    std::size_t yardstick; ///< The yardstick's runs in the race, and again in the check.
     std::size_t race_until, evolve_until, survey_until, member_runs;
     double margin; ///< The standard deviations by which a limit must hold to survive a check.
 };

@@ -49,7 +49,7 @@ struct Selection {
     double last_s = 0;
 };
 
-/// Its times are the file's.
+/// Counts what is left of the source's file after cutting. The times are as the file has them.
 Selection selectionOf(const Source& source) {
     const Trace& trace = *source.trace;
     Selection selection;

@@ -76,7 +76,8 @@ bool hasServices(const Scenario& scenario, const Results& /*results*/) {
     return !scenario.statedServices().empty();
 }
 
-/// Where every request has one try that completes, both of its lines would be the arrivals.
+/// False if every request has one try that completes, as both lines of the figure of tries would
+/// then be the arrivals.
 bool hasFailedTries(const Scenario& scenario, const Results& results) {
     return scenario.hasClosedLoops() || results.metrics.timeouts > 0 ||
            results.metrics.tries_per_request > 1;

@@ -20,7 +20,8 @@ double emsOf(const std::string& text, double each) {
                       std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
 }
 
-/// Results do not count, so that nothing moves as they change. They fit the least width.
+/// A card's width ignores its results, so that nothing moves as they change. They fit the least
+/// width.
 double widthOf(const Diagram::Card& card) {
     const double least = card.kind == CardKind::Policy || card.kind == CardKind::Rest ? 9.5
                          : card.kind == CardKind::Source                              ? 12

@@ -253,7 +253,7 @@ private:
         diagram_.cards[card].across = columnsFor(diagram_.childrenOf(card).size());
     }
 
-    /// For so many cards to fill a screen, and not run far below it.
+    /// The number of columns in which so many cards fill a screen, and do not run far below it.
     static std::size_t columnsFor(std::size_t cards) {
         return cards <= most_stacked ? 1
                                      : static_cast<std::size_t>(

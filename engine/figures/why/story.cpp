@@ -127,7 +127,7 @@ private:
                            call.tries);
     }
 
-    /// The slowest is seldom like the others.
+    /// A sentence on the average late work, which the slowest cloudlet is seldom like.
     std::string aboutOthers() const {
         const Account* late = findAccount(results_.accounts, AccountOf::Late);
         return late && record_.is_late && !std::ranges::equal(late->parts, path_.whole.all)

@@ -12,7 +12,7 @@ double lastRowOf(const Figure& figure) {
     return static_cast<double>(figure.y.categories.size() - 1);
 }
 
-/// To the last row, from `from_s`, which then moves to the bar's end.
+/// Adds a bar to the last row. It starts at `from_s`, which then moves to the bar's end.
 void addBar(Figure& figure, std::size_t part, double seconds, double& from_s,
             bool is_pale = false) {
     const char* label = timeParts()[part].label;

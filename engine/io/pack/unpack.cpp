@@ -22,7 +22,7 @@ std::vector<fs::path> shownIn(const fs::path& folder) {
     return shown;
 }
 
-/// A zip that was made of a whole folder has that as its one entry.
+/// The folder with the study: `folder`, or its only entry if the zip was made of a whole folder.
 fs::path topOf(const fs::path& folder) {
     const std::vector<fs::path> shown = shownIn(folder);
     return shown.size() == 1 && fs::is_directory(shown[0]) && shown[0].filename() != "results"

@@ -21,7 +21,7 @@ std::string withOneUnit(const std::string& title) {
     return std::regex_replace(title, inner_unit, "");
 }
 
-/// Each knob once, as the first variant that has it has it.
+/// Adds each knob once, with the range and the title from the first variant that has it.
 void readKnobs(Plan& plan, Problems& problems) {
     tune::VaryReader vary(plan, section, problems);
     Reporter reporter(plan.tree, plan.origin.file.string(), problems);

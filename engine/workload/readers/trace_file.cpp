@@ -43,7 +43,7 @@ std::string chooseMember(const fs::path& archive, const std::string& member,
                                  count > matches.size() ? ", ..." : ""));
 }
 
-/// A file that is not text may be in a format that has a name.
+/// Calls `read`. If that refuses the file, a format that Lotka knows by name gets its own refusal.
 template <class Read>
 OpenedFile openAsText(const fs::path& name, const Read& read) {
     try {

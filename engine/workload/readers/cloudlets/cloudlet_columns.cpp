@@ -76,7 +76,8 @@ private:
                                           : name == "start_s"                    ? "arrival_s"
                                                                                  : name);
     }
-    /// An ignored column may then be the one that holds them.
+    /// True if nothing gives the arrivals, so that an ignored column may be the one that holds
+    /// them.
     bool lacksArrivals() const {
         return isOpen("arrival_s") && !has("start_s") && !has("end_s") && !isSupplied("arrival_s");
     }

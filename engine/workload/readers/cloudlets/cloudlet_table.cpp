@@ -110,7 +110,7 @@ private:
                                     inQuotes(table_.cell(0, 0)), table_.line(0)));
     }
 
-    /// A log of real jobs has some that never ran.
+    /// True for a table of real jobs' run times. Some jobs never ran, so its cells may have gaps.
     bool isLog() const { return !trace_.runtime_s.empty(); }
 
     std::vector<double> numbers(const char* name, UnitKind measured) {

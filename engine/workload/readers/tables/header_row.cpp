@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    /// Of a row's cells in the columns of numbers and times.
+    /// How many of a row's cells in the columns of numbers and times are data, and how many words.
     struct Fit {
         std::size_t data = 0, words = 0;
     };
@@ -115,7 +115,8 @@ private:
         return best;
     }
 
-    /// As "task,1,2,3" does, or "x,2023,2024" where the scenario names 2024.
+    /// True for a header of numbers, such as "task,1,2,3", or "x,2023,2024" where the scenario
+    /// names 2024.
     bool headsWithNumbers(std::size_t row) const {
         constexpr auto labels = std::to_array<std::string_view>(
             {"", "id", "name", "task", "job", "cloudlet", "function", "app", "site", "day"});

@@ -142,7 +142,7 @@ private:
     std::optional<bool> has_dates_;
 };
 
-/// Both orders may do, if they give the same intervals.
+/// Refuses dates whose intervals depend on whether the day or the month comes first.
 void requireSameIntervals(const Table& table, const std::vector<std::size_t>& columns,
                           const Moments& month_first, const Moments& day_first) {
     double shift_s = absent;

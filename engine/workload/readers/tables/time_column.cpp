@@ -95,7 +95,8 @@ private:
                       column_, cause, std::move(remedies));
     }
 
-    /// They would lie from 1990 to 2050, within ten years of each other.
+    /// Whether the numbers are a spreadsheet's days: from 1990 to 2050, and within ten years of
+    /// each other.
     bool areDayNumbers() {
         if (first_ > last_ || first_ < 32'874 || last_ > 55'153 || last_ - first_ > 3660 ||
             std::ranges::count(times_, 0.0) > 0)
