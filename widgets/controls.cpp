@@ -6,7 +6,6 @@
 #include <QAbstractItemView>
 #include <QCompleter>
 #include <QKeyEvent>
-#include <QPainterPath>
 #include <QScrollArea>
 #include <QSlider>
 #include <QStringListModel>

@@ -5,7 +5,6 @@
 #include "app/dialogs/import/row_filters.hpp"
 #include "app/dialogs/import/source_form.hpp"
 #include "engine/scenario/resolve.hpp"
-#include "engine/workload/readers/formats.hpp"
 #include "engine/workload/readers/tables/table.hpp"
 #include "engine/workload/source.hpp"
 #include "widgets/qt_text.hpp"

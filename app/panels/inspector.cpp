@@ -5,7 +5,6 @@
 #include "app/panels/reach_box.hpp"
 #include "engine/io/yaml/yaml.hpp"
 #include "engine/policies/lv_choice.hpp"
-#include "engine/scenario/edits.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/study/shared_edits.hpp"
 #include "engine/study/variant_edits.hpp"

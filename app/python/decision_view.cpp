@@ -1,5 +1,4 @@
 #include "app/python/bindings.hpp"
-#include "app/python/values.hpp"
 #include "app/python/view_class.hpp"
 
 namespace lotka::python {

@@ -1,4 +1,3 @@
-#include "app/python/answers.hpp"
 #include "app/python/bindings.hpp"
 #include "app/python/python_hooks.hpp"
 #include "app/python/request.hpp"

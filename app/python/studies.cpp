@@ -1,6 +1,5 @@
 #include "app/python/bindings.hpp"
 #include "app/python/request.hpp"
-#include "app/python/stage.hpp"
 #include "engine/core/files/files.hpp"
 #include "engine/core/parallel.hpp"
 #include "engine/io/results/manifest.hpp"

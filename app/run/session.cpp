@@ -6,7 +6,6 @@
 #include "engine/scenario/file_names.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "engine/study/shared_edits.hpp"
-#include "widgets/qt_text.hpp"
 
 #include <QElapsedTimer>
 

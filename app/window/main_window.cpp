@@ -11,7 +11,6 @@
 #include "app/panels/story_panel.hpp"
 #include "engine/io/pack/pack.hpp"
 #include "engine/io/scenario_file.hpp"
-#include "engine/workload/readers/formats.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/notice.hpp"
 #include "widgets/qt_text.hpp"

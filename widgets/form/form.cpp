@@ -47,7 +47,7 @@ QString labelOf(const Parameter& parameter) {
     return qs(titleOf(parameter));
 }
 
-Form::Form(QWidget* parent) : QScrollArea(parent) {
+Form::Form() {
     setWidgetResizable(true);
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::NoFocus);

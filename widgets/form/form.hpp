@@ -8,7 +8,6 @@
 
 #include <map>
 
-class QBoxLayout;
 class QGridLayout;
 class QLabel;
 class QToolButton;
@@ -32,7 +31,7 @@ public:
         bool is_locked = false;
     };
 
-    explicit Form(QWidget* parent = nullptr);
+    Form();
 
     /// Shows `value`, the setting at `path`. The editors are kept, with their focus, while the same
     /// settings apply. Each is named by its dotted path.

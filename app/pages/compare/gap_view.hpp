@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/run/workbench.hpp"
 #include "engine/figures/why/gap.hpp"
 #include "widgets/figure/figure_view.hpp"
 

@@ -4,7 +4,6 @@
 #include "app/panels/add_menu.hpp"
 #include "engine/scenario/schema.hpp"
 #include "engine/scenario/sections.hpp"
-#include "engine/study/variant_edits.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 

@@ -6,7 +6,6 @@
 #include "engine/figures/suggestions.hpp"
 #include "engine/scenario/resolve.hpp"
 #include "widgets/controls.hpp"
-#include "widgets/icons.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QStackedLayout>

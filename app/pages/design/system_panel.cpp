@@ -1,7 +1,6 @@
 #include "app/pages/design/system_panel.hpp"
 
 #include "app/document/service_edits.hpp"
-#include "app/document/structure.hpp"
 #include "app/pages/design/canvas.hpp"
 #include "app/pages/design/palette.hpp"
 #include "engine/figures/suggestions.hpp"

@@ -1,7 +1,6 @@
 #include "app/pages/tune/tune_figures.hpp"
 
 #include "engine/figures/style.hpp"
-#include "engine/tune/report.hpp"
 
 namespace lotka {
 namespace {
