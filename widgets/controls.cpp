@@ -272,6 +272,16 @@ QWidget* labelled(const QString& label, QWidget* control) {
     return both;
 }
 
+QWidget* scrolling(QWidget* content) {
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(content);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return scroll;
+}
+
 void setItems(QComboBox* box, const std::vector<std::string>& items, std::size_t current) {
     const QSignalBlocker quiet(box);
     const QStringList texts = qs(items);

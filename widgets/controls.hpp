@@ -74,6 +74,8 @@ bool confirm(QWidget* parent, const QString& question, const QString& verb);
 QComboBox* comboBox(const char* name, const QString& tip, int characters = 10);
 /// The control under a small label. To hide both, hide the control's parent.
 QWidget* labelled(const QString& label, QWidget* control);
+/// A frameless area in which `content` scrolls up and down.
+QWidget* scrolling(QWidget* content);
 /// Replaces the items if they differ, and selects `current`, without a signal.
 void setItems(QComboBox* box, const std::vector<std::string>& items, std::size_t current);
 /// Does so too, but keeps the selected text, or selects `preferred` in a box that was empty. A box

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/controls.hpp"
+#include "widgets/qt_text.hpp"
 
 #include <QGridLayout>
 
@@ -35,9 +36,9 @@ public:
         const int in_row = are_long ? across - 1 : across;
         for (int i = 0; i < std::min(most, static_cast<int>(choices.size())); ++i) {
             const Choice& choice = choices[static_cast<std::size_t>(i)];
-            QPushButton* made = button(
-                fontMetrics().elidedText(choice.text, Qt::ElideMiddle, widest).replace('&', "&&"),
-                qPrintable(objectName() + " " + QString::number(i + 1)), choice.pressed);
+            QPushButton* made =
+                button(asMenuText(fontMetrics().elidedText(choice.text, Qt::ElideMiddle, widest)),
+                       qPrintable(objectName() + " " + QString::number(i + 1)), choice.pressed);
             made->setToolTip("<p>" + choice.tip.toHtmlEscaped() + "</p>");
             made->setAutoDefault(false);
             grid_->addWidget(made, i / in_row, i % in_row);

@@ -37,8 +37,8 @@ QString listed(const Node& node, const char* between) {
 void offerFilters(QMenu& menu, const TableLayout& layout, std::size_t row, std::size_t column,
                   const Node& entry, const std::function<void(Node)>& chosen) {
     constexpr std::size_t most_values = 15;
-    const auto add = [&](QMenu& to, QString text, const Node& wanted) {
-        to.addAction(text.replace('&', "&&"), &menu, [chosen, wanted] { chosen(wanted); });
+    const auto add = [&](QMenu& to, const QString& text, const Node& wanted) {
+        to.addAction(asMenuText(text), &menu, [chosen, wanted] { chosen(wanted); });
     };
     const auto ruled = [&](const char* rule, const Node& value) {
         Node rules = entry.isMap() ? entry : Node::map();
@@ -76,7 +76,7 @@ void offerFilters(QMenu& menu, const TableLayout& layout, std::size_t row, std::
         return;
     menu.addSeparator();
     for (const std::string& value : others)
-        addChoices(*menu.addMenu(shown(value).replace('&', "&&")), value);
+        addChoices(*menu.addMenu(asMenuText(shown(value))), value);
 }
 
 QString describeFilter(const Node& entry) {

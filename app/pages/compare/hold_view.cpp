@@ -8,7 +8,6 @@
 #include "widgets/qt_text.hpp"
 
 #include <QFileDialog>
-#include <QScrollArea>
 #include <QSpinBox>
 
 namespace lotka {
@@ -85,12 +84,7 @@ QWidget* HoldView::setupPanel() {
     runs_->setSingleStep(100);
     runs_->setKeyboardTracking(false);
     QBoxLayout* ranges = column({headingLabel(tr("What varies")), ranges_, nullptr}, new QWidget);
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(ranges->parentWidget());
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setFocusPolicy(Qt::NoFocus);
-    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QWidget* scroll = scrolling(ranges->parentWidget());
     QBoxLayout* panel = column({scroll, runs_}, new QWidget);
     panel->addLayout(row({run_, export_}));
     panel->parentWidget()->setFixedWidth(320);

@@ -222,7 +222,7 @@ void RegionMap::offerRegions(const Chip& chip, QPoint position) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (std::size_t region = 0; region < network_.regions.size(); ++region)
-        menu->addAction(tr("Move to %1").arg(qs(network_.regions[region]).replace('&', "&&")), this,
+        menu->addAction(tr("Move to %1").arg(asMenuText(qs(network_.regions[region]))), this,
                         [this, chip, region] { moveChip(chip, region); })
             ->setEnabled(region != chip.region);
     menu->popup(position);

@@ -4,7 +4,6 @@
 #include "widgets/controls.hpp"
 #include "widgets/qt_text.hpp"
 
-#include <QScrollArea>
 #include <QSpinBox>
 #include <QToolButton>
 
@@ -53,12 +52,7 @@ TuneSetup::TuneSetup(Workbench& bench, QWidget* footer)
     rows->addWidget(ranges_);
     rows->addStretch(1);
     rows->setContentsMargins(10, 10, 10, 4);
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(form);
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setFocusPolicy(Qt::NoFocus);
-    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    QWidget* scroll = scrolling(form);
     QBoxLayout* below =
         column({problems_, addCount("runs", 100, tr("Change the runs for tuning")),
                 addCount("searches", 1, tr("Change the number of searches")), footer});
