@@ -61,13 +61,15 @@ private:
     QTransform projection() const;
     QPointF centreOf(std::size_t region) const;
     std::size_t regionNear(QPoint position) const;
-    void moveChip(const Chip& chip, std::size_t region);
-    void offerRegions(const Chip& chip, QPoint position);
-    bool drag(const Chip& chip, const QMouseEvent& event);
     void paintLabel(QPainter& painter, const QPainterPath& way, const QString& text,
                     std::vector<QRect>& taken) const;
     void paintTraffic(QPainter& painter) const;
     void paintRoute(QPainter& painter) const;
+
+    // In region_map_input.cpp.
+    void moveChip(const Chip& chip, std::size_t region);
+    void offerRegions(const Chip& chip, QPoint position);
+    bool drag(const Chip& chip, const QMouseEvent& event);
 
     Network network_;
     std::vector<Chip> chips_;
