@@ -73,17 +73,7 @@ private:
             });
             connect(view, &FigureView::zoomed, this,
                     [this](std::optional<Range> range) { zoomAll(range); });
-            connect(view, &FigureView::levelDragged, this,
-                    [this](const std::string& setting, double value) {
-                        session_.edit(
-                            (service_->currentIndex() > 0
-                                 ? Path{"services"} +
-                                       static_cast<std::size_t>(service_->currentIndex() - 1)
-                                 : Path()) +
-                                "policies" + "scaler" + setting,
-                            Node::scalar(fmt::format("{:.{}g}", value, value < 1 ? 2 : 3)),
-                            gesture_);
-                    });
+            connect(view, &FigureView::levelDragged, this, &LivePage::editScaler);
             connect(view, &FigureView::dropped, this, [this] { --gesture_; });
             connect(view, &FigureView::timeClicked, this, &LivePage::explainTimes);
         }
@@ -97,6 +87,15 @@ private:
                     session_.edit({"policies", "scheduler", "front_point"},
                                   Node::scalar(static_cast<double>(point)));
                 });
+    }
+
+    /// Sets a setting of the chosen service's scaler, or with no service of the scenario's.
+    void editScaler(const std::string& setting, double value) {
+        const int service = service_->currentIndex() - 1;
+        const Path owner =
+            service >= 0 ? Path{"services"} + static_cast<std::size_t>(service) : Path();
+        session_.edit(owner + "policies" + "scaler" + setting,
+                      Node::scalar(fmt::format("{:.{}g}", value, value < 1 ? 2 : 3)), gesture_);
     }
 
     void connectControls() {
@@ -212,6 +211,21 @@ private:
             chooseService({});
     }
 
+    /// The chosen view stays if the run has it. With a single variant, it also gives way to a run's
+    /// best view if that differs from the last run's.
+    void offerViews(const LiveRun& run) {
+        std::vector<std::string> views = viewsOf(run);
+        // Scaling stays on offer for a variant without a scaler, to compare it with the others.
+        if (chosen_view_ == scaling_view && std::ranges::count(views, chosen_view_) == 0)
+            views.insert(views.begin(), chosen_view_);
+        const bool has_new_best = std::exchange(best_view_, views[0]) != views[0];
+        if (std::ranges::count(views, chosen_view_) == 0 ||
+            (has_new_best && session_.design().variants.size() <= 1))
+            chosen_view_ = views[0];
+        setItems(view_, views,
+                 static_cast<std::size_t>(std::ranges::find(views, chosen_view_) - views.begin()));
+    }
+
     void showRun() {
         const LiveRun* run = session_.run().get();
         const LiveRun* previous = session_.previous().get();
@@ -219,22 +233,8 @@ private:
         transport_->setHorizon(run ? run->results.horizon_s : 0);
         tiles_->present(run && !run->isPartial() ? run : nullptr, previous,
                         currencyOf(bench().document.tree()));
-        if (run && (!run->isPartial() || chosen_view_.empty())) {
-            std::vector<std::string> views = viewsOf(*run);
-            // A variant without a scaler is seen as the others are.
-            if (chosen_view_ == scaling_view && std::ranges::count(views, chosen_view_) == 0)
-                views.insert(views.begin(), chosen_view_);
-            if (std::ranges::count(views, chosen_view_) == 0 ||
-                views[0] != std::exchange(best_view_, views[0]))
-                chosen_view_ = std::ranges::count(views, chosen_view_) > 0 &&
-                                       session_.design().variants.size() > 1
-                                   ? chosen_view_
-                                   : views[0];
-            best_view_ = views[0];
-            setItems(
-                view_, views,
-                static_cast<std::size_t>(std::ranges::find(views, chosen_view_) - views.begin()));
-        }
+        if (run && (!run->isPartial() || chosen_view_.empty()))
+            offerViews(*run);
         view_->parentWidget()->setVisible(run != nullptr);
         showServices();
         showStatus();
