@@ -11,8 +11,8 @@ namespace {
 constexpr double near_ms = 25;
 constexpr double far_ms = 150;
 
-/// Also in variants and sweeps. An empty `after` removes the setting, and an empty `before` stands
-/// for any region.
+/// Renames the region `before` wherever it is named, also in variants and sweeps. An empty `after`
+/// removes every `region` setting, whatever it names.
 void replaceRegion(Node& node, const std::string& before, const std::string& after) {
     const auto isRegion = [](const Node& of) {
         return of.key == "region" || of.key.ends_with(".region");

@@ -16,7 +16,7 @@ thread_local const Call* paused_call = nullptr;
     context.pause();
 }
 
-/// The hooks of which a policy of the role has exactly one.
+/// The policy's method for `hook`; null if it has none that can be called.
 py::object methodOf(py::handle policy, Hook hook) {
     py::object method = py::getattr(policy, nameOf(hook), py::none());
     return PyCallable_Check(method.ptr()) != 0 ? method : py::object();

@@ -17,7 +17,7 @@ struct Activity {
     double end_s = 0;         ///< A multiple of `bin_s`, after the last arrival.
     double bin_s = 0;         ///< A round time that divides `unit`.
     std::vector<double> bins; ///< Arrivals in each.
-    TimeSpan unit;            ///< The longest of which it has more than two.
+    TimeSpan unit;            ///< Days past 36 h, else hours, minutes or seconds.
 
     double total(double from_s, double to_s) const;
     /// How many whole or partial units it covers.
