@@ -78,8 +78,8 @@ QWidget* labelled(const QString& label, QWidget* control);
 QWidget* scrolling(QWidget* content);
 /// Replaces the items if they differ, and selects `current`, without a signal.
 void setItems(QComboBox* box, const std::vector<std::string>& items, std::size_t current);
-/// Does so too, but keeps the selected text, or selects `preferred` in a box that was empty. A box
-/// with no items is disabled.
+/// As `setItems`, but keeps the selected text, or selects `preferred` in a box that was empty. A
+/// box with no items is disabled.
 void replaceItems(QComboBox* box, const std::vector<std::string>& items,
                   const std::string& preferred);
 

@@ -13,7 +13,7 @@ constexpr const char* replace_help = "Replace what --out holds, even if it is ot
 /// Does what the arguments of `lotka-cli` say, prints any error, and returns the exit status.
 int runCommand(int argc, char** argv);
 
-/// The same for `lotka`, by calling one of these two.
+/// `runWindowCommand` does the same for `lotka`, by calling `open_window` or `write_figures`.
 using WindowCommand = int (*)(const FiguresArguments& arguments, char** argv);
 int runWindowCommand(int argc, char** argv, WindowCommand open_window, WindowCommand write_figures);
 

@@ -16,8 +16,8 @@ void printProblems(const Problems& problems);
 /// of progress on a terminal.
 void interruptibly(const std::function<void(const std::stop_token&,
                                             const std::function<void(const std::string&)>&)>& work);
-/// Runs the study that way, keeping the finished runs if it is stopped. With a `folder`, they are
-/// written there.
+/// Runs the study through `interruptibly`, keeping the finished runs if it is stopped. With a
+/// `folder`, they are written there.
 FolderOutcome runInTerminal(const Study& study, StudyOptions options,
                             const std::filesystem::path& folder = {}, Reuse reuse = {});
 /// Prints a sentence to standard error, unless it is empty.

@@ -31,7 +31,7 @@ public:
     const Viewpoint& viewpoint() const { return viewpoint_; }
     /// The scenario as that variant sees it, without the sweep.
     Node shownTree() const;
-    /// It never waits for a slow script, as the GUI thread must not.
+    /// An origin that never waits for a slow script, so that the GUI thread can use it.
     const Origin& origin() const { return origin_; }
     QUndoStack& undoStack() { return undo_; }
     bool isModified() const { return !undo_.isClean(); }
@@ -41,11 +41,11 @@ public:
     bool hasOwnFile() const { return has_own_file_; }
     /// As it would be saved: the text that it came from, changed only where it must be.
     std::string text() const;
-    /// Whether no such change was found, so that a save would drop comments.
+    /// True if `text` must be written afresh, so that a save would drop the file's comments.
     bool wouldDropComments() const;
     /// Whether the file no longer holds what was last opened or saved.
     bool differsOnDisk() const;
-    /// Of its traces and scripts, when it last looked.
+    /// The stamps of the scenario's traces and scripts, as of the last look at the disk.
     const Stamps& stamps() const { return stamps_; }
     /// `file` as the scenario should name it: relative to the scenario, once that has a file.
     std::string nameFor(const std::filesystem::path& file) const;

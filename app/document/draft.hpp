@@ -9,7 +9,7 @@ class Draft {
 public:
     virtual ~Draft() = default;
 
-    /// That typing; empty if there is none.
+    /// The unsaved typing; empty if there is none.
     virtual Node unsaved() const { return {}; }
     /// Takes back what `unsaved` gave.
     virtual void resume(const Node& /*typing*/) {}

@@ -6,7 +6,7 @@
 /// A scenario's network as the window reads and changes it. Each edit returns the whole tree.
 namespace lotka {
 
-/// As far as `setting` can be read, and square all the same: a latency that it lacks is absent.
+/// Reads as much of `setting` as it can. The matrix is always square: a missing latency is absent.
 Network networkIn(const Node& setting);
 Node settingOf(const Network& network);
 /// The place of a datacenter's or source's region; the first, if it names none that is known.
@@ -16,7 +16,7 @@ std::size_t regionOf(const Node& item, const Network& network);
 Node withNetwork(Node tree, const Network& network);
 Node withoutNetwork(Node tree);
 Node withRegionAdded(Node tree);
-/// What was in it moves to the first that is left.
+/// The region's sources and datacenters move to the first region that is left.
 Node withRegionRemoved(Node tree, std::size_t region);
 Node withRegionRenamed(Node tree, std::size_t region, const std::string& name);
 

@@ -8,9 +8,9 @@ namespace lotka {
 inline bool isService(const Path& part) {
     return part.size() == 2 && part[0] == "services";
 }
-/// What calls can name of a service: itself if it has work of its own, and SERVICE/OPERATION.
+/// The names by which a service can be called: its own if it has work, and each SERVICE/OPERATION.
 std::vector<std::string> operationsOf(const Node& service);
-/// The same of all the tree's services.
+/// `operationsOf` for all the tree's services.
 std::vector<std::string> operationsIn(const Node& tree);
 /// The VM groups that a part runs on, if it is a service.
 std::vector<Path> groupsOfService(const Node& tree, const Path& part);

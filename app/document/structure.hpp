@@ -7,7 +7,7 @@
 /// shown variant sees them. Those that return a path give the item's new one.
 namespace lotka {
 
-/// The item's name or, if one of `lists` has that in any variant, a numbered one.
+/// The item's name, numbered if any variant already has that name in one of `lists`.
 Node freeName(const Document& document, const Node& item, const std::vector<Path>& lists);
 /// Appends an item that has no name.
 void appendItem(Document& document, const Path& list, const Node& item);

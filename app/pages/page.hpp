@@ -15,7 +15,7 @@ public:
     struct Traits {
         QString title;
         QString icon;
-        QString manual; ///< Its page there.
+        QString manual; ///< The file of its page in the manual.
         bool shows_history = false;
     };
 
@@ -26,7 +26,8 @@ public:
     /// window takes it. An empty panel leaves no room at all.
     virtual std::optional<QWidget*> leftPanel() { return std::nullopt; }
     virtual std::optional<QWidget*> rightPanel() { return std::nullopt; }
-    /// Does what Run means here. False if that is to run the chosen case and show it.
+    /// Does what Run means on this page. False leaves it to the window, which runs the chosen case
+    /// and shows it.
     virtual bool run() { return false; }
     virtual void stop() {}
     virtual bool isBusy() const { return false; }

@@ -18,7 +18,8 @@ public:
     void refresh();
     /// Marks its row, if it has one.
     void choose(std::size_t number);
-    /// Lists the late ones or, with none, all, the latest or slowest first, and chooses that.
+    /// Lists the late cloudlets, the latest first, or if none is late all of them, the slowest
+    /// first. Then chooses the first row.
     void chooseSlowest();
     bool isBusy() const { return table_->isBusy(); }
 

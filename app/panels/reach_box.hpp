@@ -18,8 +18,8 @@ public:
     /// `part` stands for the part, as in Session::reachOf. The box is hidden without one, and in a
     /// scenario that runs a single variant.
     void present(const std::optional<Path>& part);
-    /// Says how an edit of `setting` reaches other variants than one of `part`; empty if it does
-    /// not.
+    /// A note for a `setting` whose edits reach more or fewer variants than edits of `part` do;
+    /// empty if they reach the same.
     static QString noteOn(const Session& session, const Path& setting, const Path& part);
 
 private:

@@ -21,7 +21,8 @@ struct Call {
 /// run's own stack, as newer versions check where their stack is.
 const Call* takePausedCall();
 
-/// The hooks of a `lotka.policy.GivenPolicy`. Unless its class shows them, this makes an object.
+/// The hooks of a `lotka.policy.GivenPolicy`. If its class does not show them, this makes an
+/// instance to look at.
 std::set<Hook> hooksOfGiven(const std::string& name, py::handle policy);
 /// Why a policy with these hooks cannot take the role, and what to do; or nothing.
 std::string faultInHooks(const std::set<Hook>& hooks, const std::string& role);
@@ -34,7 +35,7 @@ std::unique_ptr<Hooks> hooksOfPolicy(const PolicyContext& context, Remarks& rema
 /// Hooks that leave each answer to whoever steps the run. They also serve a rehearsal.
 std::unique_ptr<Hooks> hooksOfStepper(const PolicyContext& context, bool has_second_hook);
 
-/// A policy of the role has exactly one of these.
+/// The hooks of which a policy of the role must have exactly one.
 const std::vector<Hook>& hooksOfRole(const std::string& role);
 
 } // namespace lotka::python

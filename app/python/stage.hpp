@@ -126,7 +126,8 @@ py::object viewNow(Stage& stage, std::uint32_t number) {
     return py::cast(Kind{{stage.shared_from_this(), stage.serial(), number}});
 }
 
-/// The same, of a subject that has no number, and so equals none of another question.
+/// The same for a subject that has no number. It takes the question's serial as one, so that views
+/// from different questions are unequal.
 template <class Kind>
 py::object viewNow(Stage& stage) {
     return viewNow<Kind>(stage, stage.serial());

@@ -4,7 +4,8 @@
 
 namespace lotka {
 
-/// The settings that have been tried, each with its run's curves. They return with their file.
+/// The settings that have been tried, each with its run's curves. They are stored, and come back
+/// when the scenario's file is opened again.
 class History : public QObject {
     Q_OBJECT
 

@@ -29,7 +29,7 @@ public:
     std::size_t replication() const { return replication_; }
     /// The document as the chosen case sees it.
     const Node& caseTree() const { return *case_tree_; }
-    /// The same, to keep.
+    /// The same tree, for a caller that keeps it past the next edit.
     const std::shared_ptr<const Node>& sharedCaseTree() const { return case_tree_; }
     const Problems& problems() const { return problems_; }
     /// What figures can be split by. Null until the scenario has been checked.
@@ -105,7 +105,7 @@ private:
     bool is_current_ = false;
     /// The undo step, case and replication of the last run.
     std::tuple<int, std::size_t, std::size_t> step_;
-    /// It runs while an edit waits for the run before it, and starts the job if that is overdue.
+    /// Runs while an edit waits for the run before it. If it times out, the next run starts anyway.
     QTimer patience_;
     LatestJob job_;
 };

@@ -21,12 +21,12 @@ public:
 
     /// Null until there are results.
     const std::shared_ptr<const StudyData>& data() const { return data_; }
-    /// Whether they are of the scenario and its files as they stand.
+    /// Whether the results are of the scenario and its files as they stand.
     bool isCurrent(const Document& document) const;
     bool isBusy() const { return job_.isBusy(); }
     /// How long it would take to redo the runs that are under way, or finished and not exported.
     double secondsAtStake() const;
-    /// Losing more than this is worth a question.
+    /// The user is asked before runs that took longer than this are lost.
     double patience_s = 10;
     /// A study that is expected to take less may start unasked.
     double quick_s = 3;

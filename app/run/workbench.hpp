@@ -24,16 +24,16 @@ public:
     void setSurvey(std::shared_ptr<const sensitivity::Survey> survey) {
         side_work_.survey = std::move(survey);
     }
-    /// Takes up those that were read from a folder.
+    /// Takes up a tuning and a sensitivity study that were read from a folder.
     void openSideWork(tune::SideWork work);
 
     /// Runs every variant, sweep point and replication.
     void runAll();
-    /// The same, if the results are out of date, would be back within moments, and replace nothing
-    /// that took long.
+    /// Calls `runAll` if the results are out of date, the study is quick, and no results that took
+    /// long would be lost.
     void runAllIfQuick();
-    /// Adds it to the scenario's figures, and shows it. An axis that is swept later leaves it as
-    /// it is.
+    /// Adds the figure to the scenario, and shows it. Its `split_by` is written out, so that a
+    /// sweep axis which is added later does not change it.
     void keepFigure(const Node& declaration);
     /// Removes an item of a list, or a policy, and says what else that changed.
     void remove(const Path& part);
@@ -49,7 +49,7 @@ signals:
     void noticed(const QString& message);
     /// Something went as the user wanted. It is shown for a moment.
     void succeeded(const QString& message);
-    /// By its title.
+    /// The page with this title should be shown.
     void pageWanted(const QString& page);
     /// The part of the scenario at `path` should be shown, for editing.
     void partWanted(const lotka::Path& path);
@@ -65,7 +65,7 @@ signals:
     void importWanted(const std::string& format, const lotka::Path& replaced);
     /// Files that are being edited should be saved now.
     void aboutToRun();
-    /// Of a page's own long work, for the status bar. An empty `text` ends it.
+    /// The progress of long work, for the status bar. An empty `text` ends it.
     void progressed(const QString& text, double share);
     /// The user has done what one of the first hints asks.
     void achieved(const QString& deed);

@@ -21,7 +21,7 @@ public:
     void show(Figure figure, Arrangement arrangement, QSizeF size);
     /// Hides what lies beyond this time in the plots over time, as during playback.
     void showUntil(double time_s);
-    /// Call after `show` with a paper's look, under which it draws the lines alone.
+    /// A picture of the lines alone. First call `show` with a look for paper.
     QPicture recordLines();
 
     const Figure& figure() const { return figure_; }

@@ -29,7 +29,7 @@ public:
 
     void paint(QPainter& painter) const;
     void paintCard(QPainter& painter, const Diagram::Card& card) const;
-    /// The tag that marks it, if there is one.
+    /// Paints the tag on the card that is the bottleneck, if there is one.
     void paintBottleneck(QPainter& painter) const;
 
 private:
@@ -51,7 +51,7 @@ private:
     const Diagram& diagram_;
     Look look_;
     double em_;
-    double enlargement_; ///< Of the names in an overview; 1 if it is none.
+    double enlargement_; ///< The factor for names when zoomed far out; otherwise 1.
 };
 
 } // namespace lotka

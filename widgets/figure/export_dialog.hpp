@@ -22,7 +22,7 @@ public:
 
     /// With `as_declared`, the figure has its own size and titles, and only its file is asked for.
     ExportDialog(Redraw redraw, QWidget* parent, bool as_declared = false);
-    /// That of the last export.
+    /// The paper of the last export.
     static Paper rememberedPaper();
 
 private:

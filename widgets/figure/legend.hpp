@@ -26,7 +26,7 @@ private:
         Colour colour;
         std::optional<QPen> pen;
         double dot_size = 0;
-        bool is_bar = false, is_area = false; ///< With none of these three, a plain square.
+        bool is_bar = false, is_area = false; ///< With no other mark, the key is a plain square.
         bool is_hidden = false;
         QRectF box;
     };

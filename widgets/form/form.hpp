@@ -64,7 +64,7 @@ private:
     };
 
     void refresh();
-    /// Moves the rows that the form opened without out of `fresh.rows`.
+    /// Takes out of `fresh.rows` the rows that had no room when the form opened.
     void tuck(FormRows& fresh);
     void rebuild();
     void addEditor(Row& row);

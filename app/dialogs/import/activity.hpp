@@ -29,7 +29,8 @@ std::optional<Activity> activityOf(const Trace& trace, double interval_s);
 
 /// "2 d 06:30:00", or "45.5 s" under a minute.
 std::string durationText(double seconds);
-/// Reads that, "6:30" as hours and minutes, "1.5 d", "36 h", "90 min", or plain seconds.
+/// Reads what `durationText` writes, "6:30" as hours and minutes, "1.5 d", "36 h", "90 min", or
+/// plain seconds.
 std::optional<double> parseDuration(std::string_view text);
 
 } // namespace lotka

@@ -19,7 +19,7 @@ public:
     CutPicker();
     ~CutPicker() override;
 
-    /// Without a signal. An end of `cut` past the trace's stands for that.
+    /// Emits no signal. An end of `cut` that lies past the trace is shown at the trace's end.
     void present(const std::shared_ptr<const Activity>& activity, Range cut);
 
 signals:

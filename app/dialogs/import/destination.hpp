@@ -19,8 +19,7 @@ public:
 
     /// Returns the text for the button that imports.
     QString present(const std::string& format);
-    /// For the cloudlets of a file that has no lengths: that of the source it replaces, or 1,000
-    /// MI.
+    /// The length for cloudlets whose file gives none: the replaced source's, or 1,000 MI.
     Node usualLength() const;
     /// One step to undo. Returns the item that was added or changed.
     Path apply(const Import& import, const Trace& trace);
@@ -31,7 +30,7 @@ private:
 
     Path addStream(const Import& import, const Trace& trace);
     Path addFunctions(const Import& import, const Trace& trace);
-    /// Unless the scenario has a duration or a workload, which would end it.
+    /// Sets the scenario's duration, unless it has one or a workload, which would end the run.
     void endAt(double time_s);
 
     Document& document_;

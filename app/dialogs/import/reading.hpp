@@ -28,7 +28,7 @@ bool bringsVms(const std::string& format);
 /// Whether its columns are times, values and a key.
 bool isSeries(const std::string& format);
 
-/// A file read with some options. Only a change of those has it read again.
+/// A file read with some options. It is read again only if the options change.
 struct FileReading {
     ReadOptions options;
     std::optional<TableLayout> layout;  ///< Of a table, as far as it was understood.
@@ -53,7 +53,8 @@ struct SourceReading {
 std::map<std::string, std::filesystem::path> tablesBeside(const std::filesystem::path& file,
                                                           const std::stop_token& stop);
 
-/// `before` spares the work that would come out the same. `widest_vm` is 0 if there is no VM.
+/// Reuses the parts of `before`, the last reading, that would come out the same. `widest_vm` is 0
+/// if there is no VM.
 SourceReading readSource(const Import& import, const OpenedFile& file, const SourceReading& before,
                          int widest_vm, const std::stop_token& stop);
 

@@ -19,7 +19,7 @@ public:
 
     /// It takes the sweep at `point`, and judges `metrics` unless the scenario names others.
     void present(std::size_t point, std::vector<std::string> metrics, std::optional<Limit> limit);
-    /// Runs, unless it already has the answer for all that and the scenario as they stand.
+    /// Runs, unless the last run was of the same question and the same input files.
     void runIfNew();
     void run();
     void stop() { job_.stop(); }

@@ -23,7 +23,7 @@ public:
     void forget();
 
     const std::vector<const Metric*>& chosen() const { return chosen_; }
-    /// Owns the recorded metrics among those.
+    /// Keeps alive the recorded metrics that `chosen` points to.
     std::shared_ptr<const RecordedMetrics> owner() const { return recorded_; }
     /// "1%" is 0.01. It is an upper limit unless more of the metric is better.
     std::optional<Limit> limit() const;

@@ -43,9 +43,9 @@ public:
 
 signals:
     void chosen(const lotka::Path& part);
-    /// A card that lies in no other has been moved, so that its corner is there, in ems.
+    /// A card that lies in no other has been moved. `corner` is its new place, in ems.
     void placed(const lotka::Path& part, QPointF corner, int gesture);
-    /// VMs or hosts have been dragged into a datacenter, or with an empty one out of theirs.
+    /// VMs or hosts have been dragged into `datacenter`, or out of their own if that is empty.
     void connected(const lotka::Path& part, const lotka::Path& datacenter);
     /// The dot of a source or a service has been dragged to a service, at this pixel.
     void called(const lotka::Path& caller, const lotka::Path& service, QPoint position);
@@ -105,7 +105,7 @@ private:
     QPointF shift_;
     bool fits_ = true;
     std::optional<Drag> drag_;
-    int gesture_ = -2'000'000; ///< Clear of those of the forms and the other pages.
+    int gesture_ = -2'000'000; ///< Far from the gesture ids of forms and other pages.
     QLineEdit* typing_;
     Path typed_; ///< The part whose name, or the count, that is being typed.
     bool types_count_ = false;

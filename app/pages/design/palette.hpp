@@ -15,7 +15,7 @@ class Palette : public QWidget {
     Q_OBJECT
 
 public:
-    /// Of a drag, whose data is the key of a list.
+    /// The type of a drag from the palette. Its data is the key of a list.
     static constexpr const char* mime_type = "application/x-lotka-part";
 
     explicit Palette(Workbench& bench);

@@ -74,7 +74,7 @@ private:
     Network network_;
     std::vector<Chip> chips_;
     std::map<std::pair<std::size_t, std::size_t>, Traffic> traffic_;
-    double cloudlets_ = 0; ///< All that were answered.
+    double cloudlets_ = 0; ///< Of all flows, within regions too.
     Path selection_;
     std::vector<QRect> cards_; ///< By region.
     std::pair<std::size_t, std::size_t> route_;

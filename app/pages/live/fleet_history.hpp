@@ -17,7 +17,7 @@ struct FleetState {
     struct HostState {
         std::uint32_t first_vm = 0, vms = 0; ///< In `FleetState::vms`.
         float load = 0;                      ///< The share of its MIPS that is in use.
-        bool is_booting = false;             ///< Every VM on it is.
+        bool is_booting = false;             ///< Every VM on it is booting.
         bool is_asleep = false;
         bool is_down = false;
         bool is_spare = false, is_starting = false; ///< It is not leased, or is itself booting.

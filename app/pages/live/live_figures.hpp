@@ -15,7 +15,7 @@ std::vector<std::string> viewsOf(const LiveRun& run);
 
 /// What the figures are made from. A copy can be used on any thread.
 struct LiveFigures {
-    static constexpr std::size_t most_services = 8; ///< That have a panel each.
+    static constexpr std::size_t most_services = 8; ///< That get a panel each; others get none.
 
     std::string view;
     std::vector<NamedRun> runs; ///< The chosen one first.

@@ -10,8 +10,8 @@ namespace lotka {
 /// What the grid of the Live page holds.
 struct LiveShape {
     std::vector<const RunFigure*> kinds;
-    bool has_hosts = false;  ///< They stand above the figures.
-    bool has_panels = false; ///< Each figure has one for each variant, and so needs a whole row.
+    bool has_hosts = false;  ///< The hosts are shown, above the figures.
+    bool has_panels = false; ///< Each figure has a panel for each variant, so it takes a row.
 
     bool operator==(const LiveShape&) const = default;
 };

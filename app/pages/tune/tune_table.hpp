@@ -5,8 +5,8 @@
 
 namespace lotka {
 
-/// Fills the table with each variant's result, and then the other points of the fronts, all with
-/// fresh figures. Returns the trial of each row.
+/// Fills the table with each variant's result, and then the other points of the fronts, all as they
+/// were measured afresh after the search. Returns the trial of each row.
 std::vector<TrialPlace> showChecked(TextTable& table, const tune::Tuning& tuning);
 
 struct TrialRemark {
