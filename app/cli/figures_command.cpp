@@ -21,7 +21,7 @@ namespace {
 
 /// What figures are drawn from.
 struct Material {
-    Node tree; ///< It declares them.
+    Node tree; ///< The scenario that declares the figures.
     Origin origin;
     std::unique_ptr<const StudyData> data; ///< Null if there is only side work.
     tune::SideWork side_work;

@@ -14,7 +14,7 @@
 namespace lotka::cli {
 namespace {
 
-/// Those of a scenario that take one value, and so are an option each.
+/// The settings of a table that take one value. Each becomes an option of `inspect`.
 Parameters plainSettings() {
     const Parameter load = loadParameter();
     Parameters settings = seriesParameters();

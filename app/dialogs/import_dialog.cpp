@@ -168,7 +168,7 @@ void ImportDialog::connectControls() {
     });
 }
 
-/// Again whenever the file changes.
+/// Also called whenever the file changes on disk.
 void ImportDialog::openFile() {
     watcher_.addPath(qs(file_.string())); // A file that is replaced is no longer watched.
     opened_.reset();
@@ -194,7 +194,8 @@ void ImportDialog::openFile() {
                  lowercase(opening.file->text.substr(0, 1000)).find("hashfunction") !=
                      std::string::npos))
                 opening.tables_beside = tablesBeside(file, stop);
-            // The other two tables are then refused with the advice to open the first.
+            // A table of durations or memory is read as invocations too, so that it is refused with
+            // the advice to open those.
             if (opening.tables_beside.contains("durations") || opening.format == "durations" ||
                 opening.format == "memory")
                 opening.format = "invocations";
@@ -207,8 +208,7 @@ void ImportDialog::openFile() {
 
 void ImportDialog::adopt(const Opening& opening) {
     capacity_ = opening.capacity;
-    if (opening.format == "loads" &&
-        !opening.member.empty()) { // The first of many files told that.
+    if (opening.format == "loads" && !opening.member.empty()) { // Loads take the whole archive.
         import_ = {"loads"};
         member_.clear();
         return openFile();
@@ -255,7 +255,7 @@ void ImportDialog::chooseFormat(const std::string& format) {
 void ImportDialog::edit(const ColumnMapper::Edits& edits, bool changes_times) {
     for (const auto& [path, value] : edits)
         import_.set(path, value);
-    if (changes_times) // The cut was chosen on others.
+    if (changes_times) // The cut was chosen on the old times.
         setCut({0, infinity});
     read();
 }
@@ -364,8 +364,8 @@ void ImportDialog::showAnswers() {
     answers_->offer(answers);
 }
 
-/// What the user has seen guessed is stated in the scenario, which so gets no warning about it. A
-/// click that ends an edit in the form waits for that edit to be checked.
+/// The guesses that the user has seen are written into the scenario, so that it gets no warnings
+/// about them. A click that ends an edit in the form waits for that edit to be checked.
 void ImportDialog::confirm() {
     confirms_when_read_ = is_reading_;
     if (is_reading_)

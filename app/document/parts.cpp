@@ -68,7 +68,7 @@ Path addHosts(Document& document, const Node& hosts, const Site& site) {
     return addPreset(document, {.list = "datacenters", .item = datacenter}, site) + "hosts" + "0";
 }
 
-/// What an item says of its place holds only if this scenario has that place.
+/// Puts the item at `site`. It keeps its own region or datacenter only if the scenario has that.
 Node atSite(Node item, const std::string& list, const Node& tree, const Site& site) {
     const Network network = networkIn(tree["network"]);
     if (list == "workload" || list == "datacenters") {

@@ -15,7 +15,8 @@ std::vector<Path> callersIn(const Node& tree, const Path& service) {
     return callers;
 }
 
-/// Of the operation that calls spell so. It is empty if each request brings its own.
+/// The length of the operation with this name, SERVICE or SERVICE/OPERATION. It is empty if each
+/// request brings its own.
 Node lengthOf(const Node& tree, const std::string& operation) {
     for (const Node& service : tree["services"].children) {
         if (service.text("name") == operation)

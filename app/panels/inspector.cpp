@@ -38,7 +38,7 @@ void noteRates(const LiveRun& run, const Path& path, std::map<Path, QString>& no
                 replaced += (*lvOf(decision)).*used != policy.numberOr(key, absent) ? 1 : 0;
             }
         }
-        // Always as long, so that the sliders below hold still.
+        // The note always has the same words, so that the sliders below it hold still.
         if (policy.has(key))
             notes[path + key] = Inspector::tr("Used as set in %1 of %2 decisions. A decision "
                                               "changes it only to scale the right way.")
@@ -69,7 +69,7 @@ Inspector::Inspector(Workbench& bench)
     connect(&session_, &Session::caseChanged, this, &Inspector::refresh);
     connect(&session_, &Session::problemsChanged, this, &Inspector::annotate);
     connect(&session_, &Session::runChanged, this, &Inspector::annotate);
-    // A variant that was just kept shares the policy, and would follow the next try.
+    // A variant that was just kept shares the policy, so the next edit would change it too.
     connect(&bench.history, &History::variantKept, this, [this] {
         if (namesPolicy(path_))
             session_.setEditsOneVariant(true);

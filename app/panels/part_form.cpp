@@ -30,13 +30,13 @@ public:
         });
     }
 
-    /// Leaves them to the list of settings to add.
+    /// Marks the settings as rare, so that they have no row until the user adds them.
     void holdBack(const std::vector<std::string>& keys) {
         for (const std::string& key : keys)
             (*this)[key].is_rare = true;
     }
 
-    /// Makes a text a choice among `names`, next after the name.
+    /// Turns the setting `key` into a choice among `names`, and makes it the second field.
     void offer(const std::string& key, const std::vector<std::string>& names, bool is_usual,
                std::string unset_text) {
         if (names.empty())

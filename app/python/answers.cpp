@@ -49,7 +49,7 @@ double realOf(py::handle object) {
     return absent;
 }
 
-/// `no_vm`, which no subject has, unless `object` is a whole number that could be one's.
+/// `object` as the number of a VM, a host or the like; `no_vm` if it cannot be one.
 std::uint32_t wholeOf(py::handle object) {
     const double value = realOf(object);
     return value >= 0 && value < no_vm && value == std::floor(value)

@@ -66,7 +66,7 @@ py::object instanceOn(Stage& stage, py::handle given) {
 
 class PythonHooks : public Hooks {
 public:
-    /// Without `remarks` of its maker's, it has its own.
+    /// If `remarks` is null, it keeps remarks of its own.
     PythonHooks(const PolicyContext& context, Remarks* remarks, bool has_second_hook,
                 std::shared_ptr<Task> task)
         : context_(context), own_remarks_(context), task_(std::move(task)),

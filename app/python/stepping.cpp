@@ -224,7 +224,8 @@ private:
         }
     }
 
-    /// The way from one cloudlet to the next is shorter than handing the GIL over would be.
+    /// Advances to the next halt. A run that halts at each cloudlet keeps the GIL, as releasing it
+    /// would take longer than the step.
     bool hasEndedAfterHalt() {
         std::optional<WithoutGil> others_may_run;
         if (!case_->isPerCloudlet())
@@ -256,7 +257,7 @@ bool hasDeadlines(const Scenario& scenario) {
     });
 }
 
-/// How many there can be, and the most MIPS and the most limited RAM that one can reserve.
+/// How many hosts there can be, and the most MIPS and the most finite RAM that one can reserve.
 std::tuple<std::size_t, double, double> hostsOf(const Scenario& scenario) {
     std::size_t hosts = 0;
     double mips = 0, ram_mb = 0;

@@ -164,7 +164,7 @@ void History::record() {
         current_ = same - entries_.begin();
         open_step_ = current_ == entries_.size() - 1 ? open_step_ : std::nullopt;
     } else {
-        // It is told against the settings that its gesture started from.
+        // The change is described against the settings that its gesture started from.
         if (step != open_step_)
             origin_ = shown_;
         QString change = entries_.empty() || origin_.second.isEmpty() ? tr("As opened")

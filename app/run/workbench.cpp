@@ -101,7 +101,7 @@ void Workbench::noteDropped(const std::vector<std::string>& dropped) {
 }
 
 void Workbench::rename(const Path& item, const std::string& name) {
-    session.setEditsOneVariant(false); // A source with another name would meet other draws.
+    session.setEditsOneVariant(false); // In all variants, as a source's name seeds its draws.
     if (!renamePart(document, item, name))
         emit noticed(tr("Another item is already named %1. Choose a different name.")
                          .arg(qs(inQuotes(name))));

@@ -222,7 +222,7 @@ void MainWindow::chooseAndImport(const std::string& format, const Path& replaced
                replaced);
 }
 
-/// A run reads scripts from disk.
+/// Called before a run, which reads its scripts from disk.
 void MainWindow::saveTyping() {
     for (Page* each : pages_)
         if (!each->saveTyping())

@@ -88,7 +88,7 @@ void Arrangement::arrangePanels(const Figure& figure, const QRectF& area) {
     std::vector<Frame::Sharing> sharings;
     std::vector<QMarginsF> of_column(columns), of_row(rows);
     for (std::size_t i = 0; i < plots.size(); ++i) {
-        // Lying bars have their labels in the first column alone, which may so take more.
+        // Lying bars have labels only in the first column, so that column may be wider.
         const Frame::Sharing& sharing = sharings.emplace_back(sharingOf(plots, i, columns));
         const QSizeF guess(room.width() / across *
                                (plots[i].is_lying && sharing.has_y_labels && plots[i].y_group != 0

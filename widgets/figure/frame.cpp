@@ -42,7 +42,7 @@ Frame::Frame(const Figure& plot, Look look, const QRectF& area, const Sharing& s
             DiagramPainter::heightAt(*plot.diagram, look_, plot_.width()) - plot_.height();
         return;
     }
-    // The labels of each axis decide the other's length, so a guess is improved on.
+    // Each axis' labels decide the other's length, so the plot's box is guessed and then refined.
     plot_ = area.adjusted(2.5 * line_, 0.55 * line_, 0, -2.4 * line_);
     for (int pass = 0; pass < (plot.x.categories.empty() && !sharing.is_panel ? 1 : 2); ++pass)
         solve(plot, sharing);

@@ -147,7 +147,7 @@ std::string ReportPrint::pdf(const std::stop_token& stop) const {
         std::vector<std::unique_ptr<QTextDocument>> texts;
         for (const ReportPiece& piece : pieces)
             texts.push_back(pages.set(piece.html));
-        std::vector<double> heights(pieces.size()); // with all that must stay with each
+        std::vector<double> heights(pieces.size()); // with the pieces that must follow on its page
         for (std::size_t i = pieces.size(); i-- > 0;) {
             heights[i] = texts[i]->size().height();
             if (const Print* print = pieces[i].figure ? &prints_.at(pieces[i].figure) : nullptr)

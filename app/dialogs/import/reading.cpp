@@ -37,7 +37,7 @@ std::vector<std::uint32_t> intervalsWithin(const Trace& trace, double interval_s
     return rows;
 }
 
-/// Repeats could make far more rows than anyone scrolls through.
+/// The rows for the preview. They are capped, as repeats could make more than anyone would read.
 std::vector<std::uint32_t> shownRows(Source source) {
     constexpr double most_rows = 5'000'000;
     if (isWorkflow(source))

@@ -26,7 +26,7 @@ void markBest(ComparisonTable& table, const Design& design, const std::vector<Sc
     }
 }
 
-/// Where the points of a single variant compete, the best shares among them.
+/// The best shares served by any point of the sweep, if there is only one variant.
 Shares rivalsOf(const Analysis& analysis) {
     const Design& design = analysis.design();
     Shares best;
@@ -108,7 +108,7 @@ ComparisonTable comparisonTable(const Analysis& analysis, const Dimensions& dime
         markBest(table, design, scores, metric->better);
         if (metric->name == "makespan_s")
             addColumn(QObject::tr("Its bound"), [&](std::size_t i) {
-                // A bound of other runs than the makespan's would bound nothing.
+                // The bound is shown only if it is a mean of as many runs as the makespan.
                 const Estimate bound = analysis.estimateOf(i, metricNamed("makespan_bound_s"));
                 return bound.n == analysis.estimateOf(i, *metric).n ? bound.mean * unit.factor
                                                                     : absent;

@@ -242,7 +242,7 @@ void HoldView::showStatus() {
 QString HoldView::workAtStake() const {
     const double seconds =
         job_.isBusy() ? 1e-3 * static_cast<double>(clock_.elapsed()) : unsaved_s_;
-    // The proposal alone takes about the runner's patience.
+    // The proposed study alone takes about `patience_s`, and is not worth a question.
     return seconds > 3 * bench_.runner.patience_s
                ? tr("a sensitivity study that has not been exported")
                : "";

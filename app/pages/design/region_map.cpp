@@ -213,7 +213,7 @@ void RegionMap::resizeEvent(QResizeEvent* /*event*/) {
     arrange();
 }
 
-/// Near the middle of the way, but clear of what is `taken`, which it joins.
+/// Paints `text` near the middle of `way`, clear of the boxes in `taken`, and adds its box to them.
 void RegionMap::paintLabel(QPainter& painter, const QPainterPath& way, const QString& text,
                            std::vector<QRect>& taken) const {
     QRectF label(0, 0, fontMetrics().horizontalAdvance(text) + 12, fontMetrics().height() + 2);

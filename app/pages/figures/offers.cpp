@@ -221,7 +221,7 @@ private:
             if (field.key == "log")
                 field.label += " scale";
             if (field.isNumeric() && shown &&
-                shown->factor != 1) // They are not in the unit that is drawn.
+                shown->factor != 1) // Its numbers are in the data's unit, not the drawn one.
                 field.unit = shown->measure == Measure::Share ? "fraction" : "s";
             if (field.key != "unit")
                 continue;

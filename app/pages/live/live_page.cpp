@@ -201,7 +201,7 @@ private:
         draw();
     }
 
-    /// The sliders of a service stand beside its curves, and those of a shared policy beside all.
+    /// Selecting a service shows its curves, and selecting a shared policy those of all services.
     void followSelection(const Path& part) {
         if (part == std::exchange(selection_, part) || part.size() < 2)
             return;
@@ -398,7 +398,7 @@ private:
     std::string chosen_view_, best_view_, chosen_service_;
     Path selection_;
     Target decision_;
-    int gesture_ = -1'000'000; ///< Clear of those of the forms and the YAML page.
+    int gesture_ = -1'000'000; ///< Far from the gesture ids of forms and the YAML page.
     LatestJob job_;
 };
 

@@ -260,7 +260,7 @@ void TuneSetup::editLimits(std::optional<std::size_t> dropped) {
     refresh();
 }
 
-/// It starts at what the shown run has.
+/// The new limit starts at the metric's value in the shown run.
 void TuneSetup::addLimit() {
     Node changed = settings();
     std::vector<const Metric*> unused = metrics_;
