@@ -15,7 +15,7 @@ std::vector<std::string> viewsOf(const LiveRun& run);
 
 /// What the figures are made from. A copy can be used on any thread.
 struct LiveFigures {
-    static constexpr std::size_t most_services = 8; ///< That get a panel each; others get none.
+    static constexpr std::size_t most_services = 8; ///< Only so many get a panel each.
 
     std::string view;
     std::vector<NamedRun> runs; ///< The chosen one first.

@@ -89,7 +89,7 @@ private:
                 });
     }
 
-    /// Sets a setting of the chosen service's scaler, or with no service of the scenario's.
+    /// Edits the scaler of the chosen service, or the scenario's if none is chosen.
     void editScaler(const std::string& setting, double value) {
         const int service = service_->currentIndex() - 1;
         const Path owner =
