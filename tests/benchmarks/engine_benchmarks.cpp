@@ -82,6 +82,22 @@ std::string annealOnline(int count) {
     return stream(count, 20, "space", 0.9, "anneal");
 }
 
+/// One spot VM, which is lost every 50 cloudlets while all the others wait.
+std::string queueOnSpotVms(int count) {
+    return fmt::format("{{vms: [{{mips: 1000, boot_s: 10, lifetime_s: 500}}], workload: [{{count: "
+                       "{}, length_mi: 10000}}], policies: {{scheduler: fcfs}}}}",
+                       count);
+}
+
+/// A plan for each cloudlet, and a lost VM for every two.
+std::string heftOnSpotVms(int count) {
+    return fmt::format("{{vms: [{{count: 5, mips: 1000, price_per_hour: 1, lifetime_s: {{kind: "
+                       "exponential, mean: 100}}}}], workload: [{{count: {}, length_mi: 1000, "
+                       "arrival: {{kind: poisson, rate_per_s: 0.1}}}}], policies: {{scheduler: "
+                       "heft}}}}",
+                       count);
+}
+
 void simgrid(benchmark::State& state, const char* workload) {
     QProcess peer;
     for ([[maybe_unused]] auto turn : state) {
@@ -162,5 +178,7 @@ BENCHMARK_CAPTURE(growth, stranded, stranded)->Arg(50'000)->Arg(500'000);
 BENCHMARK_CAPTURE(growth, backfill, backfill)->Arg(20'000)->Arg(200'000);
 BENCHMARK_CAPTURE(growth, heft_bag, heftBag)->Arg(10'000)->Arg(100'000);
 BENCHMARK_CAPTURE(growth, anneal_online, annealOnline)->Arg(1000)->Arg(10'000);
+BENCHMARK_CAPTURE(growth, queue_on_spot_vms, queueOnSpotVms)->Arg(40'000)->Arg(400'000);
+BENCHMARK_CAPTURE(growth, heft_on_spot_vms, heftOnSpotVms)->Arg(4000)->Arg(40'000);
 BENCHMARK(sweep)->Arg(1)->Arg(2)->UseRealTime();
 BENCHMARK(evaluator)->Unit(benchmark::kMicrosecond);

@@ -20,9 +20,11 @@ Evaluator::Evaluator(const Cloud& cloud, std::span<const CloudletId> batch,
                      const EarlierPlans& earlier)
     : cloud_(cloud), batch_(batch), earlier_horizon_s_(earlier.horizon_s), start_s_(batch.size()),
       finish_s_(batch.size()) {
-    for (const Vm& vm : cloud.allVms())
-        if (vm.isActive() && cloud.contains(vm))
+    for (const Vm& vm : cloud.leased())
+        if (vm.isActive())
             addMachine(vm, earlier.commitments);
+    if (!std::ranges::is_sorted(machines_, {}, &Machine::vm)) // `start_s` leases out of turn.
+        std::ranges::sort(machines_, {}, &Machine::vm);
     if (batch.size() * machines_.size() > limits::plan_cells)
         throw InputError({cloud.scenario().file}, tooLargeToPlan(batch.size(), machines_.size()));
     seconds_.reserve(batch.size() * machines_.size());
@@ -40,8 +42,11 @@ Evaluator::Evaluator(const Cloud& cloud, std::span<const CloudletId> batch,
         }
     }
     linkTasks();
-    if (hasPrices(cloud.scenario()))
-        bill_.emplace(cloud, earlier.commitments);
+    if (hasPrices(cloud.scenario())) {
+        bill_.emplace(cloud, earlier);
+        for (Machine& machine : machines_)
+            machine.place_in_bill = bill_->placeOf(machine.vm);
+    }
     if (cloud.scenario().hasPowerModel())
         power_bill_.emplace(cloud);
     if (cloud.scenario().hasTrips())
@@ -200,7 +205,8 @@ double Evaluator::horizonAfter(double makespan_s) const {
 const Bill& Evaluator::billOf(const Schedule& schedule) {
     bill_->clear();
     for (const std::uint32_t task : schedule.order)
-        bill_->addUse(machines_[schedule.machine[task]].vm, start_s_[task], finish_s_[task]);
+        bill_->addUse(machines_[schedule.machine[task]].place_in_bill, start_s_[task],
+                      finish_s_[task]);
     return *bill_;
 }
 
@@ -241,7 +247,7 @@ Plan Evaluator::commit(const Schedule& schedule, EarlierPlans& earlier) {
         commitments[machines_[i].vm] =
             machines_[i].most_at_once == 1 ? Commitments{free_s_[i]} : lanes_[i];
     if (bill_)
-        billOf(schedule).commit(commitments, earlier.horizon_s);
+        billOf(schedule).commit(earlier);
     return plan;
 }
 

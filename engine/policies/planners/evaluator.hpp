@@ -25,6 +25,7 @@ public:
         double free_s; ///< When its earlier work ends.
         Commitments before;
         Endpoint end;
+        std::size_t place_in_bill = 0;
 
         const Endpoint& endpoint() const { return end; }
     };

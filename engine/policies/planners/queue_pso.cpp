@@ -24,8 +24,8 @@ public:
                                         std::span<const CloudletId> batch) override {
         const Matching matching(cloud, batch);
         std::set<std::size_t> leased;
-        for (const Vm& vm : cloud.allVms())
-            if (vm.isActive() && cloud.contains(vm))
+        for (const Vm& vm : cloud.leased())
+            if (vm.isActive())
                 leased.insert(groupOf(cloud, vm.id));
         std::vector<std::size_t> groups(cloud.pools().size());
         std::iota(groups.begin(), groups.end(), 0);

@@ -26,7 +26,7 @@ void LengthRanges::follow(const Cloud& cloud) {
         total_mips += speed(vm);
 
     upper_mi_.clear();
-    loads_s_.assign(cloud.allVms().size(), 0);
+    loads_s_.resize(cloud.allVms().size());
     least_load_s_ = infinity;
     greatest_load_s_ = 0;
     double mips_so_far = 0;

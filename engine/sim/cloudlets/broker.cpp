@@ -12,7 +12,7 @@ Broker::Broker(RunContext& run, Machines& machines, const Tier& tier, Deliveries
       deliveries_(deliveries), admission_(run.policies.make<Admission>(whole_.key())),
       router_(tier.router.get()), fleet_(machines.fleet), poll_(run.options.stop),
       keeps_plan_(state_.scenario.keepsPlans()), has_trips_(deliveries.trips().areOn()),
-      widest_possible_(whole_.widestPossible()), widest_(tier.scheduled.size()) {
+      widest_possible_(whole_.widestPossible()) {
     for (const Pool& pool : tier.scheduled)
         dispatchers_.emplace_back(run, machines, pool, deliveries, in_queues[dispatchers_.size()],
                                   idle);
@@ -145,12 +145,12 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
     for (; !stranded_.empty() && stranded_.begin()->first <= whole_.widest();
          stranded_.erase(stranded_.begin()))
         std::ranges::copy(stranded_.begin()->second, std::back_inserter(offered));
-    for (std::size_t i = 0; i < dispatchers_.size(); ++i) {
-        // A scheduler that has lost its widest VMs may hold cloudlets that it can no longer place.
-        if (const int widest = dispatchers_[i].cloud().widest();
-            widest < std::exchange(widest_[i], widest))
-            std::ranges::copy(dispatchers_[i].takeAll(), std::back_inserter(offered));
-    }
+    // A queue that has lost its widest VMs may hold cloudlets that it can no longer place. One that
+    // has lost all of them stays as it is, unless a router can send its cloudlets elsewhere.
+    for (Dispatcher& dispatcher : dispatchers_)
+        if (dispatcher.widestQueued() > dispatcher.cloud().widest() &&
+            (router_ || !dispatcher.isStalled()))
+            std::ranges::copy(dispatcher.takeAll(), std::back_inserter(offered));
     std::ranges::sort(offered, {}, [&](CloudletId cloudlet) {
         poll_();
         return state_.workload.arrivalOrderOf(cloudlet);
@@ -162,8 +162,8 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
 }
 
 [[gnu::noinline]] void Broker::wake() {
-    for (const VmGroup* group :
-         waker_->groupsWithSpares(stranded_.empty() ? 1 : narrowestStranded()))
+    const bool any_awaits_vm = !stranded_.empty() || dispatchers_[0].isStalled();
+    for (const VmGroup* group : waker_->groupsWithSpares(any_awaits_vm ? narrowestStranded() : 1))
         if (fleet_.hire(*group, "a cloudlet found no VM, and wakes one", true) != no_vm)
             return;
 }
@@ -193,7 +193,8 @@ void Broker::dispatch(double until_s) {
 }
 
 int Broker::narrowestStranded() const {
-    return stranded_.empty() ? widest_possible_ : stranded_.begin()->first;
+    const int pes = stranded_.empty() ? widest_possible_ : stranded_.begin()->first;
+    return dispatchers_[0].isStalled() ? std::min(pes, dispatchers_[0].narrowestQueued()) : pes;
 }
 
 std::set<int> Broker::waitingWidths() const {
@@ -203,6 +204,8 @@ std::set<int> Broker::waitingWidths() const {
     for (const Dispatcher& dispatcher : dispatchers_)
         for (const auto& [pes, count] : dispatcher.wideQueued())
             widths.insert(pes);
+    if (dispatchers_[0].isStalled())
+        widths.insert(dispatchers_[0].narrowestQueued());
     return widths;
 }
 

@@ -50,7 +50,7 @@ public:
 
     /// The fewest PEs that a cloudlet waiting for a VM needs.
     int narrowestStranded() const;
-    /// The PEs that cloudlets wait for: all at the broker, and those above 1 in the queues.
+    /// The numbers of PEs that waiting cloudlets need, leaving out 1 where a ready VM has that.
     std::set<int> waitingWidths() const;
     /// Takes a cloudlet out of the queue that it waits in before the VMs, if it does.
     void withdraw(CloudletId cloudlet);
@@ -93,7 +93,6 @@ private:
     Fifo<CloudletId> held_;
     std::map<int, std::vector<CloudletId>> stranded_; ///< Cloudlets that wait for a VM, by PEs.
     std::vector<std::size_t> able_;
-    std::vector<int> widest_; ///< By dispatcher: the PEs of its widest ready VM, when last seen.
     std::uint64_t revision_ = 0;
     double wake_s_ = infinity;
 };

@@ -67,6 +67,13 @@ void Dispatcher::countQueued(CloudletId cloudlet, int sign) {
         wide_queued_.erase(pes);
 }
 
+int Dispatcher::narrowestQueued() const {
+    std::size_t wide = 0;
+    for (const auto& [pes, count] : wide_queued_)
+        wide += count;
+    return wide < queued_ ? 1 : wide_queued_.begin()->first;
+}
+
 bool Dispatcher::decide(const Demand& demand, Pace pace) {
     return decideAmong(cloud_->readyWith(demand.pes), demand, pace);
 }
@@ -117,7 +124,7 @@ std::span<const CloudletId> Dispatcher::dispatch(double until_s) {
         runOnDemand(until_s);
     else if (traits_.runs_fleet) [[unlikely]]
         runFleet();
-    else if (queued_ > 0 && queue_scheduler_)
+    else if (queued_ > 0 && queue_scheduler_ && !isStalled())
         dispatchQueue();
     else if (batch_due_s_ <= until_s)
         dispatchBatch();
@@ -141,7 +148,8 @@ std::span<const CloudletId> Dispatcher::dispatch(double until_s) {
 double Dispatcher::wakeAt() const {
     if (on_demand_)
         return on_demand_->wakeAt();
-    return queued_ > 0 && queue_scheduler_ ? queue_scheduler_->wakeAt() : batch_due_s_;
+    return queued_ > 0 && queue_scheduler_ && !isStalled() ? queue_scheduler_->wakeAt()
+                                                           : batch_due_s_;
 }
 
 [[gnu::flatten]] void Dispatcher::dispatchQueue() {

@@ -32,6 +32,18 @@ public:
     bool holds(CloudletId cloudlet) const { return std::as_const(in_queue_)[cloudlet]; }
     /// How many queued cloudlets need each number of PEs above 1.
     const std::map<int, std::size_t>& wideQueued() const { return wide_queued_; }
+    /// The most PEs that a queued cloudlet needs; 0 if none is queued.
+    int widestQueued() const {
+        return wide_queued_.empty() ? static_cast<int>(queued_ > 0) : wide_queued_.rbegin()->first;
+    }
+    /// The fewest PEs that a queued cloudlet needs. The queue must not be empty.
+    int narrowestQueued() const;
+    /// True if cloudlets are in its queue while its pool has no ready VM, and it cannot lease one.
+    /// Its scheduler is not asked until a VM is ready.
+    bool isStalled() const {
+        return cloud_->widest() == 0 && queued_ > 0 && !batch_scheduler_ && !on_demand_ &&
+               !traits_.runs_fleet;
+    }
 
     /// False if the scheduler leaves the cloudlet at the broker. One that keeps a plan takes the
     /// first task of a workflow to stand for all of them.

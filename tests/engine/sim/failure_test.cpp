@@ -163,6 +163,13 @@ private slots:
     }
 
     /// A chain of three tasks of 10 s. The second is lost at 15, and the rest is planned elsewhere.
+    /// The first of three is lost at 30, and the only VM is back at 50.
+    void aLostCloudletGoesToTheBackOfTheQueue() {
+        const std::string three = "workload.w.count=3; policies.scheduler=fcfs";
+        QCOMPARE(finishes(Folder().run(lone_host, editsOf(outage + three.c_str()))),
+                 "350 150 250"s);
+    }
+
     void aPlanIsMadeAgainForWhatIsLeft() {
         const Folder folder;
         folder.write("chain.dax", daxOf({10, 10, 10}, {{0, 1, 0}, {1, 2, 0}}));
