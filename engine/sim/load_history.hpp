@@ -16,11 +16,14 @@ public:
         const Row& row = rows_[vm];
         return std::span(row.mips).first(row.size).last(std::min(row.size, length));
     }
-    double latest(VmId vm) const { return of(vm).back(); }
+    double latest(VmId vm) const { return latest_[vm]; }
 
     void add(VmId vm, double mips) {
-        if (vm >= rows_.size())
+        if (vm >= rows_.size()) {
             rows_.resize(vm + 1);
+            latest_.resize(vm + 1);
+        }
+        latest_[vm] = mips;
         Row& row = rows_[vm];
         if (row.size == row.mips.size()) {
             std::ranges::copy(of(vm), row.mips.begin());
@@ -37,6 +40,7 @@ private:
     };
 
     std::vector<Row> rows_;
+    std::vector<double> latest_; ///< The rows' last readings again, close together in memory.
 };
 
 } // namespace lotka

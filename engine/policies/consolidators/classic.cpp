@@ -69,38 +69,57 @@ private:
     };
 
     std::span<const double> readingsOf(VmId vm) const {
-        const std::span<const double> all = history_->of(vm);
-        return detector_.rule == Detector::Rule::Threshold ? all.last(1) : all;
+        return detector_.rule == Detector::Rule::Threshold ? std::span(&mips_[vm], 1)
+                                                           : history_->of(vm);
     }
     double capacityOf(std::uint32_t host) const { return plan_.host(host).group->capacity.mips; }
 
-    /// Whether `load`, that of `vms` and any `newcomer`, overloads the host. `lr` looks as many
-    /// intervals ahead as the slowest of them would take to leave, and at least one.
+    /// `lr` looks as many intervals ahead as a host's slowest VM would take to leave, and at least
+    /// one.
+    double stepsToLeave(VmId vm, std::uint32_t host) const {
+        const double seconds = copySeconds(cloud_->scenario().migration, cloud_->vm(vm),
+                                           plan_.host(host), plan_.host(host));
+        return std::max(1.0, std::ceil(seconds / interval_s));
+    }
+
+    /// Whether `load`, that of `vms` and any `newcomer`, overloads the host.
     bool overloads(std::uint32_t host, const LoadSeries& load, std::span<const VmId> vms,
                    VmId newcomer = no_vm) const {
+        double steps = 1;
+        if (looks_further_) {
+            steps = newcomer == no_vm ? 1 : stepsToLeave(newcomer, host);
+            for (const VmId vm : vms)
+                steps = std::max(steps, stepsToLeave(vm, host));
+        }
+        return detector_.isOverloaded(load, capacityOf(host), steps);
+    }
+
+    /// True if `lr` may look more than one interval ahead on some host.
+    bool mayLookFurther() const {
         if (detector_.rule != Detector::Rule::Lr)
-            return detector_.isOverloaded(load, capacityOf(host));
-        const auto secondsToMove = [&](VmId vm) {
-            return copySeconds(cloud_->scenario().migration, cloud_->vm(vm), plan_.host(host),
-                               plan_.host(host));
-        };
-        double longest_s = newcomer == no_vm ? 0 : secondsToMove(newcomer);
-        for (const VmId vm : vms)
-            longest_s = std::max(longest_s, secondsToMove(vm));
-        return detector_.isOverloaded(load, capacityOf(host),
-                                      std::max(1.0, std::ceil(longest_s / interval_s)));
+            return false;
+        VmId largest = no_vm;
+        for (std::uint32_t host = 0; host < seats_.size(); ++host)
+            for (const VmId vm : plan_.vmsOn(host))
+                if (largest == no_vm ||
+                    cloud_->vm(vm).needs.ram_mb > cloud_->vm(largest).needs.ram_mb)
+                    largest = vm;
+        return largest != no_vm && std::ranges::any_of(racks_, [&](const Rack& rack) {
+                   return stepsToLeave(largest, rack.first) > 1;
+               });
     }
 
     void survey() {
         plan_.reset(*cloud_);
+        looks_further_ = mayLookFurther();
         overloaded_.clear();
         mips_.resize(cloud_->allVms().size());
         for (std::uint32_t host = 0; host < seats_.size(); ++host) {
             Seat& seat = seats_[host];
             seat.load = {};
             for (const VmId vm : plan_.vmsOn(host)) {
-                seat.load.add(readingsOf(vm));
                 mips_[vm] = history_->latest(vm);
+                seat.load.add(readingsOf(vm));
             }
             seat.start_mips = seat.load.latest();
 
@@ -124,15 +143,17 @@ private:
                                  : 1;
         const double added_mips = mips - seat.start_mips;
         const bool wakes = counts_waking_ && planned.isAsleep() && planned.residents.empty();
-        return {.low_mips = seat.start_mips,
-                .high_mips = seat.start_mips,
-                .added_mips = added_mips > 1e-9 * capacityOf(host) ? added_mips : 0,
-                .room_mips = (limit + 1e-9) * capacityOf(host) - mips,
-                .free_ram_mb = planned.free.ram_mb,
-                .surcharge_w =
-                    wakes ? racks_[seat.rack].index.curve().at(0) - planned.sleepPower() : 0,
-                .host = host,
-                .ceiling_mips = (limit + 1e-9) * capacityOf(host)};
+        return {
+            .low_mips = seat.start_mips,
+            .high_mips = seat.start_mips,
+            .added_mips = added_mips > 1e-9 * capacityOf(host) ? added_mips : 0,
+            .room_mips = (limit + 1e-9) * capacityOf(host) - mips,
+            .free_ram_mb = planned.free.ram_mb,
+            .surcharge_w = wakes ? racks_[seat.rack].index.curve().at(0) - planned.sleepPower() : 0,
+            .host = host,
+            .ceiling_mips = (limit + 1e-9) * capacityOf(host),
+            .forecast_room_mips =
+                hasLoad(host) ? detector_.forecastRoom(seat.load, capacityOf(host), 1) : infinity};
     }
 
     bool hasLoad(std::uint32_t host) const {
@@ -176,6 +197,11 @@ private:
             return accepts(host, id);
         };
         PowerIndex::Search search{mips_[id], vm.needs.ram_mb, test};
+        if (detector_.rule == Detector::Rule::Lr && !looks_further_) {
+            LoadSeries own;
+            own.add(readingsOf(id));
+            search.forecast_mips = Detector::forecastOf(own, 1);
+        }
         for (const Rack& rack : racks_)
             if (rack.datacenter == vm.datacenter && mips_[id] <= rack.group->mips * vm.pes)
                 rack.index.search(search);
@@ -272,7 +298,8 @@ private:
     const Cloud* cloud_ = nullptr;
     const LoadHistory* history_ = nullptr;
     HostPlan plan_;
-    std::vector<double> mips_; ///< By VM: its present reading.
+    bool looks_further_ = false; ///< This round's `mayLookFurther`.
+    std::vector<double> mips_;   ///< By VM: its present reading.
     std::vector<std::uint32_t> overloaded_;
 };
 

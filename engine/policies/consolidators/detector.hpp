@@ -26,6 +26,12 @@ struct Detector {
 
     /// `Lr` forecasts the load `steps_ahead` readings after the latest.
     bool isOverloaded(const LoadSeries& series, double capacity_mips, double steps_ahead = 1) const;
+
+    /// `Lr`'s forecast. It is linear, so that of a host is the sum of those of its VMs.
+    static double forecastOf(const LoadSeries& series, double steps_ahead);
+    /// A VM whose own forecast is above this would overload the host. It is infinite unless `Lr`
+    /// judges the host by a forecast.
+    double forecastRoom(const LoadSeries& series, double capacity_mips, double steps_ahead) const;
 };
 
 } // namespace lotka::policies

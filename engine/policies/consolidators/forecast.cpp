@@ -14,6 +14,7 @@ void Forecast::update(std::span<const VmId> vms, const Cloud& cloud, const LoadH
     for (const VmId vm : vms)
         variance += (shareOf(vm) - mean) * (shareOf(vm) - mean) / count;
 
+    double now_mips = 0, mean_mips = 0;
     for (const VmId vm : vms) {
         Track& track = tracks_[vm];
         if (track.readings == 0) // All VMs together count as its first reading.
@@ -25,7 +26,13 @@ void Forecast::update(std::span<const VmId> vms, const Cloud& cloud, const LoadH
         track.variance += (error * error - track.variance) / std::min(track.readings, 2 * memory_);
         const double mips = cloud.vm(vm).capacityMips();
         outlooks_[vm] = {history.latest(vm), track.mean * mips, track.variance * mips * mips};
+        now_mips += outlooks_[vm].now_mips;
+        mean_mips += outlooks_[vm].mean_mips;
     }
+    // Means lag behind a rise that all VMs share, and such a rise does not average out on a host.
+    if (now_mips > mean_mips && mean_mips > 0)
+        for (const VmId vm : vms)
+            outlooks_[vm].mean_mips *= now_mips / mean_mips;
 }
 
 } // namespace lotka::policies

@@ -24,7 +24,8 @@ struct Outlook {
 };
 
 /// Follows each VM's load with moving averages of it and of their squared error. A young VM is
-/// taken to be like the others until its own readings outweigh that.
+/// taken to be like the others until its own readings outweigh that. While all VMs together are
+/// above their mean, each mean is raised by that share.
 class Forecast {
 public:
     /// `memory` is the number of readings that the mean spans.

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 namespace lotka::policies {
 namespace {
 
@@ -11,13 +13,16 @@ namespace {
 class PackConsolidator : public Consolidator {
 public:
     explicit PackConsolidator(const PolicyContext& context)
-        : Consolidator(context), headroom_(context.settings.number("headroom")),
+        : Consolidator(context), headroom_(context.settings.numberOr("headroom", usual_headroom)),
+          most_slatah_(context.settings.numberOr("slatah", absent)),
           margin_(context.settings.number("margin")), forecast_(context.settings.number("memory")),
           poll_(context.stop) {}
 
     Consolidation consolidate(const Cloud& cloud, const LoadHistory& history) override {
         cloud_ = &cloud;
         survey(history);
+        if (!std::isnan(most_slatah_))
+            steerHeadroom();
         std::size_t relieved = 0;
         std::size_t emptied = 0;
         for (std::uint32_t first = 0; first < plan_.hosts();) {
@@ -32,8 +37,33 @@ public:
 
 private:
     static constexpr std::size_t failures_per_round = 3;
+    static constexpr double usual_headroom = 2.5;
+
+    /// As they run, the hosts earn an allowance of time short of CPU, at `aim` times the limit. The
+    /// headroom is a standard deviation wider for each `span_s` of allowance that they have
+    /// overspent, and as much narrower for what they have saved.
+    void steerHeadroom() {
+        constexpr double aim = 0.8;
+        constexpr double span_s = 7200;
+        constexpr double widest = 6;
+        const auto isUsed = [&](std::uint32_t host) { return !plan_.vmsOn(host).empty(); };
+        const double per_s =
+            aim * most_slatah_ * static_cast<double>(std::ranges::count_if(by_efficiency_, isUsed));
+        if (per_s == 0)
+            return;
+        allowance_s_ += per_s * interval_s;
+        const double overspent_s = cloud_->shortHostSeconds() - allowance_s_;
+        headroom_ = std::clamp(usual_headroom + overspent_s / (per_s * span_s), 0.0, widest);
+    }
 
     double capacityOf(std::uint32_t host) const { return plan_.host(host).group->capacity.mips; }
+    double roomOf(std::uint32_t host, const Outlook& more, double headroom) const {
+        return capacityOf(host) - loads_[host].plus(more).peak(headroom);
+    }
+    /// The order of `used_`: the most efficient first, and of those the fullest.
+    std::tuple<double, double, std::uint32_t> rankOf(std::uint32_t host) const {
+        return {costs_[host], rooms_mips_[host], host};
+    }
     double wattsOf(std::uint32_t host) const {
         const Host& planned = plan_.host(host);
         return planned.residents.empty() && planned.group->sleep_when_empty
@@ -48,6 +78,7 @@ private:
             vms.insert(vms.end(), plan_.vmsOn(host).begin(), plan_.vmsOn(host).end());
         forecast_.update(vms, *cloud_, history);
         loads_.assign(plan_.hosts(), {});
+        rooms_mips_.resize(plan_.hosts());
         for (const VmId vm : vms)
             loads_[plan_.hostOf(vm)] = loads_[plan_.hostOf(vm)].plus(forecast_.of(vm));
         if (!by_efficiency_.empty())
@@ -71,24 +102,34 @@ private:
         for (; end < plan_.hosts() && plan_.host(end).datacenter == plan_.host(first).datacenter;
              ++end) {
             const std::uint32_t host = by_efficiency_[end];
+            rooms_mips_[host] = roomOf(host, {}, headroom_);
             (plan_.vmsOn(host).empty() ? unused_ : used_).push_back(host);
         }
+        std::ranges::sort(used_, {}, [&](std::uint32_t host) { return rankOf(host); });
         return end;
     }
 
     void move(VmId vm, std::uint32_t to) {
         const std::uint32_t from = plan_.hostOf(vm);
+        const auto placeOf = [&](std::uint32_t host) {
+            return std::ranges::lower_bound(used_, rankOf(host), {},
+                                            [&](std::uint32_t other) { return rankOf(other); });
+        };
+        used_.erase(placeOf(from));
+        if (plan_.vmsOn(to).empty())
+            unused_.erase(std::ranges::find(unused_, to));
+        else
+            used_.erase(placeOf(to));
         plan_.move(vm, to);
         loads_[from] = loads_[from].plus(forecast_.of(vm), -1);
         loads_[to] = loads_[to].plus(forecast_.of(vm));
-        if (plan_.vmsOn(to).size() == 1) {
-            std::erase(unused_, to);
-            used_.push_back(to);
-        }
-        if (plan_.vmsOn(from).empty()) {
-            std::erase(used_, from);
-            const auto costOf = [&](std::uint32_t host) { return costs_[host]; };
-            unused_.insert(std::ranges::upper_bound(unused_, costs_[from], {}, costOf), from);
+        for (const std::uint32_t host : {from, to}) {
+            rooms_mips_[host] = roomOf(host, {}, headroom_);
+            const auto costOf = [&](std::uint32_t other) { return costs_[other]; };
+            if (plan_.vmsOn(host).empty())
+                unused_.insert(std::ranges::upper_bound(unused_, costs_[host], {}, costOf), host);
+            else
+                used_.insert(placeOf(host), host);
         }
     }
 
@@ -102,17 +143,38 @@ private:
     /// The fullest of the most efficient hosts in use that keeps its headroom with the VM.
     std::uint32_t bestFit(VmId vm, double headroom) {
         poll_();
-        const Outlook& outlook = forecast_.of(vm);
+        for (auto first = used_.cbegin(); first != used_.cend();) {
+            const auto isAsCostly = [&](std::uint32_t host) {
+                return costs_[host] == costs_[*first];
+            };
+            const auto end = std::partition_point(first, used_.cend(), isAsCostly);
+            if (const std::uint32_t host = fullestOf({first, end}, vm, headroom); host != no_host)
+                return host;
+            first = end;
+        }
+        return no_host;
+    }
+
+    /// `hosts` are in order of room, which is nearly the order of their room with the VM. So
+    /// bisection finds about where it begins to fit, and only the hosts near there are compared.
+    std::uint32_t fullestOf(std::span<const std::uint32_t> hosts, VmId vm, double headroom) const {
+        constexpr std::size_t near = 32;
+        const auto roomWith = [&](std::uint32_t host) {
+            return roomOf(host, forecast_.of(vm), headroom);
+        };
+        std::size_t edge = 0;
+        for (std::size_t step = std::bit_floor(hosts.size()); step >= near; step /= 2)
+            if (edge + step < hosts.size() && roomWith(hosts[edge + step]) < 0)
+                edge += step;
         std::uint32_t best = no_host;
-        std::pair least(infinity, infinity);
-        for (const std::uint32_t host : used_) {
-            const Outlook load = loads_[host].plus(outlook);
-            if (costs_[host] > least.first || host == plan_.hostOf(vm))
-                continue;
-            const double room_mips = capacityOf(host) - load.peak(headroom);
-            if (const std::pair rank(costs_[host], room_mips);
-                room_mips >= 0 && rank < least && isFastEnough(host, vm) && plan_.fits(vm, host)) {
-                least = rank;
+        double least_mips = infinity;
+        for (std::size_t i = edge - std::min(edge, near);
+             i < hosts.size() && (best == no_host || i < edge + 2 * near); ++i) {
+            const std::uint32_t host = hosts[i];
+            if (const double room_mips = roomWith(host);
+                room_mips >= 0 && room_mips < least_mips && host != plan_.hostOf(vm) &&
+                isFastEnough(host, vm) && plan_.fits(vm, host)) {
+                least_mips = room_mips;
                 best = host;
             }
         }
@@ -140,6 +202,11 @@ private:
                 to = bestFit(vm, headroom_ - margin_);
             if (to == no_host)
                 to = freshHost(vm, infinity);
+            // With every host in use, a real shortage is worse than less headroom elsewhere.
+            const bool is_short = loads_[host].now_mips > capacityOf(host);
+            for (const double share : {0.5, 0.25, 0.0})
+                if (to == no_host && is_short)
+                    to = bestFit(vm, share * (headroom_ - margin_));
             if (to != no_host)
                 move(vm, to);
             has_moved |= to != no_host;
@@ -173,10 +240,7 @@ private:
     /// Empties hosts, the least efficient and then the least loaded first, until a few in a row
     /// cannot be.
     std::size_t drain() {
-        std::vector<std::uint32_t> hosts = used_;
-        std::ranges::stable_sort(hosts, {}, [&](std::uint32_t host) {
-            return std::pair(-costs_[host], loads_[host].peak(headroom_));
-        });
+        const std::vector hosts(used_.rbegin(), used_.rend());
         std::size_t emptied = 0;
         for (std::size_t i = 0, failures = 0; i < hosts.size() && failures < failures_per_round;
              ++i) {
@@ -239,6 +303,8 @@ private:
     }
 
     double headroom_;
+    double most_slatah_; ///< Absent if the headroom is fixed.
+    double allowance_s_ = 0;
     double margin_;
     Forecast forecast_;
     StopPoll poll_;
@@ -247,8 +313,9 @@ private:
 
     const Cloud* cloud_ = nullptr;
     HostPlan plan_;
-    std::vector<Outlook> loads_; ///< By host, as planned.
-    /// The hosts of one datacenter with VMs, and those without by rising cost.
+    std::vector<Outlook> loads_;     ///< By host, as planned.
+    std::vector<double> rooms_mips_; ///< By host: what that load and the headroom leave.
+    /// The hosts of one datacenter with VMs, by `rankOf`, and those without, by rising cost.
     std::vector<std::uint32_t> used_, unused_;
 };
 
@@ -256,25 +323,34 @@ private:
 
 Declared<Consolidator> pack() {
     using namespace declare;
-    return {{"pack",
-             "Lotka's own: best fit on the most efficient hosts, with headroom from each VM's "
-             "variance. It empties a host only if that saves power.",
-             {number("headroom", "A host takes VMs while it keeps room for so many standard "
-                                 "deviations of its load.")
-                  .atLeast(0)
-                  .byDefault(2.5)
-                  .slider(0, 5),
-              number("margin", "The headroom may fall by this before a host is woken, and by twice "
-                               "this before a VM must leave.")
-                  .atLeast(0)
-                  .byDefault(0.75)
-                  .rare(),
-              number("memory", "The number of readings that a VM's mean load spans.")
-                  .atLeast(1)
-                  .byDefault(24)
-                  .rare(),
-              consolidationInterval()}},
-            make<Consolidator, PackConsolidator>};
+    return {
+        {"pack",
+         "Lotka's own: best fit on the most efficient hosts, with headroom from each VM's "
+         "variance. It empties a host only if that saves power.",
+         {number("slatah", "The most SLATAH that a run should end with. The headroom widens or "
+                           "narrows to stay just below it.")
+              .labelled("SLATAH limit")
+              .above(0)
+              .atMost(1)
+              .byDefault(0.001)
+              .slider(0.0001, 0.01)
+              .when("without a headroom", [](const Node& given) { return !given.has("headroom"); }),
+          number("headroom",
+                 "A fixed headroom: a host takes VMs while it keeps room for so many standard "
+                 "deviations of its load.")
+              .atLeast(0)
+              .rare(),
+          number("margin", "The headroom may fall by this before a host is woken, and by twice "
+                           "this before a VM must leave.")
+              .atLeast(0)
+              .byDefault(0.75)
+              .rare(),
+          number("memory", "The number of readings that a VM's mean load spans.")
+              .atLeast(1)
+              .byDefault(24)
+              .rare(),
+          consolidationInterval()}},
+        make<Consolidator, PackConsolidator>};
 }
 
 } // namespace lotka::policies

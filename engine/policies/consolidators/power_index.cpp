@@ -60,13 +60,15 @@ void PowerIndex::join(std::size_t node) {
                     std::max(a.free_ram_mb, b.free_ram_mb),
                     std::min(a.surcharge_w, b.surcharge_w),
                     a.rankAmongEquals() < b.rankAmongEquals() ? a.host : b.host,
-                    std::max(a.ceiling_mips, b.ceiling_mips)};
+                    std::max(a.ceiling_mips, b.ceiling_mips),
+                    std::max(a.forecast_room_mips, b.forecast_room_mips)};
 }
 
 /// Exact for a leaf.
 double PowerIndex::boundOf(std::size_t node, const Search& search) const {
     const Entry& entry = nodes_[node];
-    if (entry.room_mips < search.mips || entry.free_ram_mb < search.ram_mb * (1 - 1e-9))
+    if (entry.room_mips < search.mips || entry.free_ram_mb < search.ram_mb * (1 - 1e-9) ||
+        entry.forecast_room_mips < search.forecast_mips)
         return infinity;
     const double more_mips = entry.added_mips + search.mips;
     return entry.surcharge_w +

@@ -42,9 +42,10 @@ public:
         double added_mips = infinity; ///< Since then.
         double room_mips = -1;        ///< Negative if it takes nothing.
         double free_ram_mb = 0;
-        double surcharge_w = infinity; ///< For waking.
-        std::uint32_t host = no_host;  ///< The lowest of those with the least added.
-        double ceiling_mips = 0;       ///< Its load and its room together.
+        double surcharge_w = infinity;         ///< For waking.
+        std::uint32_t host = no_host;          ///< The lowest of those with the least added.
+        double ceiling_mips = 0;               ///< Its load and its room together.
+        double forecast_room_mips = -infinity; ///< `Detector::forecastRoom`.
 
         std::pair<double, std::uint32_t> rankAmongEquals() const { return {added_mips, host}; }
     };
@@ -56,6 +57,8 @@ public:
         std::uint32_t host = no_host;
         double cost_w = infinity;
         double added_mips = infinity;
+        /// A host with less `forecast_room_mips` is not tried.
+        double forecast_mips = -infinity;
     };
 
     explicit PowerIndex(const HostGroup& group) : curve_(group) {}

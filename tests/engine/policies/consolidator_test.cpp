@@ -1,4 +1,5 @@
 #include "engine/core/random.hpp"
+#include "engine/io/scenario_file.hpp"
 #include "engine/policies/consolidators/detector.hpp"
 #include "engine/policies/consolidators/power_index.hpp"
 #include "tests/support/harness.hpp"
@@ -216,6 +217,26 @@ private slots:
             "power: {table_w: [5, 10, 100, 100, 100, 100, 100, 100, 100, 100, 100]}}]}]\n"
             "vms: [{count: 2, mips: 100, load: 1}]\npolicies: {consolidator: pack}");
         QCOMPARE(results.metrics.vm_migrations, 0.0);
+    }
+
+    void packKeepsToItsLimitOfSlatah_data() {
+        QTest::addColumn<QString>("edits");
+        QTest::addColumn<double>("limit");
+        QTest::newRow("a daily wave") << "seed=11" << 0.001;
+        QTest::newRow("noisy") << "seed=12; vms.web.load.stddev=0.2" << 0.001;
+        QTest::newRow("no wave") << "seed=13; vms.web.load.amplitude=0" << 0.001;
+        QTest::newRow("a looser limit") << "seed=14; policies.consolidator.slatah=0.005" << 0.005;
+    }
+
+    /// A headroom that is too wide would meet the limit too, and waste energy.
+    void packKeepsToItsLimitOfSlatah() {
+        QFETCH(QString, edits);
+        QFETCH(double, limit);
+        const Study study = loadStudy(
+            sourcePath("scenarios/consolidation.yaml"),
+            editsOf("variants=[{name: a}]; figures=[]; policies.consolidator=pack; " + edits));
+        const double slatah = simulate(study.cases[0], {}).metrics.slatah;
+        QVERIFY2(slatah > limit / 4 && slatah <= limit, qPrintable(QString::number(slatah)));
     }
 
     /// 3,000 MI take 6, 3 and 1.5 s on the three types.

@@ -106,6 +106,17 @@ private slots:
         QCOMPARE(tiesOf(loadStudy(folder / "again/manifest.yaml")), "first"s);
     }
 
+    void aManifestKeepsTheHeadroomThatPackRanWith() {
+        const std::string day = "duration_s: 600\ndatacenters: [{hosts: [{mips: 1}]}]\n"
+                                "vms: [{mips: 1, load: 1}]\npolicies: {consolidator: pack}\n";
+        const auto settingsUnder = [&](const std::string& version) {
+            const Study study = Folder().load(day + "manifest: {lotka: " + version + "}");
+            return study.cases[0].consolidator.settings;
+        };
+        QCOMPARE(settingsUnder("0.2.1").number("headroom"), 2.5);
+        QVERIFY(!settingsUnder("0.3.0").has("headroom"));
+    }
+
     void mergedShardsKeepTheirVersion() {
         const Folder folder;
         copyRelease("v2", folder);
