@@ -185,7 +185,7 @@ Parameter scenarioWith(const Parameter& policies) {
         "scenario", "",
         {integer("version", "The version of the format.").atLeast(1).byDefault(format_version),
          text("name", "A title.").ifUnset("none"),
-         text("description", "Free text. It survives a save, as YAML comments do not.")
+         text("description", "Free text, such as the question that the study asks.")
              .ifUnset("What the study asks"),
          integer("seed", "With the replication, it decides every random draw.").byDefault(1),
          integer("replications", "Runs of each variant, each with other draws.")

@@ -141,6 +141,15 @@ def test_policies_that_nothing_names_are_refused(web):
         lotka.run(web, set={"policies.scheduler": Mct()})
 
 
+@pytest.mark.parametrize(
+    ("role", "hook"),
+    [("scaler", "keep_alive"), ("resizer", "resize"), ("host_scaler", "scale_hosts")],
+)
+def test_an_object_is_known_for_a_policy_by_any_hook(web, role, hook):
+    with pytest.raises(lotka.InputError, match="each run needs its own"):
+        lotka.run(web, set={f"policies.{role}": policy_of(**{hook: lambda *_: None})()})
+
+
 def test_each_run_has_its_own_object_and_draws(web):
     made = []
 

@@ -13,7 +13,18 @@ from lotka.errors import InputError
 #: A class with a role's hook, or a function that returns a new object of one.
 PolicyMaker = Callable[..., object]
 
-_HOOKS = ("schedule", "plan", "scale", "admit", "route", "place", "consolidate")
+_HOOKS = (
+    "schedule",
+    "plan",
+    "scale",
+    "keep_alive",
+    "admit",
+    "route",
+    "place",
+    "consolidate",
+    "resize",
+    "scale_hosts",
+)
 
 
 class Evaluation(NamedTuple):

@@ -20,10 +20,7 @@ std::string shareText(double share) {
 
 /// "mean response", but "SLA violation rate".
 std::string nounOf(const Metric& metric) {
-    const std::string_view label = metric.label;
-    const bool is_word = label.size() > 1 && label[1] >= 'a' && label[1] <= 'z';
-    return is_word && metric.member ? lowercase(label.substr(0, 1)).append(label.substr(1))
-                                    : std::string(label);
+    return metric.member ? inSentence(std::string(metric.label)) : std::string(metric.label);
 }
 
 std::string bestText(const Metric& metric) {
