@@ -57,18 +57,22 @@ most=$(scontrol show config 2>/dev/null | sed -n 's/^MaxArraySize *= *//p') || t
 if [[ $most ]] && ((shards > most)); then
     fail "this cluster's MaxArraySize allows $most shards, not $shards; use fewer, with more --cpus-per-task"
 fi
+# Slurm reads the whole path of a log as a pattern, and a job whose log it cannot open dies unseen.
+out=$(realpath -m "$out")
+[[ $out != *[%\\]* ]] || fail "$out: Slurm cannot log to a path with % or \\ in it; choose another folder"
 "$cli" check "$scenario"
 mkdir -p "$out/shards"
 
 # The jobs get these through the environment, so no name is ever read as shell code.
-LOTKA_CLI=$(realpath "$cli") LOTKA_SCENARIO=$(realpath "$scenario") LOTKA_OUT=$(realpath "$out")
+LOTKA_CLI=$(realpath "$cli") LOTKA_SCENARIO=$(realpath "$scenario") LOTKA_OUT=$out
 export LOTKA_CLI LOTKA_SCENARIO LOTKA_OUT LOTKA_SHARDS=$shards LOTKA_RESUME=$resume LOTKA_REPLACE=$replace
 submit() { sbatch --parsable --export=ALL --chdir="$LOTKA_OUT/shards" "$@"; }
 
 # Bash before 4.4, which some clusters have, takes an empty array for an unset one.
 set +u
 array=$(
-    submit --job-name=lotka --output=%a.log "${both[@]}" "${array_only[@]}" --array="$indexes" <<'END'
+    submit --job-name=lotka --output=%a.log --open-mode=append "${both[@]}" "${array_only[@]}" \
+        --array="$indexes" <<'END'
 #!/bin/sh
 [ "${SLURM_RESTART_COUNT:-0}" = 0 ] || LOTKA_RESUME=--resume
 exec "$LOTKA_CLI" run "$LOTKA_SCENARIO" --shard "$SLURM_ARRAY_TASK_ID/$LOTKA_SHARDS" \
@@ -82,7 +86,15 @@ merge=$(
     submit "${both[@]}" "${merge_only[@]}" --job-name=lotka-merge --output=merge.log \
         --dependency="afterany:${array%%;*}" <<'END'
 #!/bin/sh
+missing=
+for shard in $(seq 0 $((LOTKA_SHARDS - 1))); do
+    [ -f "$shard/manifest.yaml" ] && [ ! -d "$shard/.lotka-unfinished" ] || missing=$missing${missing:+,}$shard
+done
+if [ "$missing" ]; then
+    echo "These shards did not finish, and their logs say why: $missing. Submit again with --array=$missing --resume."
+    exit 2
+fi
 exec "$LOTKA_CLI" merge $(seq 0 $((LOTKA_SHARDS - 1))) --out "$LOTKA_OUT" $LOTKA_REPLACE
 END
-)
+) || fail "The shards were not merged. If the merge ran, $LOTKA_OUT/shards/merge.log says why."
 echo "Submitted the array as job $array and the merge as job $merge. The results will be in $LOTKA_OUT."

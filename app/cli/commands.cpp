@@ -58,8 +58,9 @@ int run(const Arguments& arguments) {
     if (shard.count == 1)
         fmt::print("{}", summaryText(results));
     else
-        fmt::print("Shard {} ran {} of {}. Join the shards with lotka-cli merge.\n",
-                   arguments.shard, results.runs.size(), counted(study.design.runs(), "run"));
+        fmt::print("Shard {} ran {} of {}.{}\n", arguments.shard, results.runs.size(),
+                   counted(study.design.runs(), "run"),
+                   results.stopped ? "" : " Join the shards with lotka-cli merge.");
     return reportOutcome(results);
 }
 

@@ -54,7 +54,7 @@ Work studyWork(const fs::path& results, Node manifest, bool cloudlets) {
         columns += table.file + joined(table.columns);
     manifest.set({"manifest", "columns"}, Node::scalar(checksumOf(columns)));
     manifest.set({"manifest", "cloudlets"}, Node::scalar(cloudlets ? "true" : "false"));
-    return {results / ".lotka-unfinished", std::move(manifest)};
+    return {results / unfinished_name, std::move(manifest)};
 }
 
 std::string changeOfWork(const Node& before, const Node& now) {

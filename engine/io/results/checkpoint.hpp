@@ -22,6 +22,9 @@ struct Work {
     Node identity;
 };
 
+/// The `home` of a study, within its folder of results.
+constexpr const char* unfinished_name = ".lotka-unfinished";
+
 Work studyWork(const std::filesystem::path& results, Node manifest, bool cloudlets);
 /// What makes the runs of two identities differ, in words; empty if nothing does.
 std::string changeOfWork(const Node& before, const Node& now);

@@ -45,8 +45,11 @@ bool holdsTable(const fs::path& folder, const std::string& name) {
 SavedResults readResults(const fs::path& folder) {
     const fs::path manifest = folder / manifest_name;
     if (!fs::exists(manifest))
-        throw InputError({folder.string()},
-                         "there is no manifest.yaml here; name a folder of results");
+        throw InputError(
+            {folder.string()},
+            fs::exists(folder / unfinished_name)
+                ? "this study has not finished; if it was interrupted, run it again with --resume"
+                : "there is no manifest.yaml here; name a folder of results");
     SavedResults saved{
         parseScenario(readText(manifest, limits::scenario_bytes), manifest.string())};
     Problems problems;

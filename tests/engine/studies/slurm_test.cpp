@@ -15,7 +15,8 @@ class SlurmTest : public QObject {
         QStringList calls;
     };
 
-    static Submission submit(const Folder& folder, const QStringList& arguments) {
+    static Submission submit(const Folder& folder, const QStringList& arguments,
+                             const QString& out = "my results") {
         folder.write("calls", "");
         folder.write("s.yaml",
                      "{replications: 6, vms: [{mips: 1}], workload: [{count: 2, length_mi: 1}]}");
@@ -27,7 +28,7 @@ class SlurmTest : public QObject {
         process.setProcessEnvironment(environment);
         process.setWorkingDirectory(QString::fromStdString(folder / ""));
         process.start(QString::fromStdString(sourcePath("resources/slurm-array.sh")),
-                      QStringList{"s.yaml", "my results"} + arguments);
+                      QStringList{"s.yaml", out} + arguments);
         process.waitForFinished(-1);
         return {process.exitCode(), process.readAllStandardError().toStdString(),
                 QString::fromStdString(folder.read("calls")).split('\n', Qt::SkipEmptyParts)};
@@ -64,7 +65,8 @@ private slots:
     void aMissingShardIsRunAlone() {
         const Folder folder;
         submit(folder, {"3", "--array=0-1"});
-        VERIFY_CONTAINS(folder.read("my results/shards/log"), "name a folder of results");
+        VERIFY_CONTAINS(folder.read("my results/shards/log"),
+                        "Submit again with --array=2 --resume.");
         submit(folder, {"3", "--array=2", "--resume"});
         QCOMPARE(mergedRuns(folder), 6);
     }
@@ -76,6 +78,13 @@ private slots:
         VERIFY_CONTAINS(folder.read("my results/shards/log"), "holds shard 0/3");
         QVERIFY(!submit(folder, {"2", "--replace"}).calls.join(' ').contains("--replace"));
         VERIFY_CONTAINS(folder.read("my results/shards/1/manifest.yaml"), "shard: 1/2");
+    }
+
+    /// Slurm would put the job's number in place of %j, and find no such folder.
+    void aFolderThatSlurmReadsAsAPatternIsRefused() {
+        const Submission made = submit(Folder(), {"2"}, "100%j");
+        VERIFY_CONTAINS(made.error, "choose another folder");
+        QCOMPARE(made.calls, QStringList());
     }
 
     void whatCannotWorkIsRefusedBeforeAnyJob() {

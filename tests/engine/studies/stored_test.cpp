@@ -117,6 +117,14 @@ private slots:
         QVERIFY(!settingsUnder("0.3.0").has("headroom"));
     }
 
+    void aKilledShardIsNamedAsSuch() {
+        const Folder folder;
+        copyRelease("v2", folder);
+        const Outcome outcome =
+            runProgram("lotka-cli", {"merge", folder / "killed", "--out", folder / "all"});
+        VERIFY_CONTAINS(outcome.error, "run it again with --resume");
+    }
+
     void mergedShardsKeepTheirVersion() {
         const Folder folder;
         copyRelease("v2", folder);
