@@ -1,4 +1,5 @@
 #include "engine/core/cancel.hpp"
+#include "engine/figures/why/story.hpp"
 #include "engine/io/paper/paper_files.hpp"
 #include "engine/io/report/report_html.hpp"
 #include "engine/io/results/manifest.hpp"
@@ -12,6 +13,7 @@
 #include "engine/scenario/resolve.hpp"
 #include "engine/tune/presentation.hpp"
 #include "engine/tune/report.hpp"
+#include "engine/tune/sensitivity/report.hpp"
 #include "engine/workload/readers/trace_file.hpp"
 #include "engine/workload/source.hpp"
 #include "engine/workload/workload.hpp"
@@ -57,9 +59,25 @@ std::pair<std::string, std::string> halvesOf(const std::string& text) {
     return {text.substr(0, end), text.substr(std::min(end + 6, text.size()))};
 }
 
+/// Each is a line "== NAME" and then its text.
+std::vector<PackedFile> filesIn(const std::string& text, const char* line_end) {
+    std::vector<PackedFile> files(1);
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("== "))
+            files.push_back({line.substr(3)});
+        else
+            files.back().text += line + line_end;
+    }
+    return files;
+}
+
+bool isInput(const std::string& name) {
+    return name == "input" || name == "durations" || name == "memory";
+}
+
 bool namesOnlyTheInput(const Node& tree) {
-    return std::ranges::all_of(filesNamedIn(tree),
-                               [](const std::string& name) { return name == "input"; });
+    return std::ranges::all_of(filesNamedIn(tree), isInput);
 }
 
 bool isSmall(const Scenario& scenario) {
@@ -67,7 +85,7 @@ bool isSmall(const Scenario& scenario) {
         scenario.workload, [](const Source& source) { return expectedCloudlets(source) < 1000; });
 }
 
-/// Tunes, or makes the figures and tables, if the scenario declares that.
+/// Tunes, surveys, or makes the figures and tables, if the scenario declares that.
 void runStudyOf(const Node& tree, const Origin& origin) {
     Study study = prepareStudy(tree, origin);
     if (!std::ranges::all_of(study.cases, isSmall))
@@ -81,6 +99,15 @@ void runStudyOf(const Node& tree, const Origin& origin) {
         }
         return;
     }
+    if (Problems problems; tree.has("sensitivity")) {
+        sensitivity::Plan plan = sensitivity::planOf(tree, origin, problems);
+        if (!hasErrors(problems)) {
+            const auto survey = sensitivity::runSurvey(std::move(plan), {.stop = origin.stop});
+            sensitivity::reportOf(survey);
+            sensitivity::figuresOf(survey);
+        }
+        return;
+    }
     StudyResults results = runStudy(study, {.stop = origin.stop});
     summaryText(results);
     const StudyData data(std::move(study), std::move(results));
@@ -88,12 +115,14 @@ void runStudyOf(const Node& tree, const Origin& origin) {
     piecesOf(makeReport({.tree = tree, .origin = origin, .data = &data, .stop = origin.stop}));
 }
 
-/// Applies a scenario's edits and writes it back. A small one also runs. The one file that it may
-/// name is `input`, which holds what follows a line of dashes: a script, a trace, loads or a
-/// series.
+/// Applies a scenario's edits and writes it back. A small one also runs. It may name the file
+/// `input`, which holds what follows a line of dashes: a script, a trace, loads or a series. Lines
+/// "== durations" and "== memory" begin the other files of a trace of functions.
 void readScenario(const std::string& both) {
     const auto [text, input] = halvesOf(both);
-    std::ofstream("input") << input;
+    for (const PackedFile& file : filesIn("== input\n" + input, "\n"))
+        if (isInput(file.name))
+            std::ofstream(file.name) << file.text;
     const Patience patience;
     const Origin origin{.file = "fuzz.yaml", .stop = patience.token()};
     Node tree = parseScenario(text, "fuzz.yaml");
@@ -111,10 +140,14 @@ void readScenario(const std::string& both) {
     const Scenario scenario = resolve(last, origin, problems);
     if (hasErrors(problems) || !isSmall(scenario))
         return;
-    const Metrics metrics = simulate(scenario, {0, {20, SIZE_MAX, true}, origin.stop}).metrics;
+    const LiveRun run{std::make_shared<Scenario>(scenario),
+                      simulate(scenario, {0, {20, SIZE_MAX, true}, origin.stop})};
+    const Metrics& metrics = run.results.metrics;
     require(!(metrics.makespan_s < 0 || metrics.response_mean_s < 0 || metrics.vm_seconds < 0));
+    if (scenario.accounts && !run.results.cloudlets.empty())
+        require(!storyOf(run, run.results.cloudlets.size() / 2).text.empty());
     if (design.runs() <= 24 && !hasLargeCount(tree) &&
-        (tree.has("tune") || tree.has("figures") || tree.has("tables")))
+        (tree.has("tune") || tree.has("sensitivity") || tree.has("figures") || tree.has("tables")))
         runStudyOf(tree, origin);
 }
 
@@ -130,19 +163,6 @@ void readFolder(const std::string& text) {
         summaryText(results);
         summaryLatex(Analysis(results));
     }
-}
-
-/// Each is a line "== NAME" and then its text.
-std::vector<PackedFile> filesIn(const std::string& text, const char* line_end) {
-    std::vector<PackedFile> files(1);
-    std::istringstream lines(text);
-    for (std::string line; std::getline(lines, line);) {
-        if (line.starts_with("== "))
-            files.push_back({line.substr(3)});
-        else
-            files.back().text += line + line_end;
-    }
-    return files;
 }
 
 void readTuningFolder(const std::string& text) {
