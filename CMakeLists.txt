@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Lotka VERSION 0.2.1 DESCRIPTION "A workbench for cloud simulation" LANGUAGES CXX)
+project(Lotka VERSION 0.3.0 DESCRIPTION "A workbench for cloud simulation" LANGUAGES CXX)
 
 option(LOTKA_WINDOW "Build the workbench; with OFF only lotka-cli is built, without Qt" ON)
 option(LOTKA_TESTS "Build the tests, which need Qt" ${LOTKA_WINDOW})

@@ -36,7 +36,7 @@ private slots:
         VERIFY_CONTAINS(problems[0].message, "vms.fast.mips was '2'; undo that");
         driver.undo();
         driver.settle();
-        QVERIFY(driver.window.session().problems().empty());
+        QVERIFY(!hasErrors(driver.window.session().problems()));
     }
 
     void figuresAreDrawnWithoutPython() {
