@@ -29,6 +29,8 @@ struct PolicyChoice {
 
     const std::string& kind() const { return settings.text("kind"); }
     bool isPython() const { return kind() == "python"; }
+    /// True for a scaler that sizes each datacenter by itself.
+    bool isPerDatacenter() const { return settings.text("scope") == "datacenter"; }
     /// False if it is sure never to record a value.
     bool mayRecord() const { return isPython() || script_text.find("record") != std::string::npos; }
 };

@@ -116,8 +116,11 @@ public:
     std::int64_t spareVms() const { return totals().spare + totals().draining - totals().evicted; }
     /// Changes whenever the room on a host does.
     std::uint64_t hostRevision() const { return state_->hosts.revision(); }
-    /// The time so far in which a host gave a VM less CPU than it asked for, summed over all hosts.
-    double shortHostSeconds() const { return state_->short_hosts.until(now()); }
+    /// The time so far in which a host gave a VM less CPU than it asked for, summed over the hosts
+    /// of a datacenter.
+    double shortHostSeconds(std::uint32_t datacenter) const {
+        return state_->short_hosts[datacenter].until(now());
+    }
     /// The size of VM in which demand and capacity are counted.
     const VmSpec& unit() const { return scenario().unitGroup(key_.service.value_or(no_service)); }
     /// The capacity of the VMs of `fleetSize`, in VMs of `unit`.

@@ -48,10 +48,13 @@ void reportUnusedAxis(const Study& study, const std::string& dotted, Problems& p
                 for (const Node& setting : choice.settings.children)
                     keys.insert(setting.key);
         });
+    const std::optional<Parameter> known = parameterAt(study.tree, path, study.origin);
     Reporter(study.tree, study.origin.file.string(), problems)
         .error({"sweep", dotted},
                fmt::format("no variant's {} uses {}; {}", role, inQuotes(path.back()),
-                           suggestion(path.back(), {keys.begin(), keys.end()})));
+                           known && known->condition
+                               ? "it applies only " + known->condition_text
+                               : suggestion(path.back(), {keys.begin(), keys.end()})));
 }
 
 /// Warns of a variant whose policy has the setting of an axis, and has turned it off.

@@ -240,6 +240,10 @@ Parameter seconds(std::string key, std::string help) {
     return number(std::move(key), std::move(help)).in("s").atLeast(0);
 }
 
+Parameter share(std::string key, std::string help) {
+    return number(std::move(key), std::move(help)).atLeast(0).atMost(1).slider(0, 1);
+}
+
 Parameter usersNumber(std::string key, std::string help, double fallback, bool is_whole,
                       double least, double most) {
     const double reach = fallback == 0 ? 1 : 4 * std::abs(fallback);

@@ -79,7 +79,7 @@ struct Parameter {
     /// Gives the setting a row in a form though it has no default. The row shows `meaning` in place
     /// of a value.
     Parameter ifUnset(std::string meaning) &&;
-    /// `text` completes "applies only ...".
+    /// `text` completes "applies only ...". The condition sees only the settings declared before.
     Parameter when(std::string text, Condition applies) &&;
 
     bool isNumeric() const { return type == Type::Number || type == Type::Integer; }
@@ -117,6 +117,8 @@ Parameter kinded(std::string key, std::string help, std::vector<Kind> kinds);
 Parameter edits(std::string key, std::string help);
 /// A number of seconds, 0 or more.
 Parameter seconds(std::string key, std::string help);
+/// A number from 0 to 1, with a slider.
+Parameter share(std::string key, std::string help);
 /// The seconds between two actions of a periodic policy.
 Parameter interval(double fallback_s);
 /// A number that a user's policy declares. Where it has no bound, its slider goes by the default.

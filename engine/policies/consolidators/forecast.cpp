@@ -24,8 +24,12 @@ void Forecast::update(std::span<const VmId> vms, const Cloud& cloud, const LoadH
         track.mean += error / std::min(track.readings, memory_);
         // Spikes are rare, so the variance needs a longer memory than the mean.
         track.variance += (error * error - track.variance) / std::min(track.readings, 2 * memory_);
-        const double mips = cloud.vm(vm).capacityMips();
-        outlooks_[vm] = {history.latest(vm), track.mean * mips, track.variance * mips * mips};
+        const Vm& machine = cloud.vm(vm);
+        // A worker's reading is a mean, which hides that each PE is either busy or idle.
+        const double hidden = machine.isTenant() ? 0 : track.mean * (1 - track.mean) / machine.pes;
+        const double mips = machine.capacityMips();
+        outlooks_[vm] = {history.latest(vm), track.mean * mips,
+                         std::max(track.variance, hidden) * mips * mips, mips};
         now_mips += outlooks_[vm].now_mips;
         mean_mips += outlooks_[vm].mean_mips;
     }

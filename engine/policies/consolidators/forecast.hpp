@@ -12,14 +12,17 @@ struct Outlook {
     double now_mips = 0;
     double mean_mips = 0;
     double variance = 0;
+    double most_mips = 0; ///< All that they could ask for.
 
     Outlook plus(const Outlook& other, double sign = 1) const {
         return {now_mips + sign * other.now_mips, mean_mips + sign * other.mean_mips,
-                variance + sign * other.variance};
+                variance + sign * other.variance, most_mips + sign * other.most_mips};
     }
-    /// The mean and so many standard deviations, and no less than it is now.
+    /// The mean and so many standard deviations, but no less than it is now.
     double peak(double deviations) const {
-        return std::max(now_mips, mean_mips + deviations * std::sqrt(std::max(0.0, variance)));
+        return std::max(
+            now_mips,
+            std::min(most_mips, mean_mips + deviations * std::sqrt(std::max(0.0, variance))));
     }
 };
 

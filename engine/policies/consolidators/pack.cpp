@@ -1,4 +1,5 @@
 #include "engine/policies/consolidators/forecast.hpp"
+#include "engine/policies/consolidators/headroom.hpp"
 #include "engine/policies/consolidators/host_plan.hpp"
 
 #include <fmt/format.h>
@@ -13,47 +14,48 @@ namespace {
 class PackConsolidator : public Consolidator {
 public:
     explicit PackConsolidator(const PolicyContext& context)
-        : Consolidator(context), headroom_(context.settings.numberOr("headroom", usual_headroom)),
-          most_slatah_(context.settings.numberOr("slatah", absent)),
+        : Consolidator(context), headroom_(context.settings.numberOr("headroom", Headroom::usual)),
           margin_(context.settings.number("margin")), forecast_(context.settings.number("memory")),
-          poll_(context.stop) {}
+          poll_(context.stop) {
+        if (context.settings.has("slatah"))
+            steered_.assign(context.scenario.datacenters.size(),
+                            Headroom(context.settings.number("slatah")));
+    }
 
     Consolidation consolidate(const Cloud& cloud, const LoadHistory& history) override {
         cloud_ = &cloud;
         survey(history);
-        if (!std::isnan(most_slatah_))
-            steerHeadroom();
         std::size_t relieved = 0;
         std::size_t emptied = 0;
+        std::vector<std::string> headrooms;
         for (std::uint32_t first = 0; first < plan_.hosts();) {
             first = enterDatacenter(first);
             for (const std::uint32_t host : std::vector(used_))
                 relieved += relieve(host) ? 1 : 0;
             emptied += drain();
+            headrooms.push_back(fmt::format("{:.1f}", headroom_));
         }
-        return {plan_.moves(),
-                fmt::format("{} short of CPU, {} emptied", counted(relieved, "host"), emptied)};
+        return {plan_.moves(), fmt::format("{} short of CPU, {} emptied; headroom {}",
+                                           counted(relieved, "host"), emptied, joined(headrooms))};
     }
 
 private:
     static constexpr std::size_t failures_per_round = 3;
-    static constexpr double usual_headroom = 2.5;
 
-    /// As they run, the hosts earn an allowance of time short of CPU, at `aim` times the limit. The
-    /// headroom is a standard deviation wider for each `span_s` of allowance that they have
-    /// overspent, and as much narrower for what they have saved.
-    void steerHeadroom() {
-        constexpr double aim = 0.8;
-        constexpr double span_s = 7200;
-        constexpr double widest = 6;
-        const auto isUsed = [&](std::uint32_t host) { return !plan_.vmsOn(host).empty(); };
-        const double per_s =
-            aim * most_slatah_ * static_cast<double>(std::ranges::count_if(by_efficiency_, isUsed));
-        if (per_s == 0)
-            return;
-        allowance_s_ += per_s * interval_s;
-        const double overspent_s = cloud_->shortHostSeconds() - allowance_s_;
-        headroom_ = std::clamp(usual_headroom + overspent_s / (per_s * span_s), 0.0, widest);
+    /// Sets the headroom of the datacenter whose hosts are listed.
+    void steerHeadroom(std::uint32_t datacenter) {
+        double fastest_mips = 0;
+        for (const HostGroup& group : cloud_->scenario().datacenters[datacenter].hosts)
+            fastest_mips = std::max(fastest_mips, group.mips);
+        const auto isTooFast = [&](VmId vm) {
+            return forecast_.of(vm).now_mips > fastest_mips * cloud_->vm(vm).pes;
+        };
+        Headroom& steered = steered_[datacenter];
+        headroom_ = steered.next(static_cast<double>(used_.size()),
+                                 cloud_->shortHostSeconds(datacenter), interval_s);
+        for (const std::uint32_t host : used_)
+            if (std::ranges::any_of(plan_.vmsOn(host), isTooFast))
+                steered.excuse(interval_s);
     }
 
     double capacityOf(std::uint32_t host) const { return plan_.host(host).group->capacity.mips; }
@@ -102,9 +104,12 @@ private:
         for (; end < plan_.hosts() && plan_.host(end).datacenter == plan_.host(first).datacenter;
              ++end) {
             const std::uint32_t host = by_efficiency_[end];
-            rooms_mips_[host] = roomOf(host, {}, headroom_);
             (plan_.vmsOn(host).empty() ? unused_ : used_).push_back(host);
         }
+        if (!steered_.empty())
+            steerHeadroom(plan_.host(first).datacenter);
+        for (const std::uint32_t host : used_)
+            rooms_mips_[host] = roomOf(host, {}, headroom_);
         std::ranges::sort(used_, {}, [&](std::uint32_t host) { return rankOf(host); });
         return end;
     }
@@ -136,8 +141,7 @@ private:
     /// Whether the host's PEs are fast enough for what the VM is likely to ask.
     bool isFastEnough(std::uint32_t host, VmId id) const {
         const Vm& vm = cloud_->vm(id);
-        return std::min(forecast_.of(id).peak(headroom_), vm.capacityMips()) <=
-               plan_.host(host).group->mips * vm.pes;
+        return forecast_.of(id).peak(headroom_) <= plan_.host(host).group->mips * vm.pes;
     }
 
     /// The fullest of the most efficient hosts in use that keeps its headroom with the VM.
@@ -302,9 +306,8 @@ private:
         return false;
     }
 
-    double headroom_;
-    double most_slatah_; ///< Absent if the headroom is fixed.
-    double allowance_s_ = 0;
+    double headroom_;               ///< That of the datacenter at hand.
+    std::vector<Headroom> steered_; ///< By datacenter. Empty if the headroom is fixed.
     double margin_;
     Forecast forecast_;
     StopPoll poll_;
@@ -327,19 +330,18 @@ Declared<Consolidator> pack() {
         {"pack",
          "Lotka's own: best fit on the most efficient hosts, with headroom from each VM's "
          "variance. It empties a host only if that saves power.",
-         {number("slatah", "The most SLATAH that a run should end with. The headroom widens or "
-                           "narrows to stay just below it.")
+         {number("headroom", "A fixed headroom: a host takes VMs while it keeps room for so many "
+                             "standard deviations of its load.")
+              .atLeast(0)
+              .rare(),
+          number("slatah", "The most SLATAH that a run should end with: 0.001 is 0.1%. The "
+                           "headroom widens or narrows to stay just below it.")
               .labelled("SLATAH limit")
               .above(0)
               .atMost(1)
               .byDefault(0.001)
               .slider(0.0001, 0.01)
               .when("without a headroom", [](const Node& given) { return !given.has("headroom"); }),
-          number("headroom",
-                 "A fixed headroom: a host takes VMs while it keeps room for so many standard "
-                 "deviations of its load.")
-              .atLeast(0)
-              .rare(),
           number("margin", "The headroom may fall by this before a host is woken, and by twice "
                            "this before a VM must leave.")
               .atLeast(0)

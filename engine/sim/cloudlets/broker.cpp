@@ -142,16 +142,18 @@ Dispatcher* Broker::chooseDispatcher(CloudletId cloudlet) {
     if (dispatchers_[0].isOnDemand())
         return;
     std::vector<CloudletId> offered;
-    for (; !stranded_.empty() && stranded_.begin()->first <= whole_.widest();
-         stranded_.erase(stranded_.begin()))
-        std::ranges::copy(stranded_.begin()->second, std::back_inserter(offered));
     // A queue that has lost its widest VMs may hold cloudlets that it can no longer place. One that
     // has lost all of them stays as it is, unless a router can send its cloudlets elsewhere.
     for (Dispatcher& dispatcher : dispatchers_)
         if (dispatcher.widestQueued() > dispatcher.cloud().widest() &&
             (router_ || !dispatcher.isStalled()))
             std::ranges::copy(dispatcher.takeAll(), std::back_inserter(offered));
-    std::ranges::sort(offered, {}, [&](CloudletId cloudlet) {
+    // Those keep their order, and the ones that waited here follow in order of arrival.
+    const std::ptrdiff_t queued = std::ssize(offered);
+    for (; !stranded_.empty() && stranded_.begin()->first <= whole_.widest();
+         stranded_.erase(stranded_.begin()))
+        std::ranges::copy(stranded_.begin()->second, std::back_inserter(offered));
+    std::ranges::sort(offered.begin() + queued, offered.end(), {}, [&](CloudletId cloudlet) {
         poll_();
         return state_.workload.arrivalOrderOf(cloudlet);
     });

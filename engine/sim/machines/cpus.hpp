@@ -83,7 +83,7 @@ public:
                 use.denied_mips += vm.askedMips() - vm.grantedMips();
         }
         if (use.is_short != host.use.is_short)
-            state.short_hosts.add(state.now, use.is_short ? 1 : -1);
+            state.short_hosts[host.datacenter].add(state.now, use.is_short ? 1 : -1);
         state.hosts.share(number, use, granted_mips);
         run_.meters.note(shared);
     }

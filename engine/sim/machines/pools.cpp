@@ -32,8 +32,7 @@ const Pools& Pools::makePolicies(RunContext& run) {
         watches_vms_.push_back(has_scheduler && tier.scheduled[0].scheduler->watchesVms());
         are_watched_ = are_watched_ || watches_vms_.back();
         if (const PolicyChoice& scaler = tier.home().policies().scaler; scaler.make)
-            tier.scaled =
-                poolsOf(scaler.settings.text("scope") == "datacenter" && tier.pools.size() > 2);
+            tier.scaled = poolsOf(scaler.isPerDatacenter() && tier.pools.size() > 2);
         for (Pool& pool : tier.scaled) {
             pool.scaler = run.policies.make<Scaler>(pool.cloud.key());
             if (pool.scaler->watchesConcurrency())

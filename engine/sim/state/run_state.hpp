@@ -137,7 +137,7 @@ struct RunState {
     ById<double> first_start_s{0, absent}; ///< By cloudlet. Kept if FirstStarts is on.
     ById<UseSpan> use_spans;               ///< By VM. Kept if UseSpans is on.
     ById<Integral> executing;   ///< By VM: 1 while it runs a cloudlet. Kept for accounts of cost.
-    Integral short_hosts;       ///< The hosts on which a VM gets less CPU than it asks for.
+    ById<Integral> short_hosts; ///< By datacenter: the hosts that give a VM less than it asks.
     ById<Integral> asked_mips;  ///< By VM: what its cloudlets ask for. Kept if hosts are shared.
     ById<Integral> used_mips;   ///< By VM: what it is granted. Kept if `tracksUseByVm`.
     ById<Stay> stays;           ///< By VM, for the tenants of streams.

@@ -1,5 +1,6 @@
 #include "engine/core/random.hpp"
 #include "engine/io/scenario_file.hpp"
+#include "engine/io/yaml/yaml.hpp"
 #include "engine/policies/consolidators/detector.hpp"
 #include "engine/policies/consolidators/power_index.hpp"
 #include "tests/support/harness.hpp"
@@ -19,6 +20,14 @@ std::string linearHosts(int count, int cpu = 10) {
                        "sleep_when_empty: true, power: {{idle_w: 100, max_w: 200}}, overcommit: "
                        "{{cpu: {}}}}}]}}]\n",
                        count, cpu);
+}
+
+/// 120 VMs under `pack`, with a daily wave and noise.
+std::string wanderingDay() {
+    return "duration_s: 86400\n" + linearHosts(30) +
+           "vms: [{count: 120, mips: 250, ram_mb: 8192, load: {kind: wander, mean: 0.3, amplitude: "
+           "0.6, stddev: "
+           "0.08}}]\npolicies: {consolidator: {kind: pack}}";
 }
 
 /// "2>1 0>3": each VM and its target.
@@ -237,6 +246,47 @@ private slots:
             editsOf("variants=[{name: a}]; figures=[]; policies.consolidator=pack; " + edits));
         const double slatah = simulate(study.cases[0], {}).metrics.slatah;
         QVERIFY2(slatah > limit / 4 && slatah <= limit, qPrintable(QString::number(slatah)));
+    }
+
+    void aWiderFixedHeadroomTakesMoreEnergy() {
+        const auto under = [](const std::string& headroom) {
+            return Folder().run(wanderingDay(), {"policies.consolidator.headroom=" + headroom});
+        };
+        const Results tight = under("0"), wide = under("5");
+        QVERIFY(tight.metrics.energy_kwh < 0.9 * wide.metrics.energy_kwh);
+        QVERIFY(tight.metrics.slatah > wide.metrics.slatah);
+    }
+
+    /// A VM is busy or idle, though its readings are all near 0.4.
+    void packLeavesRoomForTheBurstsOfCloudlets() {
+        const Results results =
+            Folder().run(wanderingDay(), {"vms=[{count: 40, mips: 250, ram_mb: 8192}]",
+                                          "workload=[{length_mi: {kind: exponential, mean: 5000}, "
+                                          "arrival: {kind: poisson, rate_per_s: 0.8}}]"});
+        QVERIFY(results.metrics.vm_migrations > 0 && results.metrics.slatah <= 0.001);
+    }
+
+    /// The widest headroom would take a fifth more energy.
+    void aFullDatacenterCostsNoEnergyInAnother() {
+        Node tree = parseYaml(wanderingDay(), "");
+        tree.set({"datacenters", "0", "name"}, Node::scalar("a"));
+        tree.set({"vms", "0", "datacenter"}, Node::scalar("a"));
+        tree.set({"datacenters", "1"}, parseYaml("{name: b, hosts: [{mips: 1000, overcommit: {cpu: "
+                                                 "2}, power: {idle_w: 0, max_w: 0}}]}",
+                                                 ""));
+        tree.set({"vms", "1"}, parseYaml("{datacenter: b, count: 2, mips: 1000, load: 1}", ""));
+        const Results results = Folder().run(writeYaml(tree));
+        COMPARE_NEAR(results.metrics.energy_kwh, Folder().run(wanderingDay()).metrics.energy_kwh,
+                     0.02);
+        VERIFY_CONTAINS(results.warnings.at(0), "above the consolidator's limit");
+    }
+
+    /// Its own host draws 4.8 kWh.
+    void aVmThatIsTooFastForAnyHostCostsOnlyItsOwn() {
+        Node tree = parseYaml(wanderingDay(), "");
+        tree.set({"vms", "1"}, parseYaml("{mips: 1100, load: 1}", ""));
+        COMPARE_NEAR(Folder().run(writeYaml(tree)).metrics.energy_kwh,
+                     Folder().run(wanderingDay()).metrics.energy_kwh + 4.8, 0.03);
     }
 
     /// 3,000 MI take 6, 3 and 1.5 s on the three types.

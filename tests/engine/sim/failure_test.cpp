@@ -170,6 +170,19 @@ private slots:
                  "350 150 250"s);
     }
 
+    /// After the outage the narrow VM is back at once, and the wide one at 2050.
+    void aWideCloudletDoesNotReorderTheQueue() {
+        const Results results = Folder().run(R"(
+datacenters: [{outages: [{from_s: 1030, to_s: 1050}], hosts: [{pes: 3, mips: 1}]}]
+vms: [{mips: 1}, {pes: 2, mips: 1, boot_s: 1000}]
+workload:
+  - {count: 5, length_mi: 100, arrival: {kind: at, time_s: 1001}}
+  - {count: 1, pes: 2, length_mi: 1, arrival: {kind: at, time_s: 1002}}
+policies: {scheduler: fcfs})");
+        // 0 to 2 were running, and so come after 3 and 4.
+        QCOMPARE(finishes(results), "1350 1450 1550 1150 1250 2051"s);
+    }
+
     void aPlanIsMadeAgainForWhatIsLeft() {
         const Folder folder;
         folder.write("chain.dax", daxOf({10, 10, 10}, {{0, 1, 0}, {1, 2, 0}}));

@@ -73,6 +73,10 @@ public:
         metrics.pdm = asked_mi_ > 0 ? denied_mi_ / asked_mi_ : 0;
         metrics.slav = metrics.slatah * metrics.pdm;
         metrics.slav_cloudsim = metrics.slatah_cloudsim * metrics.pdm;
+        if (metrics.slatah > state_->scenario.consolidator.settings.numberOr("slatah", infinity))
+            results.warnings.emplace_back(
+                "slatah ended above the consolidator's limit; give it more hosts or a shorter "
+                "interval_s, choose a placement that does not overload hosts, or raise the limit");
     }
 
 private:
