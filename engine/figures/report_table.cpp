@@ -77,7 +77,8 @@ int decimalsFor(const std::vector<Estimate>& column) {
     std::vector<double> margins, sizes;
     bool are_whole = true;
     for (const Estimate& each : column) {
-        if (each.hasInterval())
+        // A change that is the same share in every replication has an interval of no width.
+        if (each.ci_high - each.mean > 1e-9 * std::abs(each.mean))
             margins.push_back(each.ci_high - each.mean);
         if (std::abs(each.mean) > 0)
             sizes.push_back(std::abs(each.mean));

@@ -254,7 +254,7 @@ Schema::Schema(Catalogue of_policies)
 
 bool adjustsPolicy(const Node& tree, const Path& path) {
     const Node& own = tree.at(path);
-    return path[0] == "services" && isServiceRole(path.back()) &&
+    return !path.empty() && path[0] == "services" && isServiceRole(path.back()) &&
            (own.isEmpty() || (own.isMap() && !own.has("kind")));
 }
 

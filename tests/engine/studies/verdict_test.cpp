@@ -122,6 +122,12 @@ private slots:
         QCOMPARE(marksOf(tableOf(data, "metrics: cost, relative_to: a")), ".* .*"s);
     }
 
+    void aChangeThatNeverVariesKeepsItsDecimals() {
+        const StudyData data(Node::map(), {}, costing({8, 9}, {1, 1}));
+        VERIFY_CONTAINS(
+            tableOf(data, "metrics: cost, relative_to: a").rows.at(0).entries.at(0).mean, "12.5");
+    }
+
     /// The cheapest point is the slowest, so it would be on the front.
     void doingLessDoesNotWinAcrossPoints() {
         const StudyData data(Node::map(), {}, costing({1, 2, 4}, {0.4, 1, 1}, {axisOf(3)}));
