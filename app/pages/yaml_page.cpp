@@ -2,6 +2,7 @@
 #include "engine/io/scenario_file.hpp"
 #include "widgets/code_editor.hpp"
 #include "widgets/controls.hpp"
+#include "widgets/gesture.hpp"
 #include "widgets/qt_text.hpp"
 
 #include <QEvent>
@@ -36,8 +37,7 @@ private:
     Node shown_;
     bool has_unapplied_text_ = false;
     bool is_writing_ = false;
-    int gesture_ =
-        -2; ///< Negative, to keep clear of the forms' gestures. A pause starts a new one.
+    int gesture_ = newGesture(); ///< A pause starts a new one.
     QTimer pause_;
 };
 
@@ -55,7 +55,7 @@ YamlPage::YamlPage(Workbench& bench)
     editor_->installEventFilter(this);
     pause_.setSingleShot(true);
     pause_.setInterval(1500);
-    connect(&pause_, &QTimer::timeout, this, [this] { --gesture_; });
+    connect(&pause_, &QTimer::timeout, this, [this] { gesture_ = newGesture(); });
     connect(editor_->document(), &QTextDocument::contentsChange, this, [this] {
         if (!is_writing_)
             QMetaObject::invokeMethod(this, &YamlPage::apply, Qt::QueuedConnection);

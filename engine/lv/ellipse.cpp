@@ -5,6 +5,7 @@
 #include <boost/qvm/vec.hpp>
 #include <boost/qvm/vec_mat_operations4.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>

@@ -124,7 +124,7 @@ ScalerTraits traitsOfScaler(const Scenario& scenario, PoolKey pool, const std::s
 bool checkZero(const Scenario& seen, const std::function<Path(const char*)>& pathOf,
                Reporter& reporter) {
     const std::string& scaler = seen.scaler.kind();
-    if (seen.scaling.may_empty && seen.scaler.settings.text("scope") == "datacenter")
+    if (seen.scaling.may_empty && seen.scaler.isPerDatacenter())
         reporter.error(pathOf("scaler") + "scope",
                        "no cloudlet is routed to a datacenter without VMs, so none would wake it; "
                        "remove this, or give min_vms at least 1");
@@ -168,7 +168,7 @@ void checkChangingMachines(const Scenario& seen, const std::function<Path(const 
                        seen.scheduler.kind() + " gives work to particular VMs ahead of "
                                                "time, and those may have to start again on another "
                                                "host; choose another scheduler");
-    if (seen.scaler.settings.text("scope") == "datacenter")
+    if (seen.scaler.isPerDatacenter())
         reporter.error(pathOf("scaler") + "scope",
                        "under a host scaler a VM may wait for a host, and is in no "
                        "datacenter until it has one; remove this");
@@ -235,7 +235,7 @@ void checkPoliciesOfVms(const Scenario& scenario, const Scenario& seen, const Ca
         reporter.error(pathOf("scheduler"),
                        scheduler + " fixes each cloudlet's VM, which leaves a router nothing to "
                                    "choose; set the router to none");
-    if (seen.scaler.settings.text("scope") == "datacenter") {
+    if (seen.scaler.isPerDatacenter()) {
         const Path scope = pathOf("scaler") + "scope";
         if (traits->binds_vms)
             reporter.error(scope,

@@ -2,6 +2,7 @@
 
 #include "engine/core/settings/parameter.hpp"
 
+#include "widgets/gesture.hpp"
 #include "widgets/picker.hpp"
 
 #include <QWidget>
@@ -21,7 +22,7 @@ signals:
     void edited(const lotka::Node& value, int gesture);
 
 protected:
-    void beginGesture() { gesture_ = ++gestures_; }
+    void beginGesture() { gesture_ = newGesture(); }
     void continueGesture(const Node& value) { emit edited(value, gesture_); }
     void commit(const Node& value) {
         beginGesture();
@@ -29,8 +30,7 @@ protected:
     }
 
 private:
-    static inline int gestures_ = 0;
-    int gesture_ = ++gestures_;
+    int gesture_ = newGesture();
 };
 
 /// What editors need to know of the scenario around them.

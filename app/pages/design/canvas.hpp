@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/figure/diagram_painter.hpp"
+#include "widgets/gesture.hpp"
 
 #include <QWidget>
 
@@ -105,7 +106,7 @@ private:
     QPointF shift_;
     bool fits_ = true;
     std::optional<Drag> drag_;
-    int gesture_ = -2'000'000; ///< Far from the gesture ids of forms and other pages.
+    int gesture_ = newGesture();
     QLineEdit* typing_;
     Path typed_; ///< The part whose name, or the count, that is being typed.
     bool types_count_ = false;

@@ -146,7 +146,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
 /// Selects the nearest card in that direction, going by their headings; one that is straight ahead
 /// counts as nearer.
 void Canvas::step(QPointF direction) {
-    --gesture_;
+    gesture_ = newGesture();
     const auto headOf = [](const Card& card) {
         return QPointF(card.box.x + card.box.width / 2, card.box.y);
     };

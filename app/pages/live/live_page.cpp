@@ -8,6 +8,7 @@
 #include "engine/policies/lv_choice.hpp"
 #include "widgets/controls.hpp"
 #include "widgets/figure/figure_view.hpp"
+#include "widgets/gesture.hpp"
 #include "widgets/qt_text.hpp"
 #include "widgets/transport.hpp"
 
@@ -74,7 +75,7 @@ private:
             connect(view, &FigureView::zoomed, this,
                     [this](std::optional<Range> range) { zoomAll(range); });
             connect(view, &FigureView::levelDragged, this, &LivePage::editScaler);
-            connect(view, &FigureView::dropped, this, [this] { --gesture_; });
+            connect(view, &FigureView::dropped, this, [this] { gesture_ = newGesture(); });
             connect(view, &FigureView::timeClicked, this, &LivePage::explainTimes);
         }
         connect(figures_.at(findRunFigure("gantt")), &FigureView::picked, this,
@@ -398,7 +399,7 @@ private:
     std::string chosen_view_, best_view_, chosen_service_;
     Path selection_;
     Target decision_;
-    int gesture_ = -1'000'000; ///< Far from the gesture ids of forms and the YAML page.
+    int gesture_ = newGesture();
     LatestJob job_;
 };
 

@@ -44,6 +44,9 @@ bool holdsTable(const fs::path& folder, const std::string& name) {
 
 SavedResults readResults(const fs::path& folder) {
     const fs::path manifest = folder / manifest_name;
+    if (lowercase(folder.extension().string()) == ".zip" && !fs::is_directory(folder))
+        throw InputError({folder.string()},
+                         "this is a packed study; unpack it, and name the folder `results` in it");
     if (!fs::exists(manifest))
         throw InputError(
             {folder.string()},

@@ -36,16 +36,13 @@ private:
 
 Declared<Resizer> thresholdResizer() {
     using namespace declare;
-    const auto share = [](const char* key, const char* help, double fallback) {
-        return number(key, help).atLeast(0).atMost(1).byDefault(fallback).slider(0, 1);
-    };
     const auto pes = [](const char* key, const char* label, const char* help) {
         return integer(key, help).labelled(label).atLeast(1).atMost(limits::pes);
     };
     return {{"threshold",
              "Gives a busy VM more PEs and an idle one fewer, as CloudSim Plus does.",
-             {share("upper", "A VM grows above this utilization of its PEs.", 0.8),
-              share("lower", "It shrinks below this one.", 0.4).notAbove("upper"),
+             {share("upper", "A VM grows above this utilization of its PEs.").byDefault(0.8),
+              share("lower", "It shrinks below this one.").byDefault(0.4).notAbove("upper"),
               number("factor", "The share of its PEs that it gains or loses, rounded up.")
                   .above(0)
                   .byDefault(0.1)

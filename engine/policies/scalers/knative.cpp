@@ -89,7 +89,7 @@ private:
 
 void checkKnative(const Scenario& scenario, const Path& path, Reporter& reporter) {
     checkPool(scenario, path, reporter);
-    if (scenario.scaler.settings.text("scope") == "datacenter")
+    if (scenario.scaler.isPerDatacenter())
         reporter.error(path + "scope", "it counts the requests of all datacenters; remove this");
 }
 

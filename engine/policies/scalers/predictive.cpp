@@ -69,9 +69,6 @@ private:
 
 Declared<Scaler> predictive() {
     using namespace declare;
-    const auto weight = [](const char* key, const char* help, double fallback) {
-        return number(key, help).atLeast(0).atMost(1).byDefault(fallback).slider(0, 1);
-    };
     return {
         {"predictive",
          "Forecasts the arriving work one boot time ahead by Holt-Winters smoothing, and sizes "
@@ -80,10 +77,11 @@ Declared<Scaler> predictive() {
               .above(0)
               .byDefault(0.7)
               .slider(0.1, 1.2),
-          interval(60), weight("level_weight", "Of the newest reading in the level.", 0.5),
-          weight("trend_weight", "Of the newest change in the trend.", 0.1),
+          interval(60), share("level_weight", "Of the newest reading in the level.").byDefault(0.5),
+          share("trend_weight", "Of the newest change in the trend.").byDefault(0.1),
           seconds("season_s", "The time after which the load repeats; none if left out.").above(0),
-          weight("season_weight", "Of the newest reading in its seasonal term.", 0.3)
+          share("season_weight", "Of the newest reading in its seasonal term.")
+              .byDefault(0.3)
               .when("with season_s", [](const Node& settings) { return settings.has("season_s"); }),
           seconds("stabilization_s", "Shrinks only to the largest size wanted within this time.")
               .byDefault(0)

@@ -111,7 +111,7 @@ void checkPool(const Scenario& scenario, const Path& path, Reporter& reporter) {
 
 void checkDemandScaler(const Scenario& scenario, const Path& path, Reporter& reporter) {
     checkPool(scenario, path, reporter);
-    if (scenario.scaler.settings.text("scope") == "datacenter")
+    if (scenario.scaler.isPerDatacenter())
         reporter.error(path + "scope", "this scaler goes by the demand of the whole cloud; remove "
                                        "this, or choose one that reads a signal");
 }

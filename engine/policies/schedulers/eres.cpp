@@ -207,16 +207,14 @@ void checkEres(const Scenario& scenario, const Path& path, Reporter& reporter) {
 
 Declared<Scheduler> eres() {
     using namespace declare;
-    const auto threshold = [](const char* key, const char* help, double fallback) {
-        return number(key, help).atLeast(0).atMost(1).byDefault(fallback).slider(0, 1);
-    };
     return {
         {"eres",
          "Gives each task a VM that meets its deadline, leasing and releasing VMs on demand, and "
          "moves VMs to keep hosts between two loads.",
-         {threshold("lower", "A host below this load is emptied if others have room.", 0.2)
+         {share("lower", "A host below this load is emptied if others have room.")
+              .byDefault(0.2)
               .notAbove("upper"),
-          threshold("upper", "A host takes VMs up to this load.", 0.8),
+          share("upper", "A host takes VMs up to this load.").byDefault(0.8),
           number("slack", "A task without a deadline gets this many times its run time on the "
                           "fastest VM.")
               .atLeast(1)

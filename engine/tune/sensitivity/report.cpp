@@ -136,8 +136,9 @@ std::string dependenceText(const Survey& survey, std::size_t variant, std::size_
                                                                       : ""));
         ++knob;
     }
-    return fmt::format("{} depends most on {}{}. Chance has a part in {} of its variance.", subject,
-                       indices.chance.mean > most.mean ? "chance, and then on " : "",
+    return fmt::format("{} depends most on {}{}. Chance has a part in {} of its variance, alone or "
+                       "together with settings.",
+                       subject, indices.chance.mean > most.mean ? "chance, and then on " : "",
                        enumerated(names), shareText(indices.chance.mean));
 }
 

@@ -9,9 +9,6 @@ namespace lotka {
 
 Parameter loadParameter() {
     using namespace declare;
-    const auto share = [](const char* key, const char* help) {
-        return number(key, help).atLeast(0).atMost(1).slider(0, 1);
-    };
     Parameter load = Distribution::parameter(
         share("load", "The share of its MIPS that each VM asks for, from 0 to 1; a draw above 1 "
                       "counts as 1. Such a VM is a tenant: it takes no cloudlets, and no scaler "
