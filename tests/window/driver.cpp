@@ -26,7 +26,9 @@ Driver::Driver(const std::filesystem::path& file) {
 }
 
 void Driver::waitFor(const std::function<bool()>& condition) {
-    if (!QTest::qWaitFor(condition, 120'000))
+    // QTest's own limit on a test function, which is raised for the sanitizers.
+    const int limit_ms = std::max(300'000, qEnvironmentVariableIntValue("QTEST_FUNCTION_TIMEOUT"));
+    if (!QTest::qWaitFor(condition, limit_ms / 2))
         throw std::runtime_error("the wait never ended");
 }
 

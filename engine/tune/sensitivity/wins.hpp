@@ -19,6 +19,7 @@ struct Turn {
 class Wins {
 public:
     Wins(const Survey& survey, std::size_t metric);
+    Wins(Survey&&, std::size_t) = delete; ///< It refers to the survey.
 
     /// False with one variant, or for a metric with no better direction.
     bool areDecided() const { return !winners_.empty(); }

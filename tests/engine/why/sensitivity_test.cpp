@@ -126,7 +126,8 @@ private slots:
     }
 
     void neitherATieNorDoingLessIsAWin() {
-        const Wins tied(surveyOf({"variants=[{name: a}, {name: b}]", "sensitivity.runs=80"}), 0);
+        const Survey alike = surveyOf({"variants=[{name: a}, {name: b}]", "sensitivity.runs=80"});
+        const Wins tied(alike, 0);
         QCOMPARE(tied.shareOf(0).mean + tied.shareOf(1).mean, 0);
         QCOMPARE(tied.tiedShare(), 1);
         const Survey survey = surveyOf({"workload.w.count=2", "sensitivity.runs=80",
