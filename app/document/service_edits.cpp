@@ -89,7 +89,7 @@ Path addService(Document& document, Node service, const std::vector<Node>& group
         if (groups.size() == 1)
             group.set({"name"}, service["name"]);
         // Without a price beside VMs that have one, it would leave the run's cost empty.
-        for (const Node& other : document.shownTree()["vms"].children)
+        for (const Node tree = document.shownTree(); const Node& other : tree["vms"].children)
             if (other.has("price_per_hour") && !group.has("price_per_hour"))
                 group.set({"price_per_hour"}, other["price_per_hour"]);
         const Path added = addItem(document, {"vms"}, std::move(group));
