@@ -25,7 +25,7 @@ class Request(NamedTuple):
 
 
 def draw(mean_size: float, rates: list[tuple[float, float]], seed: int) -> list[Request]:
-    """Poisson arrivals with exponential sizes. Each of `rates` is (until when, how many a second)."""
+    """Poisson arrivals with exponential sizes. A rate is (until when, how many a second)."""
     stream = random.Random(seed)
     trace = []
     from_s = 0.0

@@ -114,7 +114,7 @@ async def compare(cli: Path, batch: list[Experiment]) -> None:
         print(f"{experiment.name:26}{len(trace):8}  {cells}".rstrip(), flush=True)
     if (stall_s := max(late_s for _, late_s in measured)) > 0.02:
         print(
-            f"The machine stalled for {1000 * stall_s:.0f} ms during the above, which slows the real figures."
+            f"The machine stalled for {1000 * stall_s:.0f} ms, which adds to the real times above."
         )
 
 
