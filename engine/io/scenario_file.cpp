@@ -2,6 +2,7 @@
 
 #include "engine/core/files/files.hpp"
 #include "engine/figures/draw.hpp"
+#include "engine/io/pack/pack.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/io/results/stored_answers.hpp"
 #include "engine/io/yaml/yaml.hpp"
@@ -69,7 +70,7 @@ Node parseScenario(const std::string& text, const std::string& file, Problems* d
 }
 
 Node loadTree(const Origin& origin, const std::vector<std::string>& edits, Problems& problems) {
-    if (lowercase(origin.file.extension().string()) == ".zip")
+    if (isPack(origin.file))
         throw InputError({origin.file.string()},
                          "this is a packed study; unpack it, and name the scenario in it");
     Node tree = parseScenario(readText(origin.file, limits::scenario_bytes), origin.file.string(),

@@ -47,4 +47,6 @@ void consolidate(benchmark::State& state, const char* consolidator) {
 
 BENCHMARK_CAPTURE(consolidate, threshold, "threshold")->Arg(1)->Arg(10);
 BENCHMARK_CAPTURE(consolidate, mad, "mad")->Arg(1)->Arg(10);
+BENCHMARK_CAPTURE(consolidate, iqr, "iqr")->Arg(1)->Arg(10);
+BENCHMARK_CAPTURE(consolidate, lr, "lr")->Arg(1)->Arg(10);
 BENCHMARK_CAPTURE(consolidate, pack, "pack")->Arg(1)->Arg(10);

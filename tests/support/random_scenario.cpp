@@ -208,6 +208,8 @@ public:
                                          {"half_life_s", "10"}})
             if (findParameter(kind.parameters, key) && !isUsersCode(kind.name) && toss())
                 text += fmt::format(", {}: {}", key, value);
+        if (kind.name == "pack")
+            text += any({"", ", headroom: 1", ", slatah: 0.05"});
         if (kind.name == "histogram")
             text += ", bin_s: 1, range_s: 20, least_calls: 1, head: 60";
         if (kind.name == "cluster-autoscaler")

@@ -1,4 +1,5 @@
 #include "engine/core/files/output_folder.hpp"
+#include "engine/io/pack/pack.hpp"
 #include "engine/io/results/manifest.hpp"
 #include "engine/io/results/results_folder.hpp"
 #include "engine/io/results/run_tables.hpp"
@@ -44,7 +45,7 @@ bool holdsTable(const fs::path& folder, const std::string& name) {
 
 SavedResults readResults(const fs::path& folder) {
     const fs::path manifest = folder / manifest_name;
-    if (lowercase(folder.extension().string()) == ".zip" && !fs::is_directory(folder))
+    if (isPack(folder) && !fs::is_directory(folder))
         throw InputError({folder.string()},
                          "this is a packed study; unpack it, and name the folder `results` in it");
     if (!fs::exists(manifest))

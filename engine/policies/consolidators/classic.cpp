@@ -193,19 +193,20 @@ private:
     std::uint32_t bestHostFor(VmId id) {
         poll_();
         const Vm& vm = cloud_->vm(id);
-        const std::function<bool(std::uint32_t)> test = [this, id](std::uint32_t host) {
-            return accepts(host, id);
-        };
-        PowerIndex::Search search{mips_[id], vm.needs.ram_mb, test};
+        PowerSearch::Load load{mips_[id], vm.needs.ram_mb};
         if (detector_.rule == Detector::Rule::Lr && !looks_further_) {
             LoadSeries own;
             own.add(readingsOf(id));
-            search.forecast_mips = Detector::forecastOf(own, 1);
+            load.forecast_mips = Detector::forecastOf(own, 1);
         }
+        search_.begin(load);
         for (const Rack& rack : racks_)
             if (rack.datacenter == vm.datacenter && mips_[id] <= rack.group->mips * vm.pes)
-                rack.index.search(search);
-        return search.host;
+                search_.include(rack.index);
+        std::uint32_t host = search_.next();
+        while (host != no_host && !accepts(host, id))
+            host = search_.next();
+        return host;
     }
 
     void move(VmId vm, std::uint32_t to) {
@@ -294,6 +295,7 @@ private:
     StopPoll poll_;
     std::vector<Rack> racks_;
     std::vector<Seat> seats_;
+    PowerSearch search_;
 
     const Cloud* cloud_ = nullptr;
     const LoadHistory* history_ = nullptr;

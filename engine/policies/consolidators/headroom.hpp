@@ -48,8 +48,8 @@ private:
     static constexpr double span_s = 7200;
 
     double aimed_share_;
-    double
-        narrowest_; ///< 2 for a limit of 0.1%. With less, one round could spend a day's allowance.
+    /// 2 for a limit of 0.1%. With less, one round could spend a day's allowance.
+    double narrowest_;
     double allowance_s_ = 0;
     double short_s_ = 0; ///< At the last round, with what was excused since.
     double deviations_ = usual;

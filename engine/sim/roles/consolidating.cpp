@@ -33,27 +33,38 @@ public:
     }
 
 private:
-    /// Cloudlets come and go between two decisions, so their VM's reading is a mean.
+    /// The VMs are read in the order of their numbers, which is their order in memory.
     void readLoads() {
         const RunState& state = parts_.run.state;
-        const std::span<const Host> hosts = state.hosts.all();
-        for (std::uint32_t host = 0; host < hosts.size(); ++host) {
-            for (const VmId id : hosts[host].residents) {
-                const Vm& vm = state.vms[id];
-                if (vm.host != host)
-                    continue;
-                const double seconds = std::min(interval_s, state.now - vm.ready_s);
-                const double asked_mi = state.asked_mips[id].until(state.now);
-                const double more_mi = asked_mi - std::exchange(asked_mi_[id], asked_mi);
-                history_.add(id,
-                             vm.isTenant() || seconds <= 0 ? vm.askedMips() : more_mi / seconds);
-            }
+        while (known_vms_ < state.vms.size())
+            unreleased_.push_back(known_vms_++);
+        auto kept = unreleased_.begin();
+        for (const VmId id : unreleased_) {
+            const Vm& vm = state.vms[id];
+            if (vm.isLeased())
+                history_.add(id, readingOf(vm));
+            if (vm.state != VmState::Released)
+                *kept++ = id;
         }
+        unreleased_.erase(kept, unreleased_.end());
+    }
+
+    /// Cloudlets come and go between two decisions, so a worker's reading is a mean.
+    double readingOf(const Vm& vm) {
+        if (vm.isTenant())
+            return vm.askedMips();
+        const RunState& state = parts_.run.state;
+        const double seconds = std::min(interval_s, state.now - vm.ready_s);
+        const double asked_mi = state.asked_mips[vm.id].until(state.now);
+        const double more_mi = asked_mi - std::exchange(asked_mi_[vm.id], asked_mi);
+        return seconds <= 0 ? vm.askedMips() : more_mi / seconds;
     }
 
     RunParts parts_;
     std::unique_ptr<Consolidator> consolidator_;
     LoadHistory history_;
+    VmId known_vms_ = 0;
+    std::vector<VmId> unreleased_;
     ById<double> asked_mi_; ///< By VM: what it had asked for by the last decision.
 };
 

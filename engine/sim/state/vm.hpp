@@ -12,7 +12,8 @@ enum class VmState : std::uint8_t { Unleased, Booting, Ready, Draining, Released
 /// A worker runs cloudlets. A tenant takes none: while it is ready, it asks its host for its load.
 enum class VmKind : std::uint8_t { Worker, Tenant };
 
-/// One VM, for one lease. The event loop reads a Vm at every event, so keep it small.
+/// One VM, for one lease. The event loop reads a Vm at every event, so keep it small. What the
+/// sharing of a host reads comes first, close together.
 struct Vm : VmSpec {
     Vm(VmId number, const VmGroup& of, const VmSpec& size)
         : VmSpec(size), slot_count(of.slot_count), id(number), sharing(of.sharing),
@@ -31,6 +32,11 @@ struct Vm : VmSpec {
     bool is_evicted = false; ///< Its host is going, and it has given back its place in the pool.
     bool was_resized = false;
     double speed_mips; ///< What its host grants each PE: `mips`, unless the host is shared.
+    double load = 1;   ///< The share of its speed that a busy PE asks for.
+    int busy_pes = 0;  ///< PEs with a cloudlet. For a ready tenant, all its PEs.
+    std::uint32_t host = no_host;
+    std::uint32_t target = no_host; ///< The host that it is moving to.
+    std::uint32_t datacenter = 0;
 
     Processor processor;
     // A cloudlet counts from its assignment, also while it waits for its data or its turn.
@@ -38,7 +44,6 @@ struct Vm : VmSpec {
     std::int64_t claimed_pes = 0;
     double unstarted_mi = 0; ///< The PE-MI of its cloudlets that have not started.
     double assigned_mi = 0;  ///< The PE-MI assigned to it over the whole run.
-    int busy_pes = 0;        ///< PEs with a cloudlet. For a ready tenant, all its PEs.
     VmId original;           ///< The VM whose place it took after losses, or itself.
     int callers = 0;         ///< Calls that have done their own work here, and keep their places.
     int concurrency;
@@ -48,9 +53,6 @@ struct Vm : VmSpec {
     std::uint32_t rank = 0;
     WaitingLine waiting;
 
-    std::uint32_t host = no_host;
-    std::uint32_t target = no_host; ///< The host that it is moving to.
-    std::uint32_t datacenter = 0;
     const VmGroup* group;
     double leased_s = 0;
     double boot_s = 0; ///< The boot time that was drawn for this VM.
@@ -58,7 +60,6 @@ struct Vm : VmSpec {
     double released_s = infinity;
     double leaves_s = infinity; ///< When a tenant leaves for good; known once it has been ready.
     double stalled_s = 0;       ///< The time lost to swapping, a present stall included.
-    double load = 1;            ///< The share of its speed that a busy PE asks for.
 
     bool isLeased() const { return state != VmState::Unleased && state != VmState::Released; }
     bool isTenant() const { return kind == VmKind::Tenant; }

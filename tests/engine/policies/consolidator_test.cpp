@@ -11,6 +11,7 @@ using namespace lotka;
 using namespace lotka::test;
 using lotka::policies::Detector;
 using lotka::policies::PowerIndex;
+using lotka::policies::PowerSearch;
 
 namespace {
 
@@ -99,41 +100,50 @@ private slots:
         }
     }
 
-    void theIndexFindsTheHostThatAScanDoes() {
-        const HostGroup group{.capacity = {1000, infinity, infinity, infinity},
-                              .power = PowerModel{{86, 89, 93, 96, 99, 102, 102, 108, 112, 117}}};
-        const Host host{&group, 0, group.capacity};
-        const std::function<bool(std::uint32_t)> accepts = [](std::uint32_t number) {
-            return number % 7 != 0;
-        };
+    /// Two groups, one with a bent curve and one with a straight one, on which many hosts tie.
+    void aSearchListsTheHostsInTheOrderOfAScan() {
+        const Resources capacity{1000, infinity, infinity, infinity};
+        const std::array groups{
+            HostGroup{.capacity = capacity,
+                      .power = PowerModel{{86, 89, 93, 96, 99, 102, 102, 108, 112, 117}}},
+            HostGroup{.capacity = capacity, .power = PowerModel{{90, 120}}}};
         Random random(1, 0, "index");
         for (int round = 0; round < 300; ++round) {
-            std::vector<PowerIndex::Entry> entries;
-            for (std::uint32_t number = 0, count = 1 + random.below(90); number < count; ++number) {
-                const double mips = random.uniform(0, 1000);
-                const double added = static_cast<double>(random.below(2)) * random.uniform(0, 99);
-                entries.push_back({mips, mips, added, 1000 - mips - added, 0,
-                                   static_cast<double>(random.below(2)) / 2, number, 1000});
-            }
-            const double more = random.uniform(1, 300);
-            std::uint32_t best = no_host;
-            double least_w = infinity;
-            std::ranges::sort(entries, {}, &PowerIndex::Entry::rankAmongEquals);
-            for (const PowerIndex::Entry& entry : entries) {
-                const double cost_w = entry.surcharge_w +
-                                      host.power(entry.low_mips + entry.added_mips + more) -
-                                      host.power(entry.low_mips);
-                if (entry.room_mips >= more && accepts(entry.host) && cost_w < least_w - 1e-9) {
-                    least_w = cost_w;
-                    best = entry.host;
+            const PowerSearch::Load load{random.uniform(1, 300), 2, 1};
+            std::vector<std::tuple<std::int64_t, double, std::uint32_t>> scanned;
+            std::array indexes{PowerIndex(groups[0]), PowerIndex(groups[1])};
+            PowerSearch search;
+            search.begin(load);
+            std::uint32_t number = 0;
+            for (std::size_t group = 0; group < groups.size(); ++group) {
+                const Host host{&groups.at(group), 0, capacity};
+                std::vector<PowerIndex::Entry> entries(random.below(90));
+                for (PowerIndex::Entry& entry : entries) {
+                    const double mips = random.uniform(0, 1000);
+                    const double added = random.below(2) == 0 ? 0 : random.uniform(0, 99);
+                    entry = {mips,
+                             mips,
+                             added,
+                             1000 - mips - added,
+                             random.uniform(0, 9),
+                             static_cast<double>(random.below(2)) / 2,
+                             number++,
+                             1000,
+                             random.uniform(0, 9)};
+                    const double cost_w =
+                        entry.surcharge_w + host.power(mips + added + load.mips) - host.power(mips);
+                    if (entry.room_mips >= load.mips && entry.free_ram_mb >= load.ram_mb &&
+                        entry.forecast_room_mips >= load.forecast_mips)
+                        scanned.emplace_back(std::llround(cost_w * 1e8), added, entry.host);
                 }
+                std::ranges::sort(entries, {}, &PowerIndex::Entry::low_mips);
+                indexes.at(group).build(entries);
+                search.include(indexes.at(group));
             }
-            std::ranges::sort(entries, {}, &PowerIndex::Entry::low_mips);
-            PowerIndex index(group);
-            index.build(entries);
-            PowerIndex::Search search{more, 0, accepts};
-            index.search(search);
-            QCOMPARE(search.host, best);
+            std::ranges::sort(scanned);
+            for (const auto& [cost, added, host] : scanned)
+                QCOMPARE(search.next(), host);
+            QCOMPARE(search.next(), no_host);
         }
     }
 
