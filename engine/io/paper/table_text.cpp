@@ -67,6 +67,29 @@ std::string withMinus(const std::string& numbers, const char* minus) {
                : std::regex_replace(numbers, hyphen, minus, std::regex_constants::format_sed);
 }
 
+/// What follows an entry's mean, in LaTeX: its marks, its interval and its count.
+using Suffixes = std::array<std::string, 3>;
+
+Suffixes suffixesOf(const ReportTable::Entry& entry) {
+    const std::string marks =
+        std::string(entry.differs ? "*" : "") + (entry.score.served.isShort() ? "\\dagger" : "");
+    return {marks.empty() ? "" : "$^{" + marks + "}$",
+            !entry.ends.empty()    ? "~" + withMinus(entry.ends, "$-$")
+            : entry.margin.empty() ? ""
+                                   : "\\,$\\pm$\\," + entry.margin,
+            entry.count.empty() ? "" : "~" + entry.count};
+}
+
+Suffixes longestSuffixesIn(const ReportTable& table, std::size_t column) {
+    Suffixes longest;
+    for (const ReportTable::Row& row : table.rows)
+        std::ranges::transform(longest, suffixesOf(row.entries[column]), longest.begin(),
+                               [](const std::string& a, const std::string& b) {
+                                   return b.size() > a.size() ? b : a;
+                               });
+    return longest;
+}
+
 class LatexWriter {
 public:
     explicit LatexWriter(const ReportTable& table)
@@ -83,6 +106,7 @@ public:
         }
         double used_pt = -gap_pt;
         for (std::size_t column = 0; column < table.columns.size(); ++column) {
+            longest_suffixes_.push_back(longestSuffixesIn(table, column));
             headers_.push_back(
                 wrapped(table.columns[column].title,
                         std::max<std::size_t>(
@@ -139,36 +163,17 @@ private:
         return lines;
     }
 
-    /// One part of an entry, padded to the longest of its column so that the means line up.
-    template <class Part>
-    std::string padded(const ReportTable::Entry& entry, std::size_t column,
-                       const Part& part) const {
-        std::string longest;
-        for (const ReportTable::Row& row : table_.rows)
-            longest = std::ranges::max(longest, part(row.entries[column]), {}, &std::string::size);
-        std::string own = part(entry);
-        if (own.size() == longest.size())
-            return own;
-        return own.empty() ? "\\phantom{" + longest + "}"
-                           : "\\rlap{" + own + "}\\phantom{" + longest + "}";
-    }
-
+    /// Each suffix is padded to the longest of its column, so that the means line up.
     std::string entryText(const ReportTable::Entry& entry, std::size_t column) const {
-        using Entry = ReportTable::Entry;
-        const auto marks = [](const Entry& of) {
-            const std::string both =
-                std::string(of.differs ? "*" : "") + (of.score.served.isShort() ? "\\dagger" : "");
-            return both.empty() ? "" : "$^{" + both + "}$";
-        };
-        const auto margin = [](const Entry& of) {
-            return !of.ends.empty()    ? "~" + withMinus(of.ends, "$-$")
-                   : of.margin.empty() ? ""
-                                       : "\\,$\\pm$\\," + of.margin;
-        };
-        const auto count = [](const Entry& of) { return of.count.empty() ? "" : "~" + of.count; };
         const std::string mean = withMinus(latexText(entry.mean), "$-$");
-        return (entry.is_best ? "\\textbf{" + mean + "}" : mean) + padded(entry, column, marks) +
-               padded(entry, column, margin) + padded(entry, column, count);
+        std::string text = entry.is_best ? "\\textbf{" + mean + "}" : mean;
+        for (std::size_t part = 0; const std::string& own : suffixesOf(entry)) {
+            const std::string& longest = longest_suffixes_[column].at(part++);
+            text += own.size() == longest.size() ? own
+                    : own.empty()                ? "\\phantom{" + longest + "}"
+                                                 : "\\rlap{" + own + "}\\phantom{" + longest + "}";
+        }
+        return text;
     }
 
     std::string tabular(std::span<const ReportTable::Row> rows, std::size_t first,
@@ -218,6 +223,7 @@ private:
     std::vector<double> widths_pt_;
     std::vector<double> stub_pt_; ///< The width to wrap each stub at, or 0.
     std::vector<std::vector<std::string>> headers_;
+    std::vector<Suffixes> longest_suffixes_; ///< By column.
     std::vector<std::size_t> block_starts_{0};
 };
 
