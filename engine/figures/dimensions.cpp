@@ -95,6 +95,9 @@ Dimensions dimensionsOf(const Node& tree, const Design& design) {
                               design.shortName(axis), design.axes[axis].labels});
         describeAxis(tree, design, dimensions.back());
         nameFilesByStem(dimensions.back());
+        dimensions.back().is_numeric =
+            std::ranges::all_of(design.axes[axis].labels,
+                                [](const auto& level) { return parseNumber(level).has_value(); });
     }
     for (Dimension& axis : dimensions) // Two axes must not look alike.
         if (std::ranges::count(dimensions, axis.title, &Dimension::title) > 1)
@@ -102,12 +105,6 @@ Dimensions dimensionsOf(const Node& tree, const Design& design) {
     for (const Part& part : run_parts)
         dimensions.push_back({part.name, part.name, part.label, {}, &part});
     return dimensions;
-}
-
-bool Dimension::isNumeric() const {
-    return !part && key != "variant" && std::ranges::all_of(levels, [](const std::string& level) {
-        return parseNumber(level).has_value();
-    });
 }
 
 std::string Dimension::labelOf(std::size_t level, const Style& style) const {
@@ -343,7 +340,7 @@ bool CellReader::breaks(const CellIndex& cell, const std::vector<Limit>& limits)
 
 std::string levelTitle(const Dimension& dimension, std::size_t level, const Style& style) {
     const std::string& name = dimension.levels[level];
-    if (!dimension.isNumeric())
+    if (!dimension.is_numeric)
         return dimension.labelOf(level, style);
     const auto [label, unit] =
         splitTitle(style.titleOf(dimension.key, style.titleOf(dimension.name, dimension.title)));

@@ -17,8 +17,8 @@ struct Dimension {
     std::size_t own_level = 0;
     /// For an axis over files, a short name for each: its stem, if the stems all differ.
     std::vector<std::string> stems;
+    bool is_numeric = false; ///< It is an axis whose levels are all numbers.
 
-    bool isNumeric() const;
     /// What a level is called: its label in the `style`, or else its name or its file's stem.
     std::string labelOf(std::size_t level, const Style& style) const;
 };

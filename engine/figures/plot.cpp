@@ -190,7 +190,7 @@ private:
     /// one.
     std::optional<std::size_t> freeAxis(bool numeric) const {
         for (std::size_t i = 1; i < plot_.dimensions.size(); ++i)
-            if (isFree(i) && plot_.size(i) > 1 && (!numeric || plot_.dimensions[i].isNumeric()))
+            if (isFree(i) && plot_.size(i) > 1 && (!numeric || plot_.dimensions[i].is_numeric))
                 return i;
         return numeric ? freeAxis(false) : std::nullopt;
     }

@@ -54,7 +54,7 @@ std::string splitText(const Dimensions& dimensions, const Selection& selection,
     std::vector<std::string> variants, numbers, others;
     for (const std::size_t i : shown)
         if (i > 0 && i < dimensions.size() && selection.levels[i].size() > 1)
-            (dimensions[i].isNumeric() ? numbers : others)
+            (dimensions[i].is_numeric ? numbers : others)
                 .push_back(nameInSentence(dimensions[i], style));
     if (std::ranges::count(shown, 0) > 0 && dimensions[0].levels.size() > 1)
         for (const std::size_t level : selection.levels[0])
@@ -76,7 +76,7 @@ std::string confinementText(const Dimensions& dimensions, const CellIndex& cell,
     std::vector<std::string> levels;
     for (const std::size_t i : fixed) {
         const Dimension& of = dimensions[i];
-        const bool needs_name = !of.isNumeric() && of.stems.empty();
+        const bool needs_name = !of.is_numeric && of.stems.empty();
         levels.push_back((needs_name ? nameInSentence(of, style) + " " : "") +
                          levelTitle(of, cell[i], style));
     }

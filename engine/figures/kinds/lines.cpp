@@ -41,7 +41,7 @@ Figure linesPanel(const PanelMaker& maker, const CellIndex& base) {
     Figure panel{.x = maker.dimensionAxis(plot.x, base),
                  .y = maker.quantityAxis(base),
                  .y2 = maker.quantityAxis(base, true)};
-    if (plot.x && *plot.x < plot.quantityDimension() && plot.dimensions[*plot.x].isNumeric()) {
+    if (plot.x && *plot.x < plot.quantityDimension() && plot.dimensions[*plot.x].is_numeric) {
         panel.x.whole = std::ranges::all_of(panel.x.categories, [](const std::string& value) {
             return value.find('.') == std::string::npos;
         });

@@ -66,7 +66,7 @@ Figure::Axis PanelMaker::dimensionAxis(std::optional<std::size_t> dimension,
         return axis;
     const Dimension& of = plot.dimensions[*dimension];
     // Names speak for themselves.
-    const std::string own = of.isNumeric() ? of.title : "";
+    const std::string own = of.is_numeric ? of.title : "";
     axis.title = plot.style.titleOf(of.key, plot.style.titleOf(of.name, own));
     return axis;
 }
