@@ -7,6 +7,7 @@
 #include "widgets/figure/figure_view.hpp"
 #include "widgets/figure/report_print.hpp"
 
+#include <QFile>
 #include <QLabel>
 #include <QListWidget>
 #include <QPushButton>
@@ -76,6 +77,17 @@ private slots:
         VERIFY_CONTAINS(driver.find<QLabel>("tuning status").text().toStdString(),
                         "The limits hold");
         QVERIFY(!driver.figure("trials").isEmpty());
+    }
+
+    /// A page holds about 60 of these lines, so they need two after the title's. Their heading
+    /// takes no page of its own.
+    void aTextLongerThanAPageBeginsBelowItsHeading() {
+        const Folder folder;
+        const Report::Paragraph lines{joined(std::vector(80, "line"s), "\n")};
+        ReportPrint({.title = "t", .sections = {{"heading", {lines}}}}).write(folder / "r.pdf");
+        QFile pdf(folder / "r.pdf");
+        QVERIFY(pdf.open(QIODevice::ReadOnly));
+        QCOMPARE(pdf.readAll().count("/Type /Page\n"), 3);
     }
 
     void savingAnExampleCopiesItsFiles() {

@@ -66,17 +66,21 @@ public:
         top_ += size.height() + 5 * unit;
     }
 
-    /// A text that is taller than a page goes on over several.
+    /// A text that is taller than a page goes on over several, and begins below its heading.
     void add(QTextDocument& text) {
         if (text.size().height() <= area_.bottom() - top_)
             return paint(text, 0, text.size().height());
-        if (top_ > area_.top())
+        if (top_ > area_.center().y())
             turn();
-        text.setPageSize(area_.size());
+        const double height = area_.bottom() - top_;
+        text.setPageSize({area_.width(), height});
         for (int page = 0; page < text.pageCount(); ++page) {
             if (page > 0)
                 turn();
-            paint(text, page * area_.height(), area_.height());
+            // Qt also draws the last line of the page before.
+            painter_.setClipRect(QRectF(0, top_, pdf_.width(), height));
+            paint(text, page * height, height);
+            painter_.setClipping(false);
         }
     }
 
@@ -157,7 +161,8 @@ std::string ReportPrint::pdf(const std::stop_token& stop) const {
         }
         for (std::size_t i = 0; i < pieces.size(); ++i) {
             throwIfStopped(stop);
-            pages.makeRoom(pieces[i].gap_pt * unit, heights[i]);
+            const bool has_room = i > 0 && pieces[i - 1].stays_with_next;
+            pages.makeRoom(pieces[i].gap_pt * unit, has_room ? 0 : heights[i]);
             if (pieces[i].figure)
                 pages.add(prints_.at(pieces[i].figure), stop);
             pages.add(*texts[i]);
