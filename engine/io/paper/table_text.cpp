@@ -83,10 +83,9 @@ Suffixes suffixesOf(const ReportTable::Entry& entry) {
 Suffixes longestSuffixesIn(const ReportTable& table, std::size_t column) {
     Suffixes longest;
     for (const ReportTable::Row& row : table.rows)
-        std::ranges::transform(longest, suffixesOf(row.entries[column]), longest.begin(),
-                               [](const std::string& a, const std::string& b) {
-                                   return b.size() > a.size() ? b : a;
-                               });
+        std::ranges::transform(
+            longest, suffixesOf(row.entries[column]), longest.begin(),
+            [](const std::string& a, const std::string& b) { return b.size() > a.size() ? b : a; });
     return longest;
 }
 

@@ -136,6 +136,9 @@ std::string dependenceText(const Survey& survey, std::size_t variant, std::size_
                                                                       : ""));
         ++knob;
     }
+    if (constexpr std::size_t most_named = 6; names.size() > most_named)
+        names = {fmt::format("{} settings whose shares cannot be told apart (the largest is {})",
+                             names.size(), shareText(most.mean))};
     return fmt::format("{} depends most on {}{}. Chance has a part in {} of its variance, alone or "
                        "together with settings.",
                        subject, indices.chance.mean > most.mean ? "chance, and then on " : "",

@@ -108,6 +108,20 @@ private slots:
         QCOMPARE(winnersFigure(survey, 0).lines.at(1).points.back().y, 1);
     }
 
+    /// The mean response is the mean of eight lengths, so each explains an eighth of its variance.
+    void manySettingsThatMatterAlikeAreCountedAndNotListed() {
+        std::vector<std::string> sources, ranges;
+        for (const std::string name : {"a", "b", "c", "d", "e", "f", "g", "h"}) {
+            sources.push_back("{name: " + name + ", count: 1, length_mi: 5}");
+            ranges.push_back("workload." + name + ".length_mi: {min: 1, max: 9}");
+        }
+        VERIFY_CONTAINS(
+            reportOf(surveyOf({"variants=[{name: only}]", "vms.v.count=8",
+                               "workload=[" + joined(sources) + "]",
+                               "sensitivity.vary={" + joined(ranges) + "}"})),
+            "depends most on 8 settings whose shares cannot be told apart (the largest is 13%).");
+    }
+
     /// With a deadline of 30 s, `slow` is late if L is over 30, and the dearer `fast` if over 40.
     void aWinnerThatIsLateIsNamedAndALimitBarsIt() {
         std::vector<std::string> edits{"workload.w.deadline_s=30", "vms.v.price_per_hour=1",
