@@ -57,7 +57,8 @@ private:
         const double seconds = std::min(interval_s, state.now - vm.ready_s);
         const double asked_mi = state.asked_mips[vm.id].until(state.now);
         const double more_mi = asked_mi - std::exchange(asked_mi_[vm.id], asked_mi);
-        return seconds <= 0 ? vm.askedMips() : more_mi / seconds;
+        // Rounding must not make a VM that was busy throughout too fast for a host of its speed.
+        return seconds <= 0 ? vm.askedMips() : std::min(more_mi / seconds, vm.capacityMips());
     }
 
     RunParts parts_;

@@ -276,6 +276,30 @@ private slots:
         QVERIFY(results.metrics.vm_migrations > 0 && results.metrics.slatah <= 0.001);
     }
 
+    /// On each crest, some VMs are busy for a whole interval. They are no excuse for a shortage.
+    void packHoldsItsLimitUnderAWaveOfCloudlets() {
+        const Results results = Folder().run(
+            wanderingDay(),
+            {"datacenters.0.hosts.0.pes=4", "vms=[{count: 40, mips: 1000, ram_mb: 8192}]",
+             "workload=[{length_mi: {kind: exponential, mean: 20000}, arrival: {kind: wave, "
+             "min_rate_per_s: 0.1, max_rate_per_s: 1.8, period_s: 14400}}]"});
+        QVERIFY2(results.metrics.slatah <= 0.001, exactText(results.metrics.slatah).c_str());
+    }
+
+    /// Both fit one host, so they are joined at the first decision. In doubles, their mean load of
+    /// 1000 * 6.1 / 6.1 MIPS is above 1000.
+    void vmsThatAreAlwaysBusyFitAHostOfTheirOwnSpeed() {
+        for (const std::string kind : {"threshold", "mad", "iqr", "lr", "pack"}) {
+            const Results results = Folder().run(
+                linearHosts(2) +
+                    "duration_s: 10\nvms: [{count: 2, mips: 1000}]\nworkload: [{count: 2, "
+                    "length_mi: 1e6}]\npolicies: {consolidator: {interval_s: 6.1, kind: " +
+                    kind + "}}",
+                {"datacenters.0.hosts.0.pes=4"});
+            QCOMPARE(results.metrics.vm_migrations, 1);
+        }
+    }
+
     /// The widest headroom would take a fifth more energy.
     void aFullDatacenterCostsNoEnergyInAnother() {
         Node tree = parseYaml(wanderingDay(), "");
