@@ -44,18 +44,25 @@ private:
 
     /// Sets the headroom of the datacenter whose hosts are listed.
     void steerHeadroom(std::uint32_t datacenter) {
-        double fastest_mips = 0;
-        for (const HostGroup& group : cloud_->scenario().datacenters[datacenter].hosts)
-            fastest_mips = std::max(fastest_mips, group.mips);
-        const auto isTooFast = [&](VmId vm) {
-            return forecast_.of(vm).now_mips > fastest_mips * cloud_->vm(vm).pes;
-        };
         Headroom& steered = steered_[datacenter];
         headroom_ = steered.next(static_cast<double>(used_.size()),
                                  cloud_->shortHostSeconds(datacenter), interval_s);
-        for (const std::uint32_t host : used_)
-            if (std::ranges::any_of(plan_.vmsOn(host), isTooFast))
-                steered.excuse(interval_s);
+        for (const std::uint32_t host : used_) {
+            double share = 0;
+            for (const VmId vm : plan_.vmsOn(host))
+                share += shareTooFast(vm, fastest_mips_);
+            steered.excuse(std::min(1.0, share) * interval_s);
+        }
+    }
+
+    /// About the share of its time in which a VM asks for more than PEs of this speed can give. A
+    /// worker asks for its full speed whenever it runs a cloudlet.
+    double shareTooFast(VmId id, double pe_mips) const {
+        const Vm& vm = cloud_->vm(id);
+        const double now_mips = forecast_.of(id).now_mips;
+        if (vm.isTenant())
+            return now_mips > pe_mips * vm.pes ? 1 : 0;
+        return vm.mips > pe_mips ? now_mips / vm.mips : 0;
     }
 
     double capacityOf(std::uint32_t host) const { return plan_.host(host).group->capacity.mips; }
@@ -106,8 +113,12 @@ private:
             const std::uint32_t host = by_efficiency_[end];
             (plan_.vmsOn(host).empty() ? unused_ : used_).push_back(host);
         }
+        const std::uint32_t datacenter = plan_.host(first).datacenter;
+        fastest_mips_ = 0;
+        for (const HostGroup& group : cloud_->scenario().datacenters[datacenter].hosts)
+            fastest_mips_ = std::max(fastest_mips_, group.possible() > 0 ? group.mips : 0);
         if (!steered_.empty())
-            steerHeadroom(plan_.host(first).datacenter);
+            steerHeadroom(datacenter);
         for (const std::uint32_t host : used_)
             rooms_mips_[host] = roomOf(host, {}, headroom_);
         std::ranges::sort(used_, {}, [&](std::uint32_t host) { return rankOf(host); });
@@ -138,10 +149,13 @@ private:
         }
     }
 
-    /// Whether the host's PEs are fast enough for what the VM is likely to ask.
+    /// Whether the host's PEs are fast enough for what a tenant is likely to ask. A worker needs its
+    /// full speed, or the most that there is.
     bool isFastEnough(std::uint32_t host, VmId id) const {
         const Vm& vm = cloud_->vm(id);
-        return forecast_.of(id).peak(headroom_) <= plan_.host(host).group->mips * vm.pes;
+        const double pe_mips = plan_.host(host).group->mips;
+        return vm.isTenant() ? forecast_.of(id).peak(headroom_) <= pe_mips * vm.pes
+                             : std::min(vm.mips, fastest_mips_) <= pe_mips;
     }
 
     /// The fullest of the most efficient hosts in use that keeps its headroom with the VM.
@@ -218,7 +232,7 @@ private:
         for (const VmId vm : std::vector(plan_.vmsOn(host))) {
             if (!plan_.canMove(vm))
                 continue;
-            if (forecast_.of(vm).now_mips > plan_.host(host).group->mips * cloud_->vm(vm).pes)
+            if (shareTooFast(vm, plan_.host(host).group->mips) > 0 && !isFastEnough(host, vm))
                 moveOff(vm);
             else
                 movable.push_back(vm);
@@ -307,6 +321,7 @@ private:
     }
 
     double headroom_;               ///< That of the datacenter at hand.
+    double fastest_mips_ = 0; ///< The speed of its fastest PE.
     std::vector<Headroom> steered_; ///< By datacenter. Empty if the headroom is fixed.
     double margin_;
     Forecast forecast_;
