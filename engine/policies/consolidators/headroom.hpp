@@ -37,6 +37,9 @@ public:
         return deviations_;
     }
 
+    /// True while the hosts make up for a shortage that a wide headroom did not prevent.
+    bool isOutrun() const { return deviations_ > wide; }
+
     /// Allows a shortage that no headroom could prevent.
     void excuse(double seconds) {
         allowance_s_ += seconds;
@@ -45,6 +48,7 @@ public:
 
 private:
     static constexpr double aim = 0.8;
+    static constexpr double wide = 6;
     static constexpr double span_s = 7200;
 
     double aimed_share_;
@@ -53,7 +57,7 @@ private:
     double allowance_s_ = 0;
     double short_s_ = 0; ///< At the last round, with what was excused since.
     double deviations_ = usual;
-    double widest_ = 6;
+    double widest_ = wide;
     int rounds_at_widest_ = 0;
 };
 

@@ -29,11 +29,15 @@ public:
         std::size_t emptied = 0;
         std::vector<std::string> headrooms;
         for (std::uint32_t first = 0; first < plan_.hosts();) {
+            const std::uint32_t datacenter = plan_.host(first).datacenter;
             first = enterDatacenter(first);
             for (const std::uint32_t host : std::vector(used_))
                 relieved += relieve(host) ? 1 : 0;
-            emptied += drain();
-            headrooms.push_back(fmt::format("{:.1f}", headroom_));
+            if (steered_.empty() || !steered_[datacenter].isOutrun())
+                emptied += drain();
+            const std::vector<Datacenter>& all = cloud.scenario().datacenters;
+            headrooms.push_back(fmt::format("{:.1f}{}", headroom_,
+                                            all.size() > 1 ? " in " + all[datacenter].name : ""));
         }
         return {plan_.moves(), fmt::format("{} short of CPU, {} emptied; headroom {}",
                                            counted(relieved, "host"), emptied, joined(headrooms))};
@@ -149,8 +153,8 @@ private:
         }
     }
 
-    /// Whether the host's PEs are fast enough for what a tenant is likely to ask. A worker needs its
-    /// full speed, or the most that there is.
+    /// Whether the host's PEs are fast enough for what a tenant is likely to ask. A worker needs
+    /// its full speed, or the most that there is.
     bool isFastEnough(std::uint32_t host, VmId id) const {
         const Vm& vm = cloud_->vm(id);
         const double pe_mips = plan_.host(host).group->mips;
@@ -321,7 +325,7 @@ private:
     }
 
     double headroom_;               ///< That of the datacenter at hand.
-    double fastest_mips_ = 0; ///< The speed of its fastest PE.
+    double fastest_mips_ = 0;       ///< The speed of its fastest PE.
     std::vector<Headroom> steered_; ///< By datacenter. Empty if the headroom is fixed.
     double margin_;
     Forecast forecast_;

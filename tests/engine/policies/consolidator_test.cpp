@@ -300,6 +300,38 @@ private slots:
         }
     }
 
+    /// The VM runs one cloudlet at a time, so it never asks for more than its first host has in
+    /// all. But each takes twice as long there.
+    void packMovesAWorkerOffAHostWithSlowerPes() {
+        const Results results = Folder().run(
+            "duration_s: 3000\ndatacenters: [{hosts: [{pes: 4, mips: 1000, bandwidth_mbps: 1000, "
+            "overcommit: {cpu: 10}}, {pes: 4, mips: 2000, bandwidth_mbps: 1000}]}]\nvms: [{mips: "
+            "2000, pes: 2, ram_mb: 9}]\nworkload: [{length_mi: 200000, arrival: {kind: periodic, "
+            "every_s: 300}}]\npolicies: {consolidator: pack, placement: first-fit}");
+        QCOMPARE(movesOf(results), "0>1");
+        COMPARE_NEAR(results.hosts.at(0).short_s, 200, 1);
+        QCOMPARE(results.hosts.at(1).short_s, 0.0);
+    }
+
+    /// A resizer grows VMs between two of pack's decisions, so no headroom is enough.
+    void packEmptiesNoHostWhileEvenAWideHeadroomFails() {
+        const Results results = Folder().run(
+            wanderingDay(),
+            {"datacenters.0.hosts.0.pes=4", "vms=[{count: 40, mips: 1000, ram_mb: 8192}]",
+             "policies.resizer={kind: threshold, max_pes: 4}",
+             "workload=[{length_mi: {kind: exponential, mean: 100000}, arrival: {kind: wave, "
+             "min_rate_per_s: 0.02, max_rate_per_s: 0.32, period_s: 21600}}]"});
+        int outrun = 0;
+        for (const Decision& decision : results.decisions) {
+            const std::size_t last_word = decision.reason.rfind(' ') + 1;
+            if (decision.policy == "pack" && std::stod(decision.reason.substr(last_word)) > 6) {
+                VERIFY_CONTAINS(decision.reason, " 0 emptied");
+                ++outrun;
+            }
+        }
+        QVERIFY(outrun > 0);
+    }
+
     /// The widest headroom would take a fifth more energy.
     void aFullDatacenterCostsNoEnergyInAnother() {
         Node tree = parseYaml(wanderingDay(), "");

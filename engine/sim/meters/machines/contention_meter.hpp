@@ -75,7 +75,8 @@ public:
         metrics.slav_cloudsim = metrics.slatah_cloudsim * metrics.pdm;
         if (metrics.slatah > state_->scenario.consolidator.settings.numberOr("slatah", infinity))
             results.warnings.emplace_back(
-                "slatah ended above the consolidator's limit; give it more hosts or a shorter "
+                "slatah ended above the consolidator's limit; give it more or faster hosts or a "
+                "shorter "
                 "interval_s, choose a placement that does not overload hosts, or raise the limit");
     }
 
