@@ -79,15 +79,24 @@ private slots:
         QVERIFY(!driver.figure("trials").isEmpty());
     }
 
-    /// A page holds about 60 of these lines, so they need two after the title's. Their heading
-    /// takes no page of its own.
-    void aTextLongerThanAPageBeginsBelowItsHeading() {
+    /// Each text is 80 lines, and a page holds about 60. Lines that only wrap cannot be parted
+    /// beforehand, so they begin on a fresh page. Their heading takes none of its own.
+    void aLongTextLeavesNoPageEmpty_data() {
+        QTest::addColumn<QString>("line");
+        QTest::addColumn<int>("pages");
+        QTest::newRow("broken") << "line\n" << 2;
+        QTest::newRow("wrapped") << QString(40, 'm') + " " << 3;
+    }
+
+    void aLongTextLeavesNoPageEmpty() {
+        QFETCH(QString, line);
+        QFETCH(int, pages);
         const Folder folder;
-        const Report::Paragraph lines{joined(std::vector(80, "line"s), "\n")};
+        const Report::Paragraph lines{line.repeated(80).toStdString()};
         ReportPrint({.title = "t", .sections = {{"heading", {lines}}}}).write(folder / "r.pdf");
         QFile pdf(folder / "r.pdf");
         QVERIFY(pdf.open(QIODevice::ReadOnly));
-        QCOMPARE(pdf.readAll().count("/Type /Page\n"), 3);
+        QCOMPARE(pdf.readAll().count("/Type /Page\n"), pages);
     }
 
     void savingAnExampleCopiesItsFiles() {

@@ -30,10 +30,24 @@ std::string captionHtml(const std::string& caption) {
                        proseHtml(caption.substr(end)));
 }
 
+/// A text in parts of a few lines, between which a page may end.
+std::vector<std::string> partsOf(const std::string& text) {
+    constexpr std::size_t lines_in_part = 8;
+    std::vector<std::string> parts(1);
+    for (std::size_t lines = 0; const char letter : text) {
+        if (letter == '\n' && ++lines % lines_in_part == 0)
+            parts.emplace_back();
+        else
+            parts.back() += letter;
+    }
+    return parts;
+}
+
 struct PieceMaker {
     void operator()(const Report::Paragraph& paragraph) const {
-        pieces.push_back({element("p", "", htmlText(paragraph.text)), nullptr, 7,
-                          paragraph.text.ends_with(':')});
+        for (double gap_pt = 7; const std::string& part : partsOf(paragraph.text))
+            pieces.push_back({element("p", "", htmlText(part)), nullptr, std::exchange(gap_pt, 0)});
+        pieces.back().stays_with_next = paragraph.text.ends_with(':');
     }
 
     void operator()(const Report::Bullet& bullet) const {
@@ -58,20 +72,27 @@ struct PieceMaker {
         pieces.push_back({captionHtml(table.caption), nullptr, 13, true});
         for (const TextRows::Row& row : table.rows) {
             const bool is_first = &row == table.rows.data();
-            const std::string cell =
-                fmt::format("valign='top' style='padding:3px 7px;{}{}'",
-                            is_first           ? "border-top:1px solid #000;"
-                            : row.starts_group ? "border-top:1px solid #bbb;"
-                                               : "",
-                            &row == &table.rows.back() ? "border-bottom:1px solid #000;" : "");
-            pieces.push_back(
-                {fmt::format("<table width='100%' cellspacing='0' style='border-collapse:collapse;"
-                             "table-layout:fixed;font-size:9pt'><tr><td width='25%' {0}>{1}</td>"
-                             "<td width='75%' {0}>{2}</td></tr></table>",
-                             cell, htmlText(row.what), proseHtml(row.text)),
-                 nullptr, is_first ? 5.0 : 0.0,
-                 // Neither the first row nor the last stands alone on a page.
-                 &row != &table.rows.back() && (is_first || &row + 1 == &table.rows.back())});
+            const bool is_last = &row == &table.rows.back();
+            const std::vector<std::string> parts = partsOf(row.text);
+            for (const std::string& part : parts) {
+                const bool begins = &part == parts.data();
+                const bool ends = &part == &parts.back();
+                const std::string cell = fmt::format(
+                    "valign='top' style='padding:{}px 7px {}px;{}{}'", begins ? 3 : 0, ends ? 3 : 0,
+                    begins && is_first           ? "border-top:1px solid #000;"
+                    : begins && row.starts_group ? "border-top:1px solid #bbb;"
+                                                 : "",
+                    ends && is_last ? "border-bottom:1px solid #000;" : "");
+                pieces.push_back(
+                    {fmt::format(
+                         "<table width='100%' cellspacing='0' style='border-collapse:collapse;"
+                         "table-layout:fixed;font-size:9pt'><tr><td width='25%' {0}>{1}</td>"
+                         "<td width='75%' {0}>{2}</td></tr></table>",
+                         cell, begins ? htmlText(row.what) : "", proseHtml(part)),
+                     nullptr, begins && is_first ? 5.0 : 0.0,
+                     // Neither the first row nor the last stands alone on a page.
+                     ends && !is_last && (is_first || &row + 1 == &table.rows.back())});
+            }
         }
     }
 
