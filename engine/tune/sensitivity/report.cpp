@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace lotka::sensitivity {
 namespace {
 
@@ -126,16 +128,19 @@ std::string dependenceText(const Survey& survey, std::size_t variant, std::size_
                     plan.variants() > 1 ? " of " + plan.design.variants[variant] : "");
     if (most.mean == 0)
         return subject + " varies by chance alone.";
+    std::vector<std::size_t> knobs(indices.of_knobs.size());
+    std::iota(knobs.begin(), knobs.end(), 0);
+    std::ranges::stable_sort(knobs, {},
+                             [&](std::size_t knob) { return -indices.of_knobs[knob].total.mean; });
     std::vector<std::string> names; // Of the knobs whose intervals reach that of the largest.
-    for (std::size_t knob = 0; const Influence& influence : indices.of_knobs) {
-        if (influence.total.mean > 0 && influence.total.ci_high >= most.ci_low)
+    for (const std::size_t knob : knobs)
+        if (const Influence& influence = indices.of_knobs[knob];
+            influence.total.mean > 0 && influence.total.ci_high >= most.ci_low)
             names.push_back(
                 fmt::format("{} ({}{})", nameOfKnob(plan, knob), shareText(influence.total.mean),
                             influence.direction == Direction::Rises   ? ", rising with it"
                             : influence.direction == Direction::Falls ? ", falling with it"
                                                                       : ""));
-        ++knob;
-    }
     if (constexpr std::size_t most_named = 6; names.size() > most_named)
         names = {fmt::format("{} settings whose shares cannot be told apart (the largest is {})",
                              names.size(), shareText(most.mean))};
