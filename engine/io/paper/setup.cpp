@@ -170,18 +170,19 @@ private:
                (own_unit.empty() || value.isMap() ? "" : " " + own_unit);
     }
 
-    void addItems(const Parameter& item, const Node& items) {
+    void addItems(const Parameter& item, const Node& items, const std::string& place = {}) {
         static const std::map<std::string, std::string> titles{
             {"datacenter", "Datacenter"}, {"host", "Hosts"}, {"vm", "VMs"}, {"service", "Service"}};
         for (const Node& each : items.children) {
             const std::string title = titles.contains(item.key) ? titles.at(item.key) : "Workload";
+            const std::string name =
+                items.children.size() > 1 && each.has("name")
+                    ? " " + style_.labelOf(each.text("name"), each.text("name"))
+                    : "";
             if (const std::string text = phrasesOf(item, each, false, "; "); !text.empty())
-                addRow(title + (items.children.size() > 1 && each.has("name")
-                                    ? " " + style_.labelOf(each.text("name"), each.text("name"))
-                                    : ""),
-                       text);
+                addRow(title + name + place, text);
             if (const Parameter* hosts = findParameter(item.fields, "hosts"))
-                addItems(hosts->fields[0], each["hosts"]);
+                addItems(hosts->fields[0], each["hosts"], name.empty() ? "" : " in" + name);
         }
     }
 

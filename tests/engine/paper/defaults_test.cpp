@@ -256,6 +256,15 @@ variants: [{name: a}, {name: b, set: {services.front.calls.0.client.timeout_s: 8
         QVERIFY2(setup.find("\\_") == std::string::npos && setup.find("deep") == std::string::npos,
                  setup.c_str());
     }
+
+    void theSettingsSayWhichDatacenterHostsAreIn() {
+        const Study study = Folder().load(
+            "datacenters: [{name: east, hosts: [{name: a, mips: 1}, {name: b, mips: 2}]}, {name: "
+            "west, hosts: [{mips: 3}]}]\nvms: [{mips: 1}]\nworkload: [{count: 1, length_mi: 1}]");
+        const std::string setup = setupLatex(study.tree, study.origin, Style(Node()));
+        VERIFY_CONTAINS(setup, "Hosts b in east");
+        VERIFY_CONTAINS(setup, "Hosts in west");
+    }
 };
 
 LOTKA_TEST(DefaultsTest)
