@@ -325,7 +325,7 @@ private:
     }
 
     double headroom_;               ///< That of the datacenter at hand.
-    double fastest_mips_ = 0;       ///< The speed of its fastest PE.
+    double fastest_mips_ = 0;       ///< The fastest PE of the datacenter at hand.
     std::vector<Headroom> steered_; ///< By datacenter. Empty if the headroom is fixed.
     double margin_;
     Forecast forecast_;

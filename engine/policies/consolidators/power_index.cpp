@@ -66,7 +66,7 @@ std::uint32_t PowerSearch::next() {
         Branch best = unopened_.back();
         unopened_.pop_back();
         // Most steps go on to the better child, which then never enters the heap.
-        while (best.cost_w < infinity && (unopened_.empty() || !(best > unopened_.front()))) {
+        do {
             if (best.node >= best.index->leaves_)
                 return best.host;
             const Branch left = branchOf(*best.index, 2 * best.node);
@@ -74,7 +74,7 @@ std::uint32_t PowerSearch::next() {
             const bool is_right_better = left > right;
             keep(is_right_better ? left : right);
             best = is_right_better ? right : left;
-        }
+        } while (best.cost_w < infinity && (unopened_.empty() || !(best > unopened_.front())));
         keep(best);
     }
     return no_host;
