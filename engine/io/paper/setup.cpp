@@ -180,7 +180,7 @@ private:
                     ? " " + style_.labelOf(each.text("name"), each.text("name"))
                     : "";
             if (const std::string text = phrasesOf(item, each, false, "; "); !text.empty())
-                addRow(title + name + place, text);
+                addRow(fmt::format("{}{}{}", title, name, place), text);
             if (const Parameter* hosts = findParameter(item.fields, "hosts"))
                 addItems(hosts->fields[0], each["hosts"], name.empty() ? "" : " in" + name);
         }

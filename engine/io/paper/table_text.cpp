@@ -168,9 +168,11 @@ private:
         std::string text = entry.is_best ? "\\textbf{" + mean + "}" : mean;
         for (std::size_t part = 0; const std::string& own : suffixesOf(entry)) {
             const std::string& longest = longest_suffixes_[column].at(part++);
-            text += own.size() == longest.size() ? own
-                    : own.empty()                ? "\\phantom{" + longest + "}"
-                                                 : "\\rlap{" + own + "}\\phantom{" + longest + "}";
+            if (own.size() == longest.size())
+                text += own;
+            else
+                text += fmt::format("{}\\phantom{{{}}}", own.empty() ? "" : "\\rlap{" + own + "}",
+                                    longest);
         }
         return text;
     }
