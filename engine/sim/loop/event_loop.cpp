@@ -8,6 +8,8 @@ namespace {
 
 /// With nothing else left to happen, a scaler gets this many chances to supply a VM.
 constexpr std::size_t patience = 1000;
+/// After so many waits for a VM with no completion between them, a run counts as hopeless.
+constexpr std::size_t most_futile_waits = 100;
 
 Workload drawWithinLimits(const Scenario& scenario, const RunOptions& options) {
     const double lasts_s = leastEndOfLargeWorkload(scenario);
@@ -198,8 +200,12 @@ EventLoop::Prospect EventLoop::prospect() {
 // A wait for a VM that never comes is no part of the horizon. Only waiting shows whether one will
 // come, so the books are copied first. The wait for a lost VM's replacement counts whatever comes
 // of it, and needs no copy; that matters, as a run may lose its last VM many thousands of times.
+// For the same reason, every wait of a hopeless run counts.
 [[gnu::noinline]] std::optional<Results> EventLoop::waitForVm() {
     const Fleet& fleet = machines_.fleet;
+    const std::int64_t completed = run_.state.completed();
+    futile_waits_ =
+        std::exchange(completed_at_wait_, completed) == completed ? futile_waits_ + 1 : 1;
 
     const std::size_t most_lost = std::max(patience, 20 * run_.state.scenario.possibleVms());
     const bool has_on_demand = run_.state.scenario.anyPolicies(
@@ -229,7 +235,8 @@ EventLoop::Prospect EventLoop::prospect() {
                                                                are_always_lost);
             });
         }
-        if (!before && calendar_.nextInstant() > run_.state.now && !is_replacement)
+        if (!before && calendar_.nextInstant() > run_.state.now && !is_replacement &&
+            futile_waits_ <= most_futile_waits)
             before.emplace(booksAt(run_.state.now));
         const std::int64_t size = cloud().fleetSize();
         const std::uint64_t given_back = machines_.placer.hostsGivenBack();

@@ -93,6 +93,8 @@ private:
     bool has_rare_sources_; ///< True if failures, trips, notices or interventions can happen.
     Pace pace_taken_ = Pace::Stepwise;
     int steps_before_asking_ = 1;
+    std::size_t futile_waits_ = 0; ///< The waits for a VM since a cloudlet last completed.
+    std::int64_t completed_at_wait_ = 0;
     double halt_after_s_ = infinity;
     bool is_halted_ = false;
 };
