@@ -38,6 +38,11 @@ std::optional<double> parseNumber(std::string_view text) {
     return value;
 }
 
+bool areNumbers(const std::vector<std::string>& texts) {
+    return std::ranges::all_of(
+        texts, [](const std::string& text) { return parseNumber(text).has_value(); });
+}
+
 std::string exactText(double value) {
     return std::isnan(value) ? std::string() : fmt::format("{}", value);
 }

@@ -11,6 +11,8 @@ namespace lotka {
 
 /// A finite decimal number that fills `text`, whatever the locale.
 std::optional<double> parseNumber(std::string_view text);
+/// True if `parseNumber` reads each of them.
+bool areNumbers(const std::vector<std::string>& texts);
 /// The shortest text that reads back as `value`; empty for `absent`.
 std::string exactText(double value);
 /// About four significant digits with thousands separated, for people.

@@ -95,9 +95,7 @@ Dimensions dimensionsOf(const Node& tree, const Design& design) {
                               design.shortName(axis), design.axes[axis].labels});
         describeAxis(tree, design, dimensions.back());
         nameFilesByStem(dimensions.back());
-        dimensions.back().is_numeric =
-            std::ranges::all_of(design.axes[axis].labels,
-                                [](const auto& level) { return parseNumber(level).has_value(); });
+        dimensions.back().is_numeric = areNumbers(design.axes[axis].labels);
     }
     for (Dimension& axis : dimensions) // Two axes must not look alike.
         if (std::ranges::count(dimensions, axis.title, &Dimension::title) > 1)

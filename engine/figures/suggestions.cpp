@@ -116,9 +116,7 @@ std::vector<Suggestion> suggestionsFor(const Analysis& analysis) {
     std::vector<Suggestion> all;
     if (design.axes.size() >= 2)
         all.push_back({"Heat map", "heat", declared({{"kind", "heatmap"}}), true, Scope::Variant});
-    if (!axis.empty() && std::ranges::all_of(design.axes[0].labels, [](const std::string& label) {
-            return parseNumber(label).has_value();
-        }))
+    if (!axis.empty() && areNumbers(design.axes[0].labels))
         all.push_back({"Sweep lines", "sweep", declared({{"kind", "lines"}}), true, Scope::Line});
     for (const auto& [title, kind] :
          {std::pair{"Means with 95% intervals", "bars"}, {"Boxes", "boxes"}})

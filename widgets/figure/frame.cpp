@@ -189,9 +189,7 @@ void Frame::scaleX(const Figure& plot, const Sharing& sharing) {
     if (!axis.categories.empty() && !axis.hidden) {
         const auto count = static_cast<double>(axis.categories.size());
         const double room = plot_.width() / count - 0.25 * line_;
-        const bool are_numbers = std::ranges::all_of(axis.categories, [](const std::string& label) {
-            return parseNumber(label).has_value();
-        });
+        const bool are_numbers = areNumbers(axis.categories);
         QSizeF upright, turned;
         bool breaks = false;
         for (const std::string& category : axis.categories) {
