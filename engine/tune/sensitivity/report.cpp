@@ -120,18 +120,16 @@ std::string dependenceText(const Survey& survey, std::size_t variant, std::size_
     const Indices indices = indicesOf(survey, variant, metric);
     if (!indices.areKnown())
         return {};
-    const Estimate most = std::ranges::max(indices.of_knobs, {}, [](const Influence& each) {
-                              return each.total.mean;
-                          }).total;
+    std::vector<std::size_t> knobs(indices.of_knobs.size());
+    std::iota(knobs.begin(), knobs.end(), 0);
+    std::ranges::stable_sort(knobs, {},
+                             [&](std::size_t knob) { return -indices.of_knobs[knob].total.mean; });
+    const Estimate& most = indices.of_knobs[knobs[0]].total;
     const std::string subject =
         fmt::format("The {}{}", nounOf(plan.metricAt(metric)),
                     plan.variants() > 1 ? " of " + plan.design.variants[variant] : "");
     if (most.mean == 0)
         return subject + " varies by chance alone.";
-    std::vector<std::size_t> knobs(indices.of_knobs.size());
-    std::iota(knobs.begin(), knobs.end(), 0);
-    std::ranges::stable_sort(knobs, {},
-                             [&](std::size_t knob) { return -indices.of_knobs[knob].total.mean; });
     std::vector<std::string> names; // Of the knobs whose intervals reach that of the largest.
     for (const std::size_t knob : knobs)
         if (const Influence& influence = indices.of_knobs[knob];

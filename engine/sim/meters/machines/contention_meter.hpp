@@ -76,8 +76,8 @@ public:
         if (metrics.slatah > state_->scenario.consolidator.settings.numberOr("slatah", infinity))
             results.warnings.emplace_back(
                 "slatah ended above the consolidator's limit; give it more or faster hosts or a "
-                "shorter "
-                "interval_s, choose a placement that does not overload hosts, or raise the limit");
+                "shorter interval_s, choose a placement that does not overload hosts, or raise the "
+                "limit");
     }
 
 private:
